@@ -1,0 +1,1 @@
+"""The Python API: thin facades over the engine."""

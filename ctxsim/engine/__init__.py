@@ -1,0 +1,1 @@
+"""What the client loads, and why. Nothing here does I/O or reads the clock."""

@@ -1,0 +1,1 @@
+"""Read-only file systems: the disk, a dict, a git revision, and an overlay on any of them."""

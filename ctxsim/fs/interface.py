@@ -1,0 +1,141 @@
+"""All that the engine knows of a file system."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from ctxsim.fs import paths
+
+MAX_LINKS = 40
+"""Linux gives up on a path after following this many links."""
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    kind: Literal["file", "folder", "link", "other"]
+    size: int = 0
+    time: int = 0
+    """Modification time, in milliseconds."""
+    target: str = ""
+    """Where a link points, as written."""
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A symbolic link, as the content of a path."""
+
+    target: str
+
+
+@dataclass(frozen=True, slots=True)
+class Folder:
+    """A folder, as the content of a path. Folders that hold a file need not be given."""
+
+
+Content = bytes | Link | Folder
+FOLDER = Entry("folder")
+
+
+class FileSystem(ABC):
+    """A read-only tree that never changes its answer.
+
+    An implementation gives three primitives, which are only asked about paths with no link in their folder part.
+    Links are followed here, once for all, so that one in a base can lead to a file in an overlay.
+    """
+
+    horizon: int = 2**53
+    """A time later than that of every file."""
+
+    def __init__(self) -> None:
+        self._forget_links()
+
+    @abstractmethod
+    def entry(self, path: str) -> Entry | None:
+        """What stands at `path`, without following a link."""
+
+    @abstractmethod
+    def data(self, path: str) -> bytes | None:
+        """The bytes of the regular file at `path`, or None if it cannot be read."""
+
+    @abstractmethod
+    def children(self, path: str) -> Sequence[str]:
+        """The names in the folder at `path`, sorted by code point."""
+
+    def real(self, path: str) -> str | None:
+        """`path` with every link followed, or None if nothing is there."""
+        if path not in self._real:
+            self._real[path] = self._follow(path)
+        return self._real[path]
+
+    def destination(self, path: str) -> str:
+        """Where a file at `path` is or would be: links are followed as far as the path exists."""
+        for known in reversed(paths.lineage(path)):
+            if real := self.real(known):
+                return paths.join(real, paths.relative(path, known))
+        return path
+
+    def stat(self, path: str) -> Entry | None:
+        real = self.real(path)
+        return self.entry(real) if real else None
+
+    def lstat(self, path: str) -> Entry | None:
+        """Like `stat`, but a link in the last place is not followed."""
+        folder = self.real(paths.parent(path))
+        return self.entry(paths.child(folder, paths.name(path))) if folder and self.is_folder(folder) else None
+
+    def is_file(self, path: str) -> bool:
+        entry = self.stat(path)
+        return entry is not None and entry.kind == "file"
+
+    def is_folder(self, path: str) -> bool:
+        entry = self.stat(path)
+        return entry is not None and entry.kind == "folder"
+
+    def read(self, path: str) -> bytes | None:
+        real = self.real(path)
+        return self.data(real) if real and self.is_file(real) else None
+
+    def text(self, path: str) -> str | None:
+        """A file decoded as the client decodes it: UTF-8, with line ends and a byte order mark left in."""
+        data = self.read(path)
+        return None if data is None else data.decode(errors="replace")
+
+    def names(self, path: str) -> Sequence[str]:
+        real = self.real(path)
+        return self.children(real) if real and self.is_folder(real) else ()
+
+    def overlaid(self, changes: Mapping[str, Content | None], time: int | None = None) -> "FileSystem":
+        """This tree with `changes` made in order, the first at `time`. None deletes a path."""
+        from ctxsim.fs.overlay import Overlay
+
+        return Overlay(self, changes, self.horizon if time is None else time)
+
+    def _forget_links(self) -> None:
+        self._real: dict[str, str | None] = {paths.ROOT: paths.ROOT}
+
+    def _follow(self, path: str) -> str | None:
+        folder = self._real.get(paths.parent(path))
+        reached, pending = (folder, [paths.name(path)]) if folder else (paths.ROOT, path.split("/")[::-1])
+        links = 0
+        while pending:
+            part = pending.pop()
+            here = self.entry(reached)
+            if here is None or here.kind != "folder":
+                return None
+            if part in ("", ".", ".."):
+                reached = paths.join(reached, part)
+                continue
+            entry = self.entry(paths.child(reached, part))
+            if entry is None:
+                return None
+            if entry.kind != "link":
+                reached = paths.child(reached, part)
+                continue
+            links += 1
+            if links > MAX_LINKS:
+                return None
+            pending += entry.target.split("/")[::-1]
+            if paths.is_absolute(entry.target):
+                reached = paths.ROOT
+        return reached

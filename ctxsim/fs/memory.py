@@ -1,0 +1,25 @@
+"""A file system made from a dict."""
+
+from collections.abc import Mapping, Sequence
+
+from ctxsim.fs import paths
+from ctxsim.fs.interface import FOLDER, Content, Entry, FileSystem
+from ctxsim.fs.overlay import Overlay
+
+
+class _Empty(FileSystem):
+    def entry(self, path: str) -> Entry | None:
+        return FOLDER if path == paths.ROOT else None
+
+    def data(self, path: str) -> bytes | None:
+        return None
+
+    def children(self, path: str) -> Sequence[str]:
+        return ()
+
+
+class Memory(Overlay):
+    """Only `files`, by absolute path. Each is newer than the one before it."""
+
+    def __init__(self, files: Mapping[str, Content]) -> None:
+        super().__init__(_Empty(), files, time=1)

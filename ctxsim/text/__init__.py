@@ -1,0 +1,1 @@
+"""The client's text formats: frontmatter, comments, imports, patterns. Strings in, values out."""
