@@ -1,0 +1,187 @@
+"""The glob dialect of `claudeMdExcludes`: whole paths, exact letter case, braces and extended groups.
+
+A pattern is parsed into steps, and each step maps the places reached in the path to the next ones. Nothing
+backtracks and no braces are multiplied out, so any pattern is answered in polynomial time.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+MAX_NESTING = 50
+
+_POSIX_CLASSES = {
+    "alnum": "a-zA-Z0-9",
+    "alpha": "a-zA-Z",
+    "ascii": "\0-\x7f",
+    "blank": " \t",
+    "cntrl": "\0-\x1f\x7f",
+    "digit": "0-9",
+    "graph": "!-~",
+    "lower": "a-z",
+    "print": " -~",
+    "punct": "!-/:-@[-`{-~",
+    "space": " \t\r\n\v\f",
+    "upper": "A-Z",
+    "word": "A-Za-z0-9_",
+    "xdigit": "A-Fa-f0-9",
+}
+_CLASS = re.compile(r"\[(\^?+\]?+(?:\[:[a-z]+:\]|[^\]])*+)\]")
+_RANGE = re.compile(r"\{([^{},./]+)\.\.([^{},./]+)\}")
+_CLOSERS = {"(": ")", "{": "}"}
+
+
+@dataclass(frozen=True)
+class _Run:
+    """Any number of characters, within one name unless `crosses_folders`."""
+
+    crosses_folders: bool
+
+
+@dataclass(frozen=True, eq=False)
+class _Group:
+    choices: tuple[_Steps, ...]
+    operator: str = "@"
+    """`@` once, `?` at most once, `+` at least once, `*` any number of times, `!` must not come next."""
+
+
+_Step = re.Pattern[str] | _Run | _Group
+_Steps = tuple[_Step, ...]
+
+
+def matches(pattern: str, path: str) -> bool:
+    """Whether `pattern` excludes the file at the absolute `path`."""
+    pattern = pattern.replace("\\", "/")
+    if not pattern or pattern == path:
+        return bool(pattern)
+    parsed = _parse(pattern)
+    if parsed is None:
+        return False
+    negated, steps = parsed
+    return (len(path) in _Walk(path).through(steps, {0})) != negated
+
+
+@lru_cache(maxsize=1024)
+def _parse(pattern: str) -> tuple[bool, _Steps] | None:
+    negated = False
+    start = 0
+    while pattern.startswith("!", start) and not pattern.startswith("!(", start):
+        negated, start = not negated, start + 1
+    try:
+        parser = _Parser(pattern[start:].removeprefix("./"))
+        return negated, (_Group(parser.choices("", 0)),)
+    except (ValueError, re.error):
+        return None
+
+
+def _literal(text: str) -> re.Pattern[str]:
+    return re.compile(re.escape(text))
+
+
+class _Parser:
+    def __init__(self, pattern: str) -> None:
+        self.pattern = pattern
+        self.at = 0
+
+    def choices(self, closer: str, depth: int) -> tuple[_Steps, ...]:
+        if depth > MAX_NESTING:
+            raise ValueError("groups nest too deeply")
+        choices: list[list[_Step]] = [[]]
+        while self.at < len(self.pattern):
+            char = self.pattern[self.at]
+            if char == closer:
+                self.at += 1
+                break
+            if char == "|" or (char == "," and closer == "}"):
+                self.at += 1
+                choices.append([])
+            else:
+                choices[-1] += self.steps(depth)
+        else:
+            if closer:
+                raise ValueError("a group is not closed")
+        return tuple(map(tuple, choices))
+
+    def take(self, regex: str | re.Pattern[str]) -> re.Match[str] | None:
+        found = re.compile(regex).match(self.pattern, self.at)
+        if found:
+            self.at = found.end()
+        return found
+
+    def steps(self, depth: int) -> _Steps:
+        if self.take(r"(?<![^/{,])\*\*/"):
+            return (_Group(((_Run(True), _literal("/")),), "?"),)
+        if self.take(r"(?<![^/{,])\*\*(?![^},])"):
+            return (_Run(True),)
+        if self.take(r"/\*\*\Z"):
+            return (_Group(((_literal("/"), _Run(True)),), "?"),)
+        if found := self.take(r"([@?+*!]?)\("):
+            group = _Group(self.choices(")", depth + 1), found[1] or "@")
+            return (group, _Run(False)) if found[1] == "!" else (group,)
+        if found := self.take(_RANGE):
+            return (_character_class("-".join(sorted(found.groups()))),)
+        if self.take(r"\{"):
+            choices = self.choices("}", depth + 1)
+            return (_Group(choices),) if len(choices) > 1 else (_literal("{"), *choices[0], _literal("}"))
+        if found := self.take(_CLASS):
+            return (_Group(((_character_class(found[1]),), (_literal(found[0]),))),)
+        if self.take(r"\*+"):
+            return (_Run(False),)
+        if self.take(r"\?"):
+            return (re.compile("[^/]"),)
+        found = self.take(r"(?s)[\w.-]+|.")
+        assert found
+        return (_literal(found[0]),)
+
+
+def _character_class(members: str) -> re.Pattern[str]:
+    members = re.sub(r"\[:([a-z]+):\]", lambda name: _POSIX_CLASSES.get(name[1], name[0]), members)
+    negated = members.startswith("^")
+    escaped = re.sub(r"[\[\]&~|^]", r"\\\g<0>", members[negated:])
+    return re.compile(f"[^/{escaped}]" if negated else f"[{escaped}]")
+
+
+class _Walk:
+    """The places in one path that steps can reach."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.known: dict[tuple[_Group, int], set[int]] = {}
+
+    def through(self, steps: _Steps, places: set[int]) -> set[int]:
+        for step in steps:
+            if not places:
+                break
+            if isinstance(step, _Group):
+                places = self.group(step, places)
+            elif isinstance(step, _Run):
+                places = self.run(step, places)
+            else:
+                places = {found.end() for place in places if (found := step.match(self.path, place))}
+        return places
+
+    def run(self, run: _Run, places: set[int]) -> set[int]:
+        reached: set[int] = set()
+        for place in sorted(places):
+            if place not in reached:
+                slash = -1 if run.crosses_folders else self.path.find("/", place)
+                reached.update(range(place, (len(self.path) if slash < 0 else slash) + 1))
+        return reached
+
+    def group(self, group: _Group, places: set[int]) -> set[int]:
+        if group.operator == "!":
+            return {place for place in places if not self.once(group, place)}
+        if group.operator in "@?":
+            reached = set().union(*(self.through(choice, places) for choice in group.choices))
+        else:
+            reached, fresh = set(), places
+            while fresh := set().union(*(self.once(group, place) for place in fresh)) - reached:
+                reached |= fresh
+        return reached | places if group.operator in "?*" else reached
+
+    def once(self, group: _Group, place: int) -> set[int]:
+        if (group, place) not in self.known:
+            self.known[group, place] = set().union(*(self.through(choice, {place}) for choice in group.choices))
+        return self.known[group, place]
