@@ -1,0 +1,37 @@
+"""A raw file, and the way back to it from what the Markdown parser reports."""
+
+import re
+from bisect import bisect_left, bisect_right
+
+Span = tuple[int, int]
+"""Offsets of a stretch of text: its start, and just past its end."""
+
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+def fold_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+class Source:
+    """The parser counts *rows*: from 0, from the start of the body, ended by CR too. People count *lines*."""
+
+    def __init__(self, raw: str, body_start: int) -> None:
+        self.raw = raw
+        self._line_starts = [0, *(found.end() for found in re.finditer("\n", raw))]
+        self._row_starts = [body_start, *(found.end() for found in _LINE_END.finditer(raw, body_start)), len(raw)]
+        self._at_signs = [found.start() for found in re.finditer("@", raw)]
+
+    def span(self, rows: range) -> Span:
+        return self._row_starts[rows.start], self._row_starts[rows.stop]
+
+    def line(self, offset: int) -> int:
+        return bisect_right(self._line_starts, offset)
+
+    def column(self, offset: int) -> int:
+        return offset - self._line_starts[self.line(offset) - 1]
+
+    def at_signs(self, rows: range) -> list[int]:
+        """The offset of each `@` in these rows. Parsing drops indents and markers but never an `@`."""
+        start, end = self.span(rows)
+        return self._at_signs[bisect_left(self._at_signs, start) : bisect_left(self._at_signs, end)]
