@@ -1,0 +1,76 @@
+"""The output, exit status and folder that a command line would give."""
+
+import re
+from dataclasses import replace
+
+from ctxsim.engine.shell import words
+from ctxsim.engine.shell.programs import PROGRAMS
+from ctxsim.engine.shell.state import UNKNOWN, Result, Shell, Unknown, encode
+from ctxsim.engine.shell.syntax import Chain, Command, Node, Pipeline
+
+
+def evaluate(line: Chain, shell: Shell) -> Result:
+    """Moves `shell` to the folder in which the line ends."""
+    return _chain(line, shell)[0]
+
+
+def _chain(chain: Chain, shell: Shell) -> tuple[Result, bool]:
+    """The result, and whether `exit` was reached."""
+    printed: list[bytes | None] = []
+    status: int | None = 0
+    exited = False
+    for operator, node in chain.links:
+        if operator != ";" and status is None:
+            # An unknown command is taken to succeed, so `make && cd out` moves; what comes of it stays unknown.
+            if operator == "&&":
+                _node(node, shell, status)
+            printed.append(None)
+        elif operator == ";" or (operator == "&&") == (status == 0):
+            result, exited = _node(node, shell, status)
+            printed.append(result.output)
+            status = result.status
+            if exited:
+                break
+    return Result(None if None in printed else b"".join(filter(None, printed)), status), exited
+
+
+def _node(node: Node, shell: Shell, last_status: int | None) -> tuple[Result, bool]:
+    match node:
+        case Chain(subshell=True):
+            return _chain(node, replace(shell))[0], False
+        case Chain():
+            return _chain(node, shell)
+        case Pipeline():
+            result = Result(shell.input)
+            for stage in node.stages:
+                result, _ = _node(stage, replace(shell, input=result.output), last_status)
+            return result, False
+        case Command(words=("exit", *rest)):
+            if not rest:
+                return Result(status=last_status), True
+            return Result(status=int(rest[0]) % 256 if re.fullmatch("[0-9]{1,9}", rest[0]) else None), True
+        case Command():
+            try:
+                return _command(node, shell), False
+            except Unknown:
+                return UNKNOWN, False
+
+
+def _command(command: Command, shell: Shell) -> Result:
+    name, *arguments = [argument for word in command.words for argument in words.expand(word, shell)] or [""]
+    if name not in PROGRAMS:
+        raise Unknown
+    discarded, given = False, None
+    for operator, word in command.redirects:
+        if operator in (">", "1>", "&>") and word == "/dev/null":
+            discarded = True
+        elif operator + word in ("2>/dev/null", "2>&1"):
+            continue
+        elif operator in ("<", "<<<") and len(found := words.expand(word, shell)) == 1:
+            given = shell.read(found[0]) if operator == "<" else encode(found[0] + "\n")
+            if given is None:
+                return Result(status=1)
+        else:
+            raise Unknown
+    result = PROGRAMS[name](arguments, shell if given is None else replace(shell, input=given))
+    return Result(b"", result.status) if discarded else result

@@ -1,0 +1,121 @@
+"""The pattern dialects of `grep` and `rg`, put in that of the `regex` package."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from ctxsim.engine.shell.state import Unknown, encode
+
+Dialect = Literal["basic", "extended", "fixed", "perl", "rust"]
+
+MAX_SECONDS = 2.0
+"""A pattern that backtracks for longer than this on one line leaves the search unknown."""
+MAX_REPEATS = 100_000
+"""`regex` unrolls counted repeats as it compiles, with no time limit."""
+
+_BRACKET = r"\[\^?+\]?+(?:\[:[a-z]*:\]|[^]])*+\]"
+_TOKENS = {
+    "basic": re.compile(rf"{_BRACKET}|\\\{{[0-9]*,?[0-9]*\\\}}|\\?."),
+    "extended": re.compile(rf"{_BRACKET}|\{{[0-9]*,?[0-9]*\}}|\\?."),
+}
+_ESCAPES = {"<": r"\m", ">": r"\M", "`": "^", "'": "$"} | {letter: "\\" + letter for letter in "bBsSwW123456789"}
+_NOT_IN_RUST = re.compile(r"\\[0-9]|\(\?<?[=!]|\(\?>")
+
+
+class Invalid(Exception):
+    """The program would refuse this pattern."""
+
+
+def matching_lines(
+    pattern: str, rows: Sequence[bytes], dialect: Dialect, *, whole: str, fold_case: bool, unicode: bool
+) -> set[int]:
+    """The indexes of the rows that match. `whole` is the option `w` or `x`, or empty."""
+    import regex  # type: ignore[import-untyped]  # slow to import, and few sessions search
+
+    def decode(data: bytes) -> str:
+        return data.decode("utf-8" if unicode else "latin-1", "surrogateescape")
+
+    frame = {"w": r"(?<!\w)(?:%s)(?!\w)", "x": "^(?:%s)$"}.get(whole, "%s")
+    sources = [frame % _translate(part, dialect) for part in decode(encode(pattern)).split("\n")]
+    repeats = 1
+    for count in re.findall(r"\{([0-9]+)", "".join(sources)):
+        repeats *= max(int(count[:9]), 1)
+    if repeats > MAX_REPEATS:
+        raise Unknown
+    flags = regex.IGNORECASE * fold_case | (regex.UNICODE if unicode else regex.ASCII)
+    texts = [decode(row) for row in rows]
+    try:
+        searches = [regex.compile(source, flags).search for source in sources]
+        return {
+            index for index, text in enumerate(texts) if any(search(text, timeout=MAX_SECONDS) for search in searches)
+        }
+    except regex.error:
+        # Perl and Rust have syntax that `regex` lacks, so its refusal says nothing of theirs.
+        raise (Invalid if dialect in _TOKENS else Unknown) from None
+    except (TimeoutError, RecursionError, MemoryError):
+        raise Unknown from None
+
+
+def _translate(pattern: str, dialect: Dialect) -> str:
+    if dialect == "fixed":
+        return re.escape(pattern)
+    if dialect == "rust" and _NOT_IN_RUST.search(re.sub(r"\\[^0-9]", "_", pattern)):
+        raise Invalid
+    return _posix(pattern, dialect) if dialect in _TOKENS else pattern
+
+
+def _posix(pattern: str, dialect: Dialect) -> str:
+    basic = dialect == "basic"
+    tokens = _TOKENS[dialect].findall(pattern)
+    if basic:  # the same as extended, with the backslash the other way round
+        tokens = [_swap_backslash(token) for token in tokens]
+    levels: list[list[str]] = [[]]  # the atoms of each open group
+    for token, following in zip(tokens, [*tokens[1:], "|"][: len(tokens)], strict=True):
+        atoms = levels[-1]
+        opens_branch = not atoms or atoms[-1] == "|"
+        if token in ("[", "\\") or (basic and token == "{") or token == "{}":
+            raise Invalid
+        if token == "(":
+            levels.append([])
+        elif token == ")" and levels[1:]:
+            levels[-2].append("(" + "".join(atoms) + ")")
+            levels.pop()
+        elif token == ")" and basic:
+            raise Invalid
+        elif token in ("*", "+", "?") or (token[0] == "{" and token[1:]):
+            if not opens_branch and atoms[-1] != "^":
+                atoms[-1] = f"(?:{atoms[-1]}){token}"  # grouped, or `a*+` would be possessive
+            elif basic:
+                atoms.append(re.escape(token))
+            else:
+                raise Unknown  # POSIX leaves it undefined
+        elif token == "^":
+            atoms.append("^" if opens_branch or not basic else r"\^")
+        elif token == "$":
+            atoms.append("$" if following in ("|", ")") or not basic else r"\$")
+        else:
+            atoms.append(_atom(token))
+    if levels[1:]:
+        raise Invalid
+    return "".join(levels[0])
+
+
+def _swap_backslash(token: str) -> str:
+    if token in ("(", ")", "{", "|", "+", "?"):
+        return "\\" + token
+    return token.replace("\\", "") if re.match(r"\\[(){|+?]", token) else token
+
+
+def _atom(token: str) -> str:
+    if token in (".", "|"):
+        return token
+    if token[0] == "\\":
+        return _ESCAPES.get(token[1], re.escape(token[1]))
+    if token[0] != "[":
+        return re.escape(token)
+    if re.fullmatch(r"\[:.+:\]", token):  # grep asks for [[:space:]]
+        raise Invalid
+    if re.search(r"\[[.=]", token[1:]):
+        raise Unknown
+    # Inside brackets a backslash is an ordinary character.
+    return "[" + re.sub(r"\\|\[(?!:)", r"\\\g<0>", token[1:])

@@ -1,0 +1,92 @@
+"""Which files the client counts as viewed. It judges a command by its form, and then by what came out."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ctxsim.engine.shell import words
+from ctxsim.engine.shell.state import Shell
+from ctxsim.engine.shell.syntax import Chain, Command, parse
+from ctxsim.fs import paths
+
+_NEUTRAL = ("echo", "printf", "true")
+_COUNT = r"(?:-n\0?|--lines[=\0]|-)0*[1-9][0-9]*"
+_CONTEXT = r"(?:-[ABC]\0?|--(?:after-|before-)?context=)[0-9]+"
+_SEARCH = f"{_CONTEXT}|--(?:fixed-strings|ignore-case|line-number|(?:line|word)-regexp|(?:no|with)-filename)"
+_GREP = f"-[niwxEFGPHh]+|{_SEARCH}|--(?:basic|extended|perl)-regexp|--color=(?:never|auto)"
+_RIPGREP = f"-[niwxFPHNSsU]+|{_SEARCH}|--(?:case-sensitive|multiline|no-line-number|pcre2|smart-case)"
+_OPTIONS = {
+    "cat": "-n|--number",
+    "nl": "(?!)",
+    "head": _COUNT,
+    "tail": _COUNT,
+    "sed": "-[nErsuz]+|--quiet|--silent",
+    "grep": _GREP,
+    "egrep": _GREP,
+    "fgrep": _GREP,
+    "rg": _RIPGREP,
+}
+"""The options that each viewer may have. A NUL stands between an option and a value that is a word of its own."""
+_SEARCHERS = ("grep", "egrep", "fgrep", "rg")
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    path: str
+    command: Command
+    first_line: int = 1
+
+
+def views(line: str, shell: Shell) -> list[View]:
+    """The views of a command line, should it succeed. One part that is no viewer spoils them all (`bash-chains`)."""
+    line = line.removeprefix(f"cd {shell.folder} && ")  # `bash-cd-prefix`
+    if re.search("[|<>]", line):
+        return []
+    commands = list(_commands(parse(line)))
+    found = []
+    for command in commands:
+        program = words.literal(command.words[0], shell) if command.words else None
+        if program in _NEUTRAL:
+            continue
+        view = _view(program, command, shell) if program in _OPTIONS else None
+        if view is None or (program in _SEARCHERS and commands[1:]):
+            return []
+        found.append(view)
+    return found
+
+
+def _commands(chain: Chain) -> Iterator[Command]:
+    for _, node in chain.links:
+        if isinstance(node, Chain):
+            yield from _commands(node)
+        elif isinstance(node, Command):
+            yield node
+
+
+def _view(program: str, command: Command, shell: Shell) -> View | None:
+    options, operands = _split(_OPTIONS[program], [words.literal(word, shell) for word in command.words[1:]])
+    if len(operands) != (2 if program == "sed" or program in _SEARCHERS else 1):
+        return None
+    if not operands[-1] or any(operand and operand.startswith("-") for operand in operands):
+        return None
+    path = paths.join(shell.folder, operands[-1])
+    if program != "sed":
+        return View(path, command)
+    span = re.fullmatch("([0-9]{1,18})(?:,[0-9]+)?p", operands[0] or "")
+    quiet = any(option.startswith("--") or "n" in option for option in options)
+    return View(path, command, int(span[1])) if span and quiet else None
+
+
+def _split(allowed: str, arguments: Sequence[str | None]) -> tuple[list[str], list[str | None]]:
+    """The allowed options, and all else. None is a word with a variable or a wildcard."""
+    options, rest, pending = [], [], list(reversed(arguments))
+    while pending:
+        word = pending.pop()
+        if word and pending and re.fullmatch(allowed, f"{word}\0{pending[-1]}"):
+            pending.pop()
+            options.append(word)
+        elif word and re.fullmatch(allowed, word):
+            options.append(word)
+        else:
+            rest.append(word)
+    return options, rest
