@@ -1,0 +1,100 @@
+"""/compact: what is dropped, and which five files come back."""
+
+from dataclasses import dataclass, replace
+
+from ctxsim.engine import lazy, memory, places, reading, sources
+from ctxsim.engine.decisions import Decision, Reason
+from ctxsim.engine.events import Compact
+from ctxsim.engine.items import Item
+from ctxsim.engine.lifecycle import begin_again
+from ctxsim.engine.table import Known, Met, Table
+from ctxsim.engine.turn import Turn
+
+_RAW_TOKEN_LIMIT = 5000
+TIE = (
+    "Files with equal modification times compete for the last of the five places, and the client's choice varies. "
+    "A touch event before their read settles it."
+)
+
+
+@dataclass(frozen=True)
+class _Contender:
+    path: str
+    known: Known
+    certain: bool
+
+
+def compact(turn: Turn, event: Compact) -> None:
+    ranked = _rank(turn, turn.table)
+    begin_again(turn, Reason.COMPACT)
+    turn.add_text("summary", None, None, Reason.COMPACT)
+    slots = turn.client.compaction_slots
+    if turn.client.compaction_attaches:
+        for contender in ranked[:slots]:
+            _attach(turn, contender)
+    else:
+        restored = [item for contender in ranked[:slots] if (item := _restore(turn, contender))]
+        turn.front = (*restored, *turn.front)
+    for contender in ranked[slots:]:
+        turn.decide(Decision(contender.path, Reason.NOT_AMONG_NEWEST, str(slots), certain=contender.certain))
+    if not all(contender.certain for contender in ranked):
+        turn.note(TIE)
+
+
+def _rank(turn: Turn, table: Table) -> list[_Contender]:
+    """The entries that compete, newest first. Names break ties."""
+    setup = turn.setup
+    main, _, _, local = places.folder_slots(setup.cwd)
+    slots = (places.managed_slots(setup)[0], places.user_slots(setup)[0], main, local)
+    fixed = {memory.index_path(setup), *(slot.path for slot in slots)}
+    entries = [
+        (path, known)
+        for path, known in table.items()
+        if path not in fixed and (known.how is not Met.STARTUP or turn.client.compaction_attaches)
+    ]
+    entries.sort(key=lambda entry: (-entry[1].time, entry[0]))
+    edge = [known.time for _, known in entries[turn.client.compaction_slots - 1 :][:2]]
+    tied = edge[0] if len(edge) == 2 and edge[0] == edge[1] else None
+    return [_Contender(path, known, known.time != tied) for path, known in entries]
+
+
+def _attach(turn: Turn, contender: _Contender) -> None:
+    """Bring a file back as it is on disk, comments and frontmatter included."""
+    path = contender.path
+    if not turn.fs.is_file(path):
+        turn.decide(Decision(path, Reason.MISSING))
+        return
+    text = reading.shown(turn, path)
+    # The entry is made even for a file that is too large, so no trigger reloads it (compact-size-limit).
+    turn.remember(path, Met.READ)
+    if reading.rough_tokens(path, text) > _RAW_TOKEN_LIMIT:
+        _name(turn, contender, "it is too large to bring back, and no trigger will load it again")
+        return
+    turn.decide(Decision(path, Reason.COMPACT, "raw", certain=contender.certain))
+    wrapping = turn.client.wrapping.file_after_compaction
+    tokens = turn.world.count(text)
+    turn.add(Item("attachment", path, text, tokens, Reason.COMPACT, certain=contender.certain, wrapping=wrapping))
+
+
+def _restore(turn: Turn, contender: _Contender) -> Item | None:
+    """Bring a lazy file back as instructions. Any other file is only named."""
+    path, known, world = contender.path, contender.known, turn.world
+    if known.how is not Met.LAZY or known.item is None:
+        turn.remember(path, Met.NAMED, partial=True)
+        _name(turn, contender, "it was changed, or read by the model" if known.item else "")
+        return None
+    entry, source = turn.fs.stat(path), sources.read(world, path)
+    if entry is None or entry.size > turn.client.compaction_size_limit or isinstance(source, Reason):
+        _name(turn, contender, f"it is over {turn.client.compaction_size_limit:,} bytes")
+        return None
+    item = replace(known.item, reason=Reason.COMPACT, certain=contender.certain)
+    turn.table[path] = replace(known, item=item)
+    lazy.note_copy(turn, item)
+    turn.decide(Decision(path, Reason.COMPACT, "", certain=contender.certain))
+    return item
+
+
+def _name(turn: Turn, contender: _Contender, why: str) -> None:
+    turn.decide(Decision(contender.path, Reason.ONLY_NAMED, why, certain=contender.certain))
+    wrapping = turn.client.wrapping.file_after_compaction
+    turn.add(Item("reference", contender.path, None, 0, Reason.COMPACT, certain=contender.certain, wrapping=wrapping))

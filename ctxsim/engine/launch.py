@@ -1,0 +1,23 @@
+"""How the client is started: everything that a simulation depends on, apart from the files."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ctxsim.engine.arguments import Arguments
+from ctxsim.engine.clients import Client, Mode
+from ctxsim.tokens import Counter
+
+
+@dataclass(frozen=True)
+class Launch:
+    client: Client
+    mode: Mode
+    counter: Counter
+    folder: str
+    """The launch folder as the user named it, which may be through a link."""
+    home: str
+    managed_dir: str
+    env: Mapping[str, str]
+    arguments: Arguments
+    approve_imports: bool = False
+    project_only: bool = False

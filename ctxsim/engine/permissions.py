@@ -1,0 +1,78 @@
+"""Permission rules such as `Read(secrets/**)`, as far as they keep text out of context."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.engine.setup import Setup
+from ctxsim.fs import paths
+from ctxsim.fs.interface import FileSystem
+from ctxsim.text.patterns import Pattern, PatternSet
+
+_RULE = re.compile(r"([^\s,()]+)(?:\((.*)\))?", re.DOTALL)
+_LISTED_RULE = re.compile(r"[^\s,()]+(?:\([^)]*\))?")
+
+
+@dataclass(frozen=True)
+class Rule:
+    text: str
+    tool: str
+    argument: str | None
+    root: str
+    """Where a pattern that starts with one slash counts from."""
+    cwd: str
+    home: str
+    chain: tuple[Place, ...] = ()
+
+    def covers(self, path: str) -> bool:
+        if self.argument is None:
+            return True
+        base, patterns = self._patterns
+        return patterns.match(paths.relative(path, base)) is not None
+
+    @cached_property
+    def _patterns(self) -> tuple[str, PatternSet]:
+        written = self.argument or ""
+        base, text = self.cwd, written.removeprefix("./")
+        for prefix, start in (("//", paths.ROOT), ("~/", self.home), ("/", self.root)):
+            if written.startswith(prefix):
+                base, text = start, written[len(prefix) - 1 :]
+                break
+        return base, PatternSet((Pattern(text.removesuffix("/**") or "*", written, 1),))
+
+
+def rule(text: str, setup: Setup, root: str, chain: tuple[Place, ...] = ()) -> Rule | None:
+    found = _RULE.fullmatch(text)
+    if not found:
+        return None
+    argument = None if found[2] in (None, "", "*") else found[2]
+    return Rule(text, found[1], argument, root, setup.cwd, setup.launch.home, chain)
+
+
+class Denials:
+    """The deny rules of all settings layers and of the command line."""
+
+    def __init__(self, setup: Setup, fs: FileSystem) -> None:
+        self._fs = fs
+        self._rules = [found for found in _deny_rules(setup) if found]
+
+    def of_tool(self, tool: str, subject: str) -> Decision | None:
+        """A rule that takes a whole tool away."""
+        found = next((rule for rule in self._rules if rule.tool == tool and rule.argument is None), None)
+        return Decision(subject, Reason.DENIED, found.text, found.chain) if found else None
+
+    def of_path(self, path: str, *tools: str, chain: tuple[Place, ...] = ()) -> Decision | None:
+        for rule in self._rules:
+            if rule.tool in tools and rule.argument and (rule.covers(path) or rule.covers(self._fs.destination(path))):
+                return Decision(path, Reason.DENIED, rule.text, (*chain, *rule.chain))
+        return None
+
+
+def _deny_rules(setup: Setup) -> Iterator[Rule | None]:
+    for setting in setup.settings.strings("permissions", "deny"):
+        root = setup.config_dir if setting.layer.source == "user" else setup.cwd
+        yield rule(setting.value, setup, root, (setting.place,))
+    for listed in setup.launch.arguments.all("--disallowedTools"):
+        yield from (rule(text, setup, setup.cwd) for text in _LISTED_RULE.findall(listed))

@@ -1,0 +1,159 @@
+"""The ways in which a file's own text enters: the Read tool, a mention, a shell command."""
+
+import re
+from dataclasses import replace
+
+from ctxsim.engine import agents_md, lazy, shell
+from ctxsim.engine.decisions import Decision, Reason
+from ctxsim.engine.events import Bash, Glob, Grep, Mention, Prompt, Read
+from ctxsim.engine.items import Kind
+from ctxsim.engine.table import Met
+from ctxsim.engine.turn import Turn
+from ctxsim.fs import paths
+from ctxsim.text.javascript import WHITE_SPACE, length
+
+_MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf")
+_MENTION = re.compile(rf'(?:\A|[{WHITE_SPACE}])@(?:"([^"]+)"|([^{WHITE_SPACE}]*[A-Za-z0-9_]))')
+_LINES = re.compile(r"([^#]+)(?:#L([0-9]{1,9})(?:-([0-9]{1,9}))?)?.*", re.DOTALL)
+_PAGE_SHARE = 0.85
+
+
+def read(turn: Turn, event: Read) -> bool:
+    path = event.path
+    if refusal := _refusal(turn, path):
+        turn.decide(refusal)
+        return False
+    succeeded = _read_file(turn, path)
+    loaded = lazy.trigger(turn, path)
+    if succeeded:
+        agents_md.on_read(turn, path, loaded)
+    return succeeded
+
+
+def search(turn: Turn, event: Grep | Glob) -> bool:
+    turn.decide(Decision(event.path, Reason.NO_TRIGGER, "a search loads no instructions"))
+    turn.add_text("tool_result", event.path, None, event.name)
+    return turn.fs.stat(event.path) is not None
+
+
+def run_command(turn: Turn, event: Bash) -> bool:
+    outcome = shell.run(event.command, turn.fs, folder=turn.shell_folder, home=turn.setup.launch.home)
+    for path in outcome.viewed:
+        if denied := turn.world.denials.of_path(path, "Read"):
+            turn.decide(denied)
+            return False
+    turn.shell_folder = outcome.folder
+    turn.add_text("tool_result", None, outcome.output, event.name)
+    for path in outcome.viewed:
+        if path not in turn.table:
+            turn.remember(path, Met.WRITTEN)
+    for path in outcome.viewed:
+        if turn.client.shell_view_triggers:
+            lazy.trigger(turn, path)
+        else:
+            turn.decide(Decision(path, Reason.NO_TRIGGER, f"in {turn.client.version} a shell command loads nothing"))
+    return not outcome.status
+
+
+def mention(turn: Turn, event: Mention) -> None:
+    _attach(turn, event.path)
+
+
+def prompt(turn: Turn, event: Prompt) -> None:
+    turn.add_text("prompt", None, event.text, event.name)
+    attach_mentioned(turn, event.text)
+
+
+def attach_mentioned(turn: Turn, text: str) -> None:
+    """Attach each `@path`, `@"a path"` or `@path#L3-5` of a text."""
+    for token in dict.fromkeys(quoted or plain for quoted, plain in _MENTION.findall(text)):
+        if "\0" not in token and (found := _LINES.fullmatch(token)):
+            lines = slice(max(int(found[2]) - 1, 0), int(found[3] or found[2])) if found[2] else None
+            _attach(turn, paths.locate(found[1], turn.setup.cwd, turn.setup.launch.home), lines)
+
+
+def shown(turn: Turn, path: str) -> str:
+    """A file's text as the Read tool gives it, less the line numbers."""
+    return (turn.fs.text(path) or "").removeprefix("\ufeff").replace("\r\n", "\n")
+
+
+def rough_tokens(path: str, text: str) -> int:
+    """The count that the client falls back on when the API gives none, as in recordings."""
+    dense = paths.extension(path) in (".json", ".jsonl", ".jsonc")
+    return int(length(text) / (2 if dense else 4) + 0.5)
+
+
+def _refusal(turn: Turn, path: str) -> Decision | None:
+    if paths.extension(path) in turn.client.binary_extensions:
+        return Decision(path, Reason.CALL_FAILED, "the client does not read binary files")
+    return turn.world.denials.of_path(path, "Read")
+
+
+def _read_file(turn: Turn, path: str) -> bool:
+    entry, known = turn.fs.stat(path), turn.table.get(path)
+    if entry is None or entry.kind != "file":
+        turn.decide(Decision(path, Reason.CALL_FAILED, "it is not a file" if entry else "there is no such file"))
+        return False
+    if paths.extension(path) in _MEDIA:
+        turn.add_text("read", path, None, "read")
+        return True
+    reusable = (Met.READ,) if turn.client.rereads_lazy_files else (Met.READ, Met.LAZY, Met.STARTUP)
+    if known and known.how in reusable and known.is_current(entry):
+        return True
+    if entry.size > turn.client.read_bytes:
+        turn.decide(Decision(path, Reason.CALL_FAILED, f"it is over {turn.client.read_bytes // 1024} KiB"))
+        return False
+    text = shown(turn, path)
+    page = _first_page(turn, path, text)
+    if page != text:
+        turn.decide(Decision(path, Reason.CALL_FAILED, "it is too long for one read, so only its start is given"))
+    _enter(turn, "read", path, page, partial=page != text)
+    turn.calls[path] = replace(turn.table[path], time=turn.tick())
+    return True
+
+
+def _first_page(turn: Turn, path: str, text: str) -> str:
+    tokens = rough_tokens(path, text)
+    if tokens <= turn.client.read_tokens:
+        return text
+    lines = text.split("\n")
+    return "\n".join(lines[: max(1, int(len(lines) * _PAGE_SHARE * turn.client.read_tokens / tokens))])
+
+
+def _attach(turn: Turn, path: str, lines: slice | None = None) -> None:
+    entry, known, client = turn.fs.stat(path), turn.table.get(path), turn.client
+    if refusal := _refusal(turn, path):
+        turn.decide(refusal)
+        return
+    loaded = []
+    if entry and entry.kind == "folder":
+        turn.decide(Decision(path, Reason.NO_TRIGGER, "a mentioned folder is only listed"))
+        turn.add_text("tool_result", path, "\n".join(turn.fs.names(path)), "mention")
+        return
+    if entry and known and known.is_current(entry):
+        turn.decide(Decision(path, Reason.NO_TRIGGER, "the model has its present text already"))
+    elif entry and entry.size > client.read_bytes and paths.extension(path) not in _MEDIA:
+        turn.decide(Decision(path, Reason.NO_TRIGGER, f"it is over {client.read_bytes // 1024} KiB"))
+    else:
+        _attach_text(turn, path, lines)
+        loaded = lazy.trigger(turn, path)
+    agents_md.on_read(turn, path, loaded)
+
+
+def _attach_text(turn: Turn, path: str, lines: slice | None) -> None:
+    if not turn.fs.is_file(path):
+        turn.decide(Decision(path, Reason.CALL_FAILED, "there is no such file"))
+        return
+    if paths.extension(path) in _MEDIA:
+        turn.add_text("attachment", path, None, "mention")
+        return
+    text = "\n".join(shown(turn, path).split("\n")[lines or slice(None)])
+    if rough_tokens(path, text) > turn.client.read_tokens:
+        turn.decide(Decision(path, Reason.CALL_FAILED, "it is too long to attach"))
+    else:
+        _enter(turn, "attachment", path, text, partial=lines is not None)
+
+
+def _enter(turn: Turn, kind: Kind, path: str, text: str, *, partial: bool) -> None:
+    turn.add_text(kind, path, text, "read" if kind == "read" else "mention")
+    turn.remember(path, Met.READ, partial=partial)

@@ -1,0 +1,42 @@
+"""One instruction file, read as the client reads it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from ctxsim.engine.clients import Client
+from ctxsim.engine.decisions import Reason
+from ctxsim.engine.world import World, remembered
+from ctxsim.text import frontmatter
+from ctxsim.text.document import Document, prepare
+from ctxsim.text.patterns import PatternSet, conditions
+
+
+@dataclass(frozen=True)
+class Source:
+    raw: str
+    document: Document
+    client: Client
+
+    @cached_property
+    def conditions(self) -> PatternSet | None:
+        """Its `paths`, which count only where it is reached as a rule or through one."""
+        return conditions(frontmatter.parse(self.raw, self.client.yaml), self.client.patterns)
+
+
+@remembered
+def read(world: World, path: str) -> Source | Reason:
+    """The file at `path`, or why it gives no text."""
+    entry = world.fs.stat(path)
+    if entry is None:
+        return Reason.MISSING
+    if entry.kind != "file":
+        return Reason.NOT_A_FILE
+    if entry.size > world.client.instruction_bytes:
+        return Reason.TOO_LARGE
+    raw = world.fs.text(path)
+    if raw is None:
+        return Reason.UNREADABLE
+    document = prepare(raw, world.client.text)
+    if any(found.refusal == "nul" for found in document.imports):
+        return Reason.NUL_IN_IMPORT
+    return Source(raw, document, world.client) if document.text else Reason.EMPTY

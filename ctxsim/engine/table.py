@@ -1,0 +1,46 @@
+"""The client's record of the files that a conversation has met. Most of the lifecycle follows from it."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from ctxsim.engine.items import Item
+from ctxsim.fs.interface import Entry
+
+
+class Met(Enum):
+    LAZY = auto()
+    """Loaded by a trigger."""
+    STARTUP = auto()
+    """In context since the start."""
+    READ = auto()
+    """Read by the model, mentioned by the user, or attached after a compaction."""
+    WRITTEN = auto()
+    """Written, edited or viewed in the shell by the model, or changed while it was watched."""
+    NAMED = auto()
+    """Only named after a compaction."""
+
+
+@dataclass(frozen=True, slots=True)
+class Known:
+    how: Met
+    time: int
+    """The file's modification time when the entry was made."""
+    raw: str
+    partial: bool = False
+    """The model has not seen the text as it is on disk."""
+    item: Item | None = None
+    """What it was loaded as, if it is an instruction file."""
+
+    @property
+    def is_watched(self) -> bool:
+        return self.how in (Met.LAZY, Met.STARTUP, Met.WRITTEN)
+
+    @property
+    def blocks_loading(self) -> bool:
+        return self.how is not Met.NAMED
+
+    def is_current(self, entry: Entry) -> bool:
+        return self.time == entry.time and not self.partial
+
+
+Table = dict[str, Known]

@@ -1,0 +1,124 @@
+"""The state of a conversation, and the draft in which one event changes it."""
+
+from collections.abc import Collection, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from ctxsim.engine.clients import Client
+from ctxsim.engine.decisions import Decision, Reason
+from ctxsim.engine.events import Event
+from ctxsim.engine.items import Item, Kind, Log
+from ctxsim.engine.setup import Setup
+from ctxsim.engine.table import Known, Met, Table
+from ctxsim.engine.world import World
+from ctxsim.fs.interface import Content, FileSystem
+
+if TYPE_CHECKING:
+    from ctxsim.engine.loader import Found
+
+RULE_ORDER = "Rules of one folder are shown by name; the client takes them in disk order, which varies."
+
+
+@dataclass(frozen=True)
+class Startup:
+    """The result of the latest discovery."""
+
+    items: tuple[Item, ...] = ()
+    agents_md_obstacle: Decision | None = Decision("", Reason.SWITCHED_OFF)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Step:
+    """What one event did, and the context that it left."""
+
+    event: Event | None
+    front: tuple[Item, ...]
+    log: Log[Item]
+    decisions: tuple[Decision, ...]
+    notes: tuple[str, ...]
+    subagent: tuple["Step", ...] | None
+
+    @property
+    def items(self) -> tuple[Item, ...]:
+        return (*self.front, *self.log)
+
+
+@dataclass(eq=False, repr=False)
+class Turn:
+    """A conversation as one event leaves it. Only that event's handlers change it: the next works on a copy."""
+
+    world: World
+    clock: int
+    shell_folder: str
+    startup: Startup = Startup()
+    front: tuple[Item, ...] = ()
+    """What stands before the history: the startup files, after any lazy ones that a compaction brought back."""
+    log: Log[Item] = field(default_factory=Log)
+    table: Table = field(default_factory=dict)
+    calls: dict[str, Known | None] = field(default_factory=dict)
+    """All that a resume can rebuild of the table: the model's reads and writes, and None for a file it edited."""
+    copies: Mapping[str, str] = field(default_factory=dict)
+    """The latest text in context of each instruction file."""
+    agents_md_seen: frozenset[str] = frozenset()
+    tools: Collection[str] | None = None
+    """The tools of a subagent that does not have them all."""
+
+    # What the present event has done
+    decisions: list[Decision] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    subagent: tuple[Step, ...] | None = None
+
+    @property
+    def setup(self) -> Setup:
+        return self.world.setup
+
+    @property
+    def client(self) -> Client:
+        return self.world.client
+
+    @property
+    def fs(self) -> FileSystem:
+        return self.world.fs
+
+    def next(self) -> "Turn":
+        turn = copy(self)
+        turn.table, turn.calls = dict(self.table), dict(self.calls)
+        turn.decisions, turn.notes, turn.subagent = [], [], None
+        return turn
+
+    def step(self, event: Event | None) -> Step:
+        return Step(event, self.front, self.log, tuple(self.decisions), tuple(self.notes), self.subagent)
+
+    def decide(self, *decisions: Decision) -> None:
+        self.decisions += decisions
+
+    def note(self, remark: str) -> None:
+        if remark not in self.notes:
+            self.notes.append(remark)
+
+    def note_rule_order(self, rules: Sequence["Found"]) -> None:
+        if sum(not rule.imported_by for rule in rules) > 1:
+            self.note(RULE_ORDER)
+
+    def add(self, *items: Item) -> None:
+        self.log = self.log.plus(*items)
+
+    def add_text(self, kind: Kind, path: str | None, text: str | None, reason: str, wrapping: int = 0) -> None:
+        """Add an item of history. Without `text`, its size is unknown."""
+        tokens = self.world.count(text) if text else 0
+        self.add(Item(kind, path, text, tokens, reason, size_known=text is not None, wrapping=wrapping))
+
+    def tick(self) -> int:
+        """A time later than all before it."""
+        self.clock += 1
+        return self.clock
+
+    def put(self, path: str, content: Content | None) -> None:
+        """Change the simulated disk."""
+        self.world = self.world.changed({path: content}, self.tick())
+
+    def remember(self, path: str, how: Met, *, partial: bool = False, item: Item | None = None) -> None:
+        """Enter a file in the table, as it is on disk now."""
+        if entry := self.fs.stat(path):
+            self.table[path] = Known(how, entry.time, self.fs.text(path) or "", partial, item)

@@ -1,0 +1,145 @@
+"""The model's writes and edits, which change the simulated disk only."""
+
+from dataclasses import replace
+
+from ctxsim.engine import lazy, memory
+from ctxsim.engine.decisions import Decision, Reason
+from ctxsim.engine.events import Edit, Write
+from ctxsim.engine.items import Item
+from ctxsim.engine.table import Met
+from ctxsim.engine.turn import Turn
+from ctxsim.fs import paths
+
+_GUARDED_FOLDERS = frozenset({".claude", ".git", ".husky", ".idea", ".vscode"})
+_GUARDED_FILES = frozenset({".bashrc", ".mcp.json"})
+_OPEN_IN_DOT_CLAUDE = ("worktrees", "agent-memory", "agent-memory-local")
+
+
+def write(turn: Turn, event: Write) -> bool:
+    path = event.path
+    _add_call(turn, event, event.text)
+    if not _is_allowed(turn, path, _write_problem(turn, path)):
+        return False
+    _save(turn, path, turn.fs.read(path) or b"" if event.text is None else event.text.encode(errors="replace"))
+    turn.calls[path] = replace(turn.table[path], time=turn.tick())
+    _trigger(turn, path)
+    return True
+
+
+def edit(turn: Turn, event: Edit) -> bool:
+    path = event.path
+    _add_call(turn, event, None if event.old is None else f"{event.old}{event.new}")
+    before = turn.fs.text(path)
+    text = None if before is None else before.replace("\r\n", "\n")
+    if not _is_allowed(turn, path, _edit_problem(turn, event, text)):
+        if text is not None and event.old and event.old != event.new and text.count(event.old) != 1:
+            turn.add_text("tool_result", path, event.old, event.name)  # the error quotes it
+        return False
+    if event.old is None or event.new is None:
+        _save(turn, path, turn.fs.read(path) or b"")
+    else:
+        after = _replaced(text or "", event.old, event.new)
+        crlf = before is not None and before.count("\r\n") * 2 > before.count("\n")
+        _save(turn, path, (after.replace("\n", "\r\n") if crlf else after).encode(errors="replace"))
+    turn.calls[path] = None
+    _trigger(turn, path)
+    return True
+
+
+def _replaced(text: str, old: str, new: str) -> str:
+    if not old:
+        return new
+    # Deleting a line's text takes its line break along.
+    return text.replace(old + "\n" if not new and not old.endswith("\n") and old + "\n" in text else old, new, 1)
+
+
+def _write_problem(turn: Turn, path: str) -> str | None:
+    known = turn.table.get(path)
+    if not turn.fs.stat(path):
+        return None
+    if known is None:
+        needs_reading = not _is_at_hand(turn, path) or paths.extension(path) == ".ipynb"
+        return "the model has not read it" if needs_reading else None
+    if known.partial:
+        return "the model has not read it as it is on disk"
+    return "it has changed since the model read it" if _is_stale(turn, path) else None
+
+
+def _edit_problem(turn: Turn, event: Edit, text: str | None) -> str | None:
+    if event.old is not None and event.old == event.new:
+        return "the old and new text are the same"
+    if text is None:
+        return None if event.old == "" else "there is no such file"
+    if event.old == "":
+        return "the file is not empty" if text.strip() else None
+    if paths.extension(event.path) == ".ipynb":
+        return "notebooks have a tool of their own"
+    unread = event.path not in turn.table or _is_stale(turn, event.path)
+    if unread and not turn.client.edits_unread_outside_files and not _is_at_hand(turn, event.path):
+        return "the model has not read it"
+    if event.old is not None and text.count(event.old) != 1:
+        return f"the old text occurs {text.count(event.old)} times, not once"
+    return None
+
+
+def _is_stale(turn: Turn, path: str) -> bool:
+    known, entry = turn.table[path], turn.fs.stat(path)
+    return entry is not None and entry.time > known.time and turn.fs.text(path) != known.raw
+
+
+def _is_at_hand(turn: Turn, path: str) -> bool:
+    inside = turn.setup.is_working(path) and turn.setup.is_working(turn.fs.destination(path))
+    return inside or _is_memory(turn, path)
+
+
+def _is_memory(turn: Turn, path: str) -> bool:
+    return paths.is_within(path, memory.folder(turn.setup))
+
+
+def _is_allowed(turn: Turn, path: str, problem: str | None) -> bool:
+    if denied := turn.world.denials.of_path(path, "Read", "Edit"):
+        turn.decide(denied)
+        return False
+    if turn.fs.stat(path) and not turn.fs.is_file(path):
+        problem = "it is not a file"
+    elif any(turn.fs.stat(above) and not turn.fs.is_folder(above) for above in paths.lineage(paths.parent(path))):
+        problem = "its folder cannot be made"
+    elif not problem and _needs_approval(turn, path):
+        problem = "it needs an approval, which print mode cannot ask for"
+    if problem:
+        turn.decide(Decision(path, Reason.CALL_FAILED, problem))
+    return not problem
+
+
+def _needs_approval(turn: Turn, path: str) -> bool:
+    """In a terminal, the user is taken to approve."""
+    launch = turn.setup.launch
+    bypassed = launch.arguments.has("--dangerously-skip-permissions")
+    if launch.mode == "terminal" or bypassed or launch.arguments.last("--permission-mode") == "bypassPermissions":
+        return False
+    return not _is_memory(turn, path) and (_is_guarded(path) or _is_guarded(turn.fs.destination(path)))
+
+
+def _is_guarded(path: str) -> bool:
+    parts = path.lower().split("/")
+    return parts[-1] in _GUARDED_FILES or any(
+        part in _GUARDED_FOLDERS and not (part == ".claude" and following in _OPEN_IN_DOT_CLAUDE)
+        for part, following in zip(parts, [*parts[1:], ""], strict=True)
+    )
+
+
+def _add_call(turn: Turn, event: Write | Edit, text: str | None) -> None:
+    tokens = turn.world.count(text or "")
+    turn.add(Item("write", event.path, None, tokens, event.name, size_known=text is not None))
+
+
+def _save(turn: Turn, path: str, data: bytes) -> None:
+    turn.put(path, data)
+    turn.remember(path, Met.WRITTEN)
+
+
+def _trigger(turn: Turn, path: str) -> None:
+    if turn.client.write_triggers:
+        lazy.trigger(turn, path)
+    else:
+        turn.decide(Decision(path, Reason.NO_TRIGGER, f"in {turn.client.version} a write or an edit loads nothing"))
