@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from markdown_it import MarkdownIt
 from markdown_it.common.html_blocks import block_names
+from markdown_it.common.utils import normalizeReference
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
@@ -50,7 +51,13 @@ _ENDS_ITEM_TEXT = re.compile(rf"[ \t]*+$| {{0,3}}(?:{_RULER}|{_HEADING}|>|{_FENC
 _NO_HEADING_TEXT = re.compile(rf"\s*+$|{_BULLET} | {{4}}| {{0,3}}(?:\t|```|~~~|>|#|<[^>]++>$)")
 _ENDS_ITEM = re.compile(rf" {{0,3}}(?:```|~~~|#|<[A-Za-z].*>|<!--|{_BULLET}(?:[ \t]|$)|{_RULER})")
 _TAKES_NO_LAZY_LINE = re.compile(rf"```|~~~|#|{_RULER}")
-_FENCE_LINE = re.compile(rf" {{0,3}}{_FENCE}")
+_FENCE_LINE = re.compile(r" {0,3}(?:(`{3,}+)[^`]*+$|(~{3,}))")
+_TITLE = r"""(?:"(?:\\"?|[^"\\])*+"|'[^'\n]*+(?:\n[^'\n]++)*+\n?'|\([^()]*+\))"""
+_DEFINITION = re.compile(
+    r" {0,3}\[(?!\s*+\])((?:\\.|[^\[\]\\])++)\]: *+(?:\n[ \t]*+)?(?:[^<\s]\S*+|<.*?>)"
+    rf"(?:(?: *+\n[ \t]*+| ++){_TITLE})? *+$",
+    re.MULTILINE,
+)
 _INDENTED_COMMENT = re.compile(" {1,3}<!--")
 
 
@@ -68,6 +75,8 @@ class Scope:
 
 def install(parser: MarkdownIt) -> None:
     for name, rule in [
+        ("fence", _fence),
+        ("reference", _definition),
         ("blockquote", _quote),
         ("list", _list_item),
         ("html_block", _html),
@@ -102,6 +111,25 @@ def _push_content(state: StateBlock, start: int, rows: list[str], *, item_text: 
         token.meta["nested"] = True
     state.tokens += tokens
     state.line = start + len(rows)
+
+
+def _fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    opener = _FENCE_LINE.match(_row(state, start))
+    if not opener:
+        return False
+    # Only spaces may follow the closer: with a tab the code goes on (markdown-fence-closer).
+    closer = re.compile(rf" {{0,3}}{opener[1] or opener[2]}[`~]*+ *+$")
+    state.line = next((number + 1 for number in range(start + 1, end) if closer.match(_row(state, number))), end)
+    return True
+
+
+def _definition(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    definition = _DEFINITION.match(state.src, state.bMarks[start])
+    if not definition:
+        return False
+    state.env["references"][normalizeReference(definition[1])] = {"href": "", "title": ""}
+    _push_leaf(state, "definition", start, start + definition[0].count("\n") + 1)
+    return True
 
 
 def _html(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -178,11 +206,11 @@ def _list_item(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     item = _ITEM.match(first)
     if scope.depth >= MAX_DEPTH or not item:
         return False
-    previous = first[item.end(1) :]
-    tabs = len(previous) - len(previous.lstrip("\t"))
-    previous = "   " * tabs + previous[tabs:]
-    after_blank = not previous.strip()
-    gap = 1 if after_blank or _indent(previous) > 4 else _indent(previous)
+    rest = first[item.end(1) :]
+    after_blank = not rest.strip()
+    # A tab after the bullet does not move the item's margin (comment-after-tab-bullet).
+    gap = 1 if after_blank or _indent(rest) > 4 else _indent(rest)
+    previous = "   " * (len(rest) - len(rest.lstrip("\t"))) + rest.lstrip("\t")
     margin = item.end(1) + gap
     rows = [previous[gap:]]
     for number in range(start + 1, end):

@@ -5,20 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Literal, cast
+from functools import cache, lru_cache, partial
+from typing import TYPE_CHECKING, Literal
 
 from ctxsim.text.javascript import SPACE
 
 if TYPE_CHECKING:
     from frontmatter.default_handlers import YAMLHandler
 
-    from ctxsim.text.yaml_values import Document
-
 _OPENING = re.compile(rf"\A\ufeff?---{SPACE}*\n")
-_LEADING_TABS = re.compile(r"^\t+", re.MULTILINE)
-_SIMPLE_ENTRY = re.compile(rf"([A-Za-z_-]+):{SPACE}++([^\r\u2028\u2029]+)(\r?)")
-_NEEDS_QUOTES = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
 
 
 @dataclass(frozen=True)
@@ -26,11 +21,11 @@ class YamlDialect:
     """Where clients differ in reading YAML."""
 
     closing_bracket_needs_indent: bool
-    """An inline list over several lines is invalid if its `]` is not indented (yaml-multiline-inline-list)."""
+    """A `]` on a line of its own must be indented if a comma or `[` precedes it (yaml-multiline-inline-list)."""
     repairs_crlf_lines: bool
-    """The repair also quotes values on lines that end in CRLF (yaml-repair-crlf)."""
+    """A last, more careful attempt quotes values on lines that end in CRLF (yaml-repair-crlf)."""
     repair_spares_commented_values: bool
-    """The repair leaves a quoted value or an inline list alone when spaces or a comment follow it."""
+    """The repair leaves a quoted value or list alone when spaces or a comment follow (yaml-repair-commented)."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +53,7 @@ def split(raw: str) -> tuple[str | None, str]:
 
 
 def parse(raw: str, dialect: YamlDialect) -> Frontmatter:
-    """Read the frontmatter of a file's text, with the client's one attempt at repair."""
+    """Read the frontmatter of a file's text, repairing it where the client does."""
     text, body = split(raw)
     if text is None:
         return Frontmatter("none")
@@ -68,56 +63,29 @@ def parse(raw: str, dialect: YamlDialect) -> Frontmatter:
 
 @lru_cache(maxsize=4096)
 def _parse(text: str, first_line: int, dialect: YamlDialect) -> Frontmatter:
-    valid = _load(text, dialect)
-    document = valid or _load(_repair(text, dialect), dialect)
+    from ctxsim.text import yaml_repair, yaml_values
+
+    load = partial(yaml_values.load, closing_bracket_needs_indent=dialect.closing_bracket_needs_indent)
+    repairs = yaml_repair.attempts(
+        text,
+        lambda value: document.value if (document := load(value)) else None,
+        crlf_lines=dialect.repairs_crlf_lines,
+        spare_commented=dialect.repair_spares_commented_values,
+    )
+    valid = load(text)
+    document = valid or next(filter(None, map(load, repairs)), None)
     if not document:
         return Frontmatter("broken")
     return Frontmatter(
         "valid" if valid else "repaired",
         document.value if isinstance(document.value, dict) else {},
         {key: first_line + line for key, line in document.key_lines.items()},
-        {place: first_line + line for place, line in document.string_lines.items()},
+        {
+            (key, string): first_line + line
+            for key, lines in document.string_lines.items()
+            for string, line in lines.items()
+        },
     )
-
-
-def _load(text: str, dialect: YamlDialect) -> Document | None:
-    from yaml import YAMLError
-
-    from ctxsim.text.yaml_values import Loader
-
-    try:
-        loader = lambda stream: Loader(stream, dialect.closing_bracket_needs_indent)  # noqa: E731
-        return cast("Document", _handler().load(text, Loader=loader))
-    except YAMLError:
-        return None
-
-
-def _repair(text: str, dialect: YamlDialect) -> str:
-    """Indent with spaces, and quote top-level values. List items are left as they are (paths-unquoted-list-item)."""
-    quoted = "\n".join(_quote_value(line, dialect) for line in text.split("\n"))
-    return _LEADING_TABS.sub(lambda tabs: "  " * len(tabs[0]), quoted)
-
-
-def _quote_value(line: str, dialect: YamlDialect) -> str:
-    entry = _SIMPLE_ENTRY.fullmatch(line)
-    if not entry:
-        return line
-    key, value, carriage_return = entry.groups()
-    if (carriage_return and not dialect.repairs_crlf_lines) or not _NEEDS_QUOTES.search(value):
-        return line
-    if _is_spared(value, dialect):
-        return line
-    escaped = value.replace("\\", "\\\\").replace('"', '\\"')
-    return f'{key}: "{escaped}"{carriage_return}'
-
-
-def _is_spared(value: str, dialect: YamlDialect) -> bool:
-    if value[0] in "\"'" and value[-1] == value[0]:
-        return True
-    if value[0] + value[-1] == "[]" or (dialect.repair_spares_commented_values and value[0] in "[\"'"):
-        document = _load(value, dialect)
-        return document is not None and isinstance(document.value, list if value[0] == "[" else str)
-    return False
 
 
 @cache

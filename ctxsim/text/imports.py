@@ -45,7 +45,7 @@ def find(outline: "Outline", source: Source, *, trims_punctuation: bool) -> tupl
     """Every token of a document, in the order that the client meets them."""
     found: dict[tuple[int, str], Import] = {}
     for block in outline.blocks:
-        if not POSSIBLE_TOKEN.search(block.text):
+        if block.kind == "definition" or not POSSIBLE_TOKEN.search(block.text):
             continue
         at_signs = source.at_signs(block.rows)
         hidden = block.kind == "html" and not comments.is_comment_block(block.text)

@@ -25,7 +25,7 @@ class Block:
     kind: BlockKind
     """`text` is a paragraph or heading; `item_text` is a list item's own text."""
     text: str
-    """Without the markers of the lists and quotes around it. Empty for a definition."""
+    """Without the markers of the lists and quotes around it."""
     rows: range
     nested: bool
     """Inside a list or a quote."""
@@ -70,4 +70,4 @@ class Outline:
 
 @cache
 def _parser() -> MarkdownIt:
-    return MarkdownIt("commonmark", {"inline_definitions": True}).use(block_rules.install).use(inline_rules.install)
+    return MarkdownIt("commonmark").use(block_rules.install).use(inline_rules.install)

@@ -1,90 +1,123 @@
-"""YAML 1.2 values, and the lines they stand on, from the events of libyaml's parser."""
+"""YAML 1.2 values, and the lines they stand on."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import yaml
 
-MAX_DEPTH = 100
-MAX_ALIASED_NODES = 100_000
+from ctxsim.text import yaml_syntax
 
-_CORE_SCHEMA: list[tuple[str, Callable[[str], object]]] = [
-    (r"|~|null|Null|NULL", lambda _: None),
-    (r"true|True|TRUE", lambda _: True),
-    (r"false|False|FALSE", lambda _: False),
-    (r"[-+]?[0-9]{1,300}", int),
-    (r"0o[0-7]{1,300}|0x[0-9a-fA-F]{1,300}", lambda text: int(text, 0)),
-    (r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?", float),
-    (r"[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)", lambda text: float(text.replace(".", ""))),
+MAX_ALIASED_SIZE = 200_000
+"""How many nodes and characters the aliases of one text may stand for. Further aliases are null."""
+
+_CORE_SCHEMA: list[tuple[re.Pattern[str], Callable[[str], object]]] = [
+    (re.compile(r"|~|null|Null|NULL"), lambda _: None),
+    (re.compile(r"true|True|TRUE"), lambda _: True),
+    (re.compile(r"false|False|FALSE"), lambda _: False),
+    (re.compile(r"[-+]?[0-9]{1,300}"), int),
+    (re.compile(r"[-+]?0(o[0-7]{1,300}|x[0-9a-fA-F]{1,300})"), lambda text: int(text, 0)),
+    (re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?"), float),
+    (re.compile(r"[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)"), lambda text: float(text.replace(".", ""))),
 ]
+_RESOLVED_TAGS = {None, *(f"tag:yaml.org,2002:{name}" for name in ("null", "bool", "int", "float"))}
 
 
 @dataclass
 class Document:
+    """A parsed text. Lines count from 0."""
+
     value: object = None
     key_lines: dict[str, int] = field(default_factory=dict)
-    string_lines: dict[tuple[str, str], int] = field(default_factory=dict)
+    string_lines: dict[str, dict[str, int]] = field(default_factory=dict)
+    """For each top-level key, the first line of each string under it."""
 
 
-class Loader:
-    def __init__(self, text: str, closing_bracket_needs_indent: bool) -> None:
-        self._text = text
-        self._strict = closing_bracket_needs_indent
-        self._events: Iterator[yaml.Event] = yaml.parse(text, Loader=yaml.CBaseLoader)
-        self._anchors: dict[str, tuple[object, int]] = {}
-        self._nodes = 0
+def load(text: str, *, closing_bracket_needs_indent: bool) -> Document | None:
+    """The document, or None if the client's parser would refuse it."""
+    try:
+        events = yaml_syntax.events(text, closing_bracket_needs_indent=closing_bracket_needs_indent)
+        return _Composer(iter(events)).document()
+    except (yaml.YAMLError, ValueError):
+        return None
+
+
+class _Node(NamedTuple):
+    value: object
+    size: int
+    height: int
+
+
+class _Composer:
+    def __init__(self, events: Iterator[Any]) -> None:
+        self._events = events
         self._document = Document()
-        self._key = ""
+        self._anchors: dict[str, _Node] = {}
+        self._aliased_size = 0
+        self._string_lines: dict[str, int] = {}
 
-    def get_single_data(self) -> Document:
+    def document(self) -> Document:
         for event in self._events:
             if isinstance(event, yaml.NodeEvent):
-                self._document.value = self._node(event, 0)
+                self._document.value = self._node(event, depth=0).value
         return self._document
 
-    def dispose(self) -> None:
-        pass
-
-    def _node(self, event: yaml.NodeEvent, depth: int) -> object:
-        before = self._nodes
-        self._nodes += 1
-        if depth > MAX_DEPTH or self._nodes > MAX_ALIASED_NODES:
-            raise yaml.YAMLError
-        value: object
+    def _node(self, event: Any, depth: int) -> _Node:
         if isinstance(event, yaml.AliasEvent):
-            if event.anchor not in self._anchors:
-                raise yaml.YAMLError
-            value, size = self._anchors[event.anchor]
-            self._nodes += size
-            return value
-        if isinstance(event, yaml.ScalarEvent):
-            value = event.value
-            if not event.style and event.tag != "tag:yaml.org,2002:str":
-                value = next((f(event.value) for rx, f in _CORE_SCHEMA if re.fullmatch(rx, event.value)), value)
-            self._document.string_lines.setdefault((self._key, event.value), event.start_mark.line)  # type: ignore[union-attr]
-        elif isinstance(event, yaml.SequenceStartEvent):
-            value = [self._node(child, depth + 1) for child in self._children(event, depth)]
-        else:
-            value, children = {}, self._children(event, depth)
-            for child in children:
-                key = str(self._node(child, depth + 1))
-                if not depth:
-                    self._key = key
-                    self._document.key_lines[key] = child.start_mark.line  # type: ignore[union-attr]
-                value[key] = self._node(next(children), depth + 1)
+            return self._alias(str(event.anchor), depth)
+        node = self._scalar(event) if isinstance(event, yaml.ScalarEvent) else self._collection(event, depth)
         if event.anchor:
-            self._anchors[event.anchor] = value, self._nodes - before
-        return value
+            self._anchors[event.anchor] = node
+        return node
 
-    def _children(self, start: yaml.NodeEvent, depth: int) -> Iterator[yaml.NodeEvent]:
-        for event in self._events:
-            is_node = isinstance(event, yaml.NodeEvent)
-            flush = event.start_mark.column == 0  # type: ignore[union-attr]
-            if start.flow_style and depth and flush and (is_node or self._strict):  # type: ignore[attr-defined]
-                raise yaml.YAMLError
-            if not isinstance(event, yaml.NodeEvent):
-                return
-            yield event
+    def _alias(self, name: str, depth: int) -> _Node:
+        if name not in self._anchors:
+            raise yaml.YAMLError(f"no anchor is named {name}")
+        node = self._anchors[name]
+        if self._aliased_size + node.size > MAX_ALIASED_SIZE or depth + node.height > yaml_syntax.MAX_DEPTH:
+            return _Node(None, 1, 0)
+        self._aliased_size += node.size
+        return node
+
+    def _scalar(self, event: Any) -> _Node:
+        text = event.value
+        self._string_lines.setdefault(text, event.start_mark.line)
+        if not event.style and event.tag in _RESOLVED_TAGS:
+            for form, convert in _CORE_SCHEMA:
+                if form.fullmatch(text):
+                    return _Node(convert(text), 1, 0)
+        return _Node(text, 1 + len(text), 0)
+
+    def _collection(self, start: Any, depth: int) -> _Node:
+        is_mapping = isinstance(start, yaml.MappingStartEvent)
+        children: list[_Node] = []
+        while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
+            children.append(self._node(event, depth + 1))
+            if is_mapping and depth == 0 and len(children) % 2:
+                key = _key(children[-1].value)
+                self._document.key_lines[key] = event.start_mark.line
+                self._document.string_lines[key] = self._string_lines = {}
+        values = [child.value for child in children]
+        size = 1 + sum(child.size for child in children)
+        height = 1 + max((child.height for child in children), default=0)
+        return _Node(_mapping(values) if is_mapping else values, size, height)
+
+
+def _mapping(keys_and_values: list[object]) -> dict[str, object]:
+    """The last of two equal keys wins (yaml-1-2-values). `<<` adds the keys that are missing (yaml-anchors)."""
+    mapping: dict[str, object] = {}
+    for key, value in zip(keys_and_values[::2], keys_and_values[1::2], strict=True):
+        if key == "<<" and isinstance(value, dict | list):
+            for source in value if isinstance(value, list) else [value]:
+                if isinstance(source, dict):
+                    mapping.update({name: merged for name, merged in source.items() if name not in mapping})
+        else:
+            mapping[_key(key)] = value
+    return mapping
+
+
+def _key(value: object) -> str:
+    return value if isinstance(value, str) else "null" if value is None else str(value).lower()

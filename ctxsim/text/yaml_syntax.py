@@ -1,0 +1,111 @@
+"""libyaml's parser, brought in line with the client's on which texts are YAML at all.
+
+libyaml follows YAML 1.1 and the client mostly 1.2. What only the client accepts is respelled before libyaml sees it;
+what only libyaml accepts is refused from its tokens. Neither moves anything to another line.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+
+MAX_DEPTH = 100
+_MAX_RESPELLINGS = 100
+
+_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+# A masked character is moved into a private use plane, where libyaml takes it as a letter.
+_MASK = 0x100000
+_MASKED = re.compile("[\U00100000-\U0010ffff]")
+_ORDINARY_TO_CLIENT = re.compile(
+    r"[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]|(?<=[\s\S])\ufeff"
+    r"|(?<=[\s\[{,])\?(?=[^\s,\]}])"
+)
+_SURROGATE_ESCAPES = re.compile(r"\\u(d[89ab]\w\w)\\u(d[c-f]\w\w)", re.IGNORECASE)
+_TAG = re.compile(r"!(?:[!<A-Za-z0-9-].*)?")
+_OPENERS = (yaml.FlowSequenceStartToken, yaml.FlowMappingStartToken)
+_CLOSERS = (yaml.FlowSequenceEndToken, yaml.FlowMappingEndToken)
+_BLOCKS = (yaml.BlockSequenceStartToken, yaml.BlockMappingStartToken)
+
+
+def events(text: str, *, closing_bracket_needs_indent: bool) -> list[Any]:
+    """The parser's events for `text`. Raises `yaml.YAMLError` where the client would not read it."""
+    lines = re.split(r"\r\n?|\n", _ORDINARY_TO_CLIENT.sub(lambda found: _mask(found[0]), text))
+    for _ in range(_MAX_RESPELLINGS):
+        source = "\n".join(lines)
+        try:
+            _check(yaml.scan(source, Loader=_Loader), lines, closing_bracket_needs_indent)
+            parsed: list[Any] = list(yaml.parse(source, Loader=_Loader))
+        except yaml.MarkedYAMLError as error:
+            if not _respell(error, lines):
+                raise
+        else:
+            if source != text and not _MASKED.search(text):
+                _unmask(parsed)
+            return parsed
+    raise yaml.YAMLError("too many respellings")
+
+
+def _mask(char: str) -> str:
+    return chr(_MASK + ord(char))
+
+
+def _unmask(parsed: list[Any]) -> None:
+    for event in parsed:
+        if isinstance(event, yaml.ScalarEvent):
+            event.value = _MASKED.sub(lambda found: chr(ord(found[0]) - _MASK), event.value)
+
+
+def _respell(error: yaml.MarkedYAMLError, lines: list[str]) -> bool:
+    """Rewrite the place where libyaml stopped, if the client reads on there (yaml-lenient-forms)."""
+    mark = error.problem_mark
+    if mark is None or mark.line >= len(lines):
+        return False
+    line = lines[mark.line]
+    before, char, after = line[: mark.column], line[mark.column : mark.column + 1], line[mark.column + 1 :]
+    if char == "\t" and (not line.strip(" \t") or before.rstrip(" ").endswith("-")):
+        line = f"{before} {after}"
+    elif char == "," and before.endswith((": ", "- ")):
+        line = before + _mask(char) + after
+    elif error.context == "while scanning a tag" and char in {"]", "}", ","}:
+        line = f"{before} {char}{after}"
+    elif error.context == "while scanning a tag" and (char in {"#", "<", "\\", "^"} or not char.isascii()):
+        line = f"{before}_{after}" if not before.endswith("!") else line
+    elif before.endswith("\\u") and (pair := _SURROGATE_ESCAPES.match(line, mark.column - 2)):
+        line = before[:-2] + bytes.fromhex(pair[1] + pair[2]).decode("utf-16-be") + line[pair.end() :]
+    changed = line != lines[mark.line]
+    lines[mark.line] = line
+    return changed
+
+
+def _check(tokens: Iterator[Any], lines: list[str], closing_bracket_needs_indent: bool) -> None:
+    """Refuse what libyaml lets pass and the client does not (yaml-strict-forms)."""
+    indents = [-1]
+    brackets = 0
+    previous: Any = None
+    for token in tokens:
+        start, end = token.start_mark, token.end_mark
+        must_be_indented: list[str] = []
+        if brackets and start.line > previous.end_mark.line and not isinstance(token, yaml.StreamEndToken):
+            after_item = not isinstance(previous, (yaml.FlowEntryToken, *_OPENERS))
+            if not isinstance(token, _CLOSERS) or (closing_bracket_needs_indent and not after_item):
+                must_be_indented.append(lines[start.line])
+        if isinstance(token, _BLOCKS):
+            indents.append(start.column)
+        elif isinstance(token, yaml.BlockEndToken):
+            indents.pop()
+        elif isinstance(token, yaml.ScalarToken) and token.style not in ("|", ">"):
+            must_be_indented += lines[start.line + 1 : end.line + 1]
+        elif isinstance(token, yaml.TagToken) and not _TAG.fullmatch(lines[start.line], start.column, end.column):
+            raise yaml.YAMLError("a tag starts with a letter or digit")
+        brackets = max(0, brackets + isinstance(token, _OPENERS) - isinstance(token, _CLOSERS))
+        if brackets + len(indents) > MAX_DEPTH:
+            raise yaml.YAMLError("nested too deeply")
+        if any(line.strip(" \t") and not line.startswith(" " * (indents[-1] + 1)) for line in must_be_indented):
+            raise yaml.YAMLError("a continued line is not indented")
+        if start.line == end.line and start.column < end.column and lines[end.line].startswith("#", end.column):
+            raise yaml.YAMLError("a comment needs a space before it")
+        previous = token
