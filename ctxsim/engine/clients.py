@@ -42,6 +42,8 @@ class Wrapping:
     first_request: int
     """The rest of an empty project's first request: listings, the date and so on."""
     startup_block: int
+    block_scopes: tuple[str, ...]
+    """A file of one of these scopes opens the startup block."""
     startup_file: Mapping[str, int]
     memory_line: int
     memory_warning: Mapping[str, int]
@@ -94,7 +96,7 @@ class Client:
     compaction_attaches: bool
     """Chosen files come back raw. Otherwise only lazy files come back, as instructions."""
     compaction_size_limit: int
-    """In characters where files come back raw, else in bytes."""
+    """In the client's rough tokens where files come back raw, else in bytes."""
     resume_appends_changes: bool
 
     text_extensions: frozenset[str] = TEXT_EXTENSIONS
@@ -113,6 +115,7 @@ _2_1_240 = Client(
         tools={"print": 22064, "terminal": 26147},
         first_request=2242,
         startup_block=74,
+        block_scopes=("managed", "user", "project", "local", "auto_memory"),
         startup_file={"managed": 18, "user": 19, "project": 20, "local": 20, "auto_memory": 22},
         memory_line=0,
         memory_warning={"lines": 62, "size": 75},
@@ -152,7 +155,7 @@ _2_1_240 = Client(
     rereads_lazy_files=False,
     edits_unread_outside_files=False,
     compaction_attaches=True,
-    compaction_size_limit=20_001,
+    compaction_size_limit=5_000,
     resume_appends_changes=False,
 )
 
@@ -164,6 +167,7 @@ _2_1_358 = replace(
         tools={"print": 12386, "terminal": 13537},
         first_request=3554,
         startup_block=82,
+        block_scopes=("managed", "user", "project", "local"),
         startup_file={"managed": 18, "user": 19, "project": 20, "local": 20, "auto_memory": 74},
         memory_line=1,
         memory_warning={"lines": 86, "size": 99},

@@ -10,7 +10,6 @@ from ctxsim.engine.lifecycle import begin_again
 from ctxsim.engine.table import Known, Met, Table
 from ctxsim.engine.turn import Turn
 
-_RAW_TOKEN_LIMIT = 5000
 TIE = (
     "Files with equal modification times compete for the last of the five places, and the client's choice varies. "
     "A touch event before their read settles it."
@@ -67,7 +66,7 @@ def _attach(turn: Turn, contender: _Contender) -> None:
     text = reading.shown(turn, path)
     # The entry is made even for a file that is too large, so no trigger reloads it (compact-size-limit).
     turn.remember(path, Met.READ)
-    if reading.rough_tokens(path, text) > _RAW_TOKEN_LIMIT:
+    if reading.rough_tokens(path, text) > turn.client.compaction_size_limit:
         _name(turn, contender, "it is too large to bring back, and no trigger will load it again")
         return
     turn.decide(Decision(path, Reason.COMPACT, "raw", certain=contender.certain))

@@ -21,6 +21,7 @@ class Reason(StrEnum):
     EMPTY = auto()
     TOO_LARGE = auto()
     REFUSED_EXTENSION = auto()
+    NOT_A_RULE = auto()
     NUL_IN_IMPORT = auto()
     DUPLICATE = auto()
     LINK_LEAVES_FOLDER = auto()
@@ -79,9 +80,15 @@ class Decision:
     patterns: tuple[Pattern, ...] = ()
     """What a path rule waits for."""
     tokens: int = 0
-    """What a waiting rule would cost."""
+    """What a lazy file costs, or would."""
     certain: bool = True
+    matched: Pattern | None = None
+    """The pattern that made a path rule load."""
 
     @property
     def loaded(self) -> bool:
         return self.reason in LOADED
+
+    @property
+    def written_patterns(self) -> list[str]:
+        return list(dict.fromkeys(pattern.written for pattern in self.patterns))

@@ -1,11 +1,12 @@
 """What can happen in a conversation. A relative path starts at the launch folder."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 from ctxsim.errors import CtxsimError
 from ctxsim.fs import paths
+from ctxsim.fs.interface import Content
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,9 @@ class Event:
 
     def located(self, folder: str, home: str) -> Self:
         """The same event with absolute paths."""
+        return self.with_paths(lambda path: paths.locate(path, folder, home))
+
+    def with_paths(self, respell: Callable[[str], str]) -> Self:
         return self
 
 
@@ -45,8 +49,8 @@ class FileEvent(Event):
     def subject(self) -> str:
         return self.path
 
-    def located(self, folder: str, home: str) -> Self:
-        return replace(self, path=paths.locate(self.path, folder, home))
+    def with_paths(self, respell: Callable[[str], str]) -> Self:
+        return replace(self, path=respell(self.path))
 
 
 @dataclass(frozen=True)
@@ -105,6 +109,19 @@ class Bash(ToolCall):
 
 
 @dataclass(frozen=True)
+class Skill(ToolCall):
+    """The model invokes a skill or a command."""
+
+    name, tool = "skill", "Skill"
+    skill: str
+    arguments: str = ""
+
+    @property
+    def subject(self) -> str:
+        return f"{self.skill} {self.arguments}".rstrip()
+
+
+@dataclass(frozen=True)
 class Subagent(ToolCall):
     """The model delegates to a subagent, whose own tool calls are `events`."""
 
@@ -122,8 +139,8 @@ class Subagent(ToolCall):
     def subject(self) -> str:
         return self.type
 
-    def located(self, folder: str, home: str) -> Self:
-        return replace(self, events=[event.located(folder, home) for event in self.events])
+    def with_paths(self, respell: Callable[[str], str]) -> Self:
+        return replace(self, events=[event.with_paths(respell) for event in self.events])
 
 
 @dataclass(frozen=True)
@@ -150,7 +167,7 @@ class Change(FileEvent):
     """A file changes outside the client. With `None` for its text, it is deleted."""
 
     name = "change"
-    text: str | bytes | None
+    text: str | Content | None
 
 
 @dataclass(frozen=True)

@@ -21,3 +21,5 @@ class Launch:
     arguments: Arguments
     approve_imports: bool = False
     project_only: bool = False
+    remark: str | None = None
+    """Says so if `client` is not the version that was asked for."""

@@ -125,15 +125,17 @@ def _admit(turn: Turn, candidate: Candidate, trigger: str) -> Item | None:
         key = _in_real_folder(world, file.path)
         if key in turn.copies:
             in_context = turn.copies[key] == file.text
-        elif any(start.text == file.text and _in_real_folder(world, start.path or "") == key for start in turn.front):
+        elif any(
+            start.text == file.text and _in_real_folder(world, start.path or "") == key for start in turn.start_copies
+        ):
             how, in_context = Met.STARTUP, True
     turn.remember(file.path, how, partial=file.source.document.altered, item=item)
     if in_context:
         turn.decide(Decision(file.path, Reason.ALREADY_LOADED, "", candidate.chain))
         return None
     note_copy(turn, item)
-    patterns = (candidate.pattern,) if candidate.pattern else ()
-    turn.decide(Decision(file.path, reason, trigger, candidate.chain, patterns))
+    patterns = file.source.conditions.patterns if candidate.pattern and file.source.conditions else ()
+    turn.decide(Decision(file.path, reason, trigger, candidate.chain, patterns, item.tokens, matched=candidate.pattern))
     return item
 
 

@@ -16,6 +16,8 @@ def start(launch: Launch, fs: FileSystem) -> Turn:
     decisions: list[Decision] = []
     setup = configure(launch, fs, decisions)
     turn = Turn(World(setup, fs), clock=fs.horizon, shell_folder=setup.cwd, decisions=decisions)
+    if launch.remark:
+        turn.note(launch.remark)
     if launch.arguments.ignored:
         turn.note(f"These arguments of the client are not modelled: {' '.join(launch.arguments.ignored)}")
     begin_again(turn, Reason.SESSION_START)
@@ -61,7 +63,7 @@ def _watch_startup_files(turn: Turn) -> None:
     """Only a terminal session does this, and only when its process starts."""
     if turn.setup.launch.mode != "terminal":
         return
-    for item in turn.startup.items:
+    for item in turn.start_copies:
         source = sources.read(turn.world, item.path) if item.path else Reason.MISSING
         if item.path and not isinstance(source, Reason):
             turn.remember(item.path, Met.STARTUP, partial=source.document.altered or item.cut, item=item)

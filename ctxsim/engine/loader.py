@@ -136,7 +136,7 @@ def _listing(world: World, folder: str, scope: Scope, approved: bool) -> list[st
                 for name in fs.names(real):
                     yield from visit(paths.child(path, name))
         elif not path.endswith(".md"):
-            yield Decision(path, Reason.REFUSED_EXTENSION, "rule")
+            yield Decision(path, Reason.NOT_A_RULE)
         else:
             yield (scope != "managed" and world.excludes.drop(path)) or real
 

@@ -47,6 +47,11 @@ class Setup:
         return self.launch.client
 
     @property
+    def root(self) -> str:
+        """The top of the repository. Without git, it is the launch folder."""
+        return self.repository.root if self.repository else self.cwd
+
+    @property
     def project_root(self) -> str:
         """The folder that auto memory and import approval are kept for."""
         return self.repository.main if self.repository else self.cwd

@@ -87,7 +87,7 @@ def _closed_in_added_folder(setup: Setup, slot: Slot) -> Decision | None:
 
 def _inline_policy(turn: Turn, reason: Reason) -> Iterator[Item]:
     world = turn.world
-    setting = world.setup.settings.highest("claudeMd", sources=("managed",))
+    setting = world.setup.settings.highest("claudeMd", sources=["managed"])
     if setting and isinstance(setting.value, str) and (text := trim(setting.value)):
         turn.decide(Decision(MANAGED_SETTINGS, reason, "", (setting.place,)))
         wrapping = world.client.wrapping.startup_file["managed"]

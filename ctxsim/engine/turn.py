@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from ctxsim.engine.clients import Client
+from ctxsim.engine.context import Context, Step
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.events import Event
-from ctxsim.engine.items import Item, Kind, Log
+from ctxsim.engine.items import MANAGED_SETTINGS, Item, Kind, Log
 from ctxsim.engine.setup import Setup
 from ctxsim.engine.table import Known, Met, Table
 from ctxsim.engine.world import World
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from ctxsim.engine.loader import Found
 
 RULE_ORDER = "Rules of one folder are shown by name; the client takes them in disk order, which varies."
+_OFF = Decision("", Reason.SWITCHED_OFF, "the switch for instruction files")
 
 
 @dataclass(frozen=True)
@@ -25,23 +27,7 @@ class Startup:
     """The result of the latest discovery."""
 
     items: tuple[Item, ...] = ()
-    agents_md_obstacle: Decision | None = Decision("", Reason.SWITCHED_OFF)
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Step:
-    """What one event did, and the context that it left."""
-
-    event: Event | None
-    front: tuple[Item, ...]
-    log: Log[Item]
-    decisions: tuple[Decision, ...]
-    notes: tuple[str, ...]
-    subagent: tuple["Step", ...] | None
-
-    @property
-    def items(self) -> tuple[Item, ...]:
-        return (*self.front, *self.log)
+    agents_md_obstacle: Decision | None = _OFF
 
 
 @dataclass(eq=False, repr=False)
@@ -81,6 +67,11 @@ class Turn:
     def fs(self) -> FileSystem:
         return self.world.fs
 
+    @property
+    def start_copies(self) -> list[Item]:
+        """The files that the latest discovery put in this conversation."""
+        return [item for item in self.startup.items if item.path != MANAGED_SETTINGS] if self.front else []
+
     def next(self) -> "Turn":
         turn = copy(self)
         turn.table, turn.calls = dict(self.table), dict(self.calls)
@@ -88,7 +79,11 @@ class Turn:
         return turn
 
     def step(self, event: Event | None) -> Step:
-        return Step(event, self.front, self.log, tuple(self.decisions), tuple(self.notes), self.subagent)
+        wrapping, mode = self.client.wrapping, self.setup.launch.mode
+        fixed = wrapping.system_prompt[mode] + wrapping.tools[mode] + wrapping.first_request
+        block = wrapping.startup_block if any(item.scope in wrapping.block_scopes for item in self.front) else 0
+        context = Context(self.front, self.log, block + (fixed if self.tools is None else 0))
+        return Step(event, context, tuple(self.decisions), tuple(self.notes), self.subagent)
 
     def decide(self, *decisions: Decision) -> None:
         self.decisions += decisions

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ctxsim.fs import paths
+from ctxsim.fs.ignore_files import IgnoreFiles
 
 MAX_LINKS = 40
 """Linux gives up on a path after following this many links."""
@@ -48,6 +49,7 @@ class FileSystem(ABC):
     """A time later than that of every file."""
 
     def __init__(self) -> None:
+        self._ignore_files: dict[str, IgnoreFiles] = {}
         self._forget_links()
 
     @abstractmethod
@@ -61,6 +63,14 @@ class FileSystem(ABC):
     @abstractmethod
     def children(self, path: str) -> Sequence[str]:
         """The names in the folder at `path`, sorted by code point."""
+
+    def ignores(self, path: str, root: str) -> bool:
+        """Whether git ignores `path`, in the repository or plain folder `root`. Neither has a link in its folders."""
+        return self._ignore_files.setdefault(root, IgnoreFiles(self, root)).ignores(path)
+
+    def files(self, root: str) -> Sequence[str]:
+        """Every file and link below `root` that git does not ignore, sorted. This alone walks the tree."""
+        return sorted(IgnoreFiles(self, root).files())
 
     def real(self, path: str) -> str | None:
         """`path` with every link followed, or None if nothing is there."""

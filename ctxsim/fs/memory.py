@@ -21,5 +21,5 @@ class _Empty(FileSystem):
 class Memory(Overlay):
     """Only `files`, by absolute path. Each is newer than the one before it."""
 
-    def __init__(self, files: Mapping[str, Content]) -> None:
+    def __init__(self, files: Mapping[str, Content | None]) -> None:
         super().__init__(_Empty(), files, time=1)

@@ -41,6 +41,22 @@ class Overlay(FileSystem):
             return below
         return sorted(name for name in {*below, *self._added[path]} if self.entry(paths.child(path, name)))
 
+    def ignores(self, path: str, root: str) -> bool:
+        return super().ignores(path, root) if self._stands_alone(path, root) else self._base.ignores(path, root)
+
+    def files(self, root: str) -> Sequence[str]:
+        if not self._base_has_folder(root):
+            return super().files(root)
+        changed = {path: entry for path, entry in self._entries.items() if paths.is_within(path, root)}
+        kept = [path for path in self._base.files(root) if path not in changed]
+        made = [path for path, entry in changed.items() if entry and entry.kind != "folder"]
+        return sorted([*kept, *(path for path in made if not self.ignores(path, root))])
+
+    def _stands_alone(self, path: str, root: str) -> bool:
+        """Whether the base cannot say: it lacks `root`, or the overlay has put a folder in place of its link."""
+        folder = paths.parent(path)
+        return not self._base_has_folder(root) or self._base.destination(folder) != folder
+
     def _base_has_folder(self, path: str) -> bool:
         return self._base.real(path) == path and self._base.is_folder(path)
 

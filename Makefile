@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: demo test lint schemas lock
+
+demo: .venv/.product
+	$(BIN)/ctxsim run docs/examples/monorepo.yaml
+
+test: .venv/.tools
+	$(BIN)/pytest
+
+lint: .venv/.tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+schemas: .venv/.product
+	$(BIN)/python -m ctxsim.formats.schemas docs/schemas
+
+# Needs uv.
+COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+lock:
+	$(COMPILE) -o requirements.lock
+	$(COMPILE) --all-extras --group dev -c requirements.lock -o requirements-dev.lock
+
+.venv/.product: pyproject.toml requirements.lock
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(INSTALL) -r requirements.lock
+	$(INSTALL) --no-deps -e .
+	touch $@
+
+.venv/.tools: .venv/.product requirements-dev.lock
+	$(INSTALL) -r requirements-dev.lock
+	touch $@

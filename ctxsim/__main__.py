@@ -1,0 +1,5 @@
+import sys
+
+from ctxsim.cli.main import main
+
+sys.exit(main())

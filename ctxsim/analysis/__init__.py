@@ -1,0 +1,1 @@
+"""Answers that are read from the engine's decisions."""

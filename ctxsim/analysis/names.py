@@ -1,0 +1,35 @@
+"""Paths as a person would write them."""
+
+from dataclasses import dataclass
+
+from ctxsim.engine.decisions import Place
+from ctxsim.engine.setup import Setup
+from ctxsim.fs import native, paths
+
+
+@dataclass(frozen=True)
+class Names:
+    """Shortens a path: from the launch folder if it is in the repository, else from `~`."""
+
+    cwd: str
+    root: str
+    home: str
+
+    @staticmethod
+    def of(setup: Setup) -> "Names":
+        return Names(setup.cwd, setup.root, setup.launch.home)
+
+    def __call__(self, path: str) -> str:
+        if not paths.is_absolute(path):
+            return path
+        if paths.is_within(path, self.root):
+            return native.outer(paths.relative(path, self.cwd) or ".")
+        return self.from_home(path)
+
+    def from_home(self, path: str) -> str:
+        if self.home != paths.ROOT and paths.is_within(path, self.home):
+            return native.outer(f"~{path[len(self.home) :]}")
+        return native.outer(path)
+
+    def place(self, place: Place) -> str:
+        return self(place.path) if place.line is None else f"{self(place.path)}:{place.line}"

@@ -1,0 +1,103 @@
+"""A project: some files, and a way of launching the client among them."""
+
+import os
+from functools import cached_property
+from typing import Self, Unpack
+
+from ctxsim.api.options import Options, StrPath, launch
+from ctxsim.api.session import Session
+from ctxsim.api.tree import Files, Tree, contents
+from ctxsim.engine import repository
+from ctxsim.engine.conversation import Conversation
+from ctxsim.errors import CtxsimError
+from ctxsim.fs import native, paths
+from ctxsim.fs.confined import Confined
+from ctxsim.fs.disk import Disk
+from ctxsim.fs.interface import Folder
+from ctxsim.fs.memory import Memory
+
+MEMORY_HOME = "/home/dev"
+MEMORY_PROJECT = "/home/dev/proj"
+
+
+class Project:
+    """What Claude Code finds when it is launched in the folder `path`. Nothing is ever written."""
+
+    def __init__(self, path: StrPath = ".", **options: Unpack[Options]) -> None:
+        defaults: Options = {"home": "~", "managed_dir": native.managed_dir(), "env": dict(os.environ)}
+        self._open(Tree(Disk()), native.absolute(path), defaults | options)
+
+    @classmethod
+    def from_files(cls, files: Files, *, cwd: str = ".", **options: Unpack[Options]) -> Self:
+        """A project in memory, at /home/dev/proj. Each file is newer than the one before it."""
+        defaults: Options = {"home": MEMORY_HOME, "managed_dir": native.MANAGED_DIRS["linux"], "env": {}}
+        options = defaults | options
+        home = native.absolute(options["home"])
+        memory = Memory({MEMORY_PROJECT: Folder(), **contents(files, MEMORY_PROJECT, home)})
+        return cls._of(Tree(memory), paths.locate(native.inner(cwd), MEMORY_PROJECT, home), options)
+
+    @property
+    def folder(self) -> str:
+        """The real path of the launch folder."""
+        return self._folder
+
+    @property
+    def root(self) -> str:
+        """The top of the repository. Without git, it is the launch folder."""
+        return self._root
+
+    @property
+    def client(self) -> str:
+        """The recorded version that is simulated."""
+        return self._launch.client.version
+
+    @property
+    def counter(self) -> str:
+        return self._launch.counter.name
+
+    def start(self) -> Session:
+        return Session(self._conversation)
+
+    def at(self, revision: str) -> Self:
+        """The project as a git revision has it. What lies outside the repository is still read from the disk."""
+        return self._of(self._tree.at(self._root, revision), self._launch.folder, self._options)
+
+    def with_files(self, files: Files) -> Self:
+        """The project with these files changed, or deleted where the value is None. The disk stays as it is."""
+        tree = self._tree.edited(contents(files, self._folder, self._launch.home))
+        return self._of(tree, self._launch.folder, self._options)
+
+    def with_options(self, *, cwd: StrPath = ".", **options: Unpack[Options]) -> Self:
+        """The same files, launched in another way or in another folder."""
+        folder = paths.locate(native.inner(cwd), self._launch.folder, self._launch.home)
+        return self._of(self._tree, folder, self._options | options)
+
+    def refresh(self) -> Self:
+        """Look at the disk anew. Sessions that have been started keep what they saw."""
+        self._open(self._tree.refreshed(), self._launch.folder, self._options)
+        vars(self).pop("_conversation", None)
+        return self
+
+    def __repr__(self) -> str:
+        return f"<Project {self._folder}, Claude Code {self.client}>"
+
+    @classmethod
+    def _of(cls, tree: Tree, folder: str, options: Options) -> Self:
+        project = cls.__new__(cls)
+        project._open(tree, folder, options)
+        return project
+
+    def _open(self, tree: Tree, folder: str, options: Options) -> None:
+        real = tree.fs.real(folder)
+        if real is None or not tree.fs.is_folder(real):
+            raise CtxsimError(f"The launch folder {native.outer(folder)} does not exist or is not a folder.")
+        found = repository.find(tree.fs, real)
+        confined = options.get("project_only", False)
+        self._tree, self._options = tree, options
+        self._folder, self._root = real, found.root if found else real
+        self._fs = Confined(tree.fs, self._root) if confined else tree.fs
+        self._launch = launch(real if confined else folder, options)
+
+    @cached_property
+    def _conversation(self) -> Conversation:
+        return Conversation.start(self._launch, self._fs)

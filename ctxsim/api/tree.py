@@ -1,0 +1,62 @@
+"""Where a project's files come from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from ctxsim.errors import CtxsimError
+from ctxsim.fs import native, paths
+from ctxsim.fs.disk import Disk
+from ctxsim.fs.interface import Content, FileSystem
+
+if TYPE_CHECKING:
+    from ctxsim.fs.revision import Revision
+
+Files = Mapping[str, Any]
+"""Path to text, bytes, or any form that a scenario's `files` takes."""
+
+
+@dataclass(frozen=True)
+class Tree:
+    """The disk or a dict, then perhaps a git revision, then edits."""
+
+    base: FileSystem
+    revision: "Revision | None" = None
+    edits: Mapping[str, Content | None] = field(default_factory=dict)
+
+    @cached_property
+    def fs(self) -> FileSystem:
+        below = self.revision or self.base
+        return below.overlaid(self.edits) if self.edits else below
+
+    def at(self, root: str, revision: str) -> "Tree":
+        if not isinstance(self.base, Disk):
+            raise CtxsimError("A project in memory has no revisions.")
+        from ctxsim.fs.revision import Revision
+
+        return Tree(self.base, Revision(self.base, root, revision))
+
+    def edited(self, changes: Mapping[str, Content | None]) -> "Tree":
+        earlier = {path: content for path, content in self.edits.items() if path not in changes}
+        return replace(self, edits={**earlier, **changes})
+
+    def refreshed(self) -> "Tree":
+        if not isinstance(self.base, Disk):
+            return self
+        disk = Disk()
+        return Tree(disk, self.revision and self.revision.over(disk), self.edits)
+
+
+def contents(files: Files, folder: str, home: str) -> dict[str, Content | None]:
+    return {paths.locate(native.inner(path), folder, home): _content(path, given) for path, given in files.items()}
+
+
+def _content(path: str, given: Any) -> Content | None:
+    if given is None or isinstance(given, Content):
+        return given
+    if isinstance(given, str):
+        return given.encode(errors="replace")
+    from ctxsim.formats.contents import content
+
+    return content(path, given)

@@ -1,0 +1,53 @@
+"""Show what is in context at the start, and after reading each PATH.
+
+examples:
+  ctxsim                          what loads at the start
+  ctxsim src/api/users.ts         and what reading that file adds
+  ctxsim --text                   the text itself
+  ctxsim -- --add-dir ../lib      with an argument of Claude Code's
+"""
+
+import argparse
+
+from ctxsim.api.project import Project
+from ctxsim.cli import common, timeline
+from ctxsim.engine import event_words
+from ctxsim.engine.events import Read
+from ctxsim.errors import CtxsimError
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", metavar="PATH", nargs="*", help="a file that the model reads")
+    timeline.describe(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    project = common.project(options)
+    reads = [_read(project, path) for path in options.paths]
+    timeline.present(project.start().apply(*reads), options)
+    return 0
+
+
+def _read(project: Project, path: str) -> Read:
+    located = project.start()._locate(path)
+    if project._fs.is_file(located):
+        return Read(path)
+    raise CtxsimError(f"{path} {_problem(project, path, located)}")
+
+
+def _problem(project: Project, path: str, located: str) -> str:
+    from difflib import get_close_matches
+
+    from ctxsim.cli.main import COMMANDS
+
+    if project._fs.is_folder(located):
+        return f"is a folder; name a file in it, or launch there with `-C {path}`."
+    if project._fs.stat(located):
+        return "is not a regular file."
+    if project._launch.project_only and project._tree.fs.stat(located):
+        return "is outside the repository or ignored by git, so --project-only leaves it out."
+    if event_words.names_an_event(path):
+        return f"is not a file; events go to `ctxsim run {path}`."
+    if command := get_close_matches(path, COMMANDS, n=1, cutoff=0.7):
+        return f"is neither a file nor a command; did you mean `ctxsim {command[0]}`?"
+    return f"does not exist in {project.folder}; `ctxsim run read:{path}` tries a missing file."

@@ -1,0 +1,61 @@
+"""The `ctxsim` command: choosing a subcommand, and turning errors into a sentence and an exit status."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from ctxsim.cli import common
+from ctxsim.cli.output import complain
+from ctxsim.errors import CtxsimError
+
+COMMANDS = {
+    "show": "what is in context at the start, and after reading some files",
+    "run": "the timeline of a sequence of events, or of a scenario",
+}
+"""Each has a module of its name in `commands`, imported only when it is used."""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        status = _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except CtxsimError as error:
+        complain(str(error))
+        return 2
+    except BrokenPipeError:
+        # Python would flush the closed pipe again on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def _run(words: list[str]) -> int:
+    divide = words.index("--") if "--" in words else len(words)
+    own, client_arguments = words[:divide], words[divide + 1 :]
+    name = _take_command(own)
+    command = import_module(f"ctxsim.cli.commands.{name or 'show'}")
+    parser = common.Parser(f"ctxsim {name}" if name else "ctxsim", command.__doc__ or "")
+    if name is None:
+        listing = "".join(f"\n  {word:<8} {summary}" for word, summary in COMMANDS.items())
+        parser.description = f"Simulate what Claude Code loads into context.\n\ncommands (default: show):{listing}"
+    command.describe(parser)
+    common.add_options(parser)
+    options = parser.parse_intermixed_args(own)
+    options.client_arguments = client_arguments
+    status: int = command.run(options)
+    return status
+
+
+def _take_command(words: list[str]) -> str | None:
+    """Remove the command from `words`. It is the first one that is neither an option nor an option's value."""
+    for index, word in enumerate(words):
+        if not word.startswith("-") and (index == 0 or words[index - 1] not in common.TAKE_VALUES):
+            return words.pop(index) if word in COMMANDS else None
+    return None

@@ -1,0 +1,93 @@
+"""Writing to the terminal or a pipe. Whatever a repository holds stays text."""
+
+import json
+import re
+import shutil
+import sys
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+Span = str | tuple[str, str]
+"""Text, or text with a style of rich's."""
+Line = Sequence[Span]
+
+PIPE_WIDTH = 80
+MAX_WIDTH = 120
+
+# Controls, the marks that reorder text, and the stand-ins for bytes of a name that is not UTF-8.
+_UNSAFE = "\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
+_IN_TEXT = re.compile(f"[{_UNSAFE}]")
+_IN_LINE = re.compile(f"[\t\n{_UNSAFE}]")
+
+
+def safe(text: str, *, multiline: bool = False) -> str:
+    """`text` with all that a terminal would obey written as an escape."""
+    return (_IN_TEXT if multiline else _IN_LINE).sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def width() -> int:
+    columns = shutil.get_terminal_size().columns if sys.stdout.isatty() else PIPE_WIDTH
+    return max(60, min(columns, MAX_WIDTH))
+
+
+def cells(text: str) -> int:
+    """How many columns `text` takes once it is made safe."""
+    text = safe(text)
+    return len(text) if text.isascii() else sum(map(_cells, text))
+
+
+def wrapped(text: str, room: int) -> Iterator[str]:
+    """`text` in lines of at most `room` columns, broken after a space or else a slash where there is one."""
+    text = safe(text)
+    while cells(text[: room * 2 + 1]) > room:
+        fits = room
+        while cells(text[:fits]) > room:
+            fits -= 1
+        end = text.rfind(" ", 1, fits + 1) + 1 or text.rfind("/", 1, fits) + 1 or fits
+        yield text[:end].rstrip()
+        text = text[end:]
+    yield text
+
+
+def paragraph(text: str, style: str = "", indent: int = 0) -> Iterator[Line]:
+    return ([" " * indent, (line, style)] for line in wrapped(text, width() - indent))
+
+
+def write(lines: Iterable[Line]) -> None:
+    styled = [
+        [(safe(span), "") if isinstance(span, str) else (safe(span[0]), span[1]) for span in line] for line in lines
+    ]
+    if not sys.stdout.isatty():
+        sys.stdout.writelines("".join(text for text, _ in line).rstrip() + "\n" for line in styled)
+        return
+    from rich.console import Console  # it honours NO_COLOR, and is slow to import
+    from rich.text import Text
+
+    Console(soft_wrap=True).print(Text("\n").join(Text.assemble(*line) for line in styled))
+
+
+def write_text(text: str) -> None:
+    print(safe(text.replace("\r\n", "\n"), multiline=True))
+
+
+def write_json(document: "BaseModel") -> None:
+    print(json_text(document))
+
+
+def json_text(document: "BaseModel") -> str:
+    text = json.dumps(document.model_dump(by_alias=True), ensure_ascii=False, indent=1)
+    return _IN_TEXT.sub(lambda found: json.dumps(found[0])[1:-1].replace("\x7f", "\\u007f"), text)
+
+
+def complain(sentence: str) -> None:
+    print(f"ctxsim: {safe(sentence)}", file=sys.stderr)
+
+
+def _cells(character: str) -> int:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1

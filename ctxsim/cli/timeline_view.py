@@ -1,0 +1,157 @@
+"""The terminal view of `show` and `run`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from ctxsim.analysis.explain import clause
+from ctxsim.analysis.names import Names
+from ctxsim.cli.output import Line, paragraph
+from ctxsim.cli.rows import Table
+from ctxsim.engine.context import Context, Step, only_in
+from ctxsim.engine.conversation import Conversation
+from ctxsim.engine.decisions import Decision, Reason
+from ctxsim.engine.items import Item
+from ctxsim.fs import paths
+
+_ALWAYS_SAID = (Reason.CALL_FAILED, Reason.NO_TRIGGER, Reason.DENIED, Reason.INVALID)
+_SURPRISES = (
+    Reason.EXCLUDED,
+    Reason.OUTSIDE_IMPORT,
+    Reason.TOO_MANY_HOPS,
+    Reason.TOO_LARGE,
+    Reason.REFUSED_EXTENSION,
+    Reason.LINK_LEAVES_FOLDER,
+    Reason.NUL_IN_IMPORT,
+    Reason.UNREADABLE,
+    Reason.SEEN_BY_MODEL,
+    Reason.BLOCKED_BY_CLAUDE_MD,
+    Reason.NOT_SUPPORTED,
+)
+"""Said without `--all` too, where the file exists and is not in context by another way."""
+
+
+def lines(conversation: Conversation, *, everything: bool = False) -> Iterator[Line]:
+    return _View(conversation, Names.of(conversation.turn.setup), everything).lines()
+
+
+@dataclass
+class _View:
+    conversation: Conversation
+    names: Names
+    everything: bool
+    said: set[tuple[str, Reason]] = field(default_factory=set)
+
+    def lines(self) -> Iterator[Line]:
+        setup, steps = self.conversation.turn.setup, list(self.conversation.history)
+        launch = setup.launch
+        yield from paragraph(f"Claude Code {launch.client.version} in {self.names.from_home(setup.cwd)}", "bold")
+        scope = ", project only" if launch.project_only else ""
+        yield from paragraph(f"{launch.mode} mode{scope}; tokens by {launch.counter.name}", "dim")
+        every = list(_with_inner(steps))
+        table = Table(self.names, max((item.tokens for step in every for item in step.context), default=0))
+        yield from self._steps(steps, table, "At the start")
+        yield from self._waiting(table)
+        notes = dict.fromkeys(note for step in every for note in step.notes)
+        if notes:
+            yield []
+        for note in notes:
+            yield from paragraph(note, "yellow" if note == launch.remark else "dim")
+
+    def _steps(self, steps: Sequence[Step], table: Table, title: str) -> Iterator[Line]:
+        before = None
+        for step in steps:
+            yield []
+            if step.event is None:
+                yield from table.heading(title)
+            else:
+                event = step.event.with_paths(self.names)
+                yield from paragraph(f"{event.name} {event.subject}", "bold", table.indent)
+            if step.subagent:
+                yield from list(self._steps(step.subagent, replace(table, indent=table.indent + 4), "At its start"))[1:]
+                yield []
+            yield from self._changes(step, before, table)
+            yield from self._totals(step.context, before, table)
+            before = step.context
+
+    def _changes(self, step: Step, before: Context | None, table: Table) -> Iterator[Line]:
+        lost = only_in(before, step.context) if before else ()
+        present = set(step.context.paths)
+        for item in lost:
+            if item.kind in ("instructions", "attachment"):
+                yield from table.item(item, "-")
+                if item.path not in present:
+                    yield from self._reason(item, step, table, loaded=False)
+        if history := [item for item in lost if item.kind not in ("instructions", "attachment")]:
+            tokens = sum(item.tokens for item in history)
+            yield from table.total(f"and {_count(len(history), 'other item')} dropped", f"-{tokens:,}", "dim")
+        added = only_in(step.context, before)
+        kept = [item for item in step.context if item.lazy and item.reason == Reason.COMPACT] if lost else []
+        for item in kept:
+            yield from table.item(item, "=")
+        for item in added:
+            yield from table.item(item, "+" if before else " ")
+            if item.reason == Reason.PATH_GLOB_MATCH or item.cut:
+                yield from self._reason(item, step, table, loaded=True)
+        yield from self._passed_over(step, table, shown={item.path for item in lost})
+
+    def _reason(self, item: Item, step: Step, table: Table, *, loaded: bool) -> Iterator[Line]:
+        made = (one for one in reversed(step.decisions) if one.path == item.path and one.loaded == loaded)
+        decision = next(made, None)
+        if decision is None:
+            return
+        if decision.matched:
+            remark = f"matches {decision.matched.written}"
+        elif loaded and decision.chain:
+            remark = f"over the limit by {decision.detail}: cut at line {decision.chain[-1].line}"
+        else:
+            remark = clause(decision, self.names)
+        yield from paragraph(remark, "dim", table.indent + 4)
+
+    def _passed_over(self, step: Step, table: Table, shown: set[str | None]) -> Iterator[Line]:
+        present = set(step.context.paths)
+        for decision in step.decisions:
+            key = (decision.path, decision.reason)
+            is_repeat = key in self.said and decision.reason not in (Reason.CALL_FAILED, Reason.NO_TRIGGER)
+            if decision.loaded or decision.path in shown or is_repeat or not self._is_worth_saying(decision, present):
+                continue
+            self.said.add(key)
+            style = "dim" if decision.reason not in (*_ALWAYS_SAID, *_SURPRISES) else "yellow"
+            first, *rest = paragraph(
+                f"{self.names(decision.path)}: {clause(decision, self.names)}", style, table.indent + 2
+            )
+            yield from ([" " * table.indent, ("· ", style), *first[1:]], *rest)
+
+    def _is_worth_saying(self, decision: Decision, present: set[str]) -> bool:
+        if self.everything:
+            return decision.reason not in (Reason.WAITING, Reason.DROPPED)
+        if decision.reason not in _SURPRISES:
+            return decision.reason in _ALWAYS_SAID
+        fs = self.conversation.turn.fs
+        real = fs.real(decision.path)
+        return real is not None and real not in map(fs.real, filter(paths.is_absolute, present))
+
+    def _totals(self, context: Context, before: Context | None, table: Table) -> Iterator[Line]:
+        total = f"{'at least ' * context.at_least}{context.tokens:,}"
+        if before is not None:
+            yield from table.total(f"{context.tokens - before.tokens:+,} tokens; now", total)
+            return
+        yield from table.total(_count(len(context.instructions), "instruction file"), total)
+        if not table.indent:
+            yield from table.total("and the client's own prompt, tools and wrapping", f"{context.overhead:,}", "dim")
+
+    def _waiting(self, table: Table) -> Iterator[Line]:
+        rules = list(self.conversation.waiting())
+        if rules:
+            yield from ([], [("Path rules that still wait", "bold")])
+        for rule in rules:
+            yield from table.pair(self.names(rule.path), ", ".join(rule.written_patterns), f"{rule.tokens:,}")
+
+
+def _with_inner(steps: Iterable[Step]) -> Iterator[Step]:
+    for step in steps:
+        yield step
+        yield from _with_inner(step.subagent or ())
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number or 'no'} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,94 @@
+"""What the model holds at one moment, and the step that led there."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from ctxsim.engine.decisions import Decision
+from ctxsim.engine.events import Event
+from ctxsim.engine.items import Item, Log
+
+
+class Context:
+    """The items in context, in the order in which the model sees them. They are gathered only when asked for."""
+
+    def __init__(self, front: tuple[Item, ...], log: Log[Item], fixed_overhead: int) -> None:
+        self._front, self._log, self._fixed_overhead = front, log, fixed_overhead
+
+    @cached_property
+    def items(self) -> tuple[Item, ...]:
+        return (*self._front, *self._log)
+
+    @property
+    def instructions(self) -> tuple[Item, ...]:
+        return tuple(item for item in self.items if item.kind == "instructions")
+
+    @property
+    def paths(self) -> tuple[str, ...]:
+        """The files that the client put in: instructions and attachments, but not the model's own reads."""
+        return tuple(item.path for item in self.items if item.path and item.kind in ("instructions", "attachment"))
+
+    @property
+    def text(self) -> str:
+        """All known text, without the client's own wording."""
+        return "\n\n".join(item.text for item in self.items if item.text)
+
+    @cached_property
+    def tokens(self) -> int:
+        return sum(item.tokens for item in self.items)
+
+    @property
+    def at_least(self) -> bool:
+        """Whether `tokens` leaves out something whose size is unknown."""
+        return not all(item.size_known for item in self.items)
+
+    @cached_property
+    def overhead(self) -> int:
+        """Tokens of the client's own system prompt, tools and wrapping. A subagent's has only the wrapping."""
+        return self._fixed_overhead + sum(item.wrapping for item in self.items)
+
+    def __iter__(self) -> Iterator[Item]:
+        return iter(self.items)
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Context) and self.items == other.items
+
+    def __hash__(self) -> int:
+        return hash(self.items)
+
+    def __repr__(self) -> str:
+        return f"<Context of {len(self)} items, {'at least ' * self.at_least}{self.tokens:,} tokens>"
+
+
+@dataclass(frozen=True, repr=False)
+class Step:
+    """What one event did, and the context that it left."""
+
+    event: Event | None
+    """None for the start."""
+    context: Context
+    decisions: tuple[Decision, ...]
+    notes: tuple[str, ...]
+    """What to know before relying on this step."""
+    subagent: tuple["Step", ...] | None
+    """For a subagent event, the subagent's own steps."""
+
+    def __repr__(self) -> str:
+        return f"<Step {self.event or 'start'}: {self.context.tokens:,} tokens>"
+
+
+def only_in(context: Context, other: Context | None) -> Sequence[Item]:
+    """What `context` holds and `other` does not. A text that has only changed its place does not count."""
+    shared = Counter((item.kind, item.path, item.text) for item in other or ())
+    found = []
+    for item in context:
+        key = (item.kind, item.path, item.text)
+        if shared[key]:
+            shared[key] -= 1
+        else:
+            found.append(item)
+    return found

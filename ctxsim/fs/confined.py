@@ -1,0 +1,41 @@
+"""Only what every clone of a repository has: the view of `--project-only`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ctxsim.fs import paths
+from ctxsim.fs.interface import FOLDER, Entry, FileSystem
+
+
+class Confined(FileSystem):
+    """`base` without all that is outside `root` or ignored by git. Times differ between clones, so all are equal.
+
+    A link that leaves `root` leads nowhere.
+    """
+
+    def __init__(self, base: FileSystem, root: str) -> None:
+        super().__init__()
+        self._base, self._root = base, root
+        self._entries: dict[str, Entry | None] = dict.fromkeys([paths.ROOT, *paths.lineage(root)], FOLDER)
+
+    def entry(self, path: str) -> Entry | None:
+        if path not in self._entries:
+            entry = self._base.entry(path) if paths.is_within(path, self._root) else None
+            is_shared = entry and (paths.name(path) == ".git" or not self._base.ignores(path, self._root))
+            self._entries[path] = replace(entry, time=0) if entry and is_shared else None
+        return self._entries[path]
+
+    def data(self, path: str) -> bytes | None:
+        return self._base.data(path) if self.entry(path) else None
+
+    def children(self, path: str) -> Sequence[str]:
+        if not paths.is_within(path, self._root):
+            return [paths.name(below) for below in paths.lineage(self._root) if paths.parent(below) == path]
+        return [name for name in self._base.children(path) if self.entry(paths.child(path, name))]
+
+    def ignores(self, path: str, root: str) -> bool:
+        return paths.is_within(path, self._root) and self._base.ignores(path, self._root)
+
+    def files(self, root: str) -> Sequence[str]:
+        files = self._base.files(self._root)
+        return files if root == self._root else [path for path in files if paths.is_within(path, root)]

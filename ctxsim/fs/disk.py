@@ -1,0 +1,83 @@
+"""The real file system, kept as it was first seen."""
+
+import os
+import stat
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ctxsim.fs import native, paths
+from ctxsim.fs.interface import FOLDER, Entry, FileSystem
+
+if TYPE_CHECKING:
+    from ctxsim.fs.checkout import Checkout
+
+
+class Disk(FileSystem):
+    """Each path is looked at once, when it is first asked about. What cannot be read counts as absent."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._entries: dict[str, Entry | None] = {paths.ROOT: FOLDER}
+        self._data: dict[str, bytes | None] = {}
+        self._children: dict[str, Sequence[str]] = {}
+        self._checkouts: dict[str, Checkout | None] = {}
+        self._files: dict[str, Sequence[str]] = {}
+
+    def entry(self, path: str) -> Entry | None:
+        if path not in self._entries:
+            try:
+                self._entries[path] = _look_at(native.outer(path))
+            except (OSError, ValueError):
+                self._entries[path] = None
+        return self._entries[path]
+
+    def data(self, path: str) -> bytes | None:
+        if path not in self._data:
+            try:
+                with open(native.outer(path), "rb") as file:
+                    self._data[path] = file.read()
+            except OSError:
+                self._data[path] = None
+        return self._data[path]
+
+    def children(self, path: str) -> Sequence[str]:
+        if path not in self._children:
+            try:
+                self._children[path] = sorted(os.listdir(native.outer(path)))
+            except OSError:
+                self._children[path] = ()
+        return self._children[path]
+
+    def ignores(self, path: str, root: str) -> bool:
+        checkout = self._checkout(root)
+        return checkout.ignores(path) if checkout else super().ignores(path, root)
+
+    def files(self, root: str) -> Sequence[str]:
+        if root not in self._files:
+            checkout = self._checkout(root)
+            self._files[root] = sorted(checkout.files()) if checkout else super().files(root)
+        return self._files[root]
+
+    def _checkout(self, root: str) -> "Checkout | None":
+        """None where git is not installed, or does not take `root` for a repository."""
+        if root not in self._checkouts:
+            self._checkouts[root] = None
+            if self.entry(paths.child(root, ".git")):
+                from ctxsim.fs import checkout, git
+
+                try:
+                    git.run(root, "rev-parse", "--git-dir")
+                except git.GitError:
+                    return None
+                self._checkouts[root] = checkout.Checkout(root)
+        return self._checkouts[root]
+
+
+def _look_at(path: str) -> Entry:
+    status = os.lstat(path)
+    if stat.S_ISDIR(status.st_mode):
+        return FOLDER
+    time = status.st_mtime_ns // 1_000_000
+    if stat.S_ISLNK(status.st_mode):
+        return Entry("link", 0, time, native.inner(os.readlink(path)))
+    return Entry("file" if stat.S_ISREG(status.st_mode) else "other", status.st_size, time)

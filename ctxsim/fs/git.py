@@ -1,0 +1,83 @@
+"""Calling git so that a repository's configuration cannot run a program.
+
+Use only commands that run no filter, diff driver or hook: never `status`, and `blame` or `diff` only on commits.
+"""
+
+import os
+import subprocess
+import threading
+import weakref
+from collections.abc import Callable
+from typing import IO, TypeVar
+
+from ctxsim.errors import CtxsimError
+from ctxsim.fs import native
+
+T = TypeVar("T")
+
+_SETTINGS = ("core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSignature=false")
+# A partial clone fetches missing objects through a transport that its own configuration names.
+_VARIABLES = {"GIT_ALLOW_PROTOCOL": "none", "GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0", "GIT_FLUSH": "1"}
+# Hooks export these, and they would lead git away from the repository that is asked about.
+_REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+
+
+class GitError(CtxsimError):
+    pass
+
+
+def run(root: str, *arguments: str) -> bytes:
+    """What git prints in the repository whose top is `root`."""
+    with _start(root, arguments, subprocess.DEVNULL, subprocess.PIPE) as process:
+        output, problem = process.communicate()
+    if process.returncode:
+        cause = problem.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ").rstrip(".")
+        raise GitError(f"git {arguments[0]} failed in {root}: {cause or 'it gave no reason'}.")
+    return output
+
+
+def fields(root: str, *arguments: str) -> list[str]:
+    """The output of a command that was given `-z`."""
+    return os.fsdecode(run(root, *arguments)).split("\0")[:-1]
+
+
+class Batch:
+    """A git process that answers one request after another. It ends with this object."""
+
+    def __init__(self, root: str, *arguments: str) -> None:
+        self._process = _start(root, arguments, subprocess.PIPE, subprocess.DEVNULL)
+        self._lock = threading.Lock()
+        self._failure = f"git {arguments[0]} stopped answering in {root}."
+        weakref.finalize(self, _stop, self._process)
+
+    def ask(self, request: bytes, read: Callable[[IO[bytes]], T | None]) -> T:
+        """Send `request`, and `read` the reply, which is None if it broke off."""
+        requests, replies = self._process.stdin, self._process.stdout
+        assert requests is not None
+        assert replies is not None
+        with self._lock:
+            try:
+                os.write(requests.fileno(), request)
+            except OSError:
+                raise GitError(self._failure) from None
+            reply = read(replies)
+        if reply is None:
+            raise GitError(self._failure)
+        return reply
+
+
+def _start(root: str, arguments: tuple[str, ...], stdin: int, stderr: int) -> "subprocess.Popen[bytes]":
+    folder = native.outer(root)
+    settings = [word for setting in _SETTINGS for word in ("-c", setting)]
+    env = {name: value for name, value in os.environ.items() if name not in _REDIRECTS} | _VARIABLES
+    env["GIT_CEILING_DIRECTORIES"] = os.path.dirname(folder)
+    command = ["git", "-C", folder, "--no-pager", f"--work-tree={folder}", *settings, *arguments]
+    try:
+        return subprocess.Popen(command, stdin=stdin, stdout=subprocess.PIPE, stderr=stderr, env=env)
+    except OSError as error:
+        raise GitError(f"git could not be started: {error.strerror}.") from None
+
+
+def _stop(process: "subprocess.Popen[bytes]") -> None:
+    with process:
+        process.kill()
