@@ -1,14 +1,17 @@
 """A project: some files, and a way of launching the client among them."""
 
 import os
+from dataclasses import replace
 from functools import cached_property
 from typing import Self, Unpack
 
+from ctxsim.api import config
 from ctxsim.api.options import Options, StrPath, launch
 from ctxsim.api.session import Session
 from ctxsim.api.tree import Files, Tree, contents
 from ctxsim.engine import repository
 from ctxsim.engine.conversation import Conversation
+from ctxsim.engine.launch import Launch
 from ctxsim.errors import CtxsimError
 from ctxsim.fs import native, paths
 from ctxsim.fs.confined import Confined
@@ -49,33 +52,34 @@ class Project:
     @property
     def client(self) -> str:
         """The recorded version that is simulated."""
-        return self._launch.client.version
+        return self._given.client.version
 
     @property
     def counter(self) -> str:
-        return self._launch.counter.name
+        return self._given.counter.name
 
     def start(self) -> Session:
         return Session(self._conversation)
 
     def at(self, revision: str) -> Self:
         """The project as a git revision has it. What lies outside the repository is still read from the disk."""
-        return self._of(self._tree.at(self._root, revision), self._launch.folder, self._options)
+        return self._of(self._tree.at(self._root, revision), self._given.folder, self._options)
 
     def with_files(self, files: Files) -> Self:
         """The project with these files changed, or deleted where the value is None. The disk stays as it is."""
-        tree = self._tree.edited(contents(files, self._folder, self._launch.home))
-        return self._of(tree, self._launch.folder, self._options)
+        tree = self._tree.edited(contents(files, self._folder, self._given.home))
+        return self._of(tree, self._given.folder, self._options)
 
     def with_options(self, *, cwd: StrPath = ".", **options: Unpack[Options]) -> Self:
         """The same files, launched in another way or in another folder."""
-        folder = paths.locate(native.inner(cwd), self._launch.folder, self._launch.home)
+        folder = paths.locate(native.inner(cwd), self._given.folder, self._given.home)
         return self._of(self._tree, folder, self._options | options)
 
     def refresh(self) -> Self:
         """Look at the disk anew. Sessions that have been started keep what they saw."""
-        self._open(self._tree.refreshed(), self._launch.folder, self._options)
-        vars(self).pop("_conversation", None)
+        self._open(self._tree.refreshed(), self._given.folder, self._options)
+        for worked_out in ("_config", "_launch", "_conversation"):
+            vars(self).pop(worked_out, None)
         return self
 
     def __repr__(self) -> str:
@@ -96,7 +100,18 @@ class Project:
         self._tree, self._options = tree, options
         self._folder, self._root = real, found.root if found else real
         self._fs = Confined(tree.fs, self._root) if confined else tree.fs
-        self._launch = launch(real if confined else folder, options)
+        self._given = launch(real if confined else folder, options)
+
+    @cached_property
+    def _config(self) -> config.Config:
+        return config.read(self._fs, self._root)
+
+    @cached_property
+    def _launch(self) -> Launch:
+        """What was given, and the configuration's defaults for the rest."""
+        if "approve_imports" in self._options:
+            return self._given
+        return replace(self._given, approve_imports=self._config.approve_imports)
 
     @cached_property
     def _conversation(self) -> Conversation:
