@@ -1,28 +1,32 @@
 """Simulate what Claude Code loads into context, from recordings of the real client."""
 
-from ctxsim.api.project import Project
-from ctxsim.api.session import Session
-from ctxsim.engine.context import Context, Step
-from ctxsim.engine.events import (
-    Bash,
-    Change,
-    Clear,
-    Compact,
-    Edit,
-    Event,
-    Glob,
-    Grep,
-    Mention,
-    Prompt,
-    Read,
-    Resume,
-    Skill,
-    Subagent,
-    Touch,
-    Write,
-)
-from ctxsim.engine.items import Item
-from ctxsim.errors import CtxsimError
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ctxsim.api.project import Project
+    from ctxsim.api.session import Session
+    from ctxsim.engine.context import Context, Step
+    from ctxsim.engine.events import (
+        Bash,
+        Change,
+        Clear,
+        Compact,
+        Edit,
+        Event,
+        Glob,
+        Grep,
+        Mention,
+        Prompt,
+        Read,
+        Resume,
+        Skill,
+        Subagent,
+        Touch,
+        Write,
+    )
+    from ctxsim.engine.items import Item
+    from ctxsim.errors import CtxsimError
 
 __all__ = [
     "Bash",
@@ -48,3 +52,25 @@ __all__ = [
     "Touch",
     "Write",
 ]
+
+# Exports are imported on first use, since pytest imports this package in every suite on the machine.
+_MODULES = {
+    "Context": "engine.context",
+    "CtxsimError": "errors",
+    "Item": "engine.items",
+    "Project": "api.project",
+    "Session": "api.session",
+    "Step": "engine.context",
+}
+"""Where each export is defined, if it is not an event."""
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f"ctxsim.{_MODULES.get(name, 'engine.events')}"), name)
+        return value
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

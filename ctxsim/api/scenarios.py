@@ -9,7 +9,7 @@ from ctxsim.api.session import Session
 from ctxsim.errors import CtxsimError
 from ctxsim.formats import scenario as scenario_format
 from ctxsim.formats.contents import built
-from ctxsim.formats.event_entries import event_of
+from ctxsim.formats.event_entries import events_of
 
 if TYPE_CHECKING:
     from ctxsim.formats.scenario import Scenario
@@ -40,7 +40,7 @@ def project_of(scenario: "Scenario", folder: StrPath, given: Options) -> Project
 
 
 def play(scenario: "Scenario", project: Project) -> Session:
-    events = [event_of(entry) for entry in scenario.events]
+    events = events_of(scenario.events)
     if scenario.files is not None:
         events = [event.located(MEMORY_PROJECT, MEMORY_HOME) for event in events]
     return project.start().apply(*events)

@@ -1,6 +1,7 @@
 """Events as a scenario or an event list writes them."""
 
 from abc import abstractmethod
+from collections.abc import Iterable
 from typing import Annotated, Any, Union
 
 from pydantic import BeforeValidator, Discriminator, Tag
@@ -9,6 +10,7 @@ from ctxsim.engine import event_words, events
 from ctxsim.engine.events import Event
 from ctxsim.errors import CtxsimError, suggestion
 from ctxsim.formats.contents import Given, Yes, built
+from ctxsim.formats.expect import Expect
 from ctxsim.formats.strict import Strict
 
 
@@ -77,7 +79,7 @@ class SubagentEntry(_Entry):
     events: list["Entry"] = []  # noqa: RUF012 (pydantic copies it)
 
     def event(self) -> Event:
-        return events.Subagent(self.subagent, map(event_of, self.events))
+        return events.Subagent(self.subagent, events_of(self.events))
 
 
 class MentionEntry(_Entry):
@@ -131,11 +133,18 @@ class ResumeEntry(_Entry):
         return events.Resume()
 
 
-_ENTRIES = {next(iter(entry.model_fields)): entry for entry in _Entry.__subclasses__()}
+class ExpectEntry(Strict):
+    """Not an event: what must hold after the events before it."""
+
+    expect: Expect
+
+
+_FORMS: list[type[Strict]] = [*_Entry.__subclasses__(), ExpectEntry]
+_ENTRIES = {next(iter(entry.model_fields)): entry for entry in _FORMS}
 
 
 def _tag(given: Any) -> str:
-    keys = type(given).model_fields if isinstance(given, _Entry) else given
+    keys = type(given).model_fields if isinstance(given, Strict) else given
     return "<word>" if isinstance(given, str) else f"<{next(key for key in keys if key in _ENTRIES)}>"
 
 
@@ -145,7 +154,7 @@ def _names_an_event(given: Any) -> Any:
             event_words.parse(given)
         except CtxsimError as error:
             raise ValueError(str(error)) from None
-    elif not isinstance(given, dict | _Entry) or not given:
+    elif not isinstance(given, dict | Strict) or not given:
         raise ValueError("an event is needed, such as `read: PATH` or `compact`")
     elif isinstance(given, dict) and not given.keys() & _ENTRIES.keys():
         first = str(next(iter(given)))
@@ -159,3 +168,7 @@ Entry = Annotated[Union[_TAGGED], Discriminator(_tag), BeforeValidator(_names_an
 
 def event_of(entry: "str | _Entry") -> Event:
     return event_words.parse(entry) if isinstance(entry, str) else entry.event()
+
+
+def events_of(entries: "Iterable[str | _Entry | ExpectEntry]") -> list[Event]:
+    return [event_of(entry) for entry in entries if not isinstance(entry, ExpectEntry)]

@@ -8,6 +8,7 @@ from ctxsim.errors import CtxsimError
 from ctxsim.formats import syntax
 from ctxsim.formats.contents import Given
 from ctxsim.formats.event_entries import Entry
+from ctxsim.formats.expect import Expect
 from ctxsim.formats.strict import Strict, validated
 
 VERSION = 1
@@ -31,6 +32,8 @@ class Scenario(Strict):
     env: dict[str, str] = Field(default_factory=dict)
     args: list[str] = Field(default_factory=list)
     events: list[Entry] = Field(default_factory=list)
+    expect: Expect | None = None
+    """What must hold after the last event. An `expect` entry among the events looks at that moment instead."""
     recorded: Any = None
     """What a real client did. The simulation never looks at it."""
 
