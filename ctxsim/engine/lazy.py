@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from ctxsim.engine import places
+from ctxsim.engine import passes, places
 from ctxsim.engine.decisions import Decision, Place, Reason
 from ctxsim.engine.items import Item
-from ctxsim.engine.loader import Found, Loader
+from ctxsim.engine.loader import Found
+from ctxsim.engine.passes import Pass
 from ctxsim.engine.places import Slot
 from ctxsim.engine.setup import Setup, Switch
 from ctxsim.engine.table import Met
 from ctxsim.engine.turn import Turn
-from ctxsim.engine.world import World
+from ctxsim.engine.world import World, remembered
 from ctxsim.fs import paths
 from ctxsim.text.patterns import Pattern
 
@@ -27,6 +29,26 @@ class Candidate:
         return (*self.file.imported_by, *matched)
 
 
+class Stop(NamedTuple):
+    """One slot on a trigger's route."""
+
+    made: Pass
+    base: str | None
+    """For a rules folder, where its patterns count from."""
+    takes_plain: bool
+    """Whether files without `paths` load here, and did not at the start."""
+
+
+class Trial(Turn):
+    """A turn that is played for each of many files. It leaves out the decision for each rule that does not match."""
+
+    @staticmethod
+    def of(turn: Turn) -> "Trial":
+        trial = Trial.__new__(Trial)
+        vars(trial).update(vars(turn))
+        return trial
+
+
 def trigger(turn: Turn, path: str) -> list[Item]:
     """Load what the model's touching `path` calls for, and return it."""
     if off := switched_off(turn.setup):
@@ -37,7 +59,7 @@ def trigger(turn: Turn, path: str) -> list[Item]:
         turn.decide(Decision(path, Reason.NO_TRIGGER, "it lies outside the launch folder"))
         return []
     path = as_triggered(turn.world, path)
-    loaded = [item for candidate in _Search(turn, path).candidates() if (item := _admit(turn, candidate, path))]
+    loaded = [item for candidate in _candidates(turn, path) if (item := _admit(turn, candidate, path))]
     turn.add(*loaded)
     return loaded
 
@@ -59,55 +81,75 @@ def note_copy(turn: Turn, item: Item) -> None:
     turn.copies = {**turn.copies, _in_real_folder(turn.world, item.path or ""): item.text or ""}
 
 
-class _Search:
-    def __init__(self, turn: Turn, path: str) -> None:
-        self.turn, self.setup, self.path = turn, turn.setup, path
-        # Approval counts at the start only (import-external-lazy).
-        self.loader = Loader(turn.world, turn.decisions, approved=False)
+def nested_folders(setup: Setup, folder: str) -> list[str]:
+    """Those whose instruction files load for a file in `folder`, from the top down."""
+    cwd, client = setup.cwd, setup.client
+    prefix = cwd if client.nests_by_name_prefix else paths.child(cwd, "")
+    folders = [name for name in paths.lineage(folder) if name != cwd and name.startswith(prefix)]
+    if client.skips_worktree_folders and len(folders) > 2 and folders[1] == paths.child(cwd, ".claude/worktrees"):
+        return folders[3:]
+    return folders
 
-    def candidates(self) -> Iterator[Candidate]:
-        setup = self.setup
-        for _, rules in (places.managed_slots(setup), places.user_slots(setup)):
-            yield from self._matching(self._take(rules, places.closed(setup, rules)), setup.cwd)
-        for folder in self._nested_folders():
-            main, dot, rules, local = places.folder_slots(folder)
-            for slot in (main, dot, local):
-                yield from map(Candidate, self._take(slot, places.closed(setup, slot)))
-            found = self._take(rules, places.closed(setup, rules))
-            plain = [file for file in found if not file.source.conditions]
-            self.turn.note_rule_order(plain)
-            yield from map(Candidate, plain)
-            yield from self._matching(found, folder)
-        for folder in paths.lineage(setup.cwd):
-            rules = places.folder_slots(folder)[2]
-            yield from self._matching(self._take(rules, places.closed_on_walk(setup, rules)), folder)
 
-    def _take(self, slot: Slot, closed: Decision | None) -> list[Found]:
-        if closed:
-            self.turn.decide(closed)
-            return []
-        return (self.loader.rules if slot.is_rules else self.loader.file)(slot.path, slot.scope)
+@remembered
+def route(world: World, folder: str) -> list[Stop]:
+    """Where the client looks, in order, when any file in `folder` is the trigger."""
+    first, seen = _user_and_managed_stops(world)
+    stops, seen = list(first), dict(seen)
+    for nested in nested_folders(world.setup, folder):
+        main, dot, rules, local = places.folder_slots(nested)
+        for slot in (main, dot, local, rules):
+            made = _visit(world, slot, places.closed(world.setup, slot), seen)
+            stops.append(Stop(made, nested if slot.is_rules else None, takes_plain=True))
+    for base, slot, closed in _ancestors_rules(world):
+        stops.append(Stop(_visit(world, slot, closed, seen), base, takes_plain=False))
+    return stops
 
-    def _matching(self, found: list[Found], base: str) -> list[Candidate]:
-        relative = paths.relative(self.path, base)
-        matched = []
-        for file in found:
-            if file.source.conditions is None:
-                continue
-            if pattern := file.source.conditions.match(relative):
-                matched.append(Candidate(file, pattern))
-            else:
-                self.turn.decide(file.waiting(self.turn.world, Reason.NO_MATCH, relative))
-        self.turn.note_rule_order([candidate.file for candidate in matched])
-        return matched
 
-    def _nested_folders(self) -> list[str]:
-        cwd, client = self.setup.cwd, self.setup.client
-        prefix = cwd if client.nests_by_name_prefix else paths.child(cwd, "")
-        folders = [name for name in paths.lineage(paths.parent(self.path)) if name != cwd and name.startswith(prefix)]
-        if client.skips_worktree_folders and len(folders) > 2 and folders[1] == paths.child(cwd, ".claude/worktrees"):
-            return folders[3:]
-        return folders
+@remembered
+def _user_and_managed_stops(world: World) -> tuple[list[Stop], dict[str, str]]:
+    setup, seen = world.setup, dict[str, str]()
+    slots = (places.managed_slots(setup)[1], places.user_slots(setup)[1])
+    made = [_visit(world, slot, places.closed(setup, slot), seen) for slot in slots]
+    return [Stop(one, setup.cwd, takes_plain=False) for one in made], seen
+
+
+@remembered
+def _ancestors_rules(world: World) -> list[tuple[str, Slot, Decision | None]]:
+    slots = {folder: places.folder_slots(folder)[2] for folder in paths.lineage(world.setup.cwd)}
+    return [(folder, slot, places.closed_on_walk(world.setup, slot)) for folder, slot in slots.items()]
+
+
+def _visit(world: World, slot: Slot, closed: Decision | None, seen: dict[str, str]) -> Pass:
+    return Pass((), (closed,), {}, frozenset()) if closed else passes.visit(world, slot, seen)
+
+
+def _candidates(turn: Turn, path: str) -> Iterator[Candidate]:
+    for made, base, takes_plain in route(turn.world, paths.parent(path)):
+        turn.decisions += made.decisions
+        if not made.found:
+            continue
+        if base is None:
+            yield from map(Candidate, made.found)
+            continue
+        if takes_plain:
+            turn.note_rule_order(made.plain)
+            yield from map(Candidate, made.plain)
+        yield from _matching(turn, made, paths.relative(path, base))
+
+
+def _matching(turn: Turn, made: Pass, relative: str) -> list[Candidate]:
+    rules = made.conditional
+    if isinstance(turn, Trial):
+        rules = [rules[number] for number in made.index.matching(relative)]
+    matched = []
+    for file, conditions in rules:
+        if pattern := conditions.match(relative):
+            matched.append(Candidate(file, pattern))
+        else:
+            turn.decide(file.waiting(turn.world, Reason.NO_MATCH, relative))
+    turn.note_rule_order([candidate.file for candidate in matched])
+    return matched
 
 
 def _admit(turn: Turn, candidate: Candidate, trigger: str) -> Item | None:
@@ -139,5 +181,6 @@ def _admit(turn: Turn, candidate: Candidate, trigger: str) -> Item | None:
     return item
 
 
+@remembered
 def _in_real_folder(world: World, path: str) -> str:
     return paths.child(world.fs.destination(paths.parent(path)), paths.name(path))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ctxsim.engine import sources
 from ctxsim.engine.decisions import Decision, Place, Reason
@@ -9,6 +10,7 @@ from ctxsim.engine.items import Item, Scope
 from ctxsim.engine.sources import Source
 from ctxsim.engine.world import World, remembered
 from ctxsim.fs import paths
+from ctxsim.text.patterns import Pattern
 
 _REFUSED_TOKENS = {
     "first_character": Reason.BAD_FIRST_CHARACTER,
@@ -17,7 +19,7 @@ _REFUSED_TOKENS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Found:
     """A file that has text to give. Whether it enters the context is for the caller to decide."""
 
@@ -48,9 +50,12 @@ class Found:
         )
 
     def waiting(self, world: World, reason: Reason, detail: str = "") -> Decision:
+        return Decision(self.path, reason, detail, *self._waits_for, world.count(self.text))
+
+    @cached_property
+    def _waits_for(self) -> tuple[tuple[Place, ...], tuple[Pattern, ...]]:
         patterns = self.source.conditions.patterns if self.source.conditions else ()
-        chain = (*self.imported_by, *(Place(self.path, pattern.line) for pattern in patterns[:1]))
-        return Decision(self.path, reason, detail, chain, patterns, world.count(self.text))
+        return (*self.imported_by, *(Place(self.path, pattern.line) for pattern in patterns[:1])), patterns
 
 
 @dataclass
@@ -63,6 +68,8 @@ class Loader:
     """Whether files that are not the user's own may reach outside the launch folder."""
     seen: dict[str, str] = field(default_factory=dict)
     """Each path that is used up, and the path under which its file was first met."""
+    asked: set[str] = field(default_factory=set)
+    """Each path that has been looked up in `seen`."""
 
     def file(self, path: str, scope: Scope, chain: tuple[Place, ...] = ()) -> list[Found]:
         """The file and then its imports, depth first."""
@@ -99,6 +106,7 @@ class Loader:
         inside = paths.is_within(path, world.setup.cwd) and paths.is_within(real, world.setup.cwd)
         if chain and not (inside or self.approved or scope == "user"):
             return Decision(path, Reason.OUTSIDE_IMPORT, "", chain)
+        self.asked.update((path, real))
         if first := self.seen.get(path) or self.seen.get(real):
             return Decision(path, Reason.DUPLICATE, first, chain)
         if scope != "managed" and (dropped := world.excludes.drop(path, chain)):

@@ -1,0 +1,194 @@
+"""What one read of each file of a repository loads, and so how far each instruction file reaches."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+from ctxsim.analysis.alike import Sorter
+from ctxsim.engine import dispatch, lazy
+from ctxsim.engine.conversation import Conversation
+from ctxsim.engine.decisions import Decision, Reason
+from ctxsim.engine.events import Read
+from ctxsim.engine.items import Item, Scope
+from ctxsim.engine.loader import Found
+from ctxsim.engine.passes import Pass
+from ctxsim.engine.turn import Turn
+from ctxsim.fs import paths
+from ctxsim.text.patterns import Pattern
+
+Progress = Callable[[int, int], None]
+"""Is told how many steps are done, and of how many."""
+
+_FILES_PER_REPORT = 2_000
+_ABOUT_THE_READ = (Reason.CALL_FAILED, Reason.NO_TRIGGER, Reason.DENIED)
+_ABOUT_A_SLOT = (Reason.SWITCHED_OFF, Reason.MAIN_CHECKOUT)
+
+
+@dataclass(frozen=True, repr=False)
+class Group:
+    """The files whose read loads the same set of instruction files."""
+
+    items: tuple[Item, ...]
+    files: tuple[str, ...]
+    """Sorted."""
+
+    @property
+    def loads(self) -> tuple[str, ...]:
+        return tuple(item.path or "" for item in self.items)
+
+    @cached_property
+    def tokens(self) -> int:
+        """What one read adds to the start, without the text of the file that is read."""
+        return sum(item.tokens for item in self.items)
+
+    def __repr__(self) -> str:
+        return f"<Group of {len(self.files):,} files that load {len(self.items)}: {self.tokens:,} tokens>"
+
+
+@dataclass(frozen=True, repr=False)
+class LazyFile:
+    """An instruction file that a read loads, or that the client holds ready for one."""
+
+    path: str
+    scope: Scope | None
+    text: str
+    tokens: int
+    patterns: tuple[Pattern, ...]
+    """Empty unless it is a path rule."""
+    base: str | None
+    """Where the patterns count from."""
+    groups: tuple[Group, ...]
+
+    @property
+    def count(self) -> int:
+        """`len(self.reach)`, but without listing them."""
+        return sum(len(group.files) for group in self.groups)
+
+    @cached_property
+    def reach(self) -> tuple[str, ...]:
+        """The files whose read loads it, sorted."""
+        return tuple(sorted(chain.from_iterable(group.files for group in self.groups)))
+
+    def __repr__(self) -> str:
+        return f"<LazyFile {self.path}: {self.tokens:,} tokens for {self.count:,} files>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Survey:
+    files: Sequence[str]
+    groups: tuple[Group, ...]
+    """The dearest first. Each file is in exactly one, those that load nothing included."""
+    lazy_files: Mapping[str, LazyFile]
+    """By path, in order. A rule that matches nothing is here too."""
+    decisions: tuple[Decision, ...]
+    """Once for each path, reason and chain: what reads load or pass over, with WAITING for a rule that none matches.
+
+    Empty slots are left out, and so is a read's own failure. The start's decisions are the conversation's.
+    """
+
+    def group_of(self, path: str) -> Group | None:
+        return self._groups_by_file.get(path)
+
+    def reach(self, path: str) -> tuple[str, ...]:
+        return self.lazy_files[path].reach if path in self.lazy_files else ()
+
+    @cached_property
+    def _groups_by_file(self) -> Mapping[str, Group]:
+        return {path: group for group in self.groups for path in group.files}
+
+
+def survey(conversation: Conversation, progress: Progress | None = None, files: Sequence[str] | None = None) -> Survey:
+    """Each of `files` read as the next event. By default they are all in the repository that git does not ignore."""
+    turn = conversation.turn
+    files = turn.fs.files(turn.setup.root) if files is None else files
+    report = progress or (lambda done, total: None)
+    sorter, reader = Sorter(turn), _Reader(turn)
+    kinds: dict[Hashable, list[tuple[int, str]]] = {}
+    for done, path in enumerate(files):
+        if not done % _FILES_PER_REPORT:
+            report(done, 2 * len(files))
+        kind, size = sorter.kind(path)
+        kinds.setdefault(kind, []).append((size, path))
+    done = len(files)
+    for alike in kinds.values():
+        # The largest first, since the last is played and its text is counted.
+        reader.read([path for _, path in sorted(alike, reverse=True)])
+        report(done := done + len(alike), 2 * len(files))
+    return reader.result(files)
+
+
+class _Reader:
+    def __init__(self, turn: Turn) -> None:
+        self._start = lazy.Trial.of(turn)
+        self._groups: dict[tuple[str, ...], tuple[tuple[Item, ...], list[str]]] = {}
+        self._decisions: dict[Hashable, Decision] = {}
+        self._folders: set[str] = set()
+
+    def read(self, alike: list[str]) -> None:
+        """An instruction file does not load for a read of itself, so it cannot stand for others, nor they for it."""
+        while alike:
+            path = alike.pop()
+            items, met = self._play(path)
+            self._add(items, [path])
+            if path not in met:
+                self._add(items, [other for other in alike if other not in met])
+                for other in met.intersection(alike):
+                    self._add(self._play(other)[0], [other])
+                return
+
+    def result(self, files: Sequence[str]) -> Survey:
+        groups = [Group(items, tuple(sorted(members))) for items, members in self._groups.values()]
+        groups.sort(key=lambda group: (-group.tokens, group.files[0]))
+        loaded: dict[str, tuple[Item, list[Group]]] = {}
+        for group in groups:
+            for item in group.items:
+                loaded.setdefault(item.path or "", (item, []))[1].append(group)
+        world, lazy_files = self._start.world, dict[str, LazyFile]()
+        decisions = sorted(filter(self._is_telling, self._decisions.values()), key=lambda made: made.path)
+        decided = {made.path for made in decisions}
+        for file, base in self._rules():
+            waiting = file.waiting(world, Reason.WAITING)
+            reached = tuple(loaded[file.path][1]) if file.path in loaded else ()
+            about = (file.scope, file.text, waiting.tokens, waiting.patterns, base, reached)
+            lazy_files.setdefault(file.path, LazyFile(file.path, *about))
+            if file.path not in decided:
+                decided.add(file.path)
+                decisions.append(waiting)
+        for path, (item, within) in loaded.items():
+            if path not in lazy_files:
+                lazy_files[path] = LazyFile(path, item.scope, item.text or "", item.tokens, (), None, tuple(within))
+        return Survey(files, tuple(groups), dict(sorted(lazy_files.items())), tuple(decisions))
+
+    def _play(self, path: str) -> tuple[tuple[Item, ...], set[str]]:
+        """What a read loads, and every instruction file that it considers."""
+        turn, met = dispatch.advance(self._start, Read(path)), set()
+        for made in turn.decisions:
+            if made.path == path and made.reason in _ABOUT_THE_READ:
+                continue
+            met.add(made.path)
+            if made.path != path or made.reason not in (Reason.SEEN_BY_MODEL, Reason.ALREADY_LOADED):
+                self._decisions.setdefault((made.path, made.reason, made.chain), made)
+        self._folders.add(paths.parent(path))
+        added: list[Item] = []
+        log = turn.log
+        while log is not self._start.log and log.earlier:
+            added[:0], log = log.latest, log.earlier
+        return tuple(item for item in added if item.kind == "instructions"), met
+
+    def _add(self, items: tuple[Item, ...], files: list[str]) -> None:
+        key = tuple(sorted(item.path or "" for item in items))
+        self._groups.setdefault(key, (items, []))[1].extend(files)
+
+    def _rules(self) -> Iterator[tuple[Found, str]]:
+        setup, bases = self._start.setup, dict[Pass, str]()
+        if not lazy.switched_off(setup):
+            for folder in (setup.cwd, *sorted(filter(setup.is_working, self._folders))):
+                for made, base, _ in lazy.route(self._start.world, folder):
+                    if base and made.found:
+                        bases.setdefault(made, base)
+        return ((file, base) for made, base in bases.items() for file, _ in made.conditional)
+
+    def _is_telling(self, made: Decision) -> bool:
+        is_import = bool(made.chain) and made.reason not in _ABOUT_A_SLOT
+        return is_import or self._start.fs.lstat(made.path) is not None
