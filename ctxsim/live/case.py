@@ -1,0 +1,63 @@
+"""A case: a scenario with its own files, and what real clients did with it."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ctxsim.engine.clients import Mode
+from ctxsim.engine.events import Event, Subagent
+from ctxsim.formats import contents, event_entries, scenario
+from ctxsim.fs import paths
+from ctxsim.fs.interface import Content
+from ctxsim.live.turns import RawCall
+
+HOME = "/home/dev"
+PROJECT = "/home/dev/proj"
+
+Written = Mapping[str, Any]
+"""A case as its file has it."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """Every path is absolute."""
+
+    files: Mapping[str, Content]
+    cwd: str
+    mode: Mode
+    env: Mapping[str, str]
+    args: Sequence[str]
+    events: Sequence[Event]
+
+
+def parse(written: Written, source: str = "The case") -> Case:
+    given = scenario.of({key: value for key, value in written.items() if key != "events"}, source)
+    return Case(
+        files={paths.locate(path, PROJECT, HOME): contents.built(form) for path, form in (given.files or {}).items()},
+        cwd=paths.locate(given.cwd, PROJECT, HOME),
+        mode=given.mode or "print",
+        env=given.env,
+        args=given.args,
+        events=[_event(entry, source).located(PROJECT, HOME) for entry in written.get("events") or ()],
+    )
+
+
+def dumps(node: Any, depth: int = 0) -> str:
+    """JSON with one file, event or loaded entry to a line, so that a new recording gives a small diff."""
+    flat = json.dumps(node, ensure_ascii=False)
+    if not isinstance(node, dict | list) or len(flat) < 90 or "path" in node:
+        return flat
+    pad = "\n" + " " * (depth + 1)
+    if isinstance(node, list):
+        return "[" + ",".join(pad + dumps(item, depth + 1) for item in node) + pad[:-1] + "]"
+    pairs = (f"{pad}{json.dumps(key, ensure_ascii=False)}: {dumps(item, depth + 1)}" for key, item in node.items())
+    return "{" + ",".join(pairs) + pad[:-1] + "}"
+
+
+def _event(entry: Any, source: str) -> Event:
+    if isinstance(entry, dict) and "tool" in entry:
+        return RawCall(entry["tool"], entry.get("input", {}))
+    if isinstance(entry, dict) and entry.keys() == {"subagent", "events"}:
+        return Subagent(entry["subagent"], [_event(inner, source) for inner in entry["events"]])
+    return event_entries.event_of(scenario.of([entry], source).events[0])

@@ -1,0 +1,162 @@
+"""Record real clients (docs/recording.md): python -m ctxsim.live.record"""
+
+import argparse
+import os
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from ctxsim.engine.clients import CLIENTS
+from ctxsim.errors import CtxsimError
+from ctxsim.formats import syntax
+from ctxsim.live import builds, case, recorder
+from ctxsim.live.process import ClientError
+from ctxsim.live.steps import Recorded, first_difference
+
+Group = dict[str, Any]
+"""The `clients` that behave alike, and their `steps`."""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(argv)
+    try:
+        status: int = options.run(options)
+    except (CtxsimError, OSError) as error:
+        print(f"record: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def with_recording(groups: Sequence[Group], version: str, steps: list[Recorded]) -> list[Group]:
+    """`groups`, with `steps` as what `version` did."""
+    by_version = {client: group["steps"] for group in groups for client in group["clients"]} | {version: steps}
+    merged: list[Group] = []
+    for client in sorted(by_version, key=builds.number):
+        if alike := next((group for group in merged if group["steps"] == by_version[client]), None):
+            alike["clients"].append(client)
+        else:
+            merged.append({"clients": [client], "steps": by_version[client]})
+    return merged
+
+
+def baseline(groups: Sequence[Group], version: str) -> tuple[str, list[Recorded]] | None:
+    """The stored recording to hold `version` against: its own, else the nearest older one, else the oldest."""
+    stored = {client: group["steps"] for group in groups for client in group["clients"]}
+    known = sorted(stored, key=builds.number)
+    older = [client for client in known if builds.number(client) <= builds.number(version)]
+    return next(((client, stored[client]) for client in older[-1:] or known[:1]), None)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("python -m ctxsim.live.record", description="Record real clients in a sandbox.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    one = commands.add_parser("case", help="record some cases, and print what each client loads")
+    one.add_argument("paths", metavar="CASE", nargs="+", type=Path)
+    one.add_argument("--client", metavar="VERSION", action="append", help="may repeat (default: the oldest and newest)")
+    one.add_argument("--keep", metavar="DIR", type=Path, help="keep raw requests and files in DIR/CASE/VERSION")
+    one.set_defaults(run=_record_cases)
+    corpus = commands.add_parser("corpus", help="run every case on one client, and list the behaviours that changed")
+    corpus.add_argument("version", metavar="VERSION")
+    corpus.add_argument("paths", metavar="CASE | DIR", nargs="*", type=Path, default=[Path("tests/cases")])
+    corpus.add_argument("--jobs", metavar="N", type=int, default=os.cpu_count(), help="clients that run at once")
+    corpus.set_defaults(run=_run_corpus)
+    for command in (one, corpus):
+        command.add_argument("--write", action="store_true", help="store the recordings in the case files")
+    remove = commands.add_parser("remove", help="delete cached builds")
+    remove.add_argument("versions", metavar="VERSION", nargs="+")
+    remove.set_defaults(run=_remove)
+    return parser
+
+
+def _record_cases(options: argparse.Namespace) -> int:
+    for path in options.paths:
+        written = _load(path, to_write=options.write)
+        fresh: list[Group] = []
+        for version in options.client or (CLIENTS[0].version, CLIENTS[-1].version):
+            builds.number(version)
+            keep = options.keep and options.keep / path.stem / version
+            if keep and (keep / "requests.json").exists():
+                shutil.rmtree(keep)
+            steps = recorder.record(written, version, keep=keep)
+            fresh = with_recording(fresh, version, steps)
+            if options.write:
+                _store(path, written, version, steps)
+        print(path, *_described(written, fresh), sep="\n")
+    return 0
+
+
+def _run_corpus(options: argparse.Namespace) -> int:
+    version = options.version
+    found = [file for path in options.paths for file in (sorted(path.rglob("*.json")) if path.is_dir() else [path])]
+    cases = {path: _load(path, to_write=options.write) for path in found}
+    builds.binary(version)
+
+    def change(path: Path) -> str | None:
+        written = cases[path]
+        stored = baseline(written.get("recorded") or (), version)
+        try:
+            steps = recorder.record(written, version)
+        except ClientError as error:
+            return str(error)
+        if options.write:
+            _store(path, written, version, steps)
+        if stored is None:
+            return "It had no recording."
+        difference = first_difference(stored[1], steps)
+        return difference and f"Against {stored[0]}: {difference}"
+
+    changed = 0
+    with ThreadPoolExecutor(max(1, options.jobs or 1)) as pool:
+        for path, difference in zip(cases, pool.map(change, cases), strict=True):
+            if difference:
+                changed += 1
+                print(f"{path}: {cases[path].get('about', '')}\n  {difference}", flush=True)
+    print(f"{version}: {changed} of {len(cases)} cases changed.")
+    return 1 if changed else 0
+
+
+def _remove(options: argparse.Namespace) -> int:
+    for version in options.versions:
+        builds.remove(version)
+    return 0
+
+
+def _load(path: Path, *, to_write: bool) -> dict[str, Any]:
+    if to_write and path.suffix != ".json":
+        raise CtxsimError(f"Recordings are stored only in JSON files, and {path} is not one.")
+    written = syntax.load(path.read_bytes(), str(path))
+    if not isinstance(written, dict):
+        raise CtxsimError(f"{path} is not a case: keys such as `files` and `events` are needed.")
+    case.parse(written, str(path))
+    return written
+
+
+def _store(path: Path, written: dict[str, Any], version: str, steps: list[Recorded]) -> None:
+    written["recorded"] = with_recording(written.get("recorded") or (), version, steps)
+    # Half of a surrogate pair, which a cut can leave, becomes its JSON escape.
+    path.write_bytes(f"{case.dumps(written)}\n".encode(errors="backslashreplace"))
+
+
+def _described(written: case.Written, groups: Sequence[Group]) -> Iterator[str]:
+    def short(text: str) -> str:
+        return text.replace(f"{case.PROJECT}/", "").replace(case.HOME, "~")
+
+    def line(step: Recorded) -> str:
+        files = [file["path"] + "!" * file.get("cut", False) for file in step["files"]]
+        return short(" ".join([*files, *(f"[{path}]" for path in step.get("attached", ())), *step.get("marks", ())]))
+
+    titles = ["start", *(short(str(event)).partition("\n")[0][:60] for event in case.parse(written).events)]
+    for group in groups:
+        yield f"  {', '.join(group['clients'])}"
+        for title, step in zip(titles, group["steps"], strict=True):
+            yield f"    {title}: {line(step)}"
+            yield from (f"      subagent: {line(inner)}" for inner in step.get("subagent", ()))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,82 @@
+"""Recording what a real client puts in context for a case. The client is a black box in a sandbox."""
+
+import json
+import shutil
+import socket
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+from ctxsim.engine import events
+from ctxsim.engine.events import Event
+from ctxsim.live import builds, case, requests, sandbox, scripted_api, turns
+from ctxsim.live.case import Case, Written
+from ctxsim.live.process import PRINT_MODE, Client, PrintClient
+from ctxsim.live.sandbox import Sandbox
+from ctxsim.live.scripted_api import ScriptedApi
+from ctxsim.live.steps import Recorded
+
+_TOOLS = "Read,Edit,Write,NotebookEdit,Bash,Grep,Glob,Agent,Task,Skill"
+_PERMISSIONS = ("--permission-mode", "acceptEdits", "--allowedTools", _TOOLS)
+_CLOCK_TICK = 0.02
+"""Seconds after which a file's new modification time differs from every earlier one."""
+
+
+def record(written: Written, version: str, *, keep: Path | None = None) -> list[Recorded]:
+    """One step for the start and one for each event. Several threads may record at once.
+
+    The build of `version` is installed if need be. `keep` is a new folder for the raw requests and the sandbox's files.
+    """
+    parsed, binary = case.parse(written), builds.binary(version)
+    with sandbox.laid_out(parsed.files) as machine, ExitStack() as running:
+        recording = _Recording(parsed, binary, machine, running)
+        try:
+            steps = [recording.step(event) for event in (turns.START, *parsed.events)]
+            if keep:
+                recording.client.quit()
+            return steps
+        finally:
+            running.close()
+            if keep:
+                shutil.copytree(machine.root, keep, symlinks=True)
+                sent = {"main": recording.api.main.requests, "subagent": recording.api.subagent.requests}
+                (keep / "requests.json").write_text(json.dumps(sent, indent=1), encoding="utf-8")
+
+
+class _Recording:
+    def __init__(self, parsed: Case, binary: Path, machine: Sandbox, running: ExitStack) -> None:
+        self.case, self.binary, self.machine, self.running = parsed, binary, machine, running
+        self.api = ScriptedApi()
+        self.client = self._launch()
+
+    def step(self, event: Event) -> Recorded:
+        turn: Event = turns.GO_ON
+        match event:
+            case events.Change(path, text):
+                time.sleep(_CLOCK_TICK)
+                self.machine.put(path, text.encode(errors="replace") if isinstance(text, str) else text)
+            case events.Touch(path):
+                time.sleep(_CLOCK_TICK)
+                self.machine.touch(path)
+            case events.Resume():
+                self.client.quit()
+                self.running.close()
+                self.client = self._launch("--continue")
+            case _:
+                turn = event
+        step = requests.read(turns.take(self.client, self.api, turn)).recorded()
+        if isinstance(event, events.Subagent):
+            step["subagent"] = [requests.read(request).recorded() for request in self.api.subagent.requests]
+        return step
+
+    def _launch(self, *extra: str) -> Client:
+        env = {**sandbox.ENVIRONMENT, **self.case.env, **scripted_api.variables(sandbox.API_PORT)}
+        command = self.machine.command(self.case.cwd, {sandbox.CLIENT: str(self.binary)}, network=True)
+        command += [sandbox.CLIENT, *PRINT_MODE, *_PERMISSIONS, *self.case.args, *extra]
+        ours, theirs = socket.socketpair()
+        with ours:
+            with theirs:
+                client = PrintClient(sandbox.with_listener(command, theirs), env, pass_fds=[theirs.fileno()])
+            self.running.callback(client.kill)
+            self.running.enter_context(self.api.serving(sandbox.received_listener(ours)))
+        return client

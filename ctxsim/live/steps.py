@@ -1,0 +1,64 @@
+"""Steps in the form that a recording has (docs/recording.md), whether a client or the simulation took them."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ctxsim.engine.context import Step
+
+Recorded = dict[str, Any]
+"""One step: `files`, and where there are any, `attached`, `marks` and `subagent`."""
+
+LONG_TEXT = 1500
+MARK = re.compile(r"MARK_[A-Z0-9_]*[A-Z0-9]")
+
+
+def as_recorded(step: Step) -> Recorded:
+    """A simulated step as the recorder would write it down."""
+    files = [
+        recorded_file(item.path or "", None if item.lazy else item.scope, item.text or "", cut=item.cut)
+        for item in step.context.instructions
+    ]
+    others = [item for item in step.context if item.kind != "instructions"]
+    attached = [item.path for item in others if item.kind == "attachment" and item.path]
+    found = recorded_step(files, attached, (item.text or "" for item in others))
+    return found if step.subagent is None else found | {"subagent": [as_recorded(inner) for inner in step.subagent]}
+
+
+def recorded_step(files: list[Recorded], attached: Sequence[str], other_texts: Iterable[str]) -> Recorded:
+    marks = sorted({mark for text in other_texts for mark in MARK.findall(text)})
+    return {"files": files} | {key: list(value) for key, value in (("attached", attached), ("marks", marks)) if value}
+
+
+def recorded_file(path: str, scope: str | None, text: str, *, cut: bool) -> Recorded:
+    found: Recorded = {"path": path}
+    if scope:
+        found["scope"] = scope
+    if cut:
+        found["cut"] = True
+    text = text.strip()
+    if len(text) <= LONG_TEXT:
+        return found | {"text": text}
+    digest = hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+    return found | {"chars": len(text), "sha256": digest, "ends": text[-40:]}
+
+
+def first_difference(expected: Sequence[Recorded], found: Sequence[Recorded]) -> str | None:
+    """The first place where two lists of steps disagree, or None if they are equal. Step 0 is the start."""
+    for number, (one, other) in enumerate(zip(expected, found, strict=False)):
+        if difference := _in_step(one, other):
+            return f"step {number}, {difference}"
+    return None if len(expected) == len(found) else f"steps: expected {len(expected)}, got {len(found)}"
+
+
+def _in_step(expected: Recorded, found: Recorded) -> str | None:
+    pairs = [("files", [file["path"] for file in expected["files"]], [file["path"] for file in found["files"]])]
+    for one, other in zip(expected["files"], found["files"], strict=False):
+        pairs += [(f"{one['path']} {key}", one.get(key), other.get(key)) for key in one | other]
+    pairs += [(key, expected.get(key, []), found.get(key, [])) for key in ("attached", "marks")]
+    for what, wanted, got in pairs:
+        if wanted != got:
+            return f"{what}: expected {wanted!r}, got {got!r}"
+    inner = first_difference(expected.get("subagent", []), found.get("subagent", []))
+    return inner and f"subagent {inner}"
