@@ -1,10 +1,20 @@
 """The one exception that ctxsim raises on purpose."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class CtxsimError(Exception):
     """Wrong use or unreadable input. The message is one sentence that names the cause."""
+
+
+@contextmanager
+def naming(path: str) -> Iterator[None]:
+    """Put `path` before a refusal from code that sees only the file's text."""
+    try:
+        yield
+    except CtxsimError as error:
+        raise CtxsimError(f"{path}: {error}") from None
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ctxsim.engine.world import World
+from ctxsim.errors import naming
 from ctxsim.fs import paths
 from ctxsim.text import frontmatter
 from ctxsim.text.javascript import first_units, length
@@ -32,7 +33,8 @@ def _topics(world: World, folder: str, top: str) -> Iterator[tuple[int, str]]:
 
 def _line(world: World, path: str, folder: str) -> str:
     link = f"- [{paths.name(path).removesuffix('.md')}]({paths.relative(path, folder)})"
-    description = frontmatter.parse(world.fs.text(path) or "", world.client.yaml).values.get("description")
+    with naming(path):
+        description = frontmatter.parse(world.fs.text(path) or "", world.client.yaml).values.get("description")
     if not isinstance(description, str) or not description.strip():
         return link
     description = " ".join(description.split())

@@ -6,6 +6,7 @@ from functools import cached_property
 from ctxsim.engine.clients import Client
 from ctxsim.engine.decisions import Reason
 from ctxsim.engine.world import World, remembered
+from ctxsim.errors import naming
 from ctxsim.text import frontmatter
 from ctxsim.text.document import Document, prepare
 from ctxsim.text.patterns import PatternSet, conditions
@@ -16,11 +17,13 @@ class Source:
     raw: str
     document: Document
     client: Client
+    path: str
 
     @cached_property
     def conditions(self) -> PatternSet | None:
         """Its `paths`, which count only where it is reached as a rule or through one."""
-        return conditions(frontmatter.parse(self.raw, self.client.yaml), self.client.patterns)
+        with naming(self.path):
+            return conditions(frontmatter.parse(self.raw, self.client.yaml), self.client.patterns)
 
 
 @remembered
@@ -39,4 +42,4 @@ def read(world: World, path: str) -> Source | Reason:
     document = prepare(raw, world.client.text)
     if any(found.refusal == "nul" for found in document.imports):
         return Reason.NUL_IN_IMPORT
-    return Source(raw, document, world.client) if document.text else Reason.EMPTY
+    return Source(raw, document, world.client, path) if document.text else Reason.EMPTY

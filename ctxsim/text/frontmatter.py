@@ -5,13 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Literal
 
-from ctxsim.text.javascript import SPACE
+from ctxsim.errors import CtxsimError
+from ctxsim.text import yaml_plain
+from ctxsim.text.javascript import SPACE, WHITE_SPACE, length
 
 if TYPE_CHECKING:
     from frontmatter.default_handlers import YAMLHandler
+
+MAX_LENGTH = 131_072
 
 _OPENING = re.compile(rf"\A\ufeff?---{SPACE}*\n")
 
@@ -26,6 +30,8 @@ class YamlDialect:
     """A last, more careful attempt quotes values on lines that end in CRLF (yaml-repair-crlf)."""
     repair_spares_commented_values: bool
     """The repair leaves a quoted value or list alone when spaces or a comment follow (yaml-repair-commented)."""
+    longest_block: int | None = None
+    """A block of more UTF-16 units has no keys (frontmatter-length)."""
 
 
 @dataclass(frozen=True)
@@ -47,33 +53,34 @@ class Frontmatter:
 def split(raw: str) -> tuple[str | None, str]:
     """The YAML text, or None without frontmatter, and the body, which is a suffix of `raw`."""
     opening = _OPENING.match(raw)
-    if not opening or raw.find("---", opening.end()) < 0:
+    if not opening or (closer := raw.find("---", opening.end())) < 0:
         return None, raw
+    text = raw[opening.end() : closer]
+    if len(text) <= MAX_LENGTH and _plain(text):
+        return text, raw[closer + len("---") :].lstrip(WHITE_SPACE)
     return _handler().split(raw)
 
 
 def parse(raw: str, dialect: YamlDialect) -> Frontmatter:
-    """Read the frontmatter of a file's text, repairing it where the client does."""
+    """Read the frontmatter of a file's text, repairing it where the client does. Raises `CtxsimError` past a limit."""
     text, body = split(raw)
     if text is None:
         return Frontmatter("none")
+    if dialect.longest_block and length(text) > dialect.longest_block:
+        return Frontmatter("broken")
+    if len(text) > MAX_LENGTH:
+        raise CtxsimError(f"The frontmatter is longer than {MAX_LENGTH:,} characters.")
     closer = raw.rindex("---", 0, len(raw) - len(body))
     return _parse(text, raw.count("\n", 0, closer - len(text)) + 1, dialect)
 
 
+_plain = lru_cache(maxsize=16)(yaml_plain.load)
+
+
 @lru_cache(maxsize=4096)
 def _parse(text: str, first_line: int, dialect: YamlDialect) -> Frontmatter:
-    from ctxsim.text import yaml_repair, yaml_values
-
-    load = partial(yaml_values.load, closing_bracket_needs_indent=dialect.closing_bracket_needs_indent)
-    repairs = yaml_repair.attempts(
-        text,
-        lambda value: document.value if (document := load(value)) else None,
-        crlf_lines=dialect.repairs_crlf_lines,
-        spare_commented=dialect.repair_spares_commented_values,
-    )
-    valid = load(text)
-    document = valid or next(filter(None, map(load, repairs)), None)
+    valid = _plain(text) or _load(text, dialect)
+    document = valid or _repaired(text, dialect)
     if not document:
         return Frontmatter("broken")
     return Frontmatter(
@@ -86,6 +93,24 @@ def _parse(text: str, first_line: int, dialect: YamlDialect) -> Frontmatter:
             for string, line in lines.items()
         },
     )
+
+
+def _load(text: str, dialect: YamlDialect) -> yaml_plain.Document | None:
+    from ctxsim.text import yaml_values
+
+    return yaml_values.load(text, closing_bracket_needs_indent=dialect.closing_bracket_needs_indent)
+
+
+def _repaired(text: str, dialect: YamlDialect) -> yaml_plain.Document | None:
+    from ctxsim.text import yaml_repair
+
+    attempts = yaml_repair.attempts(
+        text,
+        lambda value: document.value if (document := _load(value, dialect)) else None,
+        crlf_lines=dialect.repairs_crlf_lines,
+        spare_commented=dialect.repair_spares_commented_values,
+    )
+    return next(filter(None, (_load(attempt, dialect) for attempt in attempts)), None)
 
 
 @cache

@@ -10,7 +10,12 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from ctxsim.errors import CtxsimError
+
+MAX_LENGTH = 4096
 MAX_NESTING = 50
+MAX_STEPS = 2_000_000
+"""How many places one pattern may visit in one path."""
 
 _POSIX_CLASSES = {
     "alnum": "a-zA-Z0-9",
@@ -30,7 +35,7 @@ _POSIX_CLASSES = {
 }
 _CLASS = re.compile(r"\[(\^?+\]?+(?:\[:[a-z]+:\]|[^\]])*+)\]")
 _RANGE = re.compile(r"\{([^{},./]+)\.\.([^{},./]+)\}")
-_CLOSERS = {"(": ")", "{": "}"}
+_TEXT = re.compile(r'"([^"]*)"?|([\w.-]+|.)', re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -47,23 +52,29 @@ class _Group:
     """`@` once, `?` at most once, `+` at least once, `*` any number of times, `!` must not come next."""
 
 
-_Step = re.Pattern[str] | _Run | _Group
+_Step = str | re.Pattern[str] | _Run | _Group
 _Steps = tuple[_Step, ...]
 
 
 def matches(pattern: str, path: str) -> bool:
-    """Whether `pattern` excludes the file at the absolute `path`."""
+    """Whether `pattern` excludes the file at the absolute `path`. Raises `CtxsimError` past a limit."""
     pattern = pattern.replace("\\", "/")
     if not pattern or pattern == path:
         return bool(pattern)
+    if len(pattern) > MAX_LENGTH:
+        raise _too_complex(pattern)
     parsed = _parse(pattern)
     if parsed is None:
         return False
     negated, steps = parsed
-    return (len(path) in _Walk(path).through(steps, {0})) != negated
+    return (len(path) in _Walk(pattern, path).through(steps, {0})) != negated
 
 
-@lru_cache(maxsize=1024)
+def _too_complex(pattern: str) -> CtxsimError:
+    return CtxsimError(f"The claudeMdExcludes pattern that starts with {pattern[:40]!r} is too long or too complex.")
+
+
+@lru_cache(maxsize=16_384)
 def _parse(pattern: str) -> tuple[bool, _Steps] | None:
     negated = False
     start = 0
@@ -76,18 +87,25 @@ def _parse(pattern: str) -> tuple[bool, _Steps] | None:
         return None
 
 
-def _literal(text: str) -> re.Pattern[str]:
-    return re.compile(re.escape(text))
+def _unclosed_parentheses(pattern: str) -> set[int]:
+    opened: list[int] = []
+    for found in re.finditer(rf"{_CLASS.pattern}|[()]", pattern):
+        if found[0] == "(":
+            opened.append(found.start())
+        elif found[0] == ")" and opened:
+            opened.pop()
+    return set(opened)
 
 
 class _Parser:
     def __init__(self, pattern: str) -> None:
         self.pattern = pattern
         self.at = 0
+        self.unclosed = _unclosed_parentheses(pattern)
 
     def choices(self, closer: str, depth: int) -> tuple[_Steps, ...]:
         if depth > MAX_NESTING:
-            raise ValueError("groups nest too deeply")
+            raise _too_complex(self.pattern)
         choices: list[list[_Step]] = [[]]
         while self.at < len(self.pattern):
             char = self.pattern[self.at]
@@ -111,12 +129,36 @@ class _Parser:
         return found
 
     def steps(self, depth: int) -> _Steps:
-        if self.take(r"(?<![^/{,])\*\*/"):
-            return (_Group(((_Run(True), _literal("/")),), "?"),)
-        if self.take(r"(?<![^/{,])\*\*(?![^},])"):
+        if self.pattern[self.at] in "*/" and (steps := self.across_folders()):
+            return steps
+        if group := self.group(depth):
+            # As in a regular expression, `+` repeats a group and `?` makes one optional (excludes-regex-leaks).
+            repeat = self.take(r"(?:\+|(?<=\))\?)(?!\()")
+            return (_Group((group,), repeat[0]),) if repeat else group
+        if self.take(r"\*+(?!\()|\*"):
+            return (_Run(False),)
+        if self.take(r"\?"):
+            return (re.compile("[^/]"),)
+        found = self.take(_TEXT)
+        assert found
+        return (found[1] or found[2] or "",)
+
+    def across_folders(self) -> _Steps:
+        if self.take(r"(?<![^/])(?:\*\*/)+"):
+            return (_Group(((_Run(True), "/"),), "?"),)
+        if self.take(r"(?<![^/{,(|])\*\*(?![^/{},)|])"):
             return (_Run(True),)
-        if self.take(r"/\*\*\Z"):
-            return (_Group(((_literal("/"), _Run(True)),), "?"),)
+        # `a/**` matches `a` too, but `a*/**` does not (excludes-regex-leaks).
+        if self.take(r"(?<!\*)(?:/\*\*)+\Z"):
+            return (_Group((("/", _Run(True)),), "?"),)
+        return ()
+
+    def group(self, depth: int) -> _Steps:
+        opener = self.at + (self.pattern[self.at] in "@?+*!")
+        if self.pattern[self.at] not in "@?+*!({[" or opener in self.unclosed:
+            return ()
+        if found := self.take(r"\(\?([:!])"):
+            return (_Group(self.choices(")", depth + 1), found[1].replace(":", "@")),)
         if found := self.take(r"([@?+*!]?)\("):
             group = _Group(self.choices(")", depth + 1), found[1] or "@")
             return (group, _Run(False)) if found[1] == "!" else (group,)
@@ -124,30 +166,26 @@ class _Parser:
             return (_character_class("-".join(sorted(found.groups()))),)
         if self.take(r"\{"):
             choices = self.choices("}", depth + 1)
-            return (_Group(choices),) if len(choices) > 1 else (_literal("{"), *choices[0], _literal("}"))
+            return (_Group(choices),) if len(choices) > 1 else ("{", *choices[0], "}")
         if found := self.take(_CLASS):
-            return (_Group(((_character_class(found[1]),), (_literal(found[0]),))),)
-        if self.take(r"\*+"):
-            return (_Run(False),)
-        if self.take(r"\?"):
-            return (re.compile("[^/]"),)
-        found = self.take(r"(?s)[\w.-]+|.")
-        assert found
-        return (_literal(found[0]),)
+            return (_Group(((_character_class(found[1]),), (found[0],))),)
+        return ()
 
 
 def _character_class(members: str) -> re.Pattern[str]:
     members = re.sub(r"\[:([a-z]+):\]", lambda name: _POSIX_CLASSES.get(name[1], name[0]), members)
     negated = members.startswith("^")
-    escaped = re.sub(r"[\[\]&~|^]", r"\\\g<0>", members[negated:])
+    escaped = re.sub(r"[\[\]&~|^]|(?<=-)-|\A-|-(?=-)", r"\\\g<0>", members[negated:])
     return re.compile(f"[^/{escaped}]" if negated else f"[{escaped}]")
 
 
 class _Walk:
     """The places in one path that steps can reach."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, pattern: str, path: str) -> None:
+        self.pattern = pattern
         self.path = path
+        self.visits = 0
         self.known: dict[tuple[_Group, int], set[int]] = {}
 
     def through(self, steps: _Steps, places: set[int]) -> set[int]:
@@ -158,8 +196,13 @@ class _Walk:
                 places = self.group(step, places)
             elif isinstance(step, _Run):
                 places = self.run(step, places)
+            elif isinstance(step, str):
+                places = {place + len(step) for place in places if self.path.startswith(step, place)}
             else:
                 places = {found.end() for place in places if (found := step.match(self.path, place))}
+            self.visits += len(places) + 1
+            if self.visits > MAX_STEPS:
+                raise _too_complex(self.pattern)
         return places
 
     def run(self, run: _Run, places: set[int]) -> set[int]:

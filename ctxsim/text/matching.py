@@ -57,6 +57,10 @@ class Glob:
         body = _without_trailing_space(body) or ("*" if self.negated else NEVER)
         if pattern.startswith("#"):
             body = NEVER
+        if body.endswith("\\*") and not body.endswith("\\\\*"):
+            body = f"{body[:-2]}*"  # A final star cannot be escaped (pattern-regex-leaks).
+        if body == "/**":
+            body = "/*"
         self.folders_only = body.endswith("/")
         body = body.removesuffix("/").removeprefix("/")
         self._body = body if anchored else f"{_ANY_FOLDERS}/{body}"
@@ -72,6 +76,8 @@ class Glob:
     def segments(self) -> list[Segment | None]:
         """A segment for each name, or None for any number of folders."""
         texts = self._body.split("/")
+        if texts[:2] == [_ANY_FOLDERS] * 2:
+            texts[1] = "*"  # pattern-regex-leaks
         if texts[-1] == _ANY_FOLDERS and not (self.folders_only and len(texts) > 1):
             texts.append("*")
         return [None if text == _ANY_FOLDERS else Segment(text or NEVER) for text in texts]

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from ctxsim.text import braces
+from ctxsim.errors import CtxsimError
+from ctxsim.text import braces, segments
 from ctxsim.text.frontmatter import Frontmatter
 from ctxsim.text.matching import Matcher
 
-BRACE_BUDGET = 1000
-"""How many patterns the brace groups of one rule may give (braces-budget)."""
+MAX_WEIGHT = 400_000
+"""How many characters the patterns of one rule may have once their braces are expanded."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,10 @@ class PatternDialect:
 
     nested_braces: bool
     """A group ends at its matching `}`, not at the first one (braces-nested)."""
+    brace_area: int | None = None
+    """A rule's budget for results times the length of the part that gave them (braces-size)."""
+    brace_characters: int | None = None
+    """A rule's budget for the characters written while its braces are expanded (braces-size)."""
 
 
 @dataclass(frozen=True)
@@ -46,17 +51,16 @@ class PatternSet:
 
 
 def conditions(frontmatter: Frontmatter, dialect: PatternDialect) -> PatternSet | None:
-    """The patterns of a rule, or None if it is unconditional."""
+    """The patterns of a rule, or None if it is unconditional. Raises `CtxsimError` past a limit."""
     patterns = []
-    budget = BRACE_BUDGET
+    expander = braces.Expander(dialect.nested_braces, dialect.brace_area, dialect.brace_characters)
     for string in _strings(frontmatter.values.get("paths")):
         line = frontmatter.line_of("paths", string)
         for written in braces.split_commas(string):
-            expanded = braces.expand(written, nested=dialect.nested_braces, limit=budget) or [written]
-            if expanded != [written]:
-                budget -= len(expanded)
-            texts = (text.removesuffix("/**") for text in expanded)
+            texts = (text.removesuffix("/**") for text in expander.expand(written))
             patterns += [Pattern(text, written, line) for text in texts if text]
+    if sum(segments.weight(pattern.text) for pattern in patterns) > MAX_WEIGHT:
+        raise CtxsimError(f"The patterns in `paths` come to more than {MAX_WEIGHT:,} characters.")
     if all(pattern.text == "**" for pattern in patterns):
         return None
     return PatternSet(tuple(patterns))

@@ -14,18 +14,21 @@ NEVER = "\0"
 """No name holds NUL, so in a pattern it stands for "cannot match"."""
 
 _STAR_REGEX = "[^/]*"
+# Segments hold only UTF-16 units, so higher characters can carry what pathspec has no spelling for.
+_BOUNDARY, _NO_BOUNDARY, _REPEAT = "\U00010000\U00010001\U00010002"
+_MARKS_AS_REGEX = str.maketrans({_BOUNDARY: r"\b", _NO_BOUNDARY: r"\B", _REPEAT: "*+"})
+_WIDE_RANGE = re.compile(r"-\\?[^\0-\x7f]")
 _SPECIAL = re.compile(r"[*?]|[\[\\].*", re.DOTALL)
 _CLASS_OR_ESCAPE = re.compile(
-    r"\[(?P<members>(?:\\.|[^\]\\])*+)(?P<closed>\]?)|\\(?P<escaped>.)|(?P<text>[^\[\\]+)", re.DOTALL
+    r"\[(?P<members>(?:\\.|[^\]\\*?])*+)(?P<closer>[\]?]|\*+|)|\\(?P<escaped>.)|(?P<text>[^\[\\]+)", re.DOTALL
 )
 _MEMBER = re.compile(r"\\?(.)(?:-\\?(.))?", re.DOTALL)
+_SETS = {"d": "0-9", "w": "0-9A-Z_", "s": WHITE_SPACE}
 _REGEX_ESCAPES = {
-    "d": "[0-9]",
-    "D": "[!0-9]",
-    "w": "[0-9A-Z_]",
-    "W": "[!0-9A-Z_]",
-    "s": f"[{WHITE_SPACE}]",
-    "S": f"[!{WHITE_SPACE}]",
+    **{letter: f"[{members}]" for letter, members in _SETS.items()},
+    **{letter.upper(): f"[!{members}]" for letter, members in _SETS.items()},
+    "b": _BOUNDARY,
+    "B": _NO_BOUNDARY,
     **dict.fromkeys("?cfnrtv", NEVER),
 }
 
@@ -33,6 +36,11 @@ _REGEX_ESCAPES = {
 def fold(text: str) -> str:
     """`text` as it is compared: in one letter case, and in UTF-16 units, so that an emoji takes two `?`."""
     return text.upper() if text.isascii() else "".join(map(_fold_character, _as_units(text)))
+
+
+def weight(pattern: str) -> int:
+    """The work of compiling `pattern`, in characters. A range beyond ASCII, as in `[a-я]`, is far dearer than most."""
+    return len(pattern) + (1000 * len(_WIDE_RANGE.findall(pattern)) if "[" in pattern else 0)
 
 
 class Segment:
@@ -81,7 +89,7 @@ def _compile(text: str) -> re.Pattern[str] | None:
 
     try:
         regex, _ = GitIgnoreSpecPattern.pattern_to_regex(f"/{_CLASS_OR_ESCAPE.sub(_respell, _as_units(text))}/")
-        return re.compile(_without_backtracking(regex)) if regex else None
+        return re.compile(_without_backtracking(regex).translate(_MARKS_AS_REGEX), re.ASCII) if regex else None
     except (ValueError, re.error):
         return None
 
@@ -92,13 +100,16 @@ def _respell(found: re.Match[str]) -> str:
         return re.sub(r"\*+", "*", fold(found["text"]))
     if found["escaped"]:
         return _REGEX_ESCAPES.get(found["escaped"], fold(found[0]))
-    if not found["closed"]:
+    if not found["closer"]:
         return NEVER
+    listed = re.sub(r"(?s)\\(.)", lambda escape: _SETS.get(escape[1], escape[0]), found["members"])
+    # A wildcard ends a class, and adds to it (pattern-regex-leaks).
+    listed += "" if found["closer"] == "]" else "[^"
     # A reversed range, as in `[post-id]`, is dropped.
-    ranges = [(first, last or first) for first, last in _MEMBER.findall(found["members"])]
+    ranges = [(first, last or first) for first, last in _MEMBER.findall(listed)]
     members = NEVER.join(_folded_range(first, last) for first, last in ranges if first <= last)
     # The leading NUL keeps `!` and `^` from negating the class (pattern-classes).
-    return f"[{NEVER}{members}]"
+    return f"[{NEVER}{members}]" + (_REPEAT if "*" in found["closer"] else "")
 
 
 @lru_cache(maxsize=256)

@@ -12,8 +12,12 @@ from typing import Any
 
 import yaml
 
+from ctxsim.errors import CtxsimError
+
 MAX_DEPTH = 100
-_MAX_RESPELLINGS = 100
+_MAX_REREAD = 500_000
+"""How many characters may be parsed again after respellings."""
+_MAX_RESPELLINGS = 30
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
@@ -25,6 +29,7 @@ _ORDINARY_TO_CLIENT = re.compile(
     r"|(?<=[\s\[{,])\?(?=[^\s,\]}])"
 )
 _SURROGATE_ESCAPES = re.compile(r"\\u(d[89ab]\w\w)\\u(d[c-f]\w\w)", re.IGNORECASE)
+_ITEM_OR_ENTRY = re.compile(r"[ \t]*[-?](?!\S)|.*:(?!\S)")
 _TAG = re.compile(r"!(?:[!<A-Za-z0-9-].*)?")
 _OPENERS = (yaml.FlowSequenceStartToken, yaml.FlowMappingStartToken)
 _CLOSERS = (yaml.FlowSequenceEndToken, yaml.FlowMappingEndToken)
@@ -34,19 +39,28 @@ _BLOCKS = (yaml.BlockSequenceStartToken, yaml.BlockMappingStartToken)
 def events(text: str, *, closing_bracket_needs_indent: bool) -> list[Any]:
     """The parser's events for `text`. Raises `yaml.YAMLError` where the client would not read it."""
     lines = re.split(r"\r\n?|\n", _ORDINARY_TO_CLIENT.sub(lambda found: _mask(found[0]), text))
-    for _ in range(_MAX_RESPELLINGS):
+    for _ in range(min(_MAX_RESPELLINGS, 1 + _MAX_REREAD // (1 + len(text)))):
         source = "\n".join(lines)
         try:
-            _check(yaml.scan(source, Loader=_Loader), lines, closing_bracket_needs_indent)
-            parsed: list[Any] = list(yaml.parse(source, Loader=_Loader))
+            parsed = list(_within_depth(yaml.parse(source, Loader=_Loader)))
         except yaml.MarkedYAMLError as error:
             if not _respell(error, lines):
                 raise
         else:
+            _check(yaml.scan(source, Loader=_Loader), lines, closing_bracket_needs_indent)
             if source != text and not _MASKED.search(text):
                 _unmask(parsed)
             return parsed
-    raise yaml.YAMLError("too many respellings")
+    raise CtxsimError("The frontmatter has too many stray tabs, tags or commas; write it as standard YAML.")
+
+
+def _within_depth(parsed: Iterator[Any]) -> Iterator[Any]:
+    depth = 0
+    for event in parsed:
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_DEPTH:
+            raise CtxsimError(f"The frontmatter nests more than {MAX_DEPTH} levels deep.")
+        yield event
 
 
 def _mask(char: str) -> str:
@@ -68,8 +82,12 @@ def _respell(error: yaml.MarkedYAMLError, lines: list[str]) -> bool:
     before, char, after = line[: mark.column], line[mark.column : mark.column + 1], line[mark.column + 1 :]
     if char == "\t" and (not line.strip(" \t") or before.rstrip(" ").endswith("-")):
         line = f"{before} {after}"
-    elif char == "," and before.endswith((": ", "- ")):
+    elif _starts_text(error.context, before, char, after):
         line = before + _mask(char) + after
+    elif char == "\t" and before.isspace() and not _ITEM_OR_ENTRY.match(after):
+        line = before + after.lstrip(" \t")
+    elif error.context == "while scanning an anchor" and char not in " \t,[]{}":
+        line = f"{before}_{after}"
     elif error.context == "while scanning a tag" and char in {"]", "}", ","}:
         line = f"{before} {char}{after}"
     elif error.context == "while scanning a tag" and (char in {"#", "<", "\\", "^"} or not char.isascii()):
@@ -79,6 +97,16 @@ def _respell(error: yaml.MarkedYAMLError, lines: list[str]) -> bool:
     changed = line != lines[mark.line]
     lines[mark.line] = line
     return changed
+
+
+def _starts_text(context: str | None, before: str, char: str, after: str) -> bool:
+    """Whether the client takes `char` for the first character of a string."""
+    if context == "while parsing a flow node":
+        return char == ":" and after[:1] not in " \t,[]{}"
+    if context == "while scanning a block scalar":
+        return char == "\t" and before.isspace()
+    kept = before.rstrip(" ")
+    return char == "," and (not kept or (kept != before and kept.endswith((":", "-"))))
 
 
 def _check(tokens: Iterator[Any], lines: list[str], closing_bracket_needs_indent: bool) -> None:
@@ -102,8 +130,6 @@ def _check(tokens: Iterator[Any], lines: list[str], closing_bracket_needs_indent
         elif isinstance(token, yaml.TagToken) and not _TAG.fullmatch(lines[start.line], start.column, end.column):
             raise yaml.YAMLError("a tag starts with a letter or digit")
         brackets = max(0, brackets + isinstance(token, _OPENERS) - isinstance(token, _CLOSERS))
-        if brackets + len(indents) > MAX_DEPTH:
-            raise yaml.YAMLError("nested too deeply")
         if any(line.strip(" \t") and not line.startswith(" " * (indents[-1] + 1)) for line in must_be_indented):
             raise yaml.YAMLError("a continued line is not indented")
         if start.line == end.line and start.column < end.column and lines[end.line].startswith("#", end.column):
