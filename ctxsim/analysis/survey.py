@@ -61,6 +61,10 @@ class LazyFile:
     groups: tuple[Group, ...]
 
     @property
+    def written_patterns(self) -> list[str]:
+        return list(dict.fromkeys(pattern.written for pattern in self.patterns))
+
+    @property
     def count(self) -> int:
         """`len(self.reach)`, but without listing them."""
         return sum(len(group.files) for group in self.groups)

@@ -3,7 +3,7 @@
 import os
 from dataclasses import replace
 from functools import cached_property
-from typing import Self, Unpack
+from typing import TYPE_CHECKING, Self, Unpack
 
 from ctxsim.api import config
 from ctxsim.api.options import Options, StrPath, launch
@@ -18,6 +18,11 @@ from ctxsim.fs.confined import Confined
 from ctxsim.fs.disk import Disk
 from ctxsim.fs.interface import Folder
 from ctxsim.fs.memory import Memory
+
+if TYPE_CHECKING:
+    from ctxsim.analysis.cost_map import CostMap
+    from ctxsim.analysis.diff import Diff
+    from ctxsim.analysis.survey import Progress
 
 MEMORY_HOME = "/home/dev"
 MEMORY_PROJECT = "/home/dev/proj"
@@ -60,6 +65,19 @@ class Project:
 
     def start(self) -> Session:
         return Session(self._conversation)
+
+    def map(self, *within: StrPath, rule: StrPath | None = None, progress: "Progress | None" = None) -> "CostMap":
+        """What a read of each file loads: of those at or below `within`, and of those that load `rule`, if given."""
+        from ctxsim.analysis.cost_map import cost_map
+
+        locate = self.start()._locate
+        return cost_map(self._conversation, list(map(locate, within)), None if rule is None else locate(rule), progress)
+
+    def diff(self, other: "Project", *, progress: "Progress | None" = None) -> "Diff":
+        """What changes in context from this project to `other`, another version of the same repository."""
+        from ctxsim.api.comparing import diff
+
+        return diff(self, other, progress)
 
     def at(self, revision: str) -> Self:
         """The project as a git revision has it. What lies outside the repository is still read from the disk."""

@@ -15,8 +15,9 @@ _LINK_MODE = "120000"
 class Revision(FileSystem):
     """Below `root`, the files of `revision`, all equally old. Its `.git` and all else come from `outside`."""
 
-    def __init__(self, outside: FileSystem, root: str, revision: str) -> None:
+    def __init__(self, outside: FileSystem, root: str, revision: str, name: str | None = None) -> None:
         super().__init__()
+        self.name = name or revision
         self._outside, self._root, self._git_folder = outside, root, paths.child(root, ".git")
         self._blobs: dict[str, tuple[str, str, int]] = {}
         self._folders: dict[str, list[str]] = {root: [".git"]}
@@ -36,7 +37,7 @@ class Revision(FileSystem):
 
     def over(self, outside: FileSystem) -> "Revision":
         """The same commit in other surroundings."""
-        return Revision(outside, self._root, self._tree)
+        return Revision(outside, self._root, self._tree, self.name)
 
     def entry(self, path: str) -> Entry | None:
         if not self._holds(path):

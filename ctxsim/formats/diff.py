@@ -1,0 +1,121 @@
+"""The JSON of `diff`."""
+
+from typing import Literal
+
+from ctxsim.analysis import diff, diff_moves
+from ctxsim.formats.document import Document, Model
+from ctxsim.fs.native import outer
+
+
+class Version(Model):
+    revision: str | None
+    """Null for the working tree."""
+    client: str
+
+
+class Change(Model):
+    path: str
+    change: Literal["added", "removed", "changed"]
+    when: Literal["startup", "lazy"]
+    tokens_before: int
+    tokens_after: int
+    gained: list[str]
+    """For a lazy change, the files whose read loads it now and did not before."""
+    lost: list[str]
+    folder: str
+    """The launch folder."""
+
+    @classmethod
+    def of(cls, change: diff.FileChange, folder: str) -> "Change":
+        return cls(
+            path=outer(change.path),
+            change=change.change,
+            when=change.when,
+            tokens_before=change.tokens_before,
+            tokens_after=change.tokens_after,
+            gained=list(map(outer, change.gained)),
+            lost=list(map(outer, change.lost)),
+            folder=outer(folder),
+        )
+
+
+class Paragraph(Model):
+    text: str
+    """As it was, with its white space folded."""
+    line: int | None
+    reworded: bool
+
+
+class Move(Model):
+    """The paragraphs that left one file for the same others, or for none."""
+
+    source: str
+    targets: list[str]
+    paragraphs: list[Paragraph]
+    tokens: int
+    reach_before: int
+    """For how many files they were in context. Text of the start counts for all."""
+    reach_after: int
+    folder: str
+
+    @classmethod
+    def of(cls, move: diff_moves.Move, folder: str) -> "Move":
+        return cls(
+            source=outer(move.source),
+            targets=list(map(outer, move.targets)),
+            paragraphs=[Paragraph(text=one.text, line=one.line, reworded=one.reworded) for one in move.paragraphs],
+            tokens=move.tokens,
+            reach_before=move.reach_before,
+            reach_after=move.reach_after,
+            folder=outer(folder),
+        )
+
+
+class Totals(Model):
+    """For one launch folder, in tokens."""
+
+    folder: str
+    startup_before: int
+    startup_after: int
+    other_before: int
+    """What the start holds besides instruction files, such as the listing of skills."""
+    other_after: int
+    dearest_read_before: int
+    dearest_read_after: int
+    growth: int
+    """The most that the start grows by, alone or together with one read."""
+    growth_at: str | None
+    """The file whose read grows that much, or null if the start alone does."""
+
+    @classmethod
+    def of(cls, found: diff.Comparison) -> "Totals":
+        plain = {name: getattr(found, name) for name in cls.model_fields}
+        plain.update(folder=outer(found.folder), growth_at=found.growth_at and outer(found.growth_at))
+        return cls(**plain)
+
+
+class Diff(Document):
+    """`client` is that of `after`."""
+
+    before: Version
+    after: Version
+    growth: int
+    """The largest of any launch folder, which `--max-growth` limits."""
+    folders: list[Totals]
+    changes: list[Change]
+    moves: list[Move]
+    notes: list[str]
+
+    @classmethod
+    def of(cls, found: diff.Diff) -> "Diff":
+        return cls(
+            client=found.after.client,
+            counter=found.counter,
+            before=Version(revision=found.before.revision, client=found.before.client),
+            after=Version(revision=found.after.revision, client=found.after.client),
+            growth=found.growth,
+            folders=list(map(Totals.of, found.folders)),
+            changes=[Change.of(change, one.folder) for one in found.folders for change in one.changes],
+            moves=[Move.of(move, one.folder) for one in found.folders for move in one.moves],
+            notes=list(found.notes),
+        )
