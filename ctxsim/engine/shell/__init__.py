@@ -1,14 +1,19 @@
 """Shell commands, worked out from the files. Nothing is ever executed."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from types import MappingProxyType
 
+from ctxsim.engine.shell import delivery, views
 from ctxsim.engine.shell.evaluate import evaluate
-from ctxsim.engine.shell.state import Shell
-from ctxsim.engine.shell.syntax import Chain, parse
-from ctxsim.engine.shell.views import View, views
+from ctxsim.engine.shell.state import Result, Shell
+from ctxsim.engine.shell.syntax import parse
 from ctxsim.fs.interface import FileSystem
+
+MAX_COMMAND_LENGTH = 20_000
+_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f]")
+"""The client refuses a command with such a character."""
 
 
 @dataclass(frozen=True)
@@ -17,10 +22,16 @@ class Outcome:
     """What the command prints to standard output; None if it cannot be worked out."""
     status: int | None
     """The exit status; None if it is unknown."""
-    viewed: tuple[str, ...]
-    """The files that the client counts as viewed: absolute paths, with links not followed."""
     folder: str
-    """The shell's folder afterwards."""
+    """The shell's folder afterwards. The client keeps it only while it lies in a working folder."""
+    viewed: tuple[str, ...] = ()
+    """The files that the client counts as viewed: absolute paths, with links not followed."""
+    undecided: tuple[str, ...] = ()
+    """The files that it would count if the command succeeded, where that is unknown."""
+    failed: bool = False
+    """Whether the client reports an error. A search that finds nothing is none."""
+    shown: str | None = None
+    """What the model gets of `output`. The client's remarks and the programs' error messages are not in it."""
 
 
 def run(
@@ -31,25 +42,40 @@ def run(
     home: str,
     variables: Mapping[str, str] = MappingProxyType({}),
     checks_output: bool = True,
+    failure_slack: int = 0,
 ) -> Outcome:
     """What `command` would do in `folder`. `variables` are the environment variables that are known.
 
-    A client that `checks_output` counts a view only if it printed something.
+    A client that `checks_output` counts a view only if its lines were printed. It leaves a failure's output whole
+    while that is at most `failure_slack` characters too long.
     """
-    start = Shell(fs, folder, home, variables)
-    shell = replace(start)
-    result = evaluate(parse(command), shell)
-    output = None if result.output is None else result.output.decode(errors="replace")
-    candidates = views(command, start) if result.status == 0 else []
-    viewed = [view.path for view in candidates if _counts(view, start, output if checks_output else None)]
-    return Outcome(output, result.status, tuple(dict.fromkeys(viewed)), shell.folder)
+    if len(command) > MAX_COMMAND_LENGTH or _CONTROL.search(command):
+        return Outcome(None, None, folder)
+    start, shell = (Shell(fs, folder, home, variables) for _ in range(2))
+    result, exited = evaluate(parse(command), shell)
+    window = delivery.window(variables)
+    candidates = [] if result.status else list(dict.fromkeys(views.views(command, start)))
+    candidates = [view for view in candidates if views.is_possible(view, start)]
+    if checks_output and candidates and result.status == 0:
+        printed = b"".join(part.output or b"" for _, part in shell.finished)
+        checked = printed.decode(errors="replace") if len(printed) <= window else None
+        candidates = [view for view in candidates if views.is_printed(view, start, checked)]
+    paths = tuple(dict.fromkeys(view.path for view in candidates))
+    failed = bool(result.status) and not _found_nothing(result, shell)
+    # The client asks for the real folder after a command that ends well (`folder-after-cd`).
+    moved = shell.folder != folder and not (result.status or exited)
+    return Outcome(
+        output=None if result.output is None else result.output.decode(errors="replace"),
+        status=result.status,
+        folder=(fs.real(shell.folder) or folder) if moved else folder,
+        viewed=paths if result.status == 0 else (),
+        undecided=paths if result.status is None else (),
+        failed=failed,
+        shown=delivery.of_failure(result, window, failure_slack) if failed else delivery.of_success(result, window),
+    )
 
 
-def _counts(view: View, shell: Shell, output: str | None) -> bool:
-    text = shell.fs.text(view.path)
-    if text is None or view.first_line > text.count("\n") + 1:
-        return False
-    if output is None:
-        return True
-    own = evaluate(Chain(((";", view.command),)), shell).output
-    return own is None or (bool(own.strip()) and own.decode(errors="replace").strip() in output)
+def _found_nothing(result: Result, shell: Shell) -> bool:
+    return result.status == 1 and any(
+        name in views.SEARCHERS and last.status == 1 for name, last in shell.finished[-1:]
+    )

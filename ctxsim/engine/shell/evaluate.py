@@ -9,13 +9,8 @@ from ctxsim.engine.shell.state import UNKNOWN, Result, Shell, Unknown, encode
 from ctxsim.engine.shell.syntax import Chain, Command, Node, Pipeline
 
 
-def evaluate(line: Chain, shell: Shell) -> Result:
-    """Moves `shell` to the folder in which the line ends."""
-    return _chain(line, shell)[0]
-
-
-def _chain(chain: Chain, shell: Shell) -> tuple[Result, bool]:
-    """The result, and whether `exit` was reached."""
+def evaluate(chain: Chain, shell: Shell) -> tuple[Result, bool]:
+    """The result, and whether `exit` was reached. Moves `shell` to the folder in which the chain ends."""
     printed: list[bytes | None] = []
     status: int | None = 0
     exited = False
@@ -37,9 +32,9 @@ def _chain(chain: Chain, shell: Shell) -> tuple[Result, bool]:
 def _node(node: Node, shell: Shell, last_status: int | None) -> tuple[Result, bool]:
     match node:
         case Chain(subshell=True):
-            return _chain(node, replace(shell))[0], False
+            return evaluate(node, replace(shell))[0], False
         case Chain():
-            return _chain(node, shell)
+            return evaluate(node, shell)
         case Pipeline():
             result = Result(shell.input)
             for stage in node.stages:
@@ -50,10 +45,23 @@ def _node(node: Node, shell: Shell, last_status: int | None) -> tuple[Result, bo
                 return Result(status=last_status), True
             return Result(status=int(rest[0]) % 256 if re.fullmatch("[0-9]{1,9}", rest[0]) else None), True
         case Command():
+            name = (words.literal(node.words[0], shell) if node.words else None) or ""
             try:
-                return _command(node, shell), False
+                result = _command(node, shell)
             except Unknown:
-                return UNKNOWN, False
+                result = _despite_unknown_words(name, node, shell)
+            shell.finished.append((name, result))
+            return result, False
+
+
+def _despite_unknown_words(name: str, command: Command, shell: Shell) -> Result:
+    """`echo $(date)` succeeds whatever it prints, so a viewer before it still counts (`unknown-words`)."""
+    if command.redirects or any(re.search(r"\$\{[^}$]*\?", word) for word in command.words):  # ${NAME:?} may fail
+        return UNKNOWN
+    form = words.literal(command.words[1], shell) if name == "printf" and command.words[1:] else None
+    if name == "echo" or (form and not re.search("^-|%[^s]|%$", form)):
+        return Result(None)
+    return Result() if name in ("true", ":") else UNKNOWN
 
 
 def _command(command: Command, shell: Shell) -> Result:

@@ -96,6 +96,7 @@ def _run(
 ) -> Result:
     if ripgrep and shell.fs.is_folder(shell.locate(search.name)):
         raise Unknown
+    shell.allowance.spend(searches=1)
     data = shell.read(search.name)
     if data is None:
         return Result(status=2)
@@ -106,6 +107,9 @@ def _run(
         hits = matching_lines(search.pattern, rows, dialect, whole=whole, fold_case=fold_case, unicode=unicode)
     except Invalid:
         return Result(status=2)
+    except Unknown:
+        shell.allowance.searches = 0  # it may have used up its time
+        raise
     if "v" in search.options:
         hits = set(range(len(rows))) - hits
     status = 0 if hits else 1
@@ -113,6 +117,7 @@ def _run(
         return Result(status=status)
     if b"\0" in data:  # a binary file: only a remark is printed
         return Result(None, status)
+    shell.allowance.spend(size=len(rows) * len(search.name) * ("H" in search.options))
     return Result(_report(search, rows, hits, ripgrep=ripgrep), status)
 
 

@@ -8,10 +8,10 @@ from ctxsim.engine.shell.state import Unknown, encode
 
 Dialect = Literal["basic", "extended", "fixed", "perl", "rust"]
 
-MAX_SECONDS = 2.0
-"""A pattern that backtracks for longer than this on one line leaves the search unknown."""
-MAX_REPEATS = 100_000
-"""`regex` unrolls counted repeats as it compiles, with no time limit."""
+MAX_SECONDS = 1.0
+"""Of processor time. A pattern that backtracks for longer leaves the search unknown."""
+MAX_COMPILED_SIZE = 1_000_000
+"""`regex` unrolls repeats as it compiles, with no time limit."""
 
 _BRACKET = r"\[\^?+\]?+(?:\[:[a-z]*:\]|[^]])*+\]"
 _TOKENS = {
@@ -19,7 +19,12 @@ _TOKENS = {
     "extended": re.compile(rf"{_BRACKET}|\{{[0-9]*,?[0-9]*\}}|\\?."),
 }
 _ESCAPES = {"<": r"\m", ">": r"\M", "`": "^", "'": "$"} | {letter: "\\" + letter for letter in "bBsSwW123456789"}
+_REPEAT = re.compile(r"([]\w.]|\(\?:(?:\[[^()]*\]|\\?[^()])\))?(?:\{\s*0*([0-9]{1,9})|(?<=\))\+)")
 _NOT_IN_RUST = re.compile(r"\\[0-9]|\(\?<?[=!]|\(\?>")
+_OTHERWISE_IN_RUST = re.compile(r"\\[<>]|\{(?![0-9]+(?:,[0-9]*)?\})|\[[^][]*(?:\[(?!:)|&&|--|~~)")
+"""Word edges, loose braces and operations on classes: their meaning differs, or depends on the version of `rg`."""
+_RECURSION = re.compile(r"\(\?(?:[R&]|[-+]?[0-9]|P[>&])")
+"""Endless recursion fills the memory before the time is up."""
 
 
 class Invalid(Exception):
@@ -37,23 +42,37 @@ def matching_lines(
 
     frame = {"w": r"(?<!\w)(?:%s)(?!\w)", "x": "^(?:%s)$"}.get(whole, "%s")
     sources = [frame % _translate(part, dialect) for part in decode(encode(pattern)).split("\n")]
-    repeats = 1
-    for count in re.findall(r"\{([0-9]+)", "".join(sources)):
-        repeats *= max(int(count[:9]), 1)
-    if repeats > MAX_REPEATS:
+    source = "(?|" + "|".join(sources) + ")" if sources[1:] else sources[0]  # each counts its groups from 1
+    if _compiled_size(source) > MAX_COMPILED_SIZE:
         raise Unknown
-    flags = regex.IGNORECASE * fold_case | (regex.UNICODE if unicode else regex.ASCII)
-    texts = [decode(row) for row in rows]
     try:
-        searches = [regex.compile(source, flags).search for source in sources]
-        return {
-            index for index, text in enumerate(texts) if any(search(text, timeout=MAX_SECONDS) for search in searches)
-        }
+        search = regex.compile(
+            source, regex.I * fold_case | (regex.U if unicode else regex.A), cache_pattern=False
+        ).search
     except regex.error:
         # Perl and Rust have syntax that `regex` lacks, so its refusal says nothing of theirs.
         raise (Invalid if dialect in _TOKENS else Unknown) from None
-    except (TimeoutError, RecursionError, MemoryError):
+    except Exception:  # odd syntax makes its parser fail in many other ways
         raise Unknown from None
+
+    def mark(place: re.Match[str]) -> str:
+        return "+" if search(decode(rows[place.start()]), timeout=MAX_SECONDS) else "-"
+
+    try:
+        # A substitution, one place to a row, because its time limit covers all the rows together.
+        marks = regex.sub(".", mark, "?" * len(rows), timeout=MAX_SECONDS)
+    except (TimeoutError, RuntimeError, MemoryError):
+        raise Unknown from None
+    return {index for index, found in enumerate(marks) if found == "+"}
+
+
+def _compiled_size(source: str) -> int:
+    """At most: each repeat of a group is taken to copy the whole pattern. Repeats of one character cannot nest."""
+    size, longest = len(source), 1
+    for character, count in _REPEAT.findall(source):
+        copies = int(count or 1) + 1
+        size, longest = (size, max(longest, copies)) if character else (size * copies, longest)
+    return size * longest
 
 
 def _translate(pattern: str, dialect: Dialect) -> str:
@@ -61,7 +80,13 @@ def _translate(pattern: str, dialect: Dialect) -> str:
         return re.escape(pattern)
     if dialect == "rust" and _NOT_IN_RUST.search(re.sub(r"\\[^0-9]", "_", pattern)):
         raise Invalid
-    return _posix(pattern, dialect) if dialect in _TOKENS else pattern
+    if dialect in _TOKENS:
+        return _posix(pattern, dialect)
+    if _RECURSION.search(pattern) or (
+        dialect == "rust" and _OTHERWISE_IN_RUST.search(re.sub(r"\\[^<>]", "_", pattern))
+    ):
+        raise Unknown
+    return pattern
 
 
 def _posix(pattern: str, dialect: Dialect) -> str:

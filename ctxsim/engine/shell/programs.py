@@ -11,6 +11,7 @@ from ctxsim.fs import paths
 Program = Callable[[Sequence[str], Shell], Result]
 
 _CONTROLS = dict(zip(b"abefnrtv\\", b"\a\b\x1b\f\n\r\t\v\\", strict=True))
+_MAX_WIDTH = 999
 _RANGE = re.compile(r" *([0-9]{1,18})(?:,([0-9]{1,18}|\$))? *p *")
 
 
@@ -60,7 +61,7 @@ def _one_end(arguments: Sequence[str], shell: Shell, *, head: bool) -> Result:
 
 
 def _sed(arguments: Sequence[str], shell: Shell) -> Result:
-    options, operands = parse_options(arguments, "nErsuze:", ["quiet", "silent"])
+    options, operands = parse_options(arguments, "nErsuze:", ["quiet", "silent", "posix", "regexp-extended"])
     scripts = [value for option, value in options if option == "-e"]
     script, *names = ["\n".join(scripts), *operands] if scripts else operands or [""]
     flags = {option for option, _ in options}
@@ -109,6 +110,7 @@ def _printf(arguments: Sequence[str], shell: Shell) -> Result:
     parts, values, printed = re.split("(%[-0-9.]*.?)", arguments[0]), list(reversed(arguments[1:])), []
     while True:  # the format is used again while it takes values
         waiting = len(values)
+        shell.allowance.spend(size=len(arguments[0]) + _MAX_WIDTH * (len(parts) // 2), steps=len(parts))
         printed += [_convert(part, values) if part[:1] == "%" else _unescape(part, in_format=True) for part in parts]
         if len(values) in (0, waiting):
             return Result(b"".join(printed))

@@ -1,11 +1,14 @@
 """What a program can see, and what it gives back."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from getopt import GetoptError, getopt
 
 from ctxsim.fs import paths
 from ctxsim.fs.interface import FileSystem
+
+MAX_ARGUMENTS = 2000
+"""`getopt` takes quadratic time."""
 
 
 class Unknown(Exception):
@@ -22,12 +25,35 @@ UNKNOWN = Result(None, None)
 
 
 @dataclass(slots=True)
+class Allowance:
+    """What one command line may still spend. Past any of these it is unknown, so that none takes long."""
+
+    size: int = 32 * 1024 * 1024
+    """Bytes read or printed."""
+    steps: int = 1_000_000
+    """Lines read, and the like."""
+    searches: int = 8
+
+    def spend(self, *, size: int = 0, steps: int = 0, searches: int = 0) -> None:
+        self.size -= size
+        self.steps -= steps
+        self.searches -= searches
+        if (size and self.size < 0) or (steps and self.steps < 0) or (searches and self.searches < 0):
+            raise Unknown
+
+
+@dataclass(slots=True)
 class Shell:
+    """A subshell is a copy. It shares the two fields that belong to the whole command line."""
+
     fs: FileSystem
     folder: str
     home: str
     variables: Mapping[str, str]
     input: bytes | None = None
+    allowance: Allowance = field(default_factory=Allowance)
+    finished: list[tuple[str, Result]] = field(default_factory=list)
+    """Each program that has run so far, by name. The name is empty where even that is unknown."""
 
     def variable(self, name: str) -> str:
         value = {"HOME": self.home, "PWD": self.folder}.get(name, self.variables.get(name))
@@ -47,11 +73,20 @@ class Shell:
 
     def read(self, name: str) -> bytes | None:
         """The bytes of a file or, for `-`, of the input. None if there is no such file."""
-        if name != "-":
-            return b"" if name == "/dev/null" else self.fs.read(self.locate(name))
-        if self.input is None:
-            raise Unknown
-        data, self.input = self.input, b""
+        if name == "/dev/null":
+            return b""
+        if name == "-":
+            data, self.input = self.input, b""
+            if data is None:
+                raise Unknown
+            self.allowance.spend(size=len(data))
+        else:
+            entry = self.fs.stat(self.locate(name))
+            if entry and entry.kind == "other":  # a device or a named pipe
+                raise Unknown
+            self.allowance.spend(size=entry.size if entry and entry.kind == "file" else 0)
+            data = self.fs.read(self.locate(name))
+        self.allowance.spend(steps=data.count(b"\n") if data else 0)
         return data
 
 
@@ -69,6 +104,8 @@ def parse_options(
     arguments: Sequence[str], short: str, long: Sequence[str] = ()
 ) -> tuple[list[tuple[str, str]], list[str]]:
     """Options and operands, in any order. An option that is not listed makes the command unknown."""
+    if len(arguments) > MAX_ARGUMENTS:
+        raise Unknown
     try:
         # Not `gnu_getopt`, which reads this process's environment.
         options, rest = getopt(list(arguments), short, list(long))

@@ -5,9 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ctxsim.engine.shell import words
+from ctxsim.engine.shell.evaluate import evaluate
 from ctxsim.engine.shell.state import Shell
 from ctxsim.engine.shell.syntax import Chain, Command, parse
 from ctxsim.fs import paths
+from ctxsim.text.javascript import trim
+
+MAX_VIEWED_BYTES = 10 * 1024 * 1024
 
 _NEUTRAL = ("echo", "printf", "true")
 _COUNT = r"(?:-n\0?|--lines[=\0]|-)0*[1-9][0-9]*"
@@ -20,19 +24,20 @@ _OPTIONS = {
     "nl": "(?!)",
     "head": _COUNT,
     "tail": _COUNT,
-    "sed": "-[nErsuz]+|--quiet|--silent",
+    "sed": "-(?!e$)[^-i\0]+|--(?!expression|in-place)[^\0]+",
     "grep": _GREP,
     "egrep": _GREP,
     "fgrep": _GREP,
     "rg": _RIPGREP,
 }
 """The options that each viewer may have. A NUL stands between an option and a value that is a word of its own."""
-_SEARCHERS = ("grep", "egrep", "fgrep", "rg")
+SEARCHERS = ("grep", "egrep", "fgrep", "rg")
 
 
 @dataclass(frozen=True, slots=True)
 class View:
     path: str
+    program: str
     command: Command
     first_line: int = 1
 
@@ -49,10 +54,31 @@ def views(line: str, shell: Shell) -> list[View]:
         if program in _NEUTRAL:
             continue
         view = _view(program, command, shell) if program in _OPTIONS else None
-        if view is None or (program in _SEARCHERS and commands[1:]):
+        if view is None or (program in SEARCHERS and commands[1:]):
             return []
         found.append(view)
     return found
+
+
+def is_possible(view: View, shell: Shell) -> bool:
+    """The file is there, is not too large, and has the line asked for. A final line feed opens one more."""
+    entry = shell.fs.stat(view.path)
+    if entry is None or entry.kind != "file" or entry.size > MAX_VIEWED_BYTES:
+        return False
+    return view.first_line == 1 or view.first_line <= (shell.fs.read(view.path) or b"").count(b"\n") + 1
+
+
+def is_printed(view: View, shell: Shell, output: str | None) -> bool:
+    """Whether the lines in view are in `output`, which is None if it was too long to be checked (`blank-views`)."""
+    if view.program in SEARCHERS:
+        return True
+    own = evaluate(Chain(((";", view.command),)), shell)[0].output
+    if own is None:
+        return True
+    if lines := trim(own.decode(errors="replace")):
+        return output is None or lines in output
+    text = shell.fs.text(view.path) or ""
+    return not trim(text) and bool(text or view.program != "tail")
 
 
 def _commands(chain: Chain) -> Iterator[Command]:
@@ -65,20 +91,20 @@ def _commands(chain: Chain) -> Iterator[Command]:
 
 def _view(program: str, command: Command, shell: Shell) -> View | None:
     options, operands = _split(_OPTIONS[program], [words.literal(word, shell) for word in command.words[1:]])
-    if len(operands) != (2 if program == "sed" or program in _SEARCHERS else 1):
+    if len(operands) != (2 if program == "sed" or program in SEARCHERS else 1):
         return None
     if not operands[-1] or any(operand and operand.startswith("-") for operand in operands):
         return None
     path = paths.join(shell.folder, operands[-1])
     if program != "sed":
-        return View(path, command)
+        return View(path, program, command)
     span = re.fullmatch("([0-9]{1,18})(?:,[0-9]+)?p", operands[0] or "")
-    quiet = any(option.startswith("--") or "n" in option for option in options)
-    return View(path, command, int(span[1])) if span and quiet else None
+    quiet = any(re.match("--quiet$|--silent$|-[^-]*n", option) for option in options)
+    return View(path, program, command, int(span[1])) if span and quiet else None
 
 
 def _split(allowed: str, arguments: Sequence[str | None]) -> tuple[list[str], list[str | None]]:
-    """The allowed options, and all else. None is a word with a variable or a wildcard."""
+    """The allowed options, and all else. None is a word with a variable."""
     options, rest, pending = [], [], list(reversed(arguments))
     while pending:
         word = pending.pop()

@@ -1,7 +1,7 @@
 """From a word as it is written to the arguments that a program gets."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
@@ -15,6 +15,9 @@ _BARE = re.compile(
     re.DOTALL,
 )
 _WILDCARD = re.compile(r"[*?]|\[.+\]")
+_MAX_NAME = 1024
+_STEPS_PER_NAME = 20
+"""Looking a name up costs about as much as reading this many lines."""
 _BRACES = re.compile(r"\{[^{}]*(?:,|\.\.)[^{}]*\}")
 
 
@@ -26,12 +29,12 @@ class _Piece:
 
 
 def literal(word: str, shell: Shell) -> str | None:
-    """The word without its quotes, or None if it has a variable or a wildcard."""
+    """The word without its quotes, or None if it has a variable. A wildcard stands for itself."""
     try:
         pieces = _pieces(word, shell)
     except Unknown:
         return None
-    if any(piece.variable for piece in pieces) or _WILDCARD.search(_unquoted(pieces)):
+    if any(piece.variable for piece in pieces):
         return None
     return "".join(piece.text for piece in pieces)
 
@@ -93,13 +96,22 @@ def _matches(field: list[_Piece], shell: Shell) -> list[str]:
         raise Unknown
     found = [""]
     for part in pattern.replace("[^", "[!").split("/"):
+        shell.allowance.spend(steps=_STEPS_PER_NAME * len(found))
+        if len(part) > _MAX_NAME:
+            raise Unknown
         if _WILDCARD.search(part):
             found = [
                 f"{folder}{name}/"
                 for folder in found
-                for name in shell.fs.names(shell.locate(folder))
+                for name in _names(folder, shell)
                 if fnmatchcase(name, part) and (part.startswith(".") or not name.startswith("."))
             ]
         else:
             found = [f"{folder}{part}/" for folder in found]
     return sorted(name[:-1] for name in found if shell.fs.stat(shell.locate(name[:-1]))) or [text]
+
+
+def _names(folder: str, shell: Shell) -> Sequence[str]:
+    names = shell.fs.names(shell.locate(folder))
+    shell.allowance.spend(steps=_STEPS_PER_NAME * len(names))
+    return names
