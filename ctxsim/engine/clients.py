@@ -126,7 +126,7 @@ _2_1_240 = Client(
     text=TextDialect(
         drops_link_definitions=True,
         any_comment_folds_line_ends=True,
-        quote_takes_indented_comment=True,
+        quote_takes_any_lazy_line=True,
         trims_import_punctuation=False,
     ),
     yaml=YamlDialect(
@@ -178,7 +178,7 @@ _2_1_358 = replace(
     text=TextDialect(
         drops_link_definitions=False,
         any_comment_folds_line_ends=False,
-        quote_takes_indented_comment=False,
+        quote_takes_any_lazy_line=False,
         trims_import_punctuation=True,
     ),
     yaml=YamlDialect(

@@ -39,7 +39,8 @@ def read(world: World, path: str) -> Source | Reason:
     raw = world.fs.text(path)
     if raw is None:
         return Reason.UNREADABLE
-    document = prepare(raw, world.client.text)
+    with naming(path):
+        document = prepare(raw, world.client.text)
     if any(found.refusal == "nul" for found in document.imports):
         return Reason.NUL_IN_IMPORT
     return Source(raw, document, world.client, path) if document.text else Reason.EMPTY

@@ -1,237 +1,261 @@
-"""Where the client's Markdown blocks depart from CommonMark, as rules for markdown-it.
+"""The blocks of the client's Markdown.
 
-The client settles how far a list item or a quote reaches from the look of each line alone, and then reads the
-content as a document of its own. The rules here do the same, so each of them sees plain, unindented rows.
+CommonMark keeps a stack of open containers. The client instead settles how far a list item or a quote reaches from
+the look of each row alone, and then reads the content as a document of its own. So does this module.
 """
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import accumulate
+from typing import Literal, NamedTuple
 
-from markdown_it import MarkdownIt
-from markdown_it.common.html_blocks import block_names
-from markdown_it.common.utils import normalizeReference
-from markdown_it.rules_block import StateBlock
-from markdown_it.token import Token
+from ctxsim.text import html_blocks, limits, rows
 
-MAX_DEPTH = 64
-"""Lists and quotes nested deeper are read as text, which bounds recursion and time."""
+BlockKind = Literal["text", "item_text", "html", "definition"]
+_Construct = Literal["paragraph", "item_text", "definition", "code", "list", "quote", "other"]
 
-_BULLET = r"(?:[*+-]|[0-9]{1,9}[.)])"
-_RULER = r"(?:(?:-[ \t]*+){3,}+|(?:_[ \t]*+){3,}+|(?:\*[ \t]*+){3,}+)$"
-_FENCE = r"(?:`{3,}+[^`]*+$|~~~)"
-_HEADING = r"#{1,6}(?:\s|$)"
-_KNOWN_TAG = rf"</?(?:{'|'.join(block_names)})(?: |/?>|$)"
-_VERBATIM_NAME = "script|pre|style|textarea"
-_ATTRIBUTE = r""" ++[a-z:_][\w.:-]*+(?: *+= *+(?:"[^"]*+"|'[^']*+'|[^\s"'=<>`]++))?"""
-_ANY_TAG = rf"(?!</?(?:{_VERBATIM_NAME}))(?:<[a-z][\w-]*+(?:{_ATTRIBUTE})*+ *+/?>|</[a-z][\w-]*+\s*+>)[ \t]*+$"
-
-# How an HTML block starts, and the text that ends it. Without such a text, a blank line does.
-_HTML_BLOCKS = [
-    (re.compile(" {0,3}" + start, re.IGNORECASE | re.ASCII), end and re.compile(end, re.IGNORECASE))
-    for start, end in [
-        *((rf"<{name}(?:[\s>]|$)", f"</{name}>") for name in _VERBATIM_NAME.split("|")),
-        ("<!--", "-->"),
-        (r"<\?", r"\?>"),
-        ("<![a-z]", ">"),
-        (r"<!\[CDATA\[", r"\]\]>"),
-        (_KNOWN_TAG, None),
-        (_ANY_TAG, None),
-    ]
-]
-
-_ITEM = re.compile(rf" {{0,3}}({_BULLET})(?:[ \t]|$)")
-_QUOTE = re.compile(r" {0,3}>[ \t]?")
-_RULER_LINE = re.compile(rf" {{0,3}}{_RULER}")
-_UNDERLINE = re.compile(r" {0,3}(?:=++|-++) *+$")
-# HTML must stand at the margin to end a paragraph (comment-indented).
-_ENDS_PARAGRAPH = re.compile(
-    rf" *+$| {{0,3}}(?:{_RULER}|{_HEADING}|>|{_FENCE}|(?:[*+-]|1[.)]) )|{_KNOWN_TAG}|<(?:{_VERBATIM_NAME}|!--)"
-)
-_ENDS_ITEM_TEXT = re.compile(rf"[ \t]*+$| {{0,3}}(?:{_RULER}|{_HEADING}|>|{_FENCE}|{_BULLET}(?:[ \t]|$))")
-_NO_HEADING_TEXT = re.compile(rf"\s*+$|{_BULLET} | {{4}}| {{0,3}}(?:\t|```|~~~|>|#|<[^>]++>$)")
-_ENDS_ITEM = re.compile(rf" {{0,3}}(?:```|~~~|#|<[A-Za-z].*>|<!--|{_BULLET}(?:[ \t]|$)|{_RULER})")
-_TAKES_NO_LAZY_LINE = re.compile(rf"```|~~~|#|{_RULER}")
-_FENCE_LINE = re.compile(r" {0,3}(?:(`{3,}+)[^`]*+$|(~{3,}))")
 _TITLE = r"""(?:"(?:\\"?|[^"\\])*+"|'[^'\n]*+(?:\n[^'\n]++)*+\n?'|\([^()]*+\))"""
-_DEFINITION = re.compile(
-    r" {0,3}\[(?!\s*+\])((?:\\.|[^\[\]\\])++)\]: *+(?:\n[ \t]*+)?(?:[^<\s]\S*+|<.*?>)"
-    rf"(?:(?: *+\n[ \t]*+| ++){_TITLE})? *+$",
-    re.MULTILINE,
+_DEFINITION = (
+    r"(?m) {0,3}\[(?!\s*+\])((?:\\.|[^\[\]\\])++)\]: *+(?:\n[ \t]*+)?(?:[^<\s]\S*+|<.*?>)"
+    rf"(?:(?: *+\n[ \t]*+| ++){_TITLE})? *+$"
 )
-_INDENTED_COMMENT = re.compile(" {1,3}<!--")
+
+
+class Block(NamedTuple):
+    kind: BlockKind
+    """`text` is a paragraph or heading; `item_text` is a list item's own text."""
+    text: str
+    """Without the markers of the lists and quotes around it."""
+    rows: range
+    nested: bool
+    """Inside a list or a quote."""
 
 
 @dataclass
-class Scope:
-    """What the rules know about the document, item or quote that they are reading."""
+class Findings:
+    """What the readers of one document share."""
 
-    quote_takes_indented_comment: bool
-    depth: int = 0
-    item_text: bool = False
-    """Whether paragraphs here are a list item's own text."""
-    no_underline_before: int = 0
-    """The row that the last search for a heading's underline reached, so that no row is searched twice."""
-
-
-def install(parser: MarkdownIt) -> None:
-    for name, rule in [
-        ("fence", _fence),
-        ("reference", _definition),
-        ("blockquote", _quote),
-        ("list", _list_item),
-        ("html_block", _html),
-        ("lheading", _underlined_heading),
-        ("paragraph", _paragraph),
-    ]:
-        parser.block.ruler.at(name, rule)
+    quote_takes_any_lazy_line: bool
+    budget: limits.Budget = field(default_factory=limits.Budget)
+    blocks: list[Block] = field(default_factory=list)
+    labels: set[str] = field(default_factory=set)
+    paragraph_end: int = 0
+    """The row after the last paragraph, item text or definition so far."""
 
 
-def _row(state: StateBlock, number: int) -> str:
-    return state.src[state.bMarks[number] : state.eMarks[number]]
+def label_key(label: str) -> str:
+    """What a link and its definition must have in common."""
+    return re.sub(r"\s+", " ", label).lower()
 
 
-def _indent(row: str) -> int:
-    return len(row) - len(row.lstrip(" "))
+class Reader:
+    """Reads the rows of a document, or of one list item or quote. Each rule returns the row after its construct."""
 
+    def __init__(self, found: Findings, content: list[str], first_row: int = 0, depth: int = 0) -> None:
+        limits.check_depth(depth)
+        found.budget.spend(2 + len(content), characters=sum(map(len, content)))
+        self._found, self._rows, self._first_row, self._depth = found, content, first_row, depth
+        self._in_item_text = False
+        self._last: _Construct = "other"
+        self._last_start = 0
+        self._blocks_before_last = 0
+        self._no_underline_before = 0
+        """The row that the last search for a heading's underline reached, so that no row is searched twice."""
 
-def _push_leaf(state: StateBlock, kind: str, start: int, end: int) -> None:
-    token = state.push(kind, "", 0)
-    token.content = state.src[state.bMarks[start] : state.eMarks[end - 1]]
-    token.map = [start, end]
-    state.line = end
+    def read(self, *, after_paragraph: bool = False) -> None:
+        number = 0
+        if after_paragraph and (rows.is_code(self._rows[0]) or self._match_definition(0)):
+            self._last, number = "paragraph", self._paragraph(0)
+            self._join_paragraphs()
+        while number < len(self._rows):
+            self._last_start, self._blocks_before_last = number, len(self._found.blocks)
+            self._last, number = self._construct(number)
+            if self._last in ("paragraph", "item_text", "definition"):
+                self._found.paragraph_end = self._first_row + number
+            if after_paragraph and self._last_start == 0 and self._last == "paragraph":
+                self._join_paragraphs()
 
+    def _construct(self, start: int) -> tuple[_Construct, int]:
+        row = self._rows[start]
+        if rows.is_blank(row):
+            return "other", start + 1
+        if rows.is_code(row):
+            return "code", self._code(start)
+        if fence := rows.FENCE.match(row):
+            return "code", self._fence(start, fence[1] or fence[2])
+        if heading := rows.HEADING.match(row):
+            self._add("text", start, start + 1, row[heading.end() :])
+            return "other", start + 1
+        if rows.RULER.match(row):
+            return "other", start + 1
+        if rows.QUOTE.match(row):
+            return "quote", self._greedy_quote(start) if self._found.quote_takes_any_lazy_line else self._quote(start)
+        if rows.opens_list(row):
+            return "list", self._list(start)
+        if end := self._definition(start):
+            return "definition", end
+        if end := self._html(start) or self._underlined_heading(start):
+            return "other", end
+        return ("item_text", self._item_text(start)) if self._in_item_text else ("paragraph", self._paragraph(start))
 
-def _push_content(state: StateBlock, start: int, rows: list[str], *, item_text: bool) -> None:
-    outer: Scope = state.env["scope"]
-    env = {**state.env, "scope": Scope(outer.quote_takes_indented_comment, outer.depth + 1, item_text)}
-    tokens: list[Token] = []
-    state.md.block.parse("\n".join(rows), state.md, env, tokens)
-    for token in tokens:
-        token.map = token.map and [start + row for row in token.map]
-        token.meta["nested"] = True
-    state.tokens += tokens
-    state.line = start + len(rows)
+    def _add(self, kind: BlockKind, start: int, end: int, text: str | None = None) -> int:
+        place = range(self._first_row + start, self._first_row + end)
+        text = "\n".join(self._rows[start:end]) if text is None else text
+        self._found.blocks.append(Block(kind, text, place, self._depth > 0))
+        return end
 
+    def _after(self, start: int) -> range:
+        return range(start + 1, len(self._rows))
 
-def _fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    opener = _FENCE_LINE.match(_row(state, start))
-    if not opener:
-        return False
-    # Only spaces may follow the closer: with a tab the code goes on (markdown-fence-closer).
-    closer = re.compile(rf" {{0,3}}{opener[1] or opener[2]}[`~]*+ *+$")
-    state.line = next((number + 1 for number in range(start + 1, end) if closer.match(_row(state, number))), end)
-    return True
+    def _first(self, numbers: Iterable[int]) -> int:
+        return next(iter(numbers), len(self._rows))
 
+    def _code(self, start: int) -> int:
+        content = self._rows
+        return self._first(n for n in self._after(start) if not (rows.is_code(content[n]) or rows.is_blank(content[n])))
 
-def _definition(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    definition = _DEFINITION.match(state.src, state.bMarks[start])
-    if not definition:
-        return False
-    state.env["references"][normalizeReference(definition[1])] = {"href": "", "title": ""}
-    _push_leaf(state, "definition", start, start + definition[0].count("\n") + 1)
-    return True
+    def _fence(self, start: int, marks: str) -> int:
+        return self._first(n + 1 for n in self._after(start) if rows.closes_fence(self._rows[n], marks))
 
+    def _html(self, start: int) -> int | None:
+        closer = html_blocks.closer(self._rows[start])
+        if closer is None:
+            return None
+        if closer == html_blocks.BLANK_LINE:
+            ends = (n for n in self._after(start) if rows.is_blank(self._rows[n]))
+        else:
+            ends = (n + 1 for n in range(start, len(self._rows)) if closer in self._rows[n].lower())
+        return self._add("html", start, self._first(ends))
 
-def _html(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    first = _row(state, start)
-    for opener, closer in _HTML_BLOCKS if "<" in first[:4] else ():
-        if not opener.match(first):
-            continue
-        if not silent:
-            rows = range(start, end)
-            if closer:
-                stops = (number + 1 for number in rows if closer.search(_row(state, number)))
+    @cached_property
+    def _joined(self) -> tuple[str, list[int]]:
+        return "\n".join(self._rows), list(accumulate((len(row) + 1 for row in self._rows), initial=0))
+
+    def _match_definition(self, start: int) -> re.Match[str] | None:
+        if "[" not in self._rows[start][:4]:
+            return None
+        text, offsets = self._joined
+        return re.compile(_DEFINITION).match(text, offsets[start])
+
+    def _definition(self, start: int) -> int | None:
+        definition = self._match_definition(start)
+        if not definition:
+            return None
+        self._found.labels.add(label_key(definition[1]))
+        return self._add("definition", start, start + definition[0].count("\n") + 1)
+
+    def _underline(self, start: int) -> int | None:
+        """The row that makes a heading of the text from `start` on."""
+        if start < self._no_underline_before or rows.NO_HEADING_TEXT.match(self._rows[start]):
+            return None
+        content = self._rows
+        stop = self._first(
+            n for n in self._after(start) if rows.UNDERLINE.match(content[n]) or rows.NO_HEADING_TEXT.match(content[n])
+        )
+        if stop < len(content) and rows.UNDERLINE.match(content[stop]):
+            return stop
+        self._no_underline_before = stop
+        return None
+
+    def _underlined_heading(self, start: int) -> int | None:
+        underline = self._underline(start)
+        return underline and self._add("text", start, underline) + 1
+
+    def _paragraph(self, start: int) -> int:
+        return self._add("text", start, self._first(filter(self._ends_paragraph, self._after(start))))
+
+    def _ends_paragraph(self, number: int) -> bool:
+        return rows.ends_paragraph(self._rows[number], is_last=number == len(self._rows) - 1)
+
+    def _item_text(self, start: int) -> int:
+        """Any block ends an item's text, except indented code and definitions, which join it (markdown-item-text)."""
+        number = start + 1
+        while number < len(self._rows):
+            row = self._rows[number]
+            if rows.is_code(row) and not rows.is_blank(row):
+                number = self._code(number)
+            elif definition := self._match_definition(number):
+                number = self._first(n for n in self._after(number + definition[0].count("\n")) if self._rows[n])
+            elif rows.opens_block(row) or self._underline(number):
+                break
             else:
-                stops = (number for number in rows if state.isEmpty(number))
-            _push_leaf(state, "html_block", start, next(stops, end))
-        return True
-    return False
+                number += 1
+        return self._add("item_text", start, number)
 
+    def _inner(self, content: list[str], start: int) -> "Reader":
+        return Reader(self._found, content, self._first_row + start, self._depth + 1)
 
-def _underlined_heading(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    scope: Scope = state.env["scope"]
-    if start < scope.no_underline_before or _NO_HEADING_TEXT.match(_row(state, start)):
-        return False
-    number = start + 1
-    while number < end:
-        row = _row(state, number)
-        if _UNDERLINE.match(row):
-            _push_leaf(state, "inline", start, number)
-            state.line += 1
-            return True
-        if _NO_HEADING_TEXT.match(row):
-            break
-        number += 1
-    scope.no_underline_before = number
-    return False
+    def _list(self, start: int) -> int:
+        bullet = rows.bullet(self._rows[start])
+        while start < len(self._rows) and rows.bullet(self._rows[start]) == bullet:
+            content = rows.item_content(self._rows, start)
+            item = self._inner(content, start)
+            item._in_item_text = True
+            item.read()
+            start += len(content)
+        # What follows a list within an item is an ordinary paragraph, whose source is not scanned.
+        self._in_item_text = False
+        return start
 
+    def _quote(self, start: int) -> int:
+        """As in CommonMark, a row without a marker belongs to the quote only if it continues a paragraph."""
+        content: list[str] = []
+        after_lazy_row = False
+        for number in range(start, len(self._rows)):
+            row = self._rows[number]
+            if marker := rows.QUOTE.match(row):
+                content.append(row[marker.end() :])
+            elif rows.opens_block(row, lone_tags=False) or not (after_lazy_row or self._ends_in_paragraph(content)):
+                break
+            else:
+                content.append(rows.as_continuation(row))
+            after_lazy_row = not marker
+        self._inner(content, start).read()
+        return start + len(content)
 
-def _paragraph(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    item_text = state.env["scope"].item_text
+    def _ends_in_paragraph(self, content: list[str]) -> bool:
+        trial = replace(self._found, blocks=[], labels=set(), paragraph_end=0)
+        Reader(trial, content, depth=self._depth + 1).read()
+        return trial.paragraph_end == len(content)
 
-    def ends_at(number: int) -> bool:
-        if item_text:
-            return bool(_ENDS_ITEM_TEXT.match(_row(state, number))) or _html(state, number, end, silent=True)
-        return bool(_ENDS_PARAGRAPH.match(_row(state, number)))
+    def _greedy_quote(self, start: int) -> int:
+        """The quote is read in stretches, each of some lazy rows and then some marked ones (markdown-lazy-quote)."""
+        end = self._greedy_quote_end(start)
+        number, after_paragraph = start, False
+        while number < end:
+            marked = next((n for n in range(number, end) if rows.QUOTE.match(self._rows[n])), end)
+            stop = next((n for n in range(marked, end) if not rows.QUOTE.match(self._rows[n])), end)
+            stretch = self._inner(rows.quote_content(self._rows[number:stop]), number)
+            stretch.read(after_paragraph=after_paragraph)
+            if stop == end or stretch._last == "code":
+                return stop
+            after_paragraph = stretch._last == "paragraph"
+            if stretch._last in ("list", "quote"):
+                # The inner container is read again, with every row that is left.
+                del self._found.blocks[stretch._blocks_before_last :]
+                number += stretch._last_start
+                again = self._inner(stretch._rows[stretch._last_start :] + self._rows[stop:end], number)
+                stop = max(stop, number + again._construct(0)[1])
+                if stretch._last == "quote":
+                    return stop
+            number = stop
+        return end
 
-    _push_leaf(state, "item_text" if item_text else "inline", start, next(filter(ends_at, range(start + 1, end)), end))
-    return True
+    def _greedy_quote_end(self, start: int) -> int:
+        takes_lazy_row = False
+        for number in range(start, len(self._rows)):
+            self._found.budget.spend(1)
+            row = self._rows[number]
+            if marker := rows.QUOTE.match(row):
+                takes_lazy_row = bool(row[marker.end(1) :].removeprefix(" "))
+            elif not takes_lazy_row or self._ends_paragraph(number):
+                return number
+        return len(self._rows)
 
-
-def _quote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    scope: Scope = state.env["scope"]
-    if scope.depth >= MAX_DEPTH or not _QUOTE.match(_row(state, start)):
-        return False
-    rows: list[str] = []
-    for number in range(start, end):
-        row = _row(state, number)
-        if marker := _QUOTE.match(row):
-            rows.append(row[marker.end() :])
-        elif (
-            not rows[-1]
-            or _ENDS_PARAGRAPH.match(row)
-            or _FENCE_LINE.match(rows[-1])
-            or (_INDENTED_COMMENT.match(row) and not scope.quote_takes_indented_comment)
-        ):
-            break
-        else:
-            rows.append(row)
-    _push_content(state, start, rows, item_text=False)
-    return True
-
-
-def _list_item(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    scope: Scope = state.env["scope"]
-    first = _row(state, start)
-    item = _ITEM.match(first)
-    if scope.depth >= MAX_DEPTH or not item:
-        return False
-    rest = first[item.end(1) :]
-    after_blank = not rest.strip()
-    # A tab after the bullet does not move the item's margin (comment-after-tab-bullet).
-    gap = 1 if after_blank or _indent(rest) > 4 else _indent(rest)
-    previous = "   " * (len(rest) - len(rest.lstrip("\t"))) + rest.lstrip("\t")
-    margin = item.end(1) + gap
-    rows = [previous[gap:]]
-    for number in range(start + 1, end):
-        row = _row(state, number)
-        spaced = row.replace("\t", "    ")
-        if (number == start + 1 and after_blank and not row.strip()) or (
-            _indent(row) < margin and _ENDS_ITEM.match(row)
-        ):
-            break
-        if _indent(spaced) >= margin or not row.strip():
-            rows.append(spaced[margin:])
-        elif (
-            after_blank
-            or _indent(previous) >= 4
-            or (_indent(previous) < margin and _TAKES_NO_LAZY_LINE.match(previous.lstrip(" ")))
-        ):
-            break
-        else:
-            rows.append(row)
-        after_blank = after_blank or not row.strip()
-        previous = spaced[margin:]
-    _push_content(state, start, rows, item_text=True)
-    scope.item_text = False
-    return True
+    def _join_paragraphs(self) -> None:
+        blocks = self._found.blocks
+        first, second = blocks[-2:]
+        self._found.budget.spend(1, characters=len(first.text))
+        blocks[-2:] = [Block("text", f"{first.text}\n{second.text}", range(first.rows.start, second.rows.stop), True)]

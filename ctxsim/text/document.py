@@ -12,7 +12,7 @@ from ctxsim.text.javascript import WHITE_SPACE, trim
 from ctxsim.text.source import Source, Span, fold_line_ends
 
 if TYPE_CHECKING:
-    from ctxsim.text.markdown import Block
+    from ctxsim.text.block_rules import Block
 
 RemovalKind = Literal["frontmatter", "comment", "definition"]
 
@@ -27,8 +27,8 @@ class TextDialect:
     """A `<!--` anywhere in the body removes the top-level link definitions (comment-drops-definitions)."""
     any_comment_folds_line_ends: bool
     """Any `<!--` turns CRLF and CR into LF; otherwise only a top-level comment does (bytes-line-ends-comment)."""
-    quote_takes_indented_comment: bool
-    """An indented comment right under a quote belongs to the quote, and so stays (comment-indented)."""
+    quote_takes_any_lazy_line: bool
+    """A line right under a quote joins it even if it continues no paragraph (markdown-lazy-quote)."""
     trims_import_punctuation: bool
     """`See @a.md.` imports `a.md` (token-trailing-punctuation)."""
 
@@ -57,7 +57,10 @@ class Document:
 
 @lru_cache(maxsize=4096)
 def prepare(raw: str, dialect: TextDialect) -> Document:
-    """Strip frontmatter and block comments from a decoded file, and find its imports."""
+    """Strip frontmatter and block comments from a decoded file, and find its imports.
+
+    Past the bounds of `limits` it raises a CtxsimError, whose message is a clause to follow the file's name.
+    """
     body = frontmatter.split(raw)[1]
     body_start = len(raw) - len(body)
     source = Source(raw, body_start)
@@ -67,9 +70,9 @@ def prepare(raw: str, dialect: TextDialect) -> Document:
 
     has_opener = comments.OPENER in body
     if has_opener or imports.POSSIBLE_TOKEN.search(body):
-        from ctxsim.text.markdown import Outline  # Slow to import, and most files never need it.
+        from ctxsim.text.markdown import Outline  # Many files never need its patterns compiled.
 
-        outline = Outline(fold_line_ends(body), quote_takes_indented_comment=dialect.quote_takes_indented_comment)
+        outline = Outline(fold_line_ends(body), quote_takes_any_lazy_line=dialect.quote_takes_any_lazy_line)
         found = imports.find(outline, source, trims_punctuation=dialect.trims_import_punctuation)
         if has_opener:
             top_level = [block for block in outline.blocks if not block.nested]
@@ -80,8 +83,8 @@ def prepare(raw: str, dialect: TextDialect) -> Document:
     pieces = [(start, raw[start:end]) for start, end in kept]
     loaded = "".join(fold_line_ends(piece) if folds else piece for _, piece in pieces)
     text = trim(loaded)
-    skipped = loaded.count("\n", 0, len(loaded) - len(loaded.lstrip(WHITE_SPACE))) if text else 0
-    lines = _source_lines(source, kept, folds)[skipped : skipped + text.count("\n") + 1]
+    skipped = loaded.count("\n", 0, len(loaded) - len(loaded.lstrip(WHITE_SPACE)))
+    lines = _source_lines(source, kept, folds)[skipped : skipped + text.count("\n") + 1] if text else (1,)
     removals = tuple(_removal(kind, span, source) for kind, span in holes)
     return Document(text, loaded != raw, found, removals, lines)
 
@@ -111,8 +114,10 @@ def _removal(kind: RemovalKind, span: Span, source: Source) -> Removal:
     return Removal(kind, source.line(start), source.line(last))
 
 
-def _source_lines(source: Source, kept: list[Span], folds: bool) -> tuple[int, ...]:
+def _source_lines(source: Source, kept: list[Span], folds: bool) -> Sequence[int]:
     """The raw line on which each line of the kept text starts."""
+    if len(kept) == 1 and not folds:
+        return range(source.raw.count("\n", 0, kept[0][0]) + 1, source.raw.count("\n") + 2)
     line_end = re.compile(r"\r\n?|\n" if folds else r"\n")
     starts: list[int] = []
     at_line_start = True
@@ -121,4 +126,4 @@ def _source_lines(source: Source, kept: list[Span], folds: bool) -> tuple[int, .
         offsets += (found.end() for found in line_end.finditer(source.raw, start, end))
         at_line_start = offsets[-1:] == [end]
         starts += offsets[:-1] if at_line_start else offsets
-    return tuple(map(source.line, starts)) or (1,)
+    return tuple(map(source.line, starts))

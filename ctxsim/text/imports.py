@@ -4,14 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from ctxsim.text import comments
-from ctxsim.text.javascript import WHITE_SPACE
+from ctxsim.text import comments, limits
+from ctxsim.text.javascript import WHITE_SPACE, trim
 from ctxsim.text.source import Source
 
 if TYPE_CHECKING:
-    from ctxsim.text.markdown import Block, Outline
+    from ctxsim.text.block_rules import Block
+    from ctxsim.text.markdown import Outline
 
 Origin = Literal["text", "list_item", "comment"]
 Refusal = Literal["first_character", "punctuation", "nul", "html_block"]
@@ -23,6 +24,14 @@ _TOKEN = re.compile(rf"@(?<![^{WHITE_SPACE}]@)((?:[^{WHITE_SPACE}\\]|\\ )++)")
 _PATH_START = re.compile(r"~/|[/A-Za-z0-9._-]")
 _SENTENCE_MARKS = ".,;:!?"
 _OPENER_OF = {")": "(", "]": "[", "}": "{"}
+
+
+class Run(NamedTuple):
+    """Plain text between two other inline nodes."""
+
+    text: str
+    at_signs: list[int]
+    """For each `@` of the run, its index in the text of the block."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +56,7 @@ def find(outline: "Outline", source: Source, *, trims_punctuation: bool) -> tupl
     for block in outline.blocks:
         if block.kind == "definition" or not POSSIBLE_TOKEN.search(block.text):
             continue
+        outline.budget.spend(limits.STEPS_PER_AT_SIGN * block.text.count("@"))
         at_signs = source.at_signs(block.rows)
         hidden = block.kind == "html" and not comments.is_comment_block(block.text)
         for origin, text, offsets in _scanned_texts(block, outline, at_signs):
@@ -89,7 +99,8 @@ def _read_path(token: str, trims_punctuation: bool) -> tuple[str, Refusal | None
         return path, "first_character"
     if path != typed and not path.lower().endswith(".md"):
         return path, "punctuation"
-    return path, "nul" if "\0" in path else None
+    # An escaped space at the end is lost when the path is resolved (token-escaped-space-last).
+    return trim(path), "nul" if "\0" in path else None
 
 
 def _without_punctuation(path: str) -> str:

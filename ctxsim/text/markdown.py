@@ -1,73 +1,49 @@
 """The parts of a Markdown document that decide what is stripped and where imports are looked for."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable
 from functools import cache
-from typing import Any, Literal
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
+from ctxsim.text.block_rules import Block, Findings, Reader
+from ctxsim.text.imports import POSSIBLE_TOKEN, Run
+from ctxsim.text.javascript import WHITE_SPACE
 
-from ctxsim.text import block_rules, inline_rules
-
-BlockKind = Literal["text", "item_text", "html", "definition"]
-
-_KIND_OF_TOKEN: dict[str, BlockKind] = {
-    "inline": "text",
-    "item_text": "item_text",
-    "html_block": "html",
-    "definition": "definition",
-}
-
-
-@dataclass(frozen=True)
-class Block:
-    kind: BlockKind
-    """`text` is a paragraph or heading; `item_text` is a list item's own text."""
-    text: str
-    """Without the markers of the lists and quotes around it."""
-    rows: range
-    nested: bool
-    """Inside a list or a quote."""
-
-
-@dataclass(frozen=True)
-class Run:
-    """Plain text between two other inline nodes."""
-
-    text: str
-    at_signs: list[int]
-    """For each `@` of the run, its index in the text of the block."""
+# Inline text of which one reading is certain: whole tokens between spaces, code spans, and links without an `@`.
+_TOKEN = rf"(?<![^{WHITE_SPACE}])@(?:[^{WHITE_SPACE}\\`<\[*_]|(?<=[a-z0-9A-Z])_(?=[a-z0-9A-Z]))*+(?![^{WHITE_SPACE}])"
+_WITHIN_WORD = r"(?<=[0-9A-Za-z(/\"'])@"
+_CODE = "`[^`]++`(?!`)"
+_BRACKETS = r"\[(?:[^\[\]`<\\@]|`[^\[\]`<\\]++`(?!`))*+\](?:\([!#-'*-;=?A-Z_a-~]*+\)|(?![(\[]))"
 
 
 class Outline:
     """The blocks of a document whose lines end in LF, in order, without its code."""
 
-    def __init__(self, body: str, *, quote_takes_indented_comment: bool) -> None:
-        self._env: dict[str, Any] = {"references": {}, "scope": block_rules.Scope(quote_takes_indented_comment)}
-        tokens = _parser().block.parse(body, _parser(), self._env, []) or []
-        self.blocks = [
-            Block(_KIND_OF_TOKEN[token.type], token.content, range(*token.map), "nested" in token.meta)
-            for token in tokens
-            if token.type in _KIND_OF_TOKEN and token.map
-        ]
+    def __init__(self, body: str, *, quote_takes_any_lazy_line: bool) -> None:
+        found = Findings(quote_takes_any_lazy_line=quote_takes_any_lazy_line)
+        Reader(found, body.split("\n")).read()
+        self.blocks, self.budget, self._labels = found.blocks, found.budget, found.labels
 
-    def runs(self, block: Block) -> Iterator[Run]:
-        """The runs of a text block that hold an `@`."""
-        parts: list[str] = []
-        at_signs: list[int] = []
-        for token in [*_parser().inline.parse(block.text, _parser(), self._env, []), Token("end", "", 0)]:
-            if token.type == "at_sign":
-                parts.append("@")
-                at_signs.append(token.meta["index"])
-            elif token.type == "text":
-                parts.append(token.content)
-            else:
-                if at_signs:
-                    yield Run("".join(parts), at_signs)
-                parts, at_signs = [], []
+    def runs(self, block: Block) -> Iterable[Run]:
+        """The runs of a text block in which tokens may stand."""
+        plain = plain_runs(block.text)
+        if plain is not None:
+            return plain
+        from ctxsim.text import inline_rules  # markdown-it takes longer to import than all the rest takes to run.
+
+        return inline_rules.runs(block.text, self._labels, self.budget)
+
+
+def plain_runs(text: str) -> list[Run] | None:
+    """Each token as a run of its own; None if it takes a parser to tell what is a token."""
+    runs = []
+    position = 0
+    while piece := _plain_piece().match(text, position):
+        if piece[1]:
+            runs.append(Run(piece[1], [index for index in range(*piece.span()) if text[index] == "@"]))
+        position = piece.end()
+    return None if POSSIBLE_TOKEN.search(text, position) else runs
 
 
 @cache
-def _parser() -> MarkdownIt:
-    return MarkdownIt("commonmark").use(block_rules.install).use(inline_rules.install)
+def _plain_piece() -> re.Pattern[str]:
+    return re.compile(rf"({_TOKEN})|(?:[^\\`<\[@]++|{_CODE}|{_BRACKETS}|{_WITHIN_WORD})++")

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from functools import cached_property
 
 Span = tuple[int, int]
 """Offsets of a stretch of text: its start, and just past its end."""
@@ -17,10 +18,20 @@ class Source:
     """The parser counts *rows*: from 0, from the start of the body, ended by CR too. People count *lines*."""
 
     def __init__(self, raw: str, body_start: int) -> None:
-        self.raw = raw
-        self._line_starts = [0, *(found.end() for found in re.finditer("\n", raw))]
-        self._row_starts = [body_start, *(found.end() for found in _LINE_END.finditer(raw, body_start)), len(raw)]
-        self._at_signs = [found.start() for found in re.finditer("@", raw)]
+        self.raw, self._body_start = raw, body_start
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(found.end() for found in re.finditer("\n", self.raw))]
+
+    @cached_property
+    def _row_starts(self) -> list[int]:
+        ends = (found.end() for found in _LINE_END.finditer(self.raw, self._body_start))
+        return [self._body_start, *ends, len(self.raw)]
+
+    @cached_property
+    def _at_signs(self) -> list[int]:
+        return [found.start() for found in re.finditer("@", self.raw)]
 
     def span(self, rows: range) -> Span:
         return self._row_starts[rows.start], self._row_starts[rows.stop]
