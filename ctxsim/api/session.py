@@ -6,6 +6,7 @@ from ctxsim.engine import event_words
 from ctxsim.engine.context import Context, Step
 from ctxsim.engine.conversation import Conversation
 from ctxsim.engine.events import Event
+from ctxsim.engine.items import MANAGED_SETTINGS
 from ctxsim.fs import native, paths
 
 
@@ -35,13 +36,15 @@ class Session:
         """One for the start, and one for each event."""
         return tuple(self._conversation.history)
 
-    def why(self, path: StrPath) -> Why:
-        """Why a file is in context, or why not and what would load it."""
-        return why(self._conversation, self._locate(path))
+    def why(self, path: StrPath, line: int | None = None) -> Why:
+        """Why a file, or one line of it, is in context, or why not and what would load it."""
+        return why(self._conversation, self._locate(path), line)
 
     def __repr__(self) -> str:
         return f"<Session after {len(self.steps) - 1} events: {self.context.tokens:,} tokens>"
 
     def _locate(self, path: StrPath) -> str:
+        if path == MANAGED_SETTINGS:
+            return MANAGED_SETTINGS
         setup = self._conversation.turn.setup
         return paths.locate(native.inner(path), setup.cwd, setup.launch.home)

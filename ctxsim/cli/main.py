@@ -13,6 +13,10 @@ from ctxsim.errors import CtxsimError
 COMMANDS = {
     "show": "what is in context at the start, and after reading some files",
     "run": "the timeline of a sequence of events, or of a scenario",
+    "why": "why a file, a line or a phrase is in context, or why not",
+    "map": "for every file of the repository, what reading it loads and costs",
+    "diff": "what a change, or a client upgrade, does to context",
+    "verify": "the simulation against your installed Claude Code",
 }
 """Each has a module of its name in `commands`, imported only when it is used."""
 

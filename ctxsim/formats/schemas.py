@@ -6,13 +6,24 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from ctxsim.formats.answers import Matches, Why
+from ctxsim.formats.cost_map import Map
+from ctxsim.formats.diff import Diff
 from ctxsim.formats.document import Document
+from ctxsim.formats.run import Run
 from ctxsim.formats.scenario import Scenario
 from ctxsim.formats.timeline import Timeline
+from ctxsim.formats.verification import Verification
 
 MODELS: dict[str, type[BaseModel]] = {
+    "run": Run,
+    "diff": Diff,
+    "map": Map,
     "scenario": Scenario,
     "timeline": Timeline,
+    "verification": Verification,
+    "why": Why,
+    "why-text": Matches,
 }
 
 

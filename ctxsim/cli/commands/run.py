@@ -1,4 +1,5 @@
 """Show the timeline of a sequence of events, or of a scenario file.
+The exit status is 1 if one of the scenario's `expect` entries fails.
 
 events:
   read:PATH  write:PATH  edit:PATH  mention:PATH  touch:PATH  bash:COMMAND
@@ -13,11 +14,19 @@ examples:
 import argparse
 import os
 import sys
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
 
 from ctxsim.api.session import Session
-from ctxsim.cli import common, timeline
+from ctxsim.cli import common, output, timeline
+from ctxsim.cli.output import Line, paragraph
 from ctxsim.engine import event_words
 from ctxsim.errors import CtxsimError
+
+if TYPE_CHECKING:
+    from ctxsim.api.expecting import Checked
+    from ctxsim.formats.scenario import Scenario
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
@@ -33,9 +42,25 @@ def run(options: argparse.Namespace) -> int:
     if source is None and not words:
         raise CtxsimError("run needs events or a scenario, as in `ctxsim run read:README.md compact`.")
     events = [event_words.parse(word) for word in words]
-    session = common.project(options).start() if source is None else _play(source, options)
-    timeline.present(session.apply(*events), options)
-    return 0
+    session, checked = (common.project(options).start(), []) if source is None else _play(source, options)
+    session = session.apply(*events)
+    if options.json:
+        from ctxsim.formats.run import Run
+
+        outcomes = ((one.step, one.outcome) for one in checked)
+        output.write_json(Run.checked(session._conversation, outcomes, with_decisions=options.all))
+    else:
+        timeline.present(session, options)
+        if checked:
+            output.write(_report(checked))
+    return 0 if all(one.outcome.passed for one in checked) else 1
+
+
+def read_scenario(source: str) -> "Scenario":
+    from ctxsim.api.scenarios import load
+    from ctxsim.formats.scenario import read
+
+    return read(sys.stdin.buffer.read(), "standard input") if source == "-" else load(source)
 
 
 def _names_a_scenario(word: str) -> bool:
@@ -44,9 +69,20 @@ def _names_a_scenario(word: str) -> bool:
     return word == "-" or os.path.exists(word) or (word.endswith((".json", ".yaml", ".yml")) and ":" not in word[2:])
 
 
-def _play(source: str, options: argparse.Namespace) -> Session:
-    from ctxsim.api import scenarios
-    from ctxsim.formats.scenario import read
+def _play(source: str, options: argparse.Namespace) -> "tuple[Session, list[Checked]]":
+    from ctxsim.api import expecting, scenarios
 
-    scenario = read(sys.stdin.buffer.read(), "standard input") if source == "-" else scenarios.load(source)
-    return scenarios.play(scenario, scenarios.project_of(scenario, options.folder, common.given_options(options)))
+    scenario = read_scenario(source)
+    return expecting.play(scenario, scenarios.project_of(scenario, options.folder, common.given_options(options)))
+
+
+def _report(checked: "Sequence[Checked]") -> Iterator[Line]:
+    for moment, together in groupby(checked, lambda one: one.moment):
+        yield from ([], *paragraph(f"Expected {moment}", "bold"))
+        for outcome in (one.outcome for one in together):
+            first, *rest = paragraph(outcome.claim, indent=8)
+            yield from (["  ", ("ok    ", "green") if outcome.passed else ("FAIL  ", "bold red"), *first[1:]], *rest)
+            for line in outcome.explanation.splitlines():
+                yield from paragraph(line, "dim", 8)
+    failed = sum(not one.outcome.passed for one in checked)
+    yield from ([], [(f"Expectations: {len(checked) - failed} passed, {failed} failed", "bold")])

@@ -1,0 +1,14 @@
+"""Why a file or a line is in context, or why not and what would load it."""
+
+from ctxsim.analysis.why import files, lines
+from ctxsim.analysis.why.answer import Why
+from ctxsim.analysis.why.inquiry import Inquiry
+from ctxsim.engine.conversation import Conversation
+
+__all__ = ["Why", "why"]
+
+
+def why(conversation: Conversation, path: str, line: int | None = None) -> Why:
+    inquiry = Inquiry.of(conversation)
+    file = files.answer(inquiry, path)
+    return file if line is None else lines.answer(inquiry, file, line)

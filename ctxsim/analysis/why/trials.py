@@ -1,0 +1,120 @@
+"""What would load a file. Each suggestion is played by the engine before it is made."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+from itertools import islice
+
+from ctxsim.analysis.why.inquiry import Inquiry
+from ctxsim.engine.clients import CLIENTS
+from ctxsim.engine.conversation import Conversation
+from ctxsim.engine.decisions import Decision
+from ctxsim.engine.events import Change, Clear, Compact, Event, Read
+from ctxsim.engine.items import Item
+from ctxsim.engine.launch import Launch
+from ctxsim.errors import CtxsimError
+from ctxsim.fs import paths
+
+_INSTRUCTION_NAMES = ("claude.md", "claude.local.md", "agents.md")
+_ANY_FILE = "any-file"
+
+
+@dataclass(frozen=True)
+class Success:
+    events: tuple[Event, ...]
+    item: Item
+    decisions: tuple[Decision, ...]
+    """Those of the last event."""
+
+
+@dataclass(frozen=True, eq=False)
+class Trials:
+    inquiry: Inquiry
+    path: str
+
+    @cached_property
+    def success(self) -> Success | None:
+        """The least that would load the file: a read, else a fresh discovery, else both."""
+        reads = [(Read(trigger),) for trigger in self._triggers]
+        fresh = [(again, *read) for again in (Compact(), Clear()) for read in ((), *reads)]
+        for events in (*reads, *fresh) if len(self.inquiry.steps) > 1 else reads:
+            after = _played(self.inquiry.conversation, events)
+            if item := self._loaded_in(after):
+                return Success(events, item, after.latest.decisions)
+        return None
+
+    @cached_property
+    def decisions(self) -> list[Decision]:
+        """What the reads that are most likely to load the file decide."""
+        played = (_played(self.inquiry.conversation, [Read(trigger)]) for trigger in self._triggers)
+        return [decision for after in played for decision in after.latest.decisions]
+
+    def is_loaded_by(self, read: str) -> bool:
+        after = self.inquiry.conversation.after(Read(read))
+        return self._loaded_in(after) is not None
+
+    def other_launches(self) -> Iterator[str]:
+        """A sentence for each other way of launching the client that would load the file."""
+        inquiry, launch = self.inquiry, self.inquiry.setup.launch
+        if not inquiry.setup.imports_approved and self._loads_with(replace(launch, approve_imports=True)):
+            yield "It would load once the user has approved outside imports (try --approve-imports)."
+        for folder in dict.fromkeys((inquiry.setup.root, owner(self.path))):
+            is_near = paths.is_within(folder, inquiry.setup.root) and not paths.is_within(folder, inquiry.setup.cwd)
+            if is_near and self._loads_with(replace(launch, folder=folder)):
+                yield f"It would load with Claude Code launched in {inquiry.names.from_home(folder)}."
+                break
+        others = (client for client in CLIENTS if client.version != launch.client.version)
+        if versions := [client.version for client in others if self._loads_with(replace(launch, client=client))]:
+            yield f"Claude Code {', '.join(versions)} would load it."
+
+    def _loads_with(self, launch: Launch) -> bool:
+        with suppress(CtxsimError):  # some clients refuse to start on settings that others accept
+            start = Conversation.start(launch, self.inquiry.fs)
+            tried = (_played(start, [Read(trigger)]) for trigger in self._triggers)
+            return bool(self._loaded_in(start)) or any(map(self._loaded_in, tried))
+        return False
+
+    def _loaded_in(self, conversation: Conversation) -> Item | None:
+        copies = self.inquiry.copies(self.path, conversation.latest.context)
+        return next((item for item in copies if item.kind != "attachment"), None)
+
+    @cached_property
+    def _triggers(self) -> list[str]:
+        """The file whose read loaded it before, one that loads it from a fresh start, a neighbour, and a new one."""
+        inquiry, survey = self.inquiry, self.inquiry.survey
+        loads = (made for made in inquiry.decisions if made.loaded and inquiry.is_same(made.path, self.path))
+        earlier = [made.detail for made in loads if paths.is_absolute(made.detail)][:1]
+        reach = [file for name in survey.lazy_files if inquiry.is_same(name, self.path) for file in survey.reach(name)]
+        folder = owner(self.path)
+        beside = [paths.child(folder, name) for name in inquiry.fs.names(folder)]
+        plain = (file for file in beside if _is_plain(file) and file != self.path and inquiry.fs.is_file(file))
+        found = [*earlier, *sorted(reach, key=lambda file: not _is_plain(file))[:1]]
+        return list(dict.fromkeys((*found, *islice(plain, 1), paths.child(folder, _ANY_FILE))))
+
+
+def owner(path: str) -> str:
+    """The folder that an instruction file speaks for."""
+    before, marker, after = path.rpartition("/.claude/")
+    is_own = after.startswith(("rules/", "skills/")) or after in ("CLAUDE.md", "AGENTS.md")
+    return (before or paths.ROOT) if marker and is_own else paths.parent(path)
+
+
+def is_instruction_name(path: str) -> bool:
+    return paths.name(path).lower() in _INSTRUCTION_NAMES
+
+
+def _is_plain(path: str) -> bool:
+    return not (is_instruction_name(path) or "/.claude/" in path or paths.name(path).startswith("."))
+
+
+def _played(conversation: Conversation, events: Sequence[Event]) -> Conversation:
+    return reduce(_after, events, conversation)
+
+
+def _after(conversation: Conversation, event: Event) -> Conversation:
+    fs = conversation.turn.fs
+    # A read that fails loads no AGENTS.md, so a file that is made up has to be there.
+    if isinstance(event, Read) and not fs.lstat(event.path) and fs.is_folder(paths.parent(event.path)):
+        conversation = conversation.after(Change(event.path, ""))
+    return conversation.after(event)

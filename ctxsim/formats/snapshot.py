@@ -1,0 +1,80 @@
+"""A context as text to commit: one heading for each thing that the client loaded, with its text below."""
+
+import re
+from collections.abc import Iterator
+
+from ctxsim.analysis.why.answer import printable
+from ctxsim.analysis.why.inquiry import CONVERSATION_KINDS, Inquiry
+from ctxsim.engine import memory
+from ctxsim.errors import CtxsimError
+from ctxsim.fs import paths
+
+VERSION = 1
+_HEADER = re.compile(r"# ctxsim snapshot ([0-9]{1,9})")
+_HEADING = re.compile(r"== [a-z_]+ (.*)")
+_CUT = " (cut)"
+
+
+def lines(inquiry: Inquiry, *, with_text: bool) -> list[str]:
+    """Token counts are left out, so that a better counter changes no snapshot."""
+    return [line.rstrip() for line in _lines(inquiry, with_text)]
+
+
+def stored(body: list[str]) -> bytes:
+    return "".join(f"{line}\n" for line in (f"# ctxsim snapshot {VERSION}", *body)).encode()
+
+
+def read(data: bytes, source: str) -> list[str]:
+    """The lines, whatever an editor or git has done to their ends."""
+    header, *body = (line.rstrip() for line in data.decode("utf-8-sig", "replace").rstrip().split("\n"))
+    found = _HEADER.fullmatch(header)
+    if not found:
+        raise CtxsimError(f"{source} is not a snapshot: it does not start with `# ctxsim snapshot {VERSION}`.")
+    if int(found[1]) != VERSION:
+        raise CtxsimError(f"{source} has snapshot format {found[1]}, and this ctxsim reads {VERSION}: upgrade it.")
+    return body
+
+
+def came_or_went(inquiry: Inquiry, before: list[str], after: list[str]) -> list[str]:
+    """The files that only one of two snapshots has."""
+    old, new = (
+        {found[1].removesuffix(_CUT) for found in map(_HEADING.fullmatch, one) if found} for one in (before, after)
+    )
+    return [_path(inquiry, name) for name in sorted(old ^ new)]
+
+
+def _lines(inquiry: Inquiry, with_text: bool) -> Iterator[str]:
+    for item in inquiry.context:
+        if item.kind in CONVERSATION_KINDS:
+            continue
+        yield printable(f"== {item.kind} {_name(inquiry, item.path) if item.path else ''}{_CUT * item.cut}")
+        text = (item.text or "").rstrip() if with_text else ""
+        if item.kind not in ("instructions", "attachment"):  # the client writes folders into a skill's text
+            text = text.replace(f"{inquiry.setup.root}/", "<repository>/")
+        for line in text.split("\n") if text else ():
+            yield "    " + "\t".join(map(printable, line.rstrip().split("\t")))
+
+
+def _folders(inquiry: Inquiry) -> dict[str, str]:
+    """What stands for each folder that differs between machines, the most particular first."""
+    setup = inquiry.setup
+    return {
+        "<memory>/": memory.folder(setup),
+        "": setup.root,
+        "<managed>/": setup.launch.managed_dir,
+        "~/": setup.launch.home,
+    }
+
+
+def _name(inquiry: Inquiry, path: str) -> str:
+    for label, folder in _folders(inquiry).items():
+        if paths.is_within(path, folder):
+            return label + paths.relative(path, folder)
+    return paths.relative(path, inquiry.setup.root) if paths.is_absolute(path) else path
+
+
+def _path(inquiry: Inquiry, name: str) -> str:
+    for label, folder in _folders(inquiry).items():
+        if label and name.startswith(label):
+            return paths.join(folder, name.removeprefix(label))
+    return name if name.startswith("<") else paths.join(inquiry.setup.root, name)

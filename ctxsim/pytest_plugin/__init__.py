@@ -1,0 +1,48 @@
+"""The pytest plugin. Every suite on the machine loads this module, so it imports the rest only when that is used."""
+
+from fnmatch import fnmatch
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pytest
+
+if TYPE_CHECKING:
+    from ctxsim.api.project import Project
+    from ctxsim.pytest_plugin.simulation import Simulation
+
+_SCENARIOS = ["*.ctxsim.yaml", "*.ctxsim.yml", "*.ctxsim.json"]
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("ctxsim", "what Claude Code loads into context")
+    group.addoption("--ctxsim-update", action="store_true", help="write the snapshots instead of comparing with them")
+    group.addoption("--ctxsim-client", metavar="VERSION", help="the version of Claude Code to simulate")
+    parser.addini("ctxsim_client", "the version of Claude Code to simulate (default: the newest recorded)")
+    parser.addini("ctxsim_folder", "where Claude Code is launched, from the rootdir", default=".")
+    parser.addini("ctxsim_scenarios", "name patterns of the scenario files to collect", "args", _SCENARIOS)
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if not any(fnmatch(file_path.name, pattern) for pattern in parent.config.getini("ctxsim_scenarios")):
+        return None
+    from ctxsim.pytest_plugin.scenario_files import ScenarioFile
+
+    return ScenarioFile.from_parent(parent, path=file_path)
+
+
+@pytest.fixture(scope="session")
+def ctxsim_project(pytestconfig: pytest.Config) -> "Project":
+    """The repository as every clone has it. Override this fixture to test another Project."""
+    from ctxsim.api.project import Project
+    from ctxsim.pytest_plugin import defaults
+
+    return Project(defaults.folder(pytestconfig), **defaults.ISOLATED | defaults.client(pytestconfig))
+
+
+@pytest.fixture
+def ctxsim(ctxsim_project: "Project", request: pytest.FixtureRequest) -> "Simulation":
+    """A Claude Code conversation at its start, with `apply` to play events and `assert_...` methods."""
+    from ctxsim.pytest_plugin.simulation import Simulation
+    from ctxsim.pytest_plugin.snapshots import Snapshots
+
+    return Simulation(ctxsim_project, ctxsim_project.start(), Snapshots(request))
