@@ -29,7 +29,7 @@ _REGEX_ESCAPES = {
     **{letter.upper(): f"[!{members}]" for letter, members in _SETS.items()},
     "b": _BOUNDARY,
     "B": _NO_BOUNDARY,
-    **dict.fromkeys("?cfnrtv", NEVER),
+    **dict.fromkeys("?cfnrtv0123456789", NEVER),
 }
 
 

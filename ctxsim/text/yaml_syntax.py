@@ -15,6 +15,7 @@ import yaml
 from ctxsim.errors import CtxsimError
 
 MAX_DEPTH = 100
+_TOO_DEEP = f"The frontmatter nests more than {MAX_DEPTH} levels deep."
 _MAX_REREAD = 500_000
 """How many characters may be parsed again after respellings."""
 _MAX_RESPELLINGS = 30
@@ -44,6 +45,9 @@ def events(text: str, *, closing_bracket_needs_indent: bool) -> list[Any]:
         try:
             parsed = list(_within_depth(yaml.parse(source, Loader=_Loader)))
         except yaml.MarkedYAMLError as error:
+            # Newer builds of libyaml stop at a depth of their own, before they give any of the events.
+            if error.problem == "exceeded maximum nesting depth":
+                raise CtxsimError(_TOO_DEEP) from None
             if not _respell(error, lines):
                 raise
         else:
@@ -59,7 +63,7 @@ def _within_depth(parsed: Iterator[Any]) -> Iterator[Any]:
     for event in parsed:
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_DEPTH:
-            raise CtxsimError(f"The frontmatter nests more than {MAX_DEPTH} levels deep.")
+            raise CtxsimError(_TOO_DEEP)
         yield event
 
 

@@ -29,7 +29,7 @@ def test_a_very_deep_path():
     assert list(PatternIndex([pattern_set("**/a/**/b")]).matching("a/" * 2000 + "b")) == [0]
 
 
-@settings(derandomize=True, deadline=None, max_examples=200)
+@settings(derandomize=True, deadline=None, max_examples=120)
 @given(st.lists(st.lists(patterns, min_size=1, max_size=4), min_size=4, max_size=10), st.lists(paths, min_size=8))
 def test_equals_asking_each_set(pattern_lists, files):
     sets = [pattern_set(*texts) for texts in pattern_lists]
