@@ -185,10 +185,10 @@ class _Reader:
         self._groups.setdefault(key, (items, []))[1].extend(files)
 
     def _rules(self) -> Iterator[tuple[Found, str]]:
-        setup, bases = self._start.setup, dict[Pass, str]()
+        setup, world, bases = self._start.setup, self._start.world, dict[Pass, str]()
         if not lazy.switched_off(setup):
             for folder in (setup.cwd, *sorted(filter(setup.is_working, self._folders))):
-                for made, base, _ in lazy.route(self._start.world, folder):
+                for made, base, _ in lazy.route(world, lazy.occupied_folders(world, folder)):
                     if base and made.found:
                         bases.setdefault(made, base)
         return ((file, base) for made, base in bases.items() for file, _ in made.conditional)

@@ -53,12 +53,12 @@ class Words:
         count, source = counted(len(move.paragraphs), "paragraph"), self.name(move.source)
         others = [path for path in move.targets if path != move.source]
         if not move.targets:
-            return f"{count} removed from {source}"
+            return f"{count} removed from {source}, or rewritten"
         if not others:
             return f"{count} still in {source}"
         more = f" and {len(others) - TARGETS:,} more" if len(others) > TARGETS else ""
         reworded = sum(paragraph.reworded for paragraph in move.paragraphs)
-        remark = f" ({reworded:,} reworded)" if reworded else ""
+        remark = " (reworded)" if reworded == len(move.paragraphs) else f" ({reworded:,} reworded)" * bool(reworded)
         return f"{count}{remark} from {source} to {', '.join(map(self.name, others[:TARGETS]))}{more}"
 
     def fate(self, move: Move) -> str:

@@ -17,6 +17,8 @@ from ctxsim.engine.world import World, remembered
 from ctxsim.fs import paths
 from ctxsim.text.patterns import Pattern
 
+_SLOT_NAMES = {slot.path.split("/")[1] for slot in places.folder_slots(paths.ROOT)}
+
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
@@ -40,7 +42,7 @@ class Stop(NamedTuple):
 
 
 class Trial(Turn):
-    """A turn that is played for each of many files. It leaves out the decision for each rule that does not match."""
+    """A turn that is played for each of many files. It records nothing for empty folders and rules that miss."""
 
     @staticmethod
     def of(turn: Turn) -> "Trial":
@@ -81,22 +83,34 @@ def note_copy(turn: Turn, item: Item) -> None:
     turn.copies = {**turn.copies, _in_real_folder(turn.world, item.path or ""): item.text or ""}
 
 
-def nested_folders(setup: Setup, folder: str) -> list[str]:
+def nested_folders(setup: Setup, folder: str) -> tuple[str, ...]:
     """Those whose instruction files load for a file in `folder`, from the top down."""
     cwd, client = setup.cwd, setup.client
     prefix = cwd if client.nests_by_name_prefix else paths.child(cwd, "")
-    folders = [name for name in paths.lineage(folder) if name != cwd and name.startswith(prefix)]
+    folders = tuple(name for name in paths.lineage(folder) if name != cwd and name.startswith(prefix))
     if client.skips_worktree_folders and len(folders) > 2 and folders[1] == paths.child(cwd, ".claude/worktrees"):
         return folders[3:]
     return folders
 
 
 @remembered
-def route(world: World, folder: str) -> list[Stop]:
-    """Where the client looks, in order, when any file in `folder` is the trigger."""
+def occupied_folders(world: World, folder: str) -> tuple[str, ...]:
+    """`nested_folders`, without those whose slots are surely empty."""
+    return tuple(nested for nested in nested_folders(world.setup, folder) if _is_occupied(world, nested))
+
+
+@remembered
+def _is_occupied(world: World, folder: str) -> bool:
+    real = world.fs.real(folder)
+    return real is not None and any(world.fs.entry(paths.child(real, name)) for name in _SLOT_NAMES)
+
+
+@remembered
+def route(world: World, folders: tuple[str, ...]) -> list[Stop]:
+    """Where the client looks, in order, for a trigger that has these nested folders."""
     first, seen = _user_and_managed_stops(world)
     stops, seen = list(first), dict(seen)
-    for nested in nested_folders(world.setup, folder):
+    for nested in folders:
         main, dot, rules, local = places.folder_slots(nested)
         for slot in (main, dot, local, rules):
             made = _visit(world, slot, places.closed(world.setup, slot), seen)
@@ -125,7 +139,9 @@ def _visit(world: World, slot: Slot, closed: Decision | None, seen: dict[str, st
 
 
 def _candidates(turn: Turn, path: str) -> Iterator[Candidate]:
-    for made, base, takes_plain in route(turn.world, paths.parent(path)):
+    folder = paths.parent(path)
+    folders = occupied_folders(turn.world, folder) if isinstance(turn, Trial) else nested_folders(turn.setup, folder)
+    for made, base, takes_plain in route(turn.world, folders):
         turn.decisions += made.decisions
         if not made.found:
             continue
