@@ -83,6 +83,12 @@ class Client:
     # Triggers
     write_triggers: bool
     shell_view_triggers: bool
+    shell_checks_output: bool
+    """A file counts as viewed only if its lines were printed."""
+    shell_keeps_folder: bool
+    """A `cd` lasts into the next prompt."""
+    shell_failure_slack: int
+    """By how many characters a failed command's output may pass its limit and stay whole."""
     binary_extensions: frozenset[str]
     nests_by_name_prefix: bool
     """An added folder counts as nested if its path merely starts with that of the launch folder."""
@@ -148,6 +154,9 @@ _2_1_240 = Client(
     deny_rules_hide_instructions=False,
     write_triggers=False,
     shell_view_triggers=False,
+    shell_checks_output=False,
+    shell_keeps_folder=False,
+    shell_failure_slack=0,
     binary_extensions=BINARY_EXTENSIONS,
     nests_by_name_prefix=True,
     skips_worktree_folders=False,
@@ -201,6 +210,9 @@ _2_1_358 = replace(
     deny_rules_hide_instructions=True,
     write_triggers=True,
     shell_view_triggers=True,
+    shell_checks_output=True,
+    shell_keeps_folder=True,
+    shell_failure_slack=1024,
     binary_extensions=BINARY_EXTENSIONS | _extensions("parquet npy heic avif zst whl apk dmg"),
     nests_by_name_prefix=False,
     skips_worktree_folders=True,

@@ -16,6 +16,7 @@ _MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf")
 _MENTION = re.compile(rf'(?:\A|[{WHITE_SPACE}])@(?:"([^"]+)"|([^{WHITE_SPACE}]*[A-Za-z0-9_]))')
 _LINES = re.compile(r"([^#]+)(?:#L([0-9]{1,9})(?:-([0-9]{1,9}))?)?.*", re.DOTALL)
 _PAGE_SHARE = 0.85
+_SHELL_VARIABLES = ("BASH_MAX_OUTPUT_LENGTH", "LANG", "LC_ALL", "LC_CTYPE")
 
 
 def read(turn: Turn, event: Read) -> bool:
@@ -37,13 +38,25 @@ def search(turn: Turn, event: Grep | Glob) -> bool:
 
 
 def run_command(turn: Turn, event: Bash) -> bool:
-    outcome = shell.run(event.command, turn.fs, folder=turn.shell_folder, home=turn.setup.launch.home)
+    setup, client = turn.setup, turn.client
+    outcome = shell.run(
+        event.command,
+        turn.fs,
+        folder=turn.shell_folder,
+        home=setup.launch.home,
+        variables={name: value for name in _SHELL_VARIABLES if (value := setup.variable(name))},
+        checks_output=client.shell_checks_output,
+        failure_slack=client.shell_failure_slack,
+    )
     for path in outcome.viewed:
         if denied := turn.world.denials.of_path(path, "Read"):
             turn.decide(denied)
             return False
-    turn.shell_folder = outcome.folder
-    turn.add_text("tool_result", None, outcome.output, event.name)
+    stays = client.shell_keeps_folder and not setup.switch("CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR")
+    turn.shell_folder = outcome.folder if stays and setup.is_working(outcome.folder) else setup.cwd
+    turn.add_text("tool_result", None, outcome.shown, event.name)
+    for path in outcome.undecided:
+        turn.decide(Decision(path, Reason.NO_TRIGGER, "it counts as viewed if the command succeeds, which is unknown"))
     for path in outcome.viewed:
         if path not in turn.table:
             turn.remember(path, Met.WRITTEN)
@@ -52,7 +65,7 @@ def run_command(turn: Turn, event: Bash) -> bool:
             lazy.trigger(turn, path)
         else:
             turn.decide(Decision(path, Reason.NO_TRIGGER, f"in {turn.client.version} a shell command loads nothing"))
-    return not outcome.status
+    return not outcome.failed
 
 
 def mention(turn: Turn, event: Mention) -> None:

@@ -38,6 +38,7 @@ def delegate(turn: Turn, event: Subagent, advance: Callable[[Turn, Event], Turn]
     steps = [inner.step(None)]
     for call in event.events:
         inner = advance(inner, call)
+        inner.shell_folder = turn.shell_folder  # its `cd` never lasts (folder-is-reset)
         steps.append(inner.step(call))
     turn.world, turn.clock, turn.subagent = inner.world, inner.clock, tuple(steps)
     turn.add_text("tool_result", None, None, event.name)
