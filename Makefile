@@ -2,13 +2,33 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint schemas lock
+.PHONY: demo test test-client test-browser test-install lint extension notebooks bench schemas lock
 
 demo: .venv/.product
 	$(BIN)/ctxsim run docs/examples/monorepo.yaml
 
 test: .venv/.tools
 	$(BIN)/pytest
+
+# Needs Linux, npm and bubblewrap, and downloads the newest recorded client once.
+test-client: .venv/.tools
+	$(BIN)/pytest -m client
+
+# Needs Node.js, Chromium and code-server.
+test-browser: .venv/.tools extension
+	$(BIN)/pytest -m browser
+
+test-install: .venv/.tools
+	$(BIN)/pytest -m install
+
+extension:
+	cd extension && npm ci && npm run lint && npm run package
+
+notebooks: .venv/.tools
+	$(BIN)/jupyter lab notebooks
+
+bench: .venv/.tools
+	$(BIN)/pytest benchmarks
 
 lint: .venv/.tools
 	$(BIN)/ruff check .

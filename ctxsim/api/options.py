@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TypedDict, get_args
 
 from ctxsim import tokens
+from ctxsim.api.config import Config
 from ctxsim.engine import arguments, clients
 from ctxsim.engine.clients import Mode
 from ctxsim.engine.launch import Launch
@@ -52,3 +54,8 @@ def launch(folder: str, options: Options) -> Launch:
         project_only=options.get("project_only", False),
         remark=remark,
     )
+
+
+def configured(given: Launch, options: Options, config: Config) -> Launch:
+    """What was given, and the configuration's defaults for the rest."""
+    return replace(given, approve_imports=options.get("approve_imports", config.approve_imports))

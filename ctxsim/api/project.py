@@ -1,12 +1,11 @@
 """A project: some files, and a way of launching the client among them."""
 
 import os
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Self, Unpack
 
 from ctxsim.api import config
-from ctxsim.api.options import Options, StrPath, launch
+from ctxsim.api.options import Options, StrPath, configured, launch
 from ctxsim.api.session import Session
 from ctxsim.api.tree import Files, Tree, contents
 from ctxsim.engine import repository
@@ -126,10 +125,7 @@ class Project:
 
     @cached_property
     def _launch(self) -> Launch:
-        """What was given, and the configuration's defaults for the rest."""
-        if "approve_imports" in self._options:
-            return self._given
-        return replace(self._given, approve_imports=self._config.approve_imports)
+        return configured(self._given, self._options, self._config)
 
     @cached_property
     def _conversation(self) -> Conversation:

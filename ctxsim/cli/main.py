@@ -14,9 +14,12 @@ COMMANDS = {
     "show": "what is in context at the start, and after reading some files",
     "run": "the timeline of a sequence of events, or of a scenario",
     "why": "why a file, a line or a phrase is in context, or why not",
+    "check": "mistakes in the set-up, and budgets",
     "map": "for every file of the repository, what reading it loads and costs",
     "diff": "what a change, or a client upgrade, does to context",
+    "replay": "the timeline of a real conversation, from its transcript",
     "verify": "the simulation against your installed Claude Code",
+    "serve": "the language server, for editors",
 }
 """Each has a module of its name in `commands`, imported only when it is used."""
 
