@@ -60,7 +60,7 @@ def find(outline: "Outline", source: Source, *, trims_punctuation: bool) -> tupl
         at_signs = source.at_signs(block.rows)
         hidden = block.kind == "html" and not comments.is_comment_block(block.text)
         for origin, text, offsets in _scanned_texts(block, outline, at_signs):
-            for offset, token in _tokens(text, offsets):
+            for offset, token in tokens(text, offsets):
                 path, refusal = _read_path(token, trims_punctuation)
                 entry = Import(token, path, source.line(offset), source.column(offset), origin, refusal)
                 # A second find keeps the place of the first and corrects its origin.
@@ -87,7 +87,8 @@ def _scanned_texts(block: "Block", outline: "Outline", at_signs: list[int]) -> I
         yield "text", run.text, [offset_of[index] for index in run.at_signs]
 
 
-def _tokens(text: str, offsets: list[int]) -> Iterator[tuple[int, str]]:
+def tokens(text: str, offsets: list[int]) -> Iterator[tuple[int, str]]:
+    """Each token of `text`, after the one of `offsets` that stands for its `@`."""
     offset_of = dict(zip((sign.start() for sign in re.finditer("@", text)), offsets, strict=True))
     return ((offset_of[token.start()], token[1]) for token in _TOKEN.finditer(text))
 

@@ -21,6 +21,7 @@ _TAG = re.compile(rf"<[A-Za-z][\w-]*+(?:{_ATTRIBUTE})*+\s*+/?>|</[A-Za-z][\w:-]*
 _UNBRACKETED = r"(?:[^\[\]\\]++|\\.)"
 _LINK_TEXT = rf"!?\[(?P<text>(?:[^\[\]\\`]++|\\.|`[^`]*+`|\[{_UNBRACKETED}*+\])*+)\]"
 _TITLE = r"""(?:"(?:[^"\\]|\\"?)*+"|'(?:[^'\\]|\\'?)*+'|\((?:[^)\\]|\\\)?)*+\))"""
+_LINK_START = re.compile(rf"{_LINK_TEXT}\(")
 _LINK = re.compile(rf"{_LINK_TEXT}\(\s*+(?P<target><(?:[^\n<>\\]|\\.)++>|[^\s\0-\x1f]*)(?:\s++{_TITLE})?\s*+\)")
 _FULL_REFERENCE = re.compile(rf"{_LINK_TEXT}\[(?!\s*+\])(?P<label>{_UNBRACKETED}++)\]")
 _SHORT_REFERENCE = re.compile(rf"!?\[(?!\s*+\])(?P<label>(?P<text>{_UNBRACKETED}++))\](?:\[\])?")
@@ -76,7 +77,7 @@ def _parser() -> MarkdownIt:
 def _keep_track(state: StateInline, silent: bool) -> bool:
     """Runs before the other rules at each position, and matches nothing."""
     reading: _Reading = state.env["reading"]
-    may_search_to_the_end = state.src.startswith(("[", "![", "<", "`"), state.pos)
+    may_search_to_the_end = state.src.startswith(("<!", "<?"), state.pos)
     reading.budget.spend(2, characters=(len(state.src) - state.pos) * may_search_to_the_end)
     if state.pending:
         reading.previous = state.pushPending().content.rstrip("_")[-1:] or reading.previous
@@ -127,6 +128,8 @@ def _link(state: StateInline, silent: bool) -> bool:
         return False
     place = (state.src, state.pos, state.posMax)
     link = _LINK.match(*place)
+    if link or _LINK_START.match(*place):
+        state.env["reading"].budget.spend(1, characters=(link.end() if link else state.posMax) - state.pos)
     end = link and _end_of_link(link)
     if not link or not end:
         link = _FULL_REFERENCE.match(*place) or _SHORT_REFERENCE.match(*place)

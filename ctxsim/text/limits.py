@@ -7,7 +7,7 @@ MAX_DEPTH = 100
 MAX_STEPS = 750_000
 """A step is a few microseconds: a line in each list or quote that holds it, or an inline mark near an import."""
 STEPS_PER_AT_SIGN = 10
-CHARACTERS_PER_STEP = 200
+CHARACTERS_PER_STEP = 100
 
 
 class Budget:
