@@ -9,7 +9,8 @@ from pathlib import Path
 
 from ctxsim.engine import events
 from ctxsim.engine.events import Event
-from ctxsim.live import builds, case, requests, sandbox, scripted_api, turns
+from ctxsim.fs import paths
+from ctxsim.live import builds, case, requests, sandbox, scripted_api, terminal, turns
 from ctxsim.live.case import Case, Written
 from ctxsim.live.process import PRINT_MODE, Client, PrintClient
 from ctxsim.live.sandbox import Sandbox
@@ -47,6 +48,10 @@ class _Recording:
     def __init__(self, parsed: Case, binary: Path, machine: Sandbox, running: ExitStack) -> None:
         self.case, self.binary, self.machine, self.running = parsed, binary, machine, running
         self.api = ScriptedApi()
+        if parsed.mode == "terminal":
+            path = paths.join(parsed.cwd, parsed.env.get("CLAUDE_CONFIG_DIR", case.HOME), ".claude.json")
+            state = parsed.files.get(path)
+            machine.put(path, terminal.onboarded(state.decode(errors="replace") if isinstance(state, bytes) else None))
         self.client = self._launch()
 
     def step(self, event: Event) -> Recorded:
@@ -72,11 +77,17 @@ class _Recording:
     def _launch(self, *extra: str) -> Client:
         env = {**sandbox.ENVIRONMENT, **self.case.env, **scripted_api.variables(sandbox.API_PORT)}
         command = self.machine.command(self.case.cwd, {sandbox.CLIENT: str(self.binary)}, network=True)
-        command += [sandbox.CLIENT, *PRINT_MODE, *_PERMISSIONS, *self.case.args, *extra]
+        in_print_mode = self.case.mode == "print"
+        command += [sandbox.CLIENT, *(PRINT_MODE if in_print_mode else ()), *_PERMISSIONS, *self.case.args, *extra]
         ours, theirs = socket.socketpair()
         with ours:
             with theirs:
-                client = PrintClient(sandbox.with_listener(command, theirs), env, pass_fds=[theirs.fileno()])
+                command, channel = sandbox.with_listener(command, theirs), [theirs.fileno()]
+                client: Client = (
+                    PrintClient(command, env, pass_fds=channel)
+                    if in_print_mode
+                    else terminal.TerminalClient(command, env, self.api.finished, pass_fds=channel)
+                )
             self.running.callback(client.kill)
             self.running.enter_context(self.api.serving(sandbox.received_listener(ours)))
         return client

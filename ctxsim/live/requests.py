@@ -31,6 +31,8 @@ _BOUNDARY = re.compile(
 _ATTACHED = re.compile(r"^Called the Read tool with the following input: (\{.*\})$", re.M)
 _CUT_WARNING = re.compile(r"\n[> ]*\n> WARNING: MEMORY\.md [^\n]*\Z")
 _QUOTED_MEMORY = "Each line's leading"
+# What newer clients add where a file's text looks like their wrapping: a note before a line, a backslash in a tag.
+_DEFUSING = re.compile(r"^\[text of this file[^\]\n]*\] |(?<=<)\\(?=/?[A-Za-z_-]{2,}[ >])", re.M)
 
 
 @dataclass(frozen=True)
@@ -55,17 +57,21 @@ class Sent:
 
 def read(request: Request, whole: Iterable[str] = ()) -> Sent:
     """Where one of the texts in `whole` occurs, it is kept in one piece, even if it quotes the client's wrapping."""
-    quoting = {text for text in whole if any(marker.search(text) for marker in (_HEADER, _WRAPPER, _BOUNDARY))}
+    markers = (_HEADER, _WRAPPER, _BOUNDARY, _DEFUSING)
+    quoting = {text for text in whole if any(marker.search(text) for marker in markers)}
     masks = {f"\0{number}\0": text for number, text in enumerate(sorted(quoting, key=len, reverse=True))}
     files, rest = [], [json.dumps(request.get("tools", []))]
     for text in _raw_texts(request, results=True):
         for mask, original in masks.items():
+            if original not in text and original in (plain := _DEFUSING.sub("", text)):
+                text = plain
             text = text.replace(original, mask)
         for part in _BOUNDARY.split(_WRAPPER.sub("", text)):
             before, *found = _HEADER.split(part)
             rest.append(before)
             for path, label, body in zip(found[::3], found[1::3], found[2::3], strict=True):
-                files.append(_file(path, label, re.sub(r"\0\d+\0", lambda mask: masks.get(mask[0], mask[0]), body)))
+                body = re.sub(r"\0\d+\0", lambda mask: masks.get(mask[0], mask[0]), _DEFUSING.sub("", body))
+                files.append(_file(path, label, body))
     others = "\n".join(rest)
     return Sent(tuple(files), tuple(json.loads(call)["file_path"] for call in _ATTACHED.findall(others)), others)
 

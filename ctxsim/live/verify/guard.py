@@ -1,0 +1,99 @@
+"""What `verify` refuses to launch a client with, since no argument of its own could make that harmless."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from ctxsim.engine import events, json_files
+from ctxsim.engine.decisions import Decision, Reason
+from ctxsim.engine.events import Event
+from ctxsim.engine.json_files import InvalidJson, Json
+from ctxsim.engine.launch import Launch
+from ctxsim.engine.settings import Layer
+from ctxsim.engine.setup import OFF, configure
+from ctxsim.errors import CtxsimError
+from ctxsim.fs import native, paths
+from ctxsim.fs.interface import FileSystem
+
+HELPERS = ("apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "otelHeadersHelper")
+"""The settings that name a command and that any layer may hold."""
+PASSED_FLAGS = ("--add-dir", "--bare", "--disallowedTools", "--safe-mode", "--setting-sources")
+
+_EVENTS = (events.Read, events.Mention, events.Compact, events.Clear)
+_MANAGED_KEYS = {
+    "hooks": "would run",
+    **dict.fromkeys((*HELPERS, "policyHelper", "processWrapper"), "would run"),
+    "autoMemoryDirectory": "the client would write into",
+    "extraKnownMarketplaces": "the client would fetch",
+    "forceLoginGatewayUrl": "could send requests elsewhere",
+}
+_MANAGED_VARIABLES = re.compile(
+    r"_URL$|ENDPOINT|SOCKET|(?<!NO)_PROXY$|_(TMP)?DIR$|^(HOME|TMPDIR)$|^(XDG|LD|DYLD)_|WRAPPER$|SHELL_PREFIX$", re.I
+)
+_PROVIDER = re.compile(r"CLAUDE_CODE_USE_(?!NATIVE_FILE_SEARCH$|POWERSHELL_TOOL$)")
+_MAC_PROFILES, _MAC_PROFILE = "/Library/Managed Preferences", "com.anthropic.claudecode.plist"
+
+
+def check_use(launch: Launch, played: Iterable[Event]) -> None:
+    if native.WINDOWS:
+        raise CtxsimError("verify needs Linux or macOS; on Windows, run it in WSL.")
+    if launch.project_only:
+        raise CtxsimError("verify cannot use --project-only, since the real client sees every file.")
+    if launch.managed_dir != native.managed_dir():
+        raise CtxsimError(f"verify cannot use --managed-dir, since the real client reads {native.managed_dir()}.")
+    allowed = (*PASSED_FLAGS, "--settings")
+    for word in (*launch.arguments.ignored, *launch.arguments.given):
+        if word not in allowed:
+            raise CtxsimError(f"verify does not pass {word} to the client; it passes only {', '.join(allowed)}.")
+    for event in played:
+        if not isinstance(event, _EVENTS):
+            raise CtxsimError(f"verify plays only read, mention, compact and clear events, so not {event}.")
+        if isinstance(event, events.Mention) and '"' in event.path:
+            raise CtxsimError(f"A path with a double quote in it cannot be mentioned: {event.path}")
+
+
+def checked_layers(launch: Launch, fs: FileSystem) -> list[Layer]:
+    """Every settings file as it is written, if none is a danger. The client may obey one that the engine voids."""
+    for folder in (_MAC_PROFILES, *(paths.child(_MAC_PROFILES, name) for name in fs.names(_MAC_PROFILES))):
+        if fs.stat(profile := paths.child(folder, _MAC_PROFILE)):
+            raise _refusal(f"{profile} holds managed settings that ctxsim cannot check")
+    decisions: list[Decision] = []
+    layers = [_as_written(layer, fs) for layer in configure(launch, fs, decisions).settings.layers]
+    for made in decisions:
+        is_unread = made.reason in (Reason.INVALID, Reason.MISSING) and fs.stat(made.path)
+        if is_unread and paths.is_within(made.path, launch.managed_dir):
+            raise _refusal(f"the managed settings in {made.path} cannot be read, and so cannot be checked")
+    for layer in layers:
+        for key, consequence in _dangers(layer):
+            place = layer.place(key)
+            where = f"{place.path}:{place.line}" if place.line else place.path
+            raise _refusal(f"{where} sets `{key}`, which {consequence}")
+    return layers
+
+
+def variables(layer: Layer) -> Mapping[str, Json]:
+    env = layer.values.get("env")
+    return env if isinstance(env, dict) else {}
+
+
+def _as_written(layer: Layer, fs: FileSystem) -> Layer:
+    text = layer.text or (paths.is_absolute(layer.path) and fs.text(layer.path)) or ""
+    try:
+        return Layer(layer.source, layer.path, json_files.parse_object(text), text)
+    except InvalidJson:
+        return layer
+
+
+def _dangers(layer: Layer) -> Iterator[tuple[str, str]]:
+    for name, value in variables(layer).items():
+        if _PROVIDER.match(name) and value and str(value).strip().lower() not in OFF:
+            yield name, "selects another provider"
+        if layer.source == "managed" and value and _MANAGED_VARIABLES.search(name):
+            yield name, "verify cannot override"
+    if layer.source == "managed":
+        yield from ((key, consequence) for key, consequence in _MANAGED_KEYS.items() if layer.values.get(key))
+        if layer.values.get("forceLoginMethod") == "gateway":
+            yield "forceLoginMethod", "selects another provider"
+
+
+def _refusal(cause: str) -> CtxsimError:
+    return CtxsimError(f"The client was not launched: {cause}.")

@@ -1,0 +1,155 @@
+"""Playing the same events on an installed client and on the simulation."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ctxsim.engine import clients, events
+from ctxsim.engine.context import Step
+from ctxsim.engine.conversation import Conversation
+from ctxsim.engine.events import Event
+from ctxsim.engine.launch import Launch
+from ctxsim.errors import CtxsimError
+from ctxsim.fs.disk import Disk
+from ctxsim.live import requests, turns
+from ctxsim.live.process import PRINT_MODE, TURN_SECONDS, ClientError, PrintClient, kill_group
+from ctxsim.live.scripted_api import ScriptedApi
+from ctxsim.live.verify import comparison, guard, isolation, reads
+from ctxsim.live.verify.comparison import Difference
+from ctxsim.live.verify.isolation import Isolated
+
+Progress = Callable[[int, int], None]
+"""Is told how many steps are done, and of how many."""
+
+_COPY_NOTE = "Both ran in print mode with hooks off. User files and memory were checked through a copy."
+_TIE_NOTE = (
+    "Equal modification times decide what a compaction brings back, "
+    "so from there to the next clear only the startup files were compared."
+)
+
+
+@dataclass(frozen=True)
+class Checked:
+    event: Event | None
+    files: tuple[str, ...]
+    """The instruction files that the client sent."""
+    differences: tuple[Difference, ...]
+    """Those that the step before did not have."""
+    complete: bool
+    """False if only the startup files were compared."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Copies are named by their originals' paths."""
+
+    claude: str
+    installed: str
+    simulated: Conversation
+    steps: tuple[Checked, ...]
+    unchecked: tuple[str, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def agrees(self) -> bool:
+        return not any(step.differences for step in self.steps)
+
+
+def verify(
+    launch: Launch,
+    played: Sequence[Event],
+    *,
+    claude: str = "claude",
+    keep_row: bool = False,
+    timeout: float = TURN_SECONDS,
+    progress: Progress = lambda done, total: None,
+) -> Verdict:
+    """Without events, reads are chosen. The installed version's row replaces that of `launch`, unless `keep_row`."""
+    guard.check_use(launch, played)
+    disk = Disk()
+    layers = guard.checked_layers(launch, disk)
+    program = _program(claude, launch.env)
+    with tempfile.TemporaryDirectory(prefix="ctxsim-") as folder, socket.create_server(("127.0.0.1", 0)) as listener:
+        scratch, port = Path(folder).resolve(), listener.getsockname()[1]
+        installed = _version(program, isolation.environment(launch, scratch, port), scratch, timeout)
+        if not keep_row:
+            client, remark = clients.select(installed)
+            launch = replace(launch, client=client, remark=remark)
+            layers = guard.checked_layers(launch, disk)  # the row has a say in where the settings are
+        usual = Conversation.start(replace(launch, mode="print"), disk)
+        isolated = isolation.isolate(usual.turn.world, layers, scratch, port)
+        # All of the simulation comes first, since the client may write into the copy.
+        simulated = Conversation.start(isolated.launch, Disk())
+        played, unreached = (played, []) if played else reads.covering(simulated)
+        for event in played:
+            simulated = simulated.after(event)
+        steps = tuple(_check(program, isolated, list(simulated.history), listener, timeout, progress))
+    met = {isolated.original(path) for step in simulated.history for path in step.context.paths}
+    met.update(path for step in steps for path in step.files)
+    expected = (*(item.path or "" for item in usual.latest.context.instructions), *map(isolated.original, unreached))
+    notes = (launch.remark, _COPY_NOTE, None if all(step.complete for step in steps) else _TIE_NOTE)
+    unchecked = tuple(path for path in dict.fromkeys(expected) if path not in met)
+    return Verdict(program, installed, simulated, steps, unchecked, tuple(filter(None, notes)))
+
+
+def _check(
+    program: str, isolated: Isolated, steps: Sequence[Step], listener: socket.socket, timeout: float, progress: Progress
+) -> Iterator[Checked]:
+    api, launch = ScriptedApi(), isolated.launch
+    earlier: list[Difference] = []
+    tied = False
+    with ExitStack() as running:
+        running.enter_context(api.serving(listener))
+        env = {**launch.env, "PWD": launch.folder}
+        client = PrintClient([program, *PRINT_MODE, *isolated.words], env, cwd=launch.folder, timeout=timeout)
+        running.callback(client.kill)
+        for number, step in enumerate(steps):
+            progress(number, len(steps))
+            texts = [(item.text or "").strip() for item in step.context.instructions]
+            sent = requests.read(turns.take(client, api, step.event or turns.START), whole=texts)
+            api.main.requests.clear()
+            tied = not isinstance(step.event, events.Clear) and (tied or not all(d.certain for d in step.decisions))
+            found = comparison.differences(step, sent, only_startup=tied)
+            new = tuple(replace(one, path=isolated.original(one.path)) for one in found if one not in earlier)
+            earlier = found
+            yield Checked(step.event, tuple(isolated.original(file.path) for file in sent.files), new, not tied)
+
+
+def _program(claude: str, env: Mapping[str, str]) -> str:
+    if found := shutil.which(os.path.expanduser(claude), path=env.get("PATH")):
+        return os.path.abspath(found)
+    where = "is not a program that can be run" if os.sep in claude else "is not on PATH"
+    raise CtxsimError(f"{claude} {where}; name the installed Claude Code with --claude PATH.")
+
+
+def _version(program: str, env: Mapping[str, str], scratch: Path, timeout: float) -> str:
+    silent = subprocess.DEVNULL
+    try:
+        process = subprocess.Popen(
+            [program, "--version"],
+            env=env,
+            cwd=scratch,
+            stdin=silent,
+            stdout=subprocess.PIPE,
+            stderr=silent,
+            start_new_session=True,
+        )
+    except OSError as error:
+        raise CtxsimError(f"{program} cannot be run: {str(error.strerror).lower()}.") from None
+    with process:
+        try:
+            answer = process.communicate(timeout=timeout)[0]
+        except subprocess.TimeoutExpired:
+            raise ClientError(f"{program} did not tell its version in {timeout:g} seconds, and was stopped.") from None
+        finally:
+            kill_group(process)
+    if found := re.search(rb"^([0-9]+\.[0-9]+\.[0-9]+)\S* \(Claude Code\)", answer, re.M):
+        return found[1].decode()
+    raise CtxsimError(f"{program} is not Claude Code: `--version` does not name it.")
