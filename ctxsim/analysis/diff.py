@@ -23,6 +23,8 @@ class FileChange:
     gained: tuple[str, ...] = ()
     """The files whose read loads it now and did not before."""
     lost: tuple[str, ...] = ()
+    same_reach: bool = False
+    """Whether `gained` and `lost` are only files that were created, moved or deleted."""
 
 
 @dataclass(frozen=True)
@@ -129,6 +131,7 @@ def _changes(before: Side, after: Side, earlier: Mapping[str, str]) -> Iterator[
                 now.tokens if now else 0,
                 tuple(sorted(new - old)),
                 tuple(sorted(old - new)),
+                bool(same_reach),
             )
 
 

@@ -41,7 +41,11 @@ def moves(before: Side, after: Side) -> Iterator[Move]:
         return
     was, now = _places(before), _places(after)
     gone, new = [text for text in was if text not in now], [text for text in now if text not in was]
-    reworded = paragraphs.rewordings(gone, new)
+    for text, pieces in paragraphs.regroupings(gone, list(now)):
+        holders = was.pop(text)
+        for piece, holder in pieces.items():
+            was[piece], now[piece] = was.get(piece, {}) | holders, now.get(piece, {}) | now[holder]
+    reworded = paragraphs.rewordings([text for text in was if text not in now], new)
     routes: dict[tuple[Key, tuple[Key, ...], tuple[Key, ...]], list[Paragraph]] = {}
     for text, holders in was.items():
         targets = now.get(reworded.get(text, text), {})

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from ctxsim.analysis import order as ordering
 from ctxsim.analysis.why import files, phrases
 from ctxsim.analysis.why.answer import printable
-from ctxsim.analysis.why.inquiry import CONVERSATION_KINDS, Inquiry, counted
+from ctxsim.analysis.why.inquiry import CONVERSATION_KINDS, Inquiry
+from ctxsim.analysis.wording import counted
 from ctxsim.engine.compaction import TIE
 from ctxsim.engine.conversation import Conversation
 from ctxsim.engine.decisions import Reason

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 SIMILAR = 0.6
@@ -13,6 +14,7 @@ _COMMON = 50
 _FENCE = re.compile(r"`{3,}(?!.*`)|~{3,}")
 _ITEM = re.compile(r"(?:[-*+]|[0-9]{1,9}[.)])\s+|(?=\|)")
 _STRUCTURE = re.compile(r"#{1,6}(?:\s.*)?|[-=*_|:\s]*|(?:[-*+]\s+)?@\S+")
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?]) |(?<=[。！？]) ?")
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 
 
@@ -48,6 +50,14 @@ def split(text: str) -> Iterator[Paragraph]:
         yield Paragraph(start, " ".join(words))
 
 
+def regroupings(gone: Sequence[str], kept: Sequence[str]) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each paragraph that was split or joined to another: its pieces, and the paragraph that holds each now."""
+    holders = {sentence: text for text in kept for sentence in _sentences(text)}
+    for text in gone:
+        if all(sentence in holders for sentence in _sentences(text)):
+            yield text, {" ".join(piece): holder for holder, piece in groupby(_sentences(text), holders.__getitem__)}
+
+
 def rewordings(gone: Sequence[str], new: Sequence[str]) -> Mapping[str, str]:
     """For each paragraph that is gone, the new one that is most like it, if one is like it enough."""
     words = [_words(text) for text in new]
@@ -64,6 +74,10 @@ def rewordings(gone: Sequence[str], new: Sequence[str]) -> Mapping[str, str]:
         if share >= SIMILAR:
             found[text] = new[number]
     return found
+
+
+def _sentences(text: str) -> list[str]:
+    return list(filter(None, _SENTENCE_BREAK.split(text)))
 
 
 def _words(text: str) -> set[str]:

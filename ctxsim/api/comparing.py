@@ -16,6 +16,8 @@ from ctxsim.fs.committable import Committable
 if TYPE_CHECKING:
     from ctxsim.api.project import Project
 
+_LATER_EVENTS = "Clients also differ at writes, shell commands and compaction; ctxsim run --client shows those."
+
 
 def diff(before: "Project", after: "Project", progress: Progress | None = None) -> Diff:
     if before.counter != after.counter:
@@ -24,6 +26,8 @@ def diff(before: "Project", after: "Project", progress: Progress | None = None) 
         raise CtxsimError(f"Only versions of one repository can be compared, not {before.root} and {after.root}.")
     names = Names(after.root, after.root, after._launch.home)
     notes = [remark for project in (before, after) if (remark := project._launch.remark)]
+    if before.client != after.client:
+        notes.append(_LATER_EVENTS)
     pairs = list(_launches(before, after, notes))
 
     def report(number: int, done: int, total: int) -> None:

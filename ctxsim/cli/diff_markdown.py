@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from ctxsim.analysis.diff import Comparison, Diff
-from ctxsim.cli.diff_words import Words, signed
+from ctxsim.cli.diff_words import NOTHING, Words, signed
 from ctxsim.cli.output import safe
 
 MARKER = "<!-- ctxsim diff -->"
@@ -36,13 +36,13 @@ def _lines(found: Diff, limit: int | None) -> Iterator[str]:
     words = Words(found, code)
     yield from (MARKER, f"### Context: {words.title()}", "")
     if all(folder.is_empty for folder in found.folders):
-        yield "Nothing changes in context."
+        yield NOTHING
     else:
         yield f"**{words.growth(limit)}**" if limit is not None and found.growth > limit else words.growth(limit)
         for folder in found.folders:
             if launched := words.launched(folder):
                 yield from ("", f"#### {launched}")
-            yield from ("", "Nothing changes in context.") if folder.is_empty else _folder(folder, words)
+            yield from ("", NOTHING) if folder.is_empty else _folder(folder, words)
     for note in found.notes:
         yield from ("", code(note))
     yield from ("", f"<sub>ctxsim; {words.method()}</sub>")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ctxsim.analysis.diff import Comparison, Diff, FileChange
-from ctxsim.cli.diff_words import Words, signed
+from ctxsim.cli.diff_words import NOTHING, Words, signed
 from ctxsim.cli.figures import heading, row
 from ctxsim.cli.output import Line, paragraph
 
@@ -22,7 +22,7 @@ def lines(found: Diff, limit: int | None, *, everything: bool) -> Iterator[Line]
         if launched := words.launched(folder):
             yield from ([], *paragraph(launched, "bold underline"))
         if folder.is_empty:
-            yield from ([], ["Nothing changes in context."])
+            yield from ([], [NOTHING])
         else:
             yield from _changes(folder, words, everything)
             yield from _moves(folder, words, everything)
@@ -48,7 +48,7 @@ def _change(change: FileChange, words: Words, everything: bool) -> Iterator[Line
     yield from row(words.name(change.path), before or "", after or "", signed(after - before), style=style, margin=mark)
     for remark in words.reach(change):
         yield from paragraph(remark, "dim", 4)
-    if everything:
+    if everything and not change.same_reach:
         yield from (["      + ", words.name(path)] for path in change.gained)
         yield from (["      - ", words.name(path)] for path in change.lost)
 

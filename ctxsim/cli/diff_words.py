@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from ctxsim.analysis.diff import Comparison, Diff, FileChange, Version
 from ctxsim.analysis.diff_moves import Move, Paragraph
-from ctxsim.cli.figures import counted, where
+from ctxsim.analysis.wording import counted
+from ctxsim.cli.figures import where
 
+NOTHING = "Nothing changes at the start, or at the first read of any file."
 EXCERPT = 100
 TARGETS = 3
 
@@ -44,7 +46,7 @@ class Words:
 
     def reach(self, change: FileChange) -> Iterator[str]:
         for verb, files in (("gains", change.gained), ("loses", change.lost)):
-            if files:
+            if files and not change.same_reach:
                 yield f"{verb} {counted(len(files), 'file')}: {self.quote(where(files, self.diff._names))}"
         if change.when == "lazy" and change.change == "added" and not change.gained:
             yield "reaches no file"

@@ -26,10 +26,6 @@ def heading(title: str, *columns: str) -> Iterator[Line]:
     yield from row(title, *columns, style="bold", margin="", faint=True)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def where(files: Sequence[str], names: Names) -> str:
     """Sorted files in a few characters: the one file, or their folder and their ending, as in `src/api/…/*.ts`."""
     if len(files) == 1:

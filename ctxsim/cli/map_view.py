@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from ctxsim.analysis.cost_map import CostMap
-from ctxsim.cli.figures import counted, heading, row, where
+from ctxsim.analysis.wording import counted
+from ctxsim.cli.figures import heading, row, where
 from ctxsim.cli.output import Line, paragraph
 from ctxsim.engine.launch import Launch
 

@@ -58,7 +58,14 @@ def test_a_scenario_can_be_asked(cli, tmp_path):
 
 @pytest.mark.parametrize(
     ("words", "said"),
-    [([], "needs a file"), (["read:a"], "is an event"), (["--text", " "], "blank"), (["CLAUDE.md:99"], "no line 99")],
+    [
+        ([], "needs a file"),
+        (["read:a"], "is an event"),
+        (["compact"], "is an event"),
+        (["--text", " "], "blank"),
+        (["CLAUDE.md:99"], "no line 99"),
+        (["CLAUDE.md:1-3"], "`ctxsim why CLAUDE.md:1`"),
+    ],
 )
 def test_wrong_use(cli, repo, words, said):
     result = cli("why", "-C", repo, *words)

@@ -97,6 +97,11 @@ def test_a_file_that_is_named_but_not_imported():
     assert (why.reason, places(why)) == ("not_referenced", [("CLAUDE.md", 3)])
 
 
+@pytest.mark.parametrize("name", ["api", "api.md"])
+def test_a_rule_asked_for_by_its_name_alone(name):
+    assert "the client knows .claude/rules/web/api.md." in ask({".claude/rules/web/api.md": RULE}, name).message
+
+
 def test_a_sibling_package():
     why = ask({**GIT, "api/a": "", "web/CLAUDE.md": "W.\n"}, "../web/CLAUDE.md", cwd="api")
     assert why.reason == "outside_launch_folder"

@@ -6,8 +6,9 @@ from dataclasses import replace
 from ctxsim.analysis.explain import clause
 from ctxsim.analysis.why import misses, strangers
 from ctxsim.analysis.why.answer import Why
-from ctxsim.analysis.why.inquiry import Inquiry, counted
+from ctxsim.analysis.why.inquiry import Inquiry
 from ctxsim.analysis.why.trials import Success, Trials, owner
+from ctxsim.analysis.wording import counted
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.events import Read
 from ctxsim.fs import paths
@@ -129,6 +130,7 @@ def _unmatched(inquiry: Inquiry, path: str, decision: Decision) -> Why:
     remark = "No read of a file that is here now would load it."
     if rule and rule.base and not rule.count:
         remark = f"No file that the model can read here matches. Patterns count from {inquiry.folder_name(rule.base)}."
+        remark += " `ctxsim check` says what is wrong with them, if anything is."
     return _said(inquiry, path, waiting, clause(waiting, inquiry.names), [remark, *misses.switched_off(inquiry)])
 
 

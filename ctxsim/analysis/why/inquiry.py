@@ -123,9 +123,5 @@ class Inquiry:
         return _clipped("".join(self.lines(place.path)[place.line - 1 : place.line]).strip())
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def _clipped(text: str) -> str:
     return text if len(text) <= _QUOTED else f"{text[: _QUOTED - 1]}…"

@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from ctxsim.analysis.why.answer import Why
-from ctxsim.analysis.why.inquiry import Inquiry, counted, is_loaded_text
+from ctxsim.analysis.why.inquiry import Inquiry, is_loaded_text
 from ctxsim.analysis.why.present import loadable_text
+from ctxsim.analysis.wording import counted
 from ctxsim.engine import memory, sources
 from ctxsim.engine.decisions import Place, Reason
 from ctxsim.engine.items import Item

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from ctxsim.analysis.explain import clause
 from ctxsim.analysis.why.answer import Why
-from ctxsim.analysis.why.inquiry import Inquiry, counted
+from ctxsim.analysis.why.inquiry import Inquiry
+from ctxsim.analysis.wording import counted
 from ctxsim.engine import memory, sources
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.items import Item

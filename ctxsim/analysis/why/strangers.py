@@ -22,7 +22,7 @@ _ALIKE = 0.85
 def answer(inquiry: Inquiry, path: str, trials: Trials) -> Why:
     if not inquiry.fs.is_file(path):
         reason = Reason.NOT_A_FILE if inquiry.fs.stat(path) else Reason.MISSING
-        return _said(inquiry, path, reason, missing(inquiry, path))
+        return _said(inquiry, path, reason, missing(inquiry, path), *_namesakes(inquiry, path))
     decisions = [*inquiry.decisions, *trials.decisions, *inquiry.survey.decisions]
     return (
         _behind_an_importer(inquiry, path, decisions)
@@ -45,6 +45,15 @@ def missing(inquiry: Inquiry, path: str) -> str:
         if name.lower() == paths.name(path).lower():
             return f"there is no such file, only {inquiry.names(paths.child(folder, name))}, and letter case counts"
     return f"there is no such file{_unless_hidden(inquiry)}"
+
+
+def _namesakes(inquiry: Inquiry, path: str) -> Iterator[str]:
+    """A rule is often asked about by its name alone."""
+    stem = paths.name(path).removesuffix(".md")
+    endings = (f"/{stem}.md", f"/{stem}/SKILL.md")
+    known = (*inquiry.context.paths, *inquiry.survey.lazy_files, *(made.path for made in inquiry.decisions))
+    if found := sorted({file for file in known if file.endswith(endings) and inquiry.fs.is_file(file)}):
+        yield f"Of that name, the client knows {inquiry.listed(found)}."
 
 
 def _unless_hidden(inquiry: Inquiry) -> str:

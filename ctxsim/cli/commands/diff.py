@@ -29,6 +29,8 @@ def describe(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     if options.json and options.format not in (None, "json"):
         raise CtxsimError(f"--json and --format {options.format} cannot both be given.")
+    if (options.max_growth or 0) < 0:
+        raise CtxsimError(f"--max-growth takes 0 or more tokens, not {options.max_growth}.")
     before, after = _sides(common.project(options), options)
     with progress.bar("Comparing") as report:
         found = before.diff(after, progress=report)

@@ -13,7 +13,8 @@ from collections.abc import Iterator, Sequence
 
 from ctxsim.analysis.history import LastChange, last_changes
 from ctxsim.analysis.why import Why, phrases
-from ctxsim.analysis.why.inquiry import Inquiry, counted
+from ctxsim.analysis.why.inquiry import Inquiry
+from ctxsim.analysis.wording import counted
 from ctxsim.api.session import Session
 from ctxsim.cli import common, output
 from ctxsim.cli.commands.run import read_scenario
@@ -66,7 +67,11 @@ def _ask(session: Session, inquiry: Inquiry, word: str) -> Why:
         raise CtxsimError("why needs a file, and an empty word was given.")
     if inquiry.fs.lstat(session._locate(word)) or word.startswith("<"):
         return session.why(word)
-    if ":" in word and event_words.names_an_event(word) and not _WITH_LINE.fullmatch(word):
+    if re.fullmatch(r".+:[0-9]+-[0-9]+", word):
+        raise CtxsimError(f"why takes one line and no range, as in `ctxsim why {word.rpartition('-')[0]}`.")
+    if word in event_words.PLAIN or (
+        ":" in word and event_words.names_an_event(word) and not _WITH_LINE.fullmatch(word)
+    ):
         raise CtxsimError(f"{word} is an event; name the file first, as in `ctxsim why CLAUDE.md {word}`.")
     found = _WITH_LINE.fullmatch(word)
     return session.why(found[1], int(found[2])) if found else session.why(word)

@@ -13,7 +13,8 @@ from string import Template
 from typing import Any
 
 from ctxsim.analysis.cost_map import CostMap
-from ctxsim.cli.figures import counted, where
+from ctxsim.analysis.wording import counted
+from ctxsim.cli.figures import where
 from ctxsim.cli.output import safe
 from ctxsim.fs import paths
 
