@@ -1,0 +1,107 @@
+"""Trying each proposed fix on an overlay. Only one that works there is offered."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate
+
+from ctxsim.analysis.checks import run
+from ctxsim.analysis.checks.codes import CODES
+from ctxsim.analysis.checks.finding import Finding, Fix, Proposal, TextEdit
+from ctxsim.analysis.checks.scene import Scene
+from ctxsim.errors import CtxsimError
+from ctxsim.fs import paths
+from ctxsim.fs.interface import FileSystem
+
+_ONE_BY_ONE = 8
+"""More fixes than this are first tried all together, as `--fix` would make them."""
+Changes = dict[str, tuple[str, bytes]]
+"""For each file, its new path and bytes."""
+_Faults = Counter[tuple[str, str]]
+"""Errors and warnings, by path and code."""
+
+
+def with_fixes(scene: Scene, chosen: Sequence[Finding], everything: Sequence[Finding]) -> list[Finding]:
+    """`chosen`, which are some of `everything` that is found in the scene, each with its fix if one works."""
+    proposing = [one for one in chosen if one.proposals and _may_write(scene, one.path)]
+    working = dict(_working(scene, proposing, _faults(everything)))
+    return [replace(one, fix=working[id(one)]) if id(one) in working else one for one in chosen]
+
+
+def edited(data: bytes, edits: Iterable[TextEdit]) -> bytes | None:
+    """`data` with no other byte changed. None if edits overlap, or if one does not find its old text."""
+    text = data.decode(errors="surrogateescape")
+    starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+    pieces, done = list[str](), 0
+    for edit in sorted(set(edits)):
+        start = starts[edit.line - 1] + edit.column
+        if start < done or not text.startswith(edit.old, start):
+            return None
+        pieces += (text[done:start], edit.new)
+        done = start + len(edit.old)
+    return "".join((*pieces, text[done:])).encode(errors="surrogateescape")
+
+
+def changes(fs: FileSystem, found: Iterable[Finding]) -> tuple[Changes, list[Finding]]:
+    """What the fixes of `found` do, and the findings that it cures. Of fixes that clash, only the first is made."""
+    by_file: dict[str, list[tuple[Finding, Fix]]] = {}
+    for one in found:
+        if one.fix:
+            by_file.setdefault(one.path, []).append((one, one.fix))
+    made, used, taken = Changes(), list[Finding](), set[str]()
+    for path, own in by_file.items():
+        for some in (own, own[:1]):
+            target = next((fix.rename for _, fix in some if fix.rename), path)
+            data = edited(fs.read(path) or b"", (edit for _, fix in some for edit in fix.edits))
+            if data is not None and target not in taken and (target == path or not fs.lstat(target)):
+                taken.add(target)
+                made[path] = (target, data)
+                used += (one for one, _ in some)
+                break
+    return made, used
+
+
+def as_overlay(made: Changes) -> dict[str, bytes | None]:
+    return {**{path: None for path, (target, _) in made.items() if target != path}, **dict(made.values())}
+
+
+def _may_write(scene: Scene, path: str) -> bool:
+    """A stranger's repository must not lead a fix to other files, through an import or a link."""
+    inside = paths.is_within(path, scene.root) and "/.git/" not in path[len(scene.root) :]
+    return inside and scene.fs.real(path) == path and scene.fs.is_file(path)
+
+
+def _working(scene: Scene, found: list[Finding], before: _Faults) -> Iterator[tuple[int, Fix]]:
+    """Each fix that works, after the id of its finding."""
+    if len(found) <= _ONE_BY_ONE:
+        for one in found:
+            if proposal := next((each for each in one.proposals if _work(scene, [(one, each)], before)), None):
+                yield id(one), proposal.fix
+    elif _work(scene, [(one, one.proposals[0]) for one in found], before):
+        yield from ((id(one), one.proposals[0].fix) for one in found)
+    else:
+        yield from _working(scene, found[: len(found) // 2], before)
+        yield from _working(scene, found[len(found) // 2 :], before)
+
+
+def _work(scene: Scene, tried: list[tuple[Finding, Proposal]], before: _Faults) -> bool:
+    """Whether each does what it promises, with no new error or warning in the files that are changed."""
+    made, used = changes(scene.fs, (replace(one, fix=proposal.fix) for one, proposal in tried))
+    sources = {target: path for path, (target, _) in made.items()}
+    stay_inside = all(paths.is_within(scene.fs.destination(target), scene.root) for target in sources)
+    if not stay_inside or len(used) < len(tried):
+        return False
+    try:
+        after = scene.changed(as_overlay(made), next(iter(sources)) if len(sources) == 1 else None)
+        if not all(proposal.works(after) for _, proposal in tried):
+            return False
+        left = _faults(run.findings(after, run.LOADING))
+    except CtxsimError:  # The fix would load a file that is refused.
+        return False
+    cured = _faults(one for one, _ in tried)
+    old = ((count, (sources[path], code)) for (path, code), count in left.items() if path in sources)
+    return all(count <= before[key] - cured[key] for count, key in old)
+
+
+def _faults(found: Iterable[Finding]) -> _Faults:
+    return Counter((one.path, one.code) for one in found if one.severity != "note" and not CODES[one.code].about_size)

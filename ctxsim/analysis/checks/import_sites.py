@@ -1,0 +1,79 @@
+"""From a decision about an import back to the `@` that caused it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ctxsim.analysis.checks import prose
+from ctxsim.analysis.checks.finding import Finding, Fix, Proposal, TextEdit
+from ctxsim.analysis.checks.scene import Scene
+from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.fs import paths
+from ctxsim.text.imports import Import
+
+_CONTEXT = 1000
+"""Characters on each side of an `@` that are looked at, however long its line."""
+
+
+@dataclass(frozen=True)
+class Site:
+    importer: str
+    """Its real path."""
+    token: Import
+    before: str
+    """Its line up to the `@`."""
+    after: str
+    """Its line after the `@`."""
+
+    @staticmethod
+    def of(importer: str, raw: str, token: Import) -> "Site":
+        line, column = prose.lines(raw)[token.line - 1], token.column
+        return Site(importer, token, line[max(column - _CONTEXT, 0) : column], line[column + 1 : column + _CONTEXT])
+
+    @property
+    def written(self) -> str:
+        return f"@{self.token.token}"
+
+    @property
+    def is_quoted(self) -> bool:
+        """In a list item's code span or comment, where its author took it for plain text."""
+        inside = self.before.count("`") % 2 == 1 or self.before.rfind("<!--") > self.before.rfind("-->")
+        return self.token.origin == "list_item" and inside
+
+    def finding(self, code: str, problem: str, remedy: str, **more: Any) -> Finding:
+        columns = (self.token.column, self.token.column + len(self.written))
+        return Finding(code, self.importer, self.token.line, problem, remedy, columns, subject=self.written, **more)
+
+    def respelled(self, old: str, new: str, target: str) -> Proposal:
+        """`new` in place of the `old` that follows the `@`."""
+        edit = TextEdit(self.token.line, self.token.column + 1, old, new)
+        return Proposal(Fix(f"Write `@{new.rstrip()}`" + " and a space" * new.endswith(" "), (edit,)), loading(target))
+
+
+def loading(path: str) -> Callable[[Scene], bool]:
+    return lambda scene: scene.loads(path)
+
+
+class Sites:
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self._tokens: dict[str, dict[tuple[int | None, str], list[Import]]] = {}
+
+    def decided(self, *reasons: Reason) -> Iterator[tuple[Decision, Site]]:
+        for decision in self._scene.decided(*reasons):
+            if decision.chain:
+                yield from ((decision, site) for site in self.at(decision.chain[-1], decision.path))
+
+    def at(self, place: Place, target: str) -> list[Site]:
+        """The tokens on a line that name `target`."""
+        scene = self._scene
+        source = scene.source(place.path) if scene.wants(place.path) else None
+        if source is None:
+            return []
+        real = scene.real(place.path)
+        if real not in self._tokens:
+            self._tokens[real] = {}
+            for token in source.document.imports:
+                named = paths.locate(token.path, paths.parent(real), scene.launch.home)
+                self._tokens[real].setdefault((token.line, named), []).append(token)
+        return [Site.of(real, source.raw, token) for token in self._tokens[real].get((place.line, target), ())]

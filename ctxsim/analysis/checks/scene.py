@@ -1,0 +1,229 @@
+"""One launch of the client as the checks see it: all that the engine decides, at the start and on reads."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ctxsim.analysis.checks.listing import INSTRUCTION_NAMES, Listing, is_slot, owner
+from ctxsim.analysis.checks.policy import Policy
+from ctxsim.analysis.checks.wording import counted
+from ctxsim.analysis.names import Names
+from ctxsim.analysis.survey import Progress, Survey, survey
+from ctxsim.engine import memory, sources
+from ctxsim.engine.clients import Client
+from ctxsim.engine.conversation import Conversation
+from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.engine.items import Item
+from ctxsim.engine.launch import Launch
+from ctxsim.engine.setup import Setup
+from ctxsim.engine.sources import Source
+from ctxsim.fs import paths
+from ctxsim.fs.interface import FileSystem
+from ctxsim.text.patterns import Pattern
+
+_PROBE = "ctxsim-probe.txt"
+
+
+@dataclass(frozen=True, eq=False)
+class Instruction:
+    """A file that loads, or that waits for a match."""
+
+    path: str
+    real: str
+    """The file to edit."""
+    scope: str | None
+    source: Source
+    tokens: int
+    at_start: bool = False
+    imported_by: tuple[Place, ...] = ()
+    patterns: tuple[Pattern, ...] = ()
+    base: str | None = None
+
+    @property
+    def text(self) -> str:
+        return self.source.document.text
+
+    @property
+    def folder(self) -> str:
+        """The one that it gives instructions for. An import has that of its first importer."""
+        if self.base and not self.imported_by:
+            return self.base
+        return owner(self.imported_by[0].path if self.imported_by else self.path)
+
+    @property
+    def is_rule(self) -> bool:
+        named = paths.name(self.path) in INSTRUCTION_NAMES and "/.claude/rules/" not in self.path
+        return not (named or self.imported_by or self.scope == "auto_memory")
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    launch: Launch
+    fs: FileSystem
+    listing: Listing
+    policy: Policy
+    names: Names
+    only: str | None = None
+    """The real path of the one file whose findings are wanted. Then no check may survey the whole tree."""
+    progress: Progress | None = None
+
+    @property
+    def root(self) -> str:
+        return self.names.root
+
+    @property
+    def client(self) -> Client:
+        return self.launch.client
+
+    @property
+    def setup(self) -> Setup:
+        return self.conversation.turn.setup
+
+    @cached_property
+    def conversation(self) -> Conversation:
+        return Conversation.start(self.launch, self.fs.overlaid(dict.fromkeys(self._probes, b"")))
+
+    @cached_property
+    def sample(self) -> Survey:
+        """One read in each folder that has instruction files, which is enough for the engine to meet them all."""
+        return survey(self.conversation, self.progress, self._probes)
+
+    @cached_property
+    def whole(self) -> Survey:
+        """One read of each file."""
+        return survey(self.conversation, self.progress, self.listing.files)
+
+    @cached_property
+    def start(self) -> Sequence[Item]:
+        return self.conversation.latest.context.instructions
+
+    @cached_property
+    def decisions(self) -> Sequence[Decision]:
+        return (*self.conversation.latest.decisions, *self.sample.decisions)
+
+    @cached_property
+    def instructions(self) -> Mapping[str, Instruction]:
+        """By path: those of the start in order, then the lazy ones."""
+        found: dict[str, Instruction] = {}
+        for item in self.start:
+            if item.path and (source := self.source(item.path)):
+                about = (item.scope, source, item.tokens, True, item.imported_by)
+                found[item.path] = Instruction(item.path, self.real(item.path), *about)
+        chains = {item.path: item.imported_by for group in self.sample.groups for item in group.items}
+        for path, file in self.sample.lazy_files.items():
+            if path not in found and (source := self.source(path)):
+                rest = (False, chains.get(path, ()), file.patterns, file.base)
+                found[path] = Instruction(path, self.real(path), file.scope, source, file.tokens, *rest)
+        return found
+
+    @cached_property
+    def wanted(self) -> list[Instruction]:
+        """The instruction files to report on, each real file once."""
+        by_real = {file.real: file for file in reversed(list(self.instructions.values())) if self.wants(file.path)}
+        return list(by_real.values())[::-1]
+
+    @cached_property
+    def candidates(self) -> list[str]:
+        """Each file that the client meets in this launch, and each that it would look for in another."""
+        met = (decision.path for decision in self.decisions if self.fs.is_file(decision.path))
+        return list(dict.fromkeys((*self.instructions, *met, *filter(is_slot, self.listing.related))))
+
+    @cached_property
+    def matched(self) -> set[str]:
+        """The path rules that some file matches."""
+        rules = [file for file in self.instructions.values() if file.patterns and file.base]
+        return self.listing.matched({file.path: (file.patterns, file.base or self.root) for file in rules})
+
+    @cached_property
+    def memory_folders(self) -> list[str]:
+        """Real paths: that of auto memory if it is on, and those that the team keeps by hand."""
+        auto = () if memory.switched_off(self.setup) or self.setup.instructions_off else (memory.folder(self.setup),)
+        return list(dict.fromkeys(map(self.real, filter(self.fs.is_folder, (*auto, *self.policy.memory_folders)))))
+
+    def wants(self, path: str) -> bool:
+        return self.only is None or self.only in (path, self.real(path))
+
+    def real(self, path: str) -> str:
+        return self.fs.real(path) or path
+
+    def source(self, path: str) -> Source | None:
+        source = sources.read(self.conversation.turn.world, path) if paths.is_absolute(path) else None
+        return source if isinstance(source, Source) else None
+
+    def decided(self, *reasons: Reason) -> Iterator[Decision]:
+        """Each decision for one of these reasons, once for its path and nearest cause."""
+        made = {(one.path, one.chain[-1:]): one for one in reversed(self.decisions) if one.reason in reasons}
+        return reversed(made.values())
+
+    def loads(self, path: str) -> bool:
+        """Whether the file enters a context at some time, under any name."""
+        return self.real(path) in self._loaded
+
+    def loads_at_start(self, path: str) -> bool:
+        return self._loaded.get(self.real(path), False)
+
+    def is_unknown(self, path: str) -> bool:
+        """Whether `--project-only` hides that place."""
+        return self.launch.project_only and not paths.is_within(self.fs.destination(path), self.root)
+
+    def may_exist_elsewhere(self, path: str) -> bool:
+        return self.is_unknown(path) or self.listing.may_exist_elsewhere(path)
+
+    def may_lead_somewhere(self, link: str) -> bool:
+        """Whether a link that is broken here may be whole in another clone, or without `--project-only`."""
+        entry = self.fs.lstat(link)
+        return entry is not None and self.may_exist_elsewhere(paths.join(paths.parent(link), entry.target))
+
+    def cost(self, path: str) -> int | None:
+        """The tokens that a file would load with."""
+        source = self.source(path)
+        return self.count(source.document.text) if source else None
+
+    def priced(self, path: str) -> str:
+        tokens = self.cost(path)
+        return self.names(path) + ("" if tokens is None else f" ({counted(tokens, 'token')})")
+
+    def count(self, text: str) -> int:
+        return self.launch.counter.count(text)
+
+    def when(self, file: Instruction) -> str:
+        if file.at_start:
+            return "in every conversation"
+        if file.patterns:
+            return "on each match"
+        return f"on any read in {self.names(file.folder)}"
+
+    def relaunched(self, launch: Launch) -> "Scene":
+        return replace(self, launch=launch, progress=None)
+
+    def changed(self, files: Mapping[str, bytes | None], only: str | None) -> "Scene":
+        fs = self.fs.overlaid(files)
+        listing = Listing(fs, self.root) if None in files.values() else self.listing
+        return replace(self, fs=fs, listing=listing, only=only, progress=None)
+
+    @cached_property
+    def _loaded(self) -> Mapping[str, bool]:
+        return {file.real: file.at_start for file in reversed(list(self.instructions.values()))}
+
+    @cached_property
+    def _probes(self) -> list[str]:
+        """An empty file for each folder to read in, since a folder may hold nothing but its instructions."""
+        cwd = self.real(self.launch.folder)
+        folders = {cwd, *map(owner, self._leads())}
+        usable = (folder for folder in folders if paths.is_within(folder, cwd) and self.fs.real(folder) == folder)
+        probes = (paths.child(folder, _PROBE) for folder in usable if self.fs.is_folder(folder))
+        return sorted(probe for probe in probes if not self.fs.lstat(probe))
+
+    def _leads(self) -> list[str]:
+        """The files whose folders may lead the engine to what is wanted."""
+        only = self.only
+        if only and is_slot(only) and paths.name(only) != "AGENTS.md":
+            return [only]
+        slots = [path for path in self.listing.related if is_slot(path)]
+        if only is None or paths.extension(only) == ".json":
+            return slots
+        return [only, *(path for path in slots if self.real(path) != path or self._may_import(path))]
+
+    def _may_import(self, path: str) -> bool:
+        entry = self.fs.stat(path)
+        return bool(entry and entry.size <= self.client.instruction_bytes and b"@" in (self.fs.read(path) or b""))

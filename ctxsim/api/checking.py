@@ -1,0 +1,139 @@
+"""Finding the mistakes in a project's set-up, and working out the fixes. Nothing here writes."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from ctxsim.analysis.checks import fixes, run
+from ctxsim.analysis.checks.codes import CODES
+from ctxsim.analysis.checks.finding import Finding
+from ctxsim.analysis.checks.listing import Listing
+from ctxsim.analysis.checks.policy import Ignored, Policy
+from ctxsim.analysis.checks.scene import Scene
+from ctxsim.analysis.names import Names
+from ctxsim.analysis.survey import Progress
+from ctxsim.api import config
+from ctxsim.api.options import StrPath
+from ctxsim.engine import clients
+from ctxsim.errors import CtxsimError, suggestion
+from ctxsim.fs import native, paths
+from ctxsim.fs.interface import FileSystem
+from ctxsim.text.matching import Matcher
+
+if TYPE_CHECKING:
+    from datetime import date
+
+    from ctxsim.api.project import Project
+
+_MOST_ROUNDS = 10
+"""A fix may load a file that has mistakes of its own."""
+
+
+class Rewrite(NamedTuple):
+    """All that the fixes do to one file."""
+
+    path: str
+    new_path: str
+    old: bytes
+    new: bytes
+
+
+class Repair(NamedTuple):
+    fixed: list[Finding]
+    rewrites: list[Rewrite]
+    left: list[Finding]
+    """What `check` finds once the files are rewritten."""
+
+
+def check(
+    project: "Project",
+    *,
+    only: StrPath | None = None,
+    since: str | None = None,
+    today: "date | None" = None,
+    progress: Progress | None = None,
+) -> list[Finding]:
+    """The findings, gravest first. Each `fix` has been tried on an overlay; its edits are to the finding's file.
+
+    With `only`, they are those of that one file, and no read of every file is played. That leaves out the budgets
+    for reads, and the notes that take the whole tree to tell. Without `today`, no date has expired.
+    """
+    scene = _scene(project, today, only, progress)
+    found = _found(scene, _before(project, scene, since))
+    return found if scene.only else run.grouped(found)
+
+
+def repair(
+    project: "Project", *, since: str | None = None, today: "date | None" = None, progress: Progress | None = None
+) -> Repair:
+    """What making every fix would do."""
+    first = scene = _scene(project, today, None, progress)
+    before, fixed, origins = _before(project, scene, since), list[Finding](), dict[str, str]()
+    found = _found(scene, before)
+    for _ in range(_MOST_ROUNDS):
+        made, used = fixes.changes(scene.fs, found)
+        if not made:
+            break
+        fixed += used
+        origins |= {target: origins.pop(path, path) for path, (target, _) in made.items()}
+        scene = scene.changed(fixes.as_overlay(made), None)
+        found = _found(scene, before)
+    rewrites = [Rewrite(old, new, first.fs.read(old) or b"", scene.fs.read(new) or b"") for new, old in origins.items()]
+    return Repair(fixed, sorted(rewrites), run.grouped(found))
+
+
+def _found(scene: Scene, before: Scene | None) -> list[Finding]:
+    everything = run.findings(scene)
+    return fixes.with_fixes(scene, list(run.new_since(before, scene, everything)) if before else everything, everything)
+
+
+def _scene(project: "Project", today: "date | None", only: StrPath | None, progress: Progress | None) -> Scene:
+    fs, launch = project._fs, project._launch
+    path = None if only is None else paths.locate(native.inner(only), project.folder, launch.home)
+    names = Names(project.folder, project.root, launch.home)
+    listing, policy = Listing(fs, project.root), _policy(project, today)
+    return Scene(launch, fs, listing, policy, names, path and (fs.real(path) or path), progress)
+
+
+def _before(project: "Project", scene: Scene, revision: str | None) -> Scene | None:
+    """The files of a revision, under today's configuration. None if all findings count."""
+    if revision is None:
+        return None
+    if not project._fs.entry(paths.child(project.root, ".git")):
+        raise CtxsimError(f"{native.outer(project.folder)} is not in a git repository, so --since cannot be used.")
+    fs = project.with_options(cwd=project.root).at(revision)._fs
+    if not fs.is_folder(scene.launch.folder):
+        return None
+    return Scene(scene.launch, fs, Listing(fs, scene.root), scene.policy, scene.names, scene.only)
+
+
+def _policy(project: "Project", today: "date | None") -> Policy:
+    given, fs, root = project._config, project._fs, project.root
+    source = config.location(fs, root)
+    try:
+        for code in (code for ignore in given.ignore for code in ignore.codes if code not in CODES):
+            raise CtxsimError(f"`ignore` names `{code}`, which is no code; {suggestion(code, CODES)}")
+        if any(not (ignore.codes or ignore.paths) for ignore in given.ignore):
+            raise CtxsimError("each `ignore` needs `codes`, `paths` or both.")
+        launch_folders = _folders(fs, root, "launch_folders", given.launch_folders or ())
+        memory_folders = _folders(fs, root, "memory_folders", given.memory_folders)
+    except CtxsimError as error:
+        raise CtxsimError(f"{native.outer(source or root)}: {error}") from None
+    return Policy(
+        source=source,
+        clients=list({client.version: client for client, _ in map(clients.select, given.clients)}.values()),
+        launch_folders=None if given.launch_folders is None else launch_folders,
+        memory_folders=memory_folders,
+        start_budget=given.budgets.start,
+        read_budget=given.budgets.read,
+        path_budgets=given.budgets.paths,
+        ignored=[Ignored(one.codes, Matcher(one.paths) if one.paths else None) for one in given.ignore],
+        today=today,
+    )
+
+
+def _folders(fs: FileSystem, root: str, key: str, names: tuple[str, ...]) -> list[str]:
+    """One that git ignores may be missing from this clone."""
+    folders = [paths.join(root, name) for name in names]
+    for name, folder in zip(names, folders, strict=True):
+        if not (fs.is_folder(folder) or Listing(fs, root).may_exist_elsewhere(paths.child(folder, "file"))):
+            raise CtxsimError(f"`{key}` names {name}, which is not a folder.")
+    return list(dict.fromkeys(fs.real(folder) or folder for folder in folders))

@@ -1,0 +1,86 @@
+"""Findings for other programs to show: SARIF 2.1.0, and the workflow commands of GitHub Actions."""
+
+import json
+import re
+from collections.abc import Sequence
+from hashlib import sha256
+from importlib.metadata import version
+from os import fsencode
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from ctxsim.analysis.checks.codes import CODES
+from ctxsim.analysis.checks.finding import Finding
+from ctxsim.api.project import Project
+from ctxsim.cli.output import safe
+from ctxsim.fs import native, paths
+
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_ROOT = "%SRCROOT%"
+_COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
+
+
+def annotations(project: Project, found: Sequence[Finding]) -> str:
+    return "".join(f"{_annotation(finding, project.root)}\n" for finding in found)
+
+
+def _annotation(finding: Finding, root: str) -> str:
+    about: dict[str, object] = {"file": _from_root(finding.path, root), "line": finding.line}
+    if finding.columns:
+        about |= {"col": finding.columns[0] + 1, "endColumn": finding.columns[1]}
+    about["title"] = finding.code
+    properties = ",".join(f"{key}={_escaped(str(value), '[%:,]')}" for key, value in about.items())
+    return f"::{_COMMANDS[finding.severity]} {properties}::{_escaped(finding.message, '%')}"
+
+
+def _escaped(text: str, special: str) -> str:
+    """`safe` leaves no line end, so no text can start a command of its own."""
+    return re.sub(special, lambda found: f"%{ord(found[0]):02X}", safe(text))
+
+
+def _from_root(path: str, root: str) -> str:
+    return paths.relative(path, root) if paths.is_within(path, root) else native.outer(path)
+
+
+def sarif(project: Project, found: Sequence[Finding]) -> str:
+    rules = [
+        {"id": name, "shortDescription": {"text": code.summary}, "defaultConfiguration": {"level": code.severity}}
+        for name, code in CODES.items()
+    ]
+    run = {
+        "tool": {"driver": {"name": "ctxsim", "version": version("ctxsim"), "rules": rules}},
+        "originalUriBaseIds": {_ROOT: {"uri": _uri(project.root).rstrip("/") + "/"}},
+        "columnKind": "unicodeCodePoints",
+        "results": [_result(finding, project.root) for finding in found],
+        "properties": {"client": project.client, "counter": project.counter},
+    }
+    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=1) + "\n"
+
+
+def _result(finding: Finding, root: str) -> dict[str, Any]:
+    identity = repr((_from_root(finding.path, root), finding.subject.replace(root, "")))
+    return {
+        "ruleId": finding.code,
+        "ruleIndex": list(CODES).index(finding.code),
+        "level": finding.severity,
+        # In a SARIF message, square brackets may make a link.
+        "message": {"text": re.sub(r"[\[\]](?=.*\]\()|\](?=\()", r"\\\g<0>", safe(finding.message))},
+        "locations": [_location(finding, root)],
+        "relatedLocations": [{"id": number, **_location(other, root)} for number, other in enumerate(finding.also)],
+        "partialFingerprints": {"subject/v1": sha256(identity.encode()).hexdigest()[:32]},
+    }
+
+
+def _location(finding: Finding, root: str) -> dict[str, Any]:
+    artifact = {"uri": _uri(finding.path)}
+    if paths.is_within(finding.path, root):
+        artifact = {"uri": quote(fsencode(paths.relative(finding.path, root))), "uriBaseId": _ROOT}
+    region = {"startLine": finding.line}
+    if finding.columns:
+        region |= {"startColumn": finding.columns[0] + 1, "endColumn": finding.columns[1] + 1}
+    return {"physicalLocation": {"artifactLocation": artifact, "region": region}}
+
+
+def _uri(path: str) -> str:
+    return Path(native.outer(path)).as_uri()
