@@ -14,12 +14,12 @@ Unless --client is given, the simulation uses the installed version.
 
 import argparse
 import signal
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
 
+from ctxsim.analysis.checks.wording import counted
 from ctxsim.analysis.names import Names
-from ctxsim.cli import common, output
+from ctxsim.cli import common, output, progress
 from ctxsim.cli.output import Line
 from ctxsim.engine import event_words
 from ctxsim.errors import CtxsimError
@@ -47,14 +47,13 @@ def run(options: argparse.Namespace) -> int:
         # These too must stop the client and remove the copy of the user's files, as Ctrl-C does.
         for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
             afterwards.callback(signal.signal, number, signal.signal(number, signal.default_int_handler))
-        afterwards.callback(_status, "")
         verdict = verify(
             launch,
             events,
             claude=options.claude,
             keep_row=options.client is not None,
             timeout=options.timeout,
-            progress=lambda done, total: _status(f"step {done + 1} of {total}"),
+            progress=afterwards.enter_context(progress.bar("Asking the client")),
         )
     if options.json:
         from ctxsim.formats.verification import Verification
@@ -63,11 +62,6 @@ def run(options: argparse.Namespace) -> int:
     else:
         output.write(_lines(verdict))
     return 0 if verdict.agrees else 1
-
-
-def _status(text: str) -> None:
-    if sys.stderr.isatty():
-        print(f"\r\x1b[K{text}", end="", file=sys.stderr, flush=True)
 
 
 def _lines(verdict: Verdict) -> Iterator[Line]:
@@ -79,23 +73,19 @@ def _lines(verdict: Verdict) -> Iterator[Line]:
     for step in verdict.steps:
         word = ("differs", "red") if step.differences else ("ok     ", "green") if step.complete else "in part"
         event = str(step.event.with_paths(names)) if step.event else "start"
-        yield [word, "  ", event, (f"  ({_counted(len(step.files), 'file')})", "dim")]
+        yield [word, "  ", event, (f"  ({counted(len(step.files), 'file')})", "dim")]
         for difference in step.differences:
             yield from output.paragraph(f"{names(difference.path)}: {difference.message}", indent=11)
     yield []
     if verdict.agrees:
-        files = _counted(len({path for step in verdict.steps for path in step.files}), "instruction file")
-        yield [(f"They agree on {files} in {_counted(len(verdict.steps), 'step')}.", "bold green")]
+        files = counted(len({path for step in verdict.steps for path in step.files}), "instruction file")
+        yield [(f"They agree on {files} in {counted(len(verdict.steps), 'step')}.", "bold green")]
     else:
         count = sum(len(step.differences) for step in verdict.steps)
-        yield [(f"{_counted(count, 'difference')}, each shown where it first appears.", "bold red")]
+        yield [(f"{counted(count, 'difference')}, each shown where it first appears.", "bold red")]
     if verdict.unchecked:
         listed, more = verdict.unchecked[:_MOST_UNCHECKED], len(verdict.unchecked) - _MOST_UNCHECKED
         rest = f" and {more} more" if more > 0 else ""
         yield from output.paragraph(f"Not checked, since no step loads them: {', '.join(map(names, listed))}{rest}.")
     for note in verdict.notes:
         yield from output.paragraph(note, "dim")
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

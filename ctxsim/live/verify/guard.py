@@ -9,25 +9,23 @@ from ctxsim.engine.events import Event
 from ctxsim.engine.json_files import InvalidJson, Json
 from ctxsim.engine.launch import Launch
 from ctxsim.engine.settings import Layer
-from ctxsim.engine.setup import OFF, configure
+from ctxsim.engine.setup import OFF, ON, configure
 from ctxsim.errors import CtxsimError
 from ctxsim.fs import native, paths
 from ctxsim.fs.interface import FileSystem
+from ctxsim.live.verify import safeguards
 
-HELPERS = ("apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "otelHeadersHelper")
-"""The settings that name a command and that any layer may hold."""
 PASSED_FLAGS = ("--add-dir", "--bare", "--disallowedTools", "--safe-mode", "--setting-sources")
 
 _EVENTS = (events.Read, events.Mention, events.Compact, events.Clear)
 _MANAGED_KEYS = {
-    "hooks": "would run",
-    **dict.fromkeys((*HELPERS, "policyHelper", "processWrapper"), "would run"),
+    **dict.fromkeys(("hooks", "policyHelper", "processWrapper"), "would run"),
     "autoMemoryDirectory": "the client would write into",
     "extraKnownMarketplaces": "the client would fetch",
     "forceLoginGatewayUrl": "could send requests elsewhere",
 }
 _MANAGED_VARIABLES = re.compile(
-    r"_URL$|ENDPOINT|SOCKET|(?<!NO)_PROXY$|_(TMP)?DIR$|^(HOME|TMPDIR)$|^(XDG|LD|DYLD)_|WRAPPER$|SHELL_PREFIX$", re.I
+    r"_URL$|ENDPOINT|SOCKET|_PROXY$|_(TMP)?DIR$|^(HOME|TMPDIR)$|^(XDG|LD|DYLD)_|WRAPPER$|SHELL_PREFIX$", re.I
 )
 _PROVIDER = re.compile(r"CLAUDE_CODE_USE_(?!NATIVE_FILE_SEARCH$|POWERSHELL_TOOL$)")
 _MAC_PROFILES, _MAC_PROFILE = "/Library/Managed Preferences", "com.anthropic.claudecode.plist"
@@ -56,6 +54,8 @@ def checked_layers(launch: Launch, fs: FileSystem) -> list[Layer]:
     for folder in (_MAC_PROFILES, *(paths.child(_MAC_PROFILES, name) for name in fs.names(_MAC_PROFILES))):
         if fs.stat(profile := paths.child(folder, _MAC_PROFILE)):
             raise _refusal(f"{profile} holds managed settings that ctxsim cannot check")
+    if fs.stat(servers := paths.child(launch.managed_dir, "managed-mcp.json")):
+        raise _refusal(f"{servers} names MCP servers, which verify cannot turn off")
     decisions: list[Decision] = []
     layers = [_as_written(layer, fs) for layer in configure(launch, fs, decisions).settings.layers]
     for made in decisions:
@@ -87,12 +87,29 @@ def _dangers(layer: Layer) -> Iterator[tuple[str, str]]:
     for name, value in variables(layer).items():
         if _PROVIDER.match(name) and value and str(value).strip().lower() not in OFF:
             yield name, "selects another provider"
-        if layer.source == "managed" and value and _MANAGED_VARIABLES.search(name):
-            yield name, "verify cannot override"
     if layer.source == "managed":
         yield from ((key, consequence) for key, consequence in _MANAGED_KEYS.items() if layer.values.get(key))
         if layer.values.get("forceLoginMethod") == "gateway":
             yield "forceLoginMethod", "selects another provider"
+        outranking = [key for key, ours in safeguards.SETTINGS.items() if _overrides(layer.values.get(key), ours)]
+        outranking += [name for name, value in variables(layer).items() if _is_unsafe_variable(name, value)]
+        yield from ((key, "verify cannot override") for key in outranking)
+
+
+def _overrides(theirs: Json, ours: Json) -> bool:
+    if isinstance(ours, dict):
+        return any(_overrides(json_files.dig(theirs, key), value) for key, value in ours.items())
+    return theirs is not None and theirs != ours
+
+
+def _is_unsafe_variable(name: str, value: Json) -> bool:
+    if name.upper() == "NO_PROXY":  # of no effect without a proxy
+        return False
+    if name in safeguards.VARIABLES:
+        ours, theirs = safeguards.VARIABLES[name], str(value).removesuffix(".0").lower()
+        return theirs != ours and not (ours in ON and theirs in ON)
+    # An empty value counts too: it would send the client back to the vendor's API, or to the real config folder.
+    return bool(_MANAGED_VARIABLES.search(name))
 
 
 def _refusal(cause: str) -> CtxsimError:

@@ -18,7 +18,7 @@ from ctxsim.errors import CtxsimError
 from ctxsim.fs import paths
 from ctxsim.fs.disk import Disk
 from ctxsim.live import scripted_api
-from ctxsim.live.verify import guard
+from ctxsim.live.verify import guard, safeguards
 
 SWITCHES = (
     "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD",
@@ -31,27 +31,6 @@ SWITCHES = (
 )
 """The variables that bear on loading. No other one of the user's reaches the client."""
 
-_FLAGS = ("--strict-mcp-config", "--no-session-persistence", "--permission-mode", "acceptEdits", "--allowedTools=Read")
-_QUIET = {
-    **{name: "" for proxy in ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY") for name in (proxy, proxy.lower())},
-    "NO_PROXY": "*",
-    "no_proxy": "*",
-    "DISABLE_AUTO_COMPACT": "1",
-    "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL": "1",
-    # `git status` would refresh the index, and run the repository's filters and file monitor.
-    "CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS": "1",
-    "GIT_OPTIONAL_LOCKS": "0",
-    "GIT_ALLOW_PROTOCOL": "none",
-    "GIT_CONFIG_COUNT": "1",
-    "GIT_CONFIG_KEY_0": "core.fsmonitor",
-    "GIT_CONFIG_VALUE_0": "false",
-}
-_HARMLESS: Mapping[str, Json] = {
-    "disableAllHooks": True,
-    "disableSkillShellExecution": True,
-    "sandbox": {"enabled": False},
-    **dict.fromkeys(guard.HELPERS, ""),
-}
 _NEVER_COPIED = (".credentials.json", ".claude.json", "history.jsonl")
 _APPROVAL = "hasClaudeMdExternalIncludesApproved"
 
@@ -80,7 +59,7 @@ def environment(launch: Launch, scratch: Path, port: int) -> dict[str, str]:
         "HOME": launch.home,
         "CLAUDE_CONFIG_DIR": str(scratch / "config"),
         **dict.fromkeys(("TMPDIR", "XDG_CACHE_HOME", "XDG_STATE_HOME"), str(scratch / "tmp")),
-        **_QUIET,
+        **safeguards.VARIABLES,
         **scripted_api.variables(port),
     }
 
@@ -89,16 +68,14 @@ def isolate(world: World, layers: Sequence[Layer], scratch: Path, port: int) -> 
     """Fill `scratch`, which must be a real path, with copies of the user's files."""
     setup = world.setup
     env = environment(setup.launch, scratch, port)
-    settings = {**_given_settings(setup.settings), **_HARMLESS}
+    settings = {**_given_settings(setup.settings), **safeguards.SETTINGS}
     # A variable that a settings file sets is set back, since it could redirect requests or load code into git.
     named = {name: "" for layer in layers for name in guard.variables(layer) if name not in SWITCHES}
     settings["env"] |= named | {name: value for name, value in env.items() if name not in SWITCHES}
     if any("autoMemoryDirectory" in layer.values for layer in layers):
         settings["autoMemoryDirectory"] = str(scratch / "memory")
-    if any("agent" in layer.values for layer in layers):
-        settings["agent"] = ""
     (scratch / "settings.json").write_text(json.dumps(settings), encoding="utf-8")
-    words = [*_passed_words(setup.launch), *_FLAGS, "--settings", str(scratch / "settings.json")]
+    words = [*_passed_words(setup.launch), *safeguards.FLAGS, "--settings", str(scratch / "settings.json")]
     launch = replace(setup.launch, mode="print", env=env, arguments=arguments.parse(words), approve_imports=False)
     try:
         _copy_user_files(world, scratch / "config")

@@ -25,7 +25,7 @@ from ctxsim.live.verify import comparison, guard, isolation, reads
 from ctxsim.live.verify.comparison import Difference
 from ctxsim.live.verify.isolation import Isolated
 
-Progress = Callable[[int, int], None]
+Progress = Callable[[int, int], None] | None
 """Is told how many steps are done, and of how many."""
 
 _COPY_NOTE = "Both ran in print mode with hooks off. User files and memory were checked through a copy."
@@ -69,7 +69,7 @@ def verify(
     claude: str = "claude",
     keep_row: bool = False,
     timeout: float = TURN_SECONDS,
-    progress: Progress = lambda done, total: None,
+    progress: Progress = None,
 ) -> Verdict:
     """Without events, reads are chosen. The installed version's row replaces that of `launch`, unless `keep_row`."""
     guard.check_use(launch, played)
@@ -111,7 +111,8 @@ def _check(
         client = PrintClient([program, *PRINT_MODE, *isolated.words], env, cwd=launch.folder, timeout=timeout)
         running.callback(client.kill)
         for number, step in enumerate(steps):
-            progress(number, len(steps))
+            if progress:
+                progress(number, len(steps))
             texts = [(item.text or "").strip() for item in step.context.instructions]
             sent = requests.read(turns.take(client, api, step.event or turns.START), whole=texts)
             api.main.requests.clear()

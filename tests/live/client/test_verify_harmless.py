@@ -102,6 +102,16 @@ def test_settings_send_nothing_elsewhere(machine, path):
     assert here.fingerprint() == before
 
 
+@pytest.mark.parametrize("managed", [{"disableAllHooks": False}, commands("managed"), {"sandbox": {"enabled": True}}])
+def test_managed_settings_that_outrank_the_safeguards_keep_the_client_from_starting(machine, managed):
+    here = machine(BUSY | {"/etc/claude-code/managed-settings.json": managed})
+    before = here.fingerprint()
+    done = here.verify()
+    assert done.returncode == 2
+    assert "The client was not launched: /etc/claude-code/managed-settings.json:1 sets" in done.stderr
+    assert here.fingerprint() == before
+
+
 STUCK = """#!/bin/sh
 [ "$1" = --version ] && exec /opt/claude --version
 sleep 200 &
