@@ -1,0 +1,1 @@
+"""Replaying a real conversation from the client's transcript (docs/replay.md)."""

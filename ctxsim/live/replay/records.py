@@ -1,0 +1,64 @@
+"""A transcript's lines, read one at a time."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ctxsim.errors import CtxsimError
+
+Record = dict[str, Any]
+Skipped = Counter[str]
+"""How many of each thing were passed over, by a label such as `attachment:date`."""
+
+LONGEST_LINE = 10 * 2**20
+"""Bytes. Only embedded media make a longer line, and parsing it would take several times its size in memory."""
+UNREADABLE, OVERSIZE = "line:unreadable", "line:oversize"
+
+
+def read(
+    path: str, skipped: Skipped, *, holding: bytes = b"", progress: Callable[[int, int], None] | None = None
+) -> Iterator[Record]:
+    """The records of the lines that have `holding` in them."""
+    try:
+        with open(path, "rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            while line := file.readline(LONGEST_LINE):
+                if len(line) == LONGEST_LINE and not line.endswith(b"\n"):
+                    skipped[OVERSIZE] += 1
+                    while line and not line.endswith(b"\n"):
+                        line = file.readline(LONGEST_LINE)
+                elif holding in line and not line.isspace():
+                    if (record := _parsed(line)) is None:
+                        skipped[UNREADABLE] += 1
+                    else:
+                        yield record
+                if progress:
+                    progress(min(file.tell(), size), size)
+    except OSError as error:
+        raise CtxsimError(f"{path} cannot be read: {str(error.strerror).lower()}.") from None
+
+
+def text(record: object, key: str) -> str:
+    """A field that should be a string. Anything else counts as empty."""
+    value = record.get(key) if isinstance(record, dict) else None
+    return value if isinstance(value, str) else ""
+
+
+def listed(record: object, key: str) -> list[Any]:
+    value = record.get(key) if isinstance(record, dict) else None
+    return value if isinstance(value, list) else []
+
+
+def words(holder: object, key: str = "content") -> str:
+    """A field that is a string or a list of blocks, without any images."""
+    return text(holder, key) or "\n".join(filter(None, (text(block, "text") for block in listed(holder, key))))
+
+
+def _parsed(line: bytes) -> Record | None:
+    try:
+        record = json.loads(line.decode("utf-8-sig", errors="replace"))
+    except (ValueError, RecursionError):
+        return None
+    return record if isinstance(record, dict) else None

@@ -1,0 +1,99 @@
+"""What a log says happened, grouped as the client sent it. Every path is one of this machine."""
+
+from dataclasses import dataclass, field
+
+from ctxsim.engine.events import Event, ToolCall
+from ctxsim.engine.items import Scope
+
+
+@dataclass(frozen=True)
+class OtherCall(ToolCall):
+    """A call that the simulation has no event for."""
+
+    name = "tool"
+    called: str
+
+    @property
+    def subject(self) -> str:
+        return self.called
+
+
+@dataclass(frozen=True)
+class Load:
+    """An instruction file, as the client put it in context."""
+
+    path: str
+    text: str
+    scope: Scope = "project"
+    raw: str | None = None
+    """The file as it was on disk."""
+    parent: str | None = None
+    by_pattern: bool = False
+
+
+@dataclass(frozen=True)
+class Attached:
+    """A file that was mentioned, or that a compaction brought back as it was on disk."""
+
+    path: str
+    text: str | None
+    """None for an image or a notebook."""
+    whole: bool
+
+
+@dataclass
+class Act:
+    """A prompt or a tool call."""
+
+    event: Event
+    """It can be played on any files: an edit has no `old` and `new`."""
+    time: str | None
+    folder: str | None = None
+    """Where the shell stood."""
+    failed: bool = False
+    result: str | None = None
+    """What the model got back. None if that is unknown, or is not text."""
+    sent: str | None = None
+    """The text that the model wrote in the call."""
+    found: str | None = None
+    """The whole file as the call found it."""
+    replacements: list[tuple[str, str, int]] = field(default_factory=list)
+    """An edit's arguments for `str.replace`."""
+    body: str | None = None
+    """A skill's text."""
+    hooks: list[tuple[str, str]] = field(default_factory=list)
+    call_id: str = ""
+    agent_id: str = ""
+
+
+@dataclass
+class Round:
+    """All that enters between two requests. The client loads lazy files once for the whole of it."""
+
+    acts: list[Act] = field(default_factory=list)
+    loads: list[Load] = field(default_factory=list)
+    attached: list[Attached] = field(default_factory=list)
+    notices: list[tuple[str, str]] = field(default_factory=list)
+    """A changed file, and the lines that were sent."""
+    complete: bool = False
+    """Whether a file that `loads` lacks was surely not loaded."""
+
+
+@dataclass
+class Opening:
+    """The start, a compaction or a resume: a moment at which the client discovers its startup files."""
+
+    event: Event | None
+    time: str | None
+    version: str | None
+    inferred: bool = False
+    startup: list[Load] | None = None
+    """None if the log lacks them. After a resume, only those that changed."""
+    removed: list[str] = field(default_factory=list)
+    brought_back: list[Load | Attached | str] = field(default_factory=list)
+    """A bare path is a file that was only named."""
+    preserved: list[Load] = field(default_factory=list)
+    """Lazy files among the last messages, which a compaction leaves in place."""
+    summary: str | None = None
+    automatic: bool = False
+    hooks: list[tuple[str, str]] = field(default_factory=list)
