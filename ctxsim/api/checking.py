@@ -54,7 +54,7 @@ def check(
     """The findings, gravest first. Each `fix` has been tried on an overlay; its edits are to the finding's file.
 
     With `only`, they are those of that one file, and no read of every file is played. That leaves out the budgets
-    for reads, and the notes that take the whole tree to tell. Without `today`, no date has expired.
+    for reads, and some repeats in other files. Without `today`, no date has expired.
     """
     scene = _scene(project, today, only, progress)
     found = _found(scene, _before(project, scene, since))

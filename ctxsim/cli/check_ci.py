@@ -64,8 +64,8 @@ def _result(finding: Finding, root: str) -> dict[str, Any]:
         "ruleId": finding.code,
         "ruleIndex": list(CODES).index(finding.code),
         "level": finding.severity,
-        # In a SARIF message, square brackets may make a link.
-        "message": {"text": re.sub(r"[\[\]](?=.*\]\()|\](?=\()", r"\\\g<0>", safe(finding.message))},
+        # In a SARIF message, braces make a placeholder and `[...](...)` a link.
+        "message": {"text": re.sub("[{}]", r"\g<0>\g<0>", safe(finding.message)).replace("](", "] (")},
         "locations": [_location(finding, root)],
         "relatedLocations": [{"id": number, **_location(other, root)} for number, other in enumerate(finding.also)],
         "partialFingerprints": {"subject/v1": sha256(identity.encode()).hexdigest()[:32]},

@@ -19,7 +19,9 @@ _UP_TO_EXTENSION = re.compile(r".+?\.[A-Za-z0-9]+(?![A-Za-z0-9_/-]|\.[A-Za-z0-9]
 _IN_QUOTES = re.compile(r"""["'“]([^"'”]+)["'”]""")
 _TEMPLATE = re.compile(r"[*<>{}$]|\.\.\.|…|path/to/")
 _SIGN_THEN_SPACE = re.compile(r"(?:[-*+] +)?@( +)(\S+) *")
-_AFTER_MARK = re.compile(r"(?<=[(:,;（：，；、。\u3400-\u9fff])@([\w./~-]{1,200}?\.md)(?![A-Za-z0-9])")
+_AFTER_MARK = re.compile(r"(?<!\]\()(?<=[(:,;（：，；、。\u3400-\u9fff])@([\w./~-]{1,200}?\.md)(?![A-Za-z0-9])")
+_VERBATIM = (("<!--", "-->"), ("<pre", "</pre"), ("<code", "</code"), ("<example>", "</example>"))
+_LINES_ABOVE = 200
 _MOST_WORDS = 6
 
 
@@ -64,7 +66,7 @@ def _stopped(scene: Scene, decision: Decision, site: Site) -> Finding | None:
         remedy = f"Import it from {scene.names(decision.chain[0].path)} instead."
         return site.finding("import-too-deep", problem, remedy, tokens=tokens)
     if decision.reason is Reason.HIDDEN_BY_HTML:
-        if site.before.count("`") % 2 or not (site.token.path.startswith(_EXPLICIT) or paths.extension(target)):
+        if _is_shown_only(scene, site) or not (site.token.path.startswith(_EXPLICIT) or paths.extension(target)):
             return None
         line_end = "\r\n" if b"\r\n" in (scene.fs.read(site.importer) or b"") else "\n"
         fix = Fix("Put an empty line above it", (TextEdit(site.token.line, 0, "", line_end),))
@@ -83,6 +85,13 @@ def _stopped(scene: Scene, decision: Decision, site: Site) -> Finding | None:
         problem = f"{written} leaves the launch folder, so {lost} does not load: approval counts only at the start."
         remedy = "Move the file inside, or import it from a file that loads at the start."
     return site.finding("import-outside", problem, remedy, tokens=tokens)
+
+
+def _is_shown_only(scene: Scene, site: Site) -> bool:
+    """In an HTML block, whether it stands in code or in an unclosed comment, where it is not meant to load."""
+    above = prose.lines(scene.fs.text(site.importer) or "")[max(site.token.line - _LINES_ABOVE, 0) : site.token.line - 1]
+    text = "\n".join((*above, site.before))
+    return site.before.count("`") % 2 == 1 or any(text.rfind(start) > text.rfind(end) for start, end in _VERBATIM)
 
 
 def _spoilt(scene: Scene, decision: Decision, site: Site) -> Finding | None:
@@ -133,10 +142,9 @@ def _misplaced(scene: Scene, decision: Decision, site: Site) -> Finding | None:
     if target is None or target == site.importer:
         return None
     right = paths.relative(target, paths.parent(site.importer)).replace(" ", "\\ ")
-    folder = scene.names(paths.parent(site.importer))
     return site.finding(
         "import-wrong-base",
-        f"{quoted(site.written)} counts from this file's folder ({folder}), so {scene.priced(target)} is not found.",
+        f"{quoted(site.written)} counts from this file's folder, so {scene.priced(target)} is not found.",
         f"Write {quoted(f'@{right}')}.",
         tokens=scene.cost(target),
         lowered="note" if scene.loads_at_start(target) else None,
@@ -176,7 +184,7 @@ def _absent(scene: Scene, decision: Decision, site: Site) -> Finding | None:
         return site.finding("import-missing", problem, remedy, tokens=scene.cost(spelled), proposals=proposals)
     if path.startswith("~/") and paths.is_within(site.importer, scene.root):
         return site.finding("import-missing", problem, "That is fine if each user may keep one.", lowered="note")
-    namesakes = scene.listing.files_by_name.get(paths.name(target).lower(), ())
+    namesakes = [one for one in scene.listing.files_by_name.get(paths.name(target).lower(), ()) if one != target]
     hint = f"; there is a {scene.names(namesakes[0])}." if len(namesakes) == 1 else "."
     remedy = f"Correct the path or drop the `@`{hint}"
     return site.finding("import-missing", problem, remedy, lowered=None if is_certain else "warning")

@@ -60,7 +60,7 @@ def _alike(scene: Scene) -> list[list[str]]:
         near = [(step, target) for step in steps for target in at.get(step, ())]
         near += ((package, target) for target in below.get(package, ()))
         if outside := tuple(stake for stake in near if not paths.is_within(stake[1], package)):
-            blocks = any(paths.child(step, name) in scene.instructions for step in steps for name in _BLOCKERS)
+            blocks = any(scene.fs.is_file(paths.child(step, name)) for step in steps for name in _BLOCKERS)
             kinds.setdefault((outside, blocks), []).append(package)
     return list(kinds.values())[: MOST_LAUNCHES if scene.policy.launch_folders is None else None]
 

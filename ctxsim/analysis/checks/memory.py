@@ -61,8 +61,8 @@ def _cutoff(scene: Scene, index: Source) -> Iterator[Finding]:
         row = min(kept.kept_lines, len(rows) - 1)
         tokens = max(scene.count(document.text) - scene.count(kept.text), 0)
         limit = f"{limits.lines:,} lines" if kept.by == "lines" else f"{limits.units:,} characters"
-        lost = counted(len(rows) - row, "line") if kept.kept_lines < len(rows) else "the rest of this line"
-        problem = f"Only the first {limit} of a memory index load, which leaves out {lost} from here on "
+        lost = f"{counted(len(rows) - row, 'line')} from here on" if kept.kept_lines == row else "the end of this line"
+        problem = f"Only the first {limit} of a memory index load, which leaves out {lost} "
         problem += f"({counted(tokens, 'token')})."
         line = document.source_lines[row]
         yield Finding("memory-cut", path, line, problem, remedy, tokens=tokens, lowered=None if is_auto else "warning")

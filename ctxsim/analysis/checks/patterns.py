@@ -74,8 +74,9 @@ def _of_rule(scene: Scene, rule: Instruction, parts: list[_Part]) -> Iterator[Fi
     is_ours = rule.scope == "project" and paths.is_within(parts[0].base, scene.root)
     sound = [part for part in parts if part.written not in flaws and is_ours]
     lacks = {part.written: lack for part in sound if (lack := _lack(part))}
-    is_dead = len(flaws) + len(lacks) == len(parts)
-    cost = f", so this rule ({counted(rule.tokens, 'token')}) never loads." if is_dead else "."
+    is_dead = len(flaws) + len(lacks) == len(parts) and rule.path not in scene.matched
+    verdict = "does not load today" if lacks else "never loads"
+    cost = f", so this rule ({counted(rule.tokens, 'token')}) {verdict}." if is_dead else "."
     about: dict[str, Any] = {"tokens": rule.tokens if is_dead else None}
     for part in parts:
         if part.written in flaws:
@@ -83,7 +84,7 @@ def _of_rule(scene: Scene, rule: Instruction, parts: list[_Part]) -> Iterator[Fi
             problem = f"{quoted(part.written)} cannot match, because {why}{cost}"
             more = about | {"lowered": None if is_dead else "warning", "cause": None if right else f"{rule.real}:{why}"}
             yield part.finding("pattern-never-matches", problem, remedy, right, **more)
-        elif part.written in lacks and (is_dead or _names_one_file(part)):
+        elif part.written in lacks and (is_dead or (_names_one_file(part) and not part.selects())):
             problem = f"{quoted(part.written)} matches nothing, because there is no {lacks[part.written]}{cost}"
             remedy, right = _correction(part)
             more = about | {"lowered": None if is_dead else "note", "cause": None if right else rule.real}
@@ -98,7 +99,7 @@ def _of_rule(scene: Scene, rule: Instruction, parts: list[_Part]) -> Iterator[Fi
 
 def _flaw(part: _Part) -> tuple[str, str, str | None] | None:
     """Why it cannot match, the remedy, and perhaps the right pattern."""
-    written, base = part.written, part.scene.names(part.base)
+    written = part.written
     if all(".." in pattern.text.split("/") for pattern in part.patterns):
         remedy = "Keep the rule in the `.claude/rules` of a folder that holds those files, and launch there."
         return "a rule sees only the files below the folder that holds its `.claude`", remedy, None
@@ -107,7 +108,7 @@ def _flaw(part: _Part) -> tuple[str, str, str | None] | None:
         right = rest if "/" in rest.removesuffix("/**").rstrip("/") else f"/{rest}"
         return "the client takes `./` literally", f"Write {quoted(right)}.", right
     if written.startswith(("~/", f"{part.base}/")) and not part.selects():
-        return "patterns are not absolute paths", f"Write it from {base}.", None
+        return "patterns are not absolute paths", "Write it from the folder that the rule is for.", None
     if _PLACEHOLDER.search(written) and not part.selects():
         return "it holds a placeholder that nothing fills in", "Write the real path.", None
     escaped = _ROUTE.sub(lambda route: re.sub(r"[\[\]]", r"\\\g<0>", route[0]), written)
@@ -151,7 +152,8 @@ def _lacking(part: _Part, text: str) -> str | None:
             return None
     if scene.listing.may_exist_elsewhere(path) or scene.listing.may_exist_elsewhere(paths.child(path, "file")):
         return None
-    return f"{'file' if _names_one_file(part) else 'folder'} {scene.names(path)}"
+    is_folder = len(fixed) < len(names) or part.written.endswith(("/", "/**"))
+    return f"{'folder ' * is_folder}{scene.names(path)}"
 
 
 def _names_one_file(part: _Part) -> bool:
@@ -169,9 +171,9 @@ def _correction(part: _Part) -> tuple[str, str | None]:
 
 
 def _is_idle(scene: Scene, rule: Instruction, parts: list[_Part]) -> bool:
-    """Whether nothing matches, although the repository holds files of that kind. It takes the whole tree to say."""
+    """Whether nothing matches, although the repository holds files of that kind."""
     extensions = {paths.extension(pattern.text) for part in parts for pattern in part.patterns}
-    if scene.only or rule.path in scene.matched or extensions.isdisjoint(scene.listing.extensions):
+    if rule.path in scene.matched or extensions.isdisjoint(scene.listing.extensions):
         return False
     return not any(scene.listing.may_exist_elsewhere(paths.join(part.base, part.written.lstrip("/"))) for part in parts)
 

@@ -172,6 +172,9 @@ def _skipped_links(scene: Scene) -> Iterator[Finding]:
         path, entry = decision.path, scene.fs.lstat(decision.path)
         if decision.chain or entry is None or "/rules/" not in f"{path}/":
             continue
+        # The walk meets the user's own links again, as those of a project above.
+        if decision.reason is not Reason.MISSING and paths.is_within(path, scene.setup.config_dir):
+            continue
         remedy = "Copy it in, or keep it in ~/.claude/rules, whose links may lead anywhere."
         if decision.reason is Reason.MISSING:
             target = paths.join(paths.parent(path), entry.target)

@@ -130,8 +130,8 @@ class Scene:
 
     @cached_property
     def matched(self) -> set[str]:
-        """The path rules that some file matches."""
-        rules = [file for file in self.instructions.values() if file.patterns and file.base]
+        """The wanted path rules that some file matches."""
+        rules = [file for file in self.wanted if file.patterns]
         return self.listing.matched({file.path: (file.patterns, file.base or self.root) for file in rules})
 
     @cached_property

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ctxsim.analysis.checks import prose
 from ctxsim.analysis.checks.finding import Finding, Fix, Proposal, TextEdit
+from ctxsim.analysis.checks.listing import INSTRUCTION_NAMES
 from ctxsim.analysis.checks.scene import Scene
 from ctxsim.analysis.checks.wording import counted, quoted
 from ctxsim.engine.decisions import Decision, Reason
@@ -74,9 +75,9 @@ def _idle_exclude(scene: Scene, setting: Setting) -> Iterator[Finding]:
         files = [file for file in map(scene.instructions.get, _excluded(scene, right)) if file]
         tokens = sum(file.tokens for file in files)
         remedy = f"Write {quoted(right)} to exclude {counted(len(files), 'file')} ({counted(tokens, 'token')})."
-        # With `**/` before it, a bare name would also drop files that its author never meant.
-        is_narrow = len({file.folder for file in files}) == 1 or "/" in pattern.removeprefix("./") or "." not in pattern
-        if columns and is_narrow:
+        # `**/CLAUDE.md` would drop every such file, and one user's home has no place in a team's settings.
+        is_wide = right.removeprefix("**/").removeprefix(".claude/") in INSTRUCTION_NAMES
+        if columns and not is_wide and not (pattern.startswith("~") and setting.layer.source == "project"):
             edit = TextEdit(line, columns[0], old, json.dumps(right, ensure_ascii=False))
             fix = Fix(f"Write `{right}`", (edit,))
             proposals.append(Proposal(fix, lambda after: not any(after.loads(file.path) for file in files)))

@@ -52,7 +52,7 @@ def _frontmatter(scene: Scene, path: str, raw: str) -> Iterator[Finding]:
     closer = prose.lines(raw)[last - 1]
     # Headings alone may as well be YAML comments.
     has_prose = any(line.strip() and not line.lstrip().startswith("#") for line in block.split("\n"))
-    if has_prose and not _KEY.search(block):
+    if has_prose and not _KEY.search(block) and "paths" not in frontmatter.parse(raw, scene.client.yaml).values:
         tokens = scene.count(block)
         problem = (
             f"Lines 1 to {last} are taken for frontmatter, so their text ({counted(tokens, 'token')}) never loads."
