@@ -4,11 +4,13 @@ import os
 from functools import cached_property
 from typing import TYPE_CHECKING, Self, Unpack
 
+from ctxsim.analysis.names import Names
 from ctxsim.api import config
+from ctxsim.api.drawing import require_widgets
 from ctxsim.api.options import Options, StrPath, configured, launch
 from ctxsim.api.session import Session
 from ctxsim.api.tree import Files, Tree, contents
-from ctxsim.engine import repository
+from ctxsim.engine import clients, repository
 from ctxsim.engine.conversation import Conversation
 from ctxsim.engine.launch import Launch
 from ctxsim.errors import CtxsimError
@@ -19,9 +21,13 @@ from ctxsim.fs.interface import Folder
 from ctxsim.fs.memory import Memory
 
 if TYPE_CHECKING:
-    from ctxsim.analysis.cost_map import CostMap
-    from ctxsim.analysis.diff import Diff
     from ctxsim.analysis.survey import Progress
+    from ctxsim.api.findings import Findings
+    from ctxsim.api.results import CostMap, Diff
+    from ctxsim.engine.events import Event
+    from ctxsim.widgets.panels.explorer import Explorer
+    from ctxsim.widgets.panels.timeline import Timeline
+    from ctxsim.widgets.panels.what_if import WhatIf
 
 MEMORY_HOME = "/home/dev"
 MEMORY_PROJECT = "/home/dev/proj"
@@ -29,6 +35,9 @@ MEMORY_PROJECT = "/home/dev/proj"
 
 class Project:
     """What Claude Code finds when it is launched in the folder `path`. Nothing is ever written."""
+
+    CLIENTS = tuple(row.version for row in clients.CLIENTS)
+    """The recorded versions of Claude Code, oldest first."""
 
     def __init__(self, path: StrPath = ".", **options: Unpack[Options]) -> None:
         defaults: Options = {"home": "~", "managed_dir": native.managed_dir(), "env": dict(os.environ)}
@@ -68,15 +77,45 @@ class Project:
     def map(self, *within: StrPath, rule: StrPath | None = None, progress: "Progress | None" = None) -> "CostMap":
         """What a read of each file loads: of those at or below `within`, and of those that load `rule`, if given."""
         from ctxsim.analysis.cost_map import cost_map
+        from ctxsim.api.results import CostMap
 
         locate = self.start()._locate
-        return cost_map(self._conversation, list(map(locate, within)), None if rule is None else locate(rule), progress)
+        chosen = list(map(locate, within)), None if rule is None else locate(rule)
+        return CostMap._from(cost_map(self._conversation, *chosen, progress))
 
     def diff(self, other: "Project", *, progress: "Progress | None" = None) -> "Diff":
         """What changes in context from this project to `other`, another version of the same repository."""
         from ctxsim.api.comparing import diff
+        from ctxsim.api.results import Diff
 
-        return diff(self, other, progress)
+        return Diff._from(diff(self, other, progress))
+
+    def check(self, *, since: str | None = None) -> "Findings":
+        """The mistakes in the set-up, and the budgets that it breaks. With `since`, only those new since a revision."""
+        from ctxsim.api.findings import Findings
+
+        return Findings(self, since)
+
+    def explorer(self, file: StrPath | None = None) -> "Explorer":
+        """A widget: what is in context after a read of any file, on any client and in any launch folder."""
+        require_widgets()
+        from ctxsim.widgets.panels.explorer import Explorer
+
+        return Explorer(self, file)
+
+    def timeline(self, *events: "Event | str") -> "Timeline":
+        """A widget: build a sequence of events, and scrub through it."""
+        require_widgets()
+        from ctxsim.widgets.panels.timeline import Timeline
+
+        return Timeline(self, events)
+
+    def what_if(self, file: StrPath | None = None) -> "WhatIf":
+        """A widget: edit instruction files and budgets in memory, see before and after, and take a patch."""
+        require_widgets()
+        from ctxsim.widgets.panels.what_if import WhatIf
+
+        return WhatIf(self, file)
 
     def at(self, revision: str) -> Self:
         """The project as a git revision has it. What lies outside the repository is still read from the disk."""
@@ -118,6 +157,10 @@ class Project:
         self._folder, self._root = real, found.root if found else real
         self._fs = Confined(tree.fs, self._root) if confined else tree.fs
         self._given = launch(real if confined else folder, options)
+
+    @property
+    def _names(self) -> Names:
+        return Names(self._folder, self._root, self._given.home)
 
     @cached_property
     def _config(self) -> config.Config:

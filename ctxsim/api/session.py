@@ -1,16 +1,28 @@
 """A conversation that can be played forward."""
 
+from collections import Counter
+from functools import cached_property
+
 from ctxsim.analysis.why import Why, why
+from ctxsim.api.context import Context, drawn_steps
+from ctxsim.api.drawing import Drawn, Record
 from ctxsim.api.options import StrPath
 from ctxsim.engine import event_words
-from ctxsim.engine.context import Context, Step
+from ctxsim.engine.context import Step
 from ctxsim.engine.conversation import Conversation
 from ctxsim.engine.events import Event
 from ctxsim.engine.items import MANAGED_SETTINGS
 from ctxsim.fs import native, paths
 
 
-class Session:
+def parsed(event: Event | str) -> Event:
+    made = event_words.parse(event) if isinstance(event, str) else event
+    if not isinstance(made, Event):
+        raise TypeError(f"{event!r} is not an event, such as Read('src/a.py') or Compact().")
+    return made.with_paths(native.inner)
+
+
+class Session(Drawn):
     """An immutable conversation. `Project.start()` gives the first."""
 
     def __init__(self, conversation: Conversation) -> None:
@@ -20,21 +32,39 @@ class Session:
         """The session after `events`, which may be given as on the command line. This one stays as it is."""
         conversation = self._conversation
         for event in events:
-            parsed = event_words.parse(event) if isinstance(event, str) else event
-            if not isinstance(parsed, Event):
-                raise TypeError(f"{event!r} is not an event, such as Read('src/a.py') or Compact().")
-            conversation = conversation.after(parsed.with_paths(native.inner))
+            conversation = conversation.after(parsed(event))
         return Session(conversation)
 
-    @property
+    @cached_property
     def context(self) -> Context:
         """What the model holds now."""
-        return self._conversation.latest.context
+        conversation = self._conversation
+        return Context._at(conversation.latest, conversation.history, conversation)
 
-    @property
+    @cached_property
     def steps(self) -> tuple[Step, ...]:
         """One for the start, and one for each event."""
-        return tuple(self._conversation.history)
+        return drawn_steps(tuple(self._conversation.history), self._conversation)
+
+    def records(self) -> list[Record]:
+        """One for each step, with its tokens in all and for each kind of item that the session has held."""
+        kinds = [Counter[str]() for _ in self.steps]
+        for tokens, step in zip(kinds, self.steps, strict=True):
+            for item in step.context:
+                tokens[item.kind] += item.tokens
+        zeros = {kind: 0 for tokens in kinds for kind in tokens}
+        return [
+            {
+                "step": number,
+                "event": step.event and str(step.event),
+                "tokens": step.context.tokens,
+                "at_least": step.context.at_least,
+                "overhead": step.context.overhead,
+                **zeros,
+                **kinds[number],
+            }
+            for number, step in enumerate(self.steps)
+        ]
 
     def why(self, path: StrPath, line: int | None = None) -> Why:
         """Why a file, or one line of it, is in context, or why not and what would load it."""

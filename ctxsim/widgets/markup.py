@@ -1,0 +1,113 @@
+"""HTML and SVG in which a plain string is always text.
+
+Jupyter strips `<style>` and `<svg>` from a notebook that is not trusted yet. So styles are inline, charts are images,
+and each colour reads on white and on black.
+"""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from urllib.parse import quote
+
+from ctxsim.analysis.why.answer import printable
+
+WIDTH = 720
+GREY, RULE = "#767b82", "rgba(128,128,128,0.3)"
+RED, GREEN = "#dc4a42", "#2b9150"
+ROWS = 40
+"""A longer table is cut."""
+_CHARACTERS = 50_000
+_CELL = f"padding:3px 14px 3px 0;border:0;border-bottom:1px solid {RULE};vertical-align:top;max-width:none"
+
+
+class Markup(str):
+    """A string that is not escaped again. As the last value of a cell, it draws itself."""
+
+    __slots__ = ()
+
+    def _repr_html_(self) -> str:
+        return str(self)
+
+
+def joined(*parts: str) -> Markup:
+    return Markup("".join(part if isinstance(part, Markup) else escape(printable(part)) for part in parts))
+
+
+def tag(name: str, *children: str, **attributes: object) -> Markup:
+    """An underscore in an attribute's name stands for a hyphen, or at its end for nothing."""
+    pairs = (
+        f' {key.rstrip("_").replace("_", "-")}="{joined(f"{value:.1f}" if isinstance(value, float) else str(value))}"'
+        for key, value in attributes.items()
+    )
+    return Markup(f"<{name}{''.join(pairs)}>" + ("" if name == "img" else f"{joined(*children)}</{name}>"))
+
+
+def page(*parts: str) -> Markup:
+    # Without these classes, MathJax takes the `$` of a name like `$shop.$id.tsx` for a formula.
+    style = f"max-width:{WIDTH}px;font-size:13px;line-height:1.45;overflow-wrap:anywhere"
+    return tag("div", *parts, class_="ctxsim tex2jax_ignore mathjax_ignore", style=style)
+
+
+def heading(title: str, remark: str = "") -> Markup:
+    return tag("div", tag("b", title), " ", faint(remark), style="margin:10px 0 4px")
+
+
+def line(*parts: str) -> Markup:
+    return tag("div", *parts, style="margin:4px 0")
+
+
+def faint(*parts: str) -> Markup:
+    return tag("span", *parts, style="opacity:0.7")
+
+
+def coloured(text: str, colour: str) -> Markup:
+    return tag("b", text, style=f"color:{colour}")
+
+
+def notes(remarks: Iterable[str]) -> Markup:
+    return joined(*(line(faint(remark)) for remark in dict.fromkeys(remarks)))
+
+
+def swatch(colour: str) -> Markup:
+    return tag("span", style=f"display:inline-block;width:9px;height:9px;margin-right:6px;background-color:{colour}")
+
+
+def data_address(kind: str, text: str) -> str:
+    return f"data:{kind};charset=utf-8,{quote(text, safe=' =:/,', errors='surrogateescape')}"
+
+
+def picture(svg: Markup, description: str) -> Markup:
+    source = data_address("image/svg+xml", svg)
+    return tag("img", src=source, alt=description, style="display:block;max-width:100%;margin:6px 0")
+
+
+def preformatted(text: str) -> Markup:
+    rows = text[:_CHARACTERS].replace("\r\n", "\n").expandtabs(4).split("\n")
+    style = f"max-height:320px;overflow:auto;margin:4px 0;padding:8px;border:1px solid {RULE};white-space:pre-wrap"
+    shown = tag("pre", Markup("\n".join(map(joined, rows))), style=f"{style};font-size:12px;line-height:1.4")
+    return joined(shown, _more(len(text) - _CHARACTERS, "character"))
+
+
+def table(columns: Sequence[str], rows: Sequence[Sequence[str | int]], limit: int = ROWS) -> Markup:
+    """A column whose title starts with `>` is set to the right, and so is one of numbers."""
+    if not rows:
+        return Markup()
+    right = [title.startswith(">") or isinstance(cell, int) for title, cell in zip(columns, rows[0], strict=True)]
+    styles = [f"{_CELL};text-align:{'right;white-space:nowrap' if side else 'left'}" for side in right]
+
+    def row(name: str, cells: Iterable[str | int]) -> Markup:
+        texts = (f"{cell:,}" if isinstance(cell, int) else cell for cell in cells)
+        made = (tag(name, text, style=style) for text, style in zip(texts, styles, strict=True))
+        return tag("tr", *made, style="background:none")
+
+    head = tag("thead", row("th", (title.removeprefix(">") for title in columns)), style="border:0;white-space:nowrap")
+    body = tag("tbody", *(row("td", cells) for cells in rows[:limit]))
+    style = "width:100%;margin:4px 0 8px;border-collapse:collapse;table-layout:auto;font-size:13px;color:inherit"
+    return joined(tag("table", head, body, style=style), _more(len(rows) - limit, "row"))
+
+
+def signed(number: int) -> str:
+    return f"{number:+,}".replace("-", "−") if number else "0"
+
+
+def _more(count: int, noun: str) -> Markup:
+    return line(faint(f"and {count:,} more {noun}{'s' * (count > 1)}")) if count > 0 else Markup()

@@ -1,0 +1,1 @@
+"""The interactive widgets. Only this package imports ipywidgets."""

@@ -1,0 +1,17 @@
+"""Controls that line up."""
+
+from typing import Any
+
+import ipywidgets
+
+_LABEL = {"description_width": "96px"}
+
+
+def control(kind: Any, description: str, width: str = "auto", **traits: Any) -> Any:
+    """A labelled control that shares its row, unless it has a `width`."""
+    layout = {"width": width, "flex": "1 1 0" if width == "auto" else "none", "min_width": "0"}
+    return kind(description=description, style=_LABEL, layout=layout, **traits)
+
+
+def row(*widgets: Any) -> Any:
+    return ipywidgets.HBox(widgets)

@@ -1,0 +1,108 @@
+"""The timeline: a sequence of events that can be built and scrubbed through."""
+
+from collections.abc import Iterable
+from typing import cast
+
+import ipywidgets
+
+from ctxsim.api.context import Context
+from ctxsim.api.project import Project
+from ctxsim.api.session import Session, parsed
+from ctxsim.engine import event_words
+from ctxsim.engine.events import Event
+from ctxsim.errors import CtxsimError
+from ctxsim.widgets.panels.controls import control, row
+from ctxsim.widgets.panels.panel import Panel
+from ctxsim.widgets.panels.picker import Picker
+from ctxsim.widgets.views import timeline
+
+
+class Timeline(Panel):
+    """`events` and `step` can be read and set."""
+
+    def __init__(self, project: Project, events: Iterable[Event | str]) -> None:
+        super().__init__()
+        self._project = project
+        self._kind = control(
+            ipywidgets.Dropdown, "Event", "220px", options=[*event_words.WITH_SUBJECT, *event_words.PLAIN]
+        )
+        self._files = Picker(
+            "Path", project._fs.files(project.root), project._names, "Search files, or type a new path"
+        )
+        self._picker(self._files, self._files.mark)
+        self._subject = control(ipywidgets.Text, "")
+        self._slider = control(ipywidgets.IntSlider, "Step", min=0)
+        self._remove = self._button("Remove this step", self._remove_step)
+        self._follow(self._kind, lambda _: self._show_subject())
+        self._follow(self._slider, lambda number: setattr(self, "step", number))
+        self._box.children = [
+            row(self._kind, self._button("Add after this step", self._add), self._remove),
+            row(self._files.box, self._subject),
+            self._problem,
+            row(self._slider),
+            self._result,
+        ]
+        self._show_subject()
+        self.events = events
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        return self._events
+
+    @events.setter
+    def events(self, events: Iterable[Event | str]) -> None:
+        if isinstance(events, str):
+            raise TypeError("`events` takes a list of events, not one string.")
+        self._play(tuple(map(parsed, events)))
+
+    @property
+    def step(self) -> int:
+        """The step that is shown. The start is 0."""
+        return self._step
+
+    @step.setter
+    def step(self, number: int) -> None:
+        if number not in range(len(self._events) + 1):
+            raise CtxsimError(f"There is no step {number!r}: they run from 0 to {len(self._events)}.")
+        self._step = number
+        self._changed()
+
+    @property
+    def session(self) -> Session:
+        """After all the events."""
+        return self._session
+
+    @property
+    def context(self) -> Context:
+        """At the step that is shown."""
+        return cast(Context, self._session.steps[self._step].context)
+
+    def __repr__(self) -> str:
+        return f"<Timeline at step {self._step} of {len(self._events)}: {self.context.tokens:,} tokens>"
+
+    def _play(self, events: tuple[Event, ...], step: int | None = None) -> None:
+        self._session = self._project.start().apply(*events)
+        self._events, self._scrubber = events, timeline.Scrubber(self._session)
+        self.step = len(events) if step is None else step
+
+    def _add(self) -> None:
+        word = self._kind.value
+        if word in event_words.WITH_SUBJECT:
+            is_path = event_words.WITH_SUBJECT[word][0] == "PATH"
+            word += f":{self._files.answer() if is_path else self._subject.value.strip()}"
+        self._play((*self._events[: self._step], parsed(word), *self._events[self._step :]), self._step + 1)
+
+    def _remove_step(self) -> None:
+        if self._step:
+            self._play((*self._events[: self._step - 1], *self._events[self._step :]), self._step - 1)
+
+    def _show_subject(self) -> None:
+        wanted = event_words.WITH_SUBJECT.get(self._kind.value, ("", None))[0]
+        self._files.box.layout.display = None if wanted == "PATH" else "none"
+        self._subject.layout.display = None if wanted not in ("", "PATH") else "none"
+        self._subject.description = wanted.capitalize()
+
+    def _show(self) -> None:
+        self._slider.max, self._slider.value = len(self._events), self._step
+        self._remove.disabled = not self._step
+        self._result.value = self._scrubber.at(self._step)

@@ -1,0 +1,170 @@
+"""The what-if editor. Its edits stay in memory, and leave as a patch."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import get_args
+
+import ipywidgets
+
+from ctxsim.api.draft import BudgetName, Draft
+from ctxsim.api.options import StrPath
+from ctxsim.api.project import Project
+from ctxsim.api.results import Diff
+from ctxsim.errors import CtxsimError
+from ctxsim.fs import paths
+from ctxsim.widgets.markup import heading, page
+from ctxsim.widgets.panels.controls import control, row
+from ctxsim.widgets.panels.panel import Panel, refusal
+from ctxsim.widgets.panels.picker import Picker
+from ctxsim.widgets.views.draft import Baseline
+
+
+class WhatIf(Panel):
+    """`file`, the one in the editor, can be read and set. Paths start at the launch folder."""
+
+    def __init__(self, project: Project, file: StrPath | None) -> None:
+        super().__init__()
+        self._draft, self._baseline, self._locate = Draft(project), Baseline(project), project.start()._locate
+        own = [path for path in self._baseline.instruction_files if paths.is_within(path, project.root)]
+        self._offered = [*own, *self._baseline.instruction_files, *project._fs.files(project.root)]
+        files = Picker("File", self._offered, self._draft.names, "Search files, or type a new path")
+        self._files = self._picker(files, lambda path: setattr(self, "file", path))
+        self._title, self._start = ipywidgets.HTML(layout={"flex": "1 1 0"}), ipywidgets.HTML()
+        self._text = control(ipywidgets.Textarea, "Text", rows=10)
+        self._paths = control(ipywidgets.Textarea, "paths", rows=2, placeholder="One pattern a line")
+        self._follow(self._text, lambda text: self._use(self._draft.with_text(self._file, text), typed=True))
+        self._follow(
+            self._paths, lambda text: self._use(self._draft.with_patterns(self._file, _lines(text)), typed=True)
+        )
+        self._budgets = {
+            name: control(ipywidgets.Text, f"{name.capitalize()} budget", placeholder="none")
+            for name in get_args(BudgetName)
+        }
+        for name, box in self._budgets.items():
+            self._follow(box, partial(self._type_budget, name))
+        buttons = (
+            self._button("New file", self._create),
+            self._button("Delete", lambda: self.edit(self._file, None)),
+            self._button("Revert", lambda: self._use(self._draft.without(self._file))),
+        )
+        editor = (row(files.box), row(self._title, *buttons), row(self._text), row(self._paths))
+        self._box.children = [*editor, row(*self._budgets.values()), self._problem, self._start, self._result]
+        first = (path for path in own if self._draft.can_edit(path))
+        self.file = next(first, "CLAUDE.md") if file is None else file
+        self._use(self._draft)
+
+    @property
+    def file(self) -> str:
+        return self._file
+
+    @file.setter
+    def file(self, path: StrPath) -> None:
+        self._draft.text(self._locate(path))
+        self._file = self._locate(path)
+        self._changed()
+
+    @property
+    def changes(self) -> Mapping[str, str | None]:
+        """The text of each changed file, or None for a deleted one, as `Project.with_files` takes them."""
+        return dict(self._draft.changes)
+
+    @property
+    def project(self) -> Project:
+        """With the changes."""
+        return self._draft.project
+
+    @property
+    def diff(self) -> Diff:
+        return self._draft.base.diff(self.project)
+
+    @property
+    def patch(self) -> str:
+        """The changes inside the repository, for `git apply` at its top."""
+        return self._draft.patch
+
+    def edit(self, path: StrPath, text: str | None) -> None:
+        """Give a file this text. None deletes it."""
+        self._use(self._draft.with_text(self._locate(path), text))
+
+    def set_paths(self, rule: StrPath, patterns: Sequence[str]) -> None:
+        """With no pattern, the rule loads at the start."""
+        if isinstance(patterns, str):
+            raise TypeError("`patterns` takes a list of patterns, not one string.")
+        self._use(self._draft.with_patterns(self._locate(rule), patterns))
+
+    def set_budget(self, name: BudgetName, tokens: int | None) -> None:
+        """Set the `start` or the `read` budget of the configuration. None takes it away."""
+        self._use(self._draft.with_budget(name, tokens))
+
+    def __repr__(self) -> str:
+        return f"<WhatIf with changes to {len(self.changes):,} of its files>"
+
+    def _create(self) -> None:
+        typed = self._files.search.value.strip()
+        if not typed or "\0" in typed:
+            raise CtxsimError("Type the path of the new file into the search box first.")
+        if self._draft.text(self._locate(typed)) is None:
+            self.edit(typed, "")
+        self.file = typed
+
+    def _type_budget(self, name: BudgetName, text: str) -> None:
+        self._use(self._draft.with_budget(name, _tokens(text)), typed=True)
+
+    def _use(self, draft: Draft, *, typed: bool = False) -> None:
+        if new := [path for path in draft.changes if path not in self._offered]:
+            self._offered[:0] = new
+            with self._showing():
+                self._files.offer(self._offered)
+        self._draft = draft
+        self._changed()
+        try:
+            self._start.value = self._baseline.start(draft)
+        except CtxsimError:
+            self._start.value = ""  # The result says why.
+        self._after_pause(self._show_result, wait=typed)
+
+    def _show_result(self) -> None:
+        try:
+            self._result.value = self._baseline.result(self._draft)
+        except CtxsimError as error:
+            self._result.value = refusal(error)
+
+    def _show(self) -> None:
+        """A box that already means the right value is left alone, since the user may be typing in it."""
+        draft, text = self._draft, self._draft.text(self._file)
+        self._files.mark(self._file)
+        is_changed = draft.without(self._file).changes != draft.changes
+        state = (
+            "no such file" if text is None and not is_changed else "deleted" if text is None else "changed" * is_changed
+        )
+        self._title.value = page(heading(draft.names(self._file), state))
+        self._text.value = text or ""
+        self._paths.layout.display = None if "/rules/" in self._file else "none"
+        try:
+            patterns, budgets = draft.patterns(self._file), draft.project._config.budgets
+        except CtxsimError:
+            return  # A text that is half typed. The result says what is wrong with it.
+        if _lines(self._paths.value) != patterns:
+            self._paths.value = "\n".join(patterns)
+        for name, box in self._budgets.items():
+            tokens = getattr(budgets, name)
+            if _digits(box.value) != (written := "" if tokens is None else str(tokens)):
+                box.value = written
+
+    def _still(self) -> str:
+        return f"{self._start.value}{self._result.value}"
+
+
+def _lines(text: str) -> list[str]:
+    return [line.strip() for line in text.split("\n") if line.strip()]
+
+
+def _digits(text: str) -> str:
+    return text.replace(",", "").strip()
+
+
+def _tokens(text: str) -> int | None:
+    digits = _digits(text)
+    if digits and not (digits.isdecimal() and len(digits) < 13):
+        raise CtxsimError(f"A budget is a whole number of tokens, not {text!r}.")
+    return int(digits) if digits else None

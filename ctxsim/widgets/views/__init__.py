@@ -1,0 +1,27 @@
+"""How each value of the API is drawn. Nothing here needs ipywidgets."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ctxsim.api.context import Context
+from ctxsim.api.drawing import Drawn
+from ctxsim.api.findings import Findings
+from ctxsim.api.results import CostMap, Diff
+from ctxsim.api.session import Session
+from ctxsim.api.workload import Cost, Costs
+from ctxsim.widgets.views import context, cost_map, costs, diff, findings, timeline
+from ctxsim.widgets.views.view import View
+
+_VIEWS: Mapping[type[Drawn], Callable[[Any], View]] = {
+    Context: context.view,
+    Session: timeline.view,
+    CostMap: cost_map.view,
+    Diff: diff.view,
+    Findings: findings.view,
+    Cost: costs.of_one,
+    Costs: costs.of_many,
+}
+
+
+def view_of(value: Drawn) -> View:
+    return next(draw(value) for kind, draw in _VIEWS.items() if isinstance(value, kind))

@@ -1,0 +1,70 @@
+"""A context: its budget, and each item with its reason."""
+
+from collections.abc import Iterable
+
+from ctxsim.analysis.explain import clause
+from ctxsim.analysis.names import Names
+from ctxsim.api.context import Context
+from ctxsim.engine import context as engine
+from ctxsim.engine.context import Step
+from ctxsim.engine.decisions import Decision
+from ctxsim.engine.items import Item
+from ctxsim.widgets import charts
+from ctxsim.widgets.markup import Markup, faint, heading, joined, notes, page, picture, swatch, table
+from ctxsim.widgets.views.view import COLOURS, View, method, series, stacked
+
+_OVERHEAD = "the client's own prompt and tools"
+_ROWS = 100
+
+
+def view(context: Context) -> View:
+    setup, steps = context._conversation.turn.setup, list(context._steps())
+    names, loads = Names.of(setup), decisions(steps, loaded=True)
+    chart, title = _budget(context), f"{total(context)} tokens in context".capitalize()
+    rows = [(label(item, names), why(item, loads, names), item.lines or "", size(item)) for item in context]
+    html = page(
+        heading(title, method(setup)),
+        picture(chart, title),
+        table(("In the model's order", "Why", ">Lines", ">Tokens"), rows, _ROWS),
+        notes(note for step in steps for note in step.notes),
+    )
+    return View(html, chart)
+
+
+def total(context: engine.Context) -> str:
+    return f"{'at least ' * context.at_least}{context.tokens:,}"
+
+
+def size(item: Item) -> str:
+    return f"{item.tokens:,}" if item.size_known else "unknown"
+
+
+def name(item: Item, names: Names) -> str:
+    return names(item.path) if item.path else item.kind.replace("_", " ")
+
+
+def label(item: Item, names: Names) -> Markup:
+    kind = item.kind.replace("_", " ") if item.path and item.kind not in ("instructions", "read") else ""
+    remarks = ", ".join(filter(None, (kind, "cut" * item.cut, "uncertain" * (not item.certain))))
+    return joined(swatch(COLOURS[series(item)]), name(item, names), faint(f" ({remarks})") if remarks else "")
+
+
+def decisions(steps: Iterable[Step], *, loaded: bool) -> dict[tuple[str | None, str], Decision]:
+    """The latest for each path and reason."""
+    return {(made.path, made.reason): made for step in steps for made in step.decisions if made.loaded == loaded}
+
+
+def why(item: Item, loads: dict[tuple[str | None, str], Decision], names: Names) -> str:
+    decision = loads.get((item.path, item.reason))
+    return clause(decision, names) if decision else item.reason.replace("_", " ")
+
+
+def _budget(context: Context) -> Markup:
+    parts = stacked(context)
+    rows = [
+        charts.Bar(
+            "with the client's own", {**parts, _OVERHEAD: context.overhead}, f"{context.tokens + context.overhead:,}"
+        ),
+        charts.Bar("yours alone", parts, total(context), full=context.tokens),
+    ]
+    return charts.bars(rows, {_OVERHEAD: "#a0a4aa", **COLOURS})

@@ -1,0 +1,39 @@
+"""A map: what reads cost, the dearest of them, and how far each instruction file reaches."""
+
+from ctxsim.analysis.wording import counted
+from ctxsim.api.results import CostMap
+from ctxsim.widgets import charts
+from ctxsim.widgets.markup import faint, heading, joined, page, picture, table, tag
+from ctxsim.widgets.views.view import COLOURS, LATER, View, some, stacked
+
+_ROWS = 10
+_SHARES = {"after the median read": 50, "at the 95th percentile": 95, "after the dearest read": 100}
+
+
+def view(found: CostMap) -> View:
+    names, start = found._names, stacked(found.startup)
+    added = {"at the start": 0} | {label: found.percentile(share) for label, share in _SHARES.items()}
+    bars = [
+        charts.Bar(label, {**start, LATER: more}, f"{found.startup_tokens + more:,}") for label, more in added.items()
+    ]
+    chart = charts.bars(bars, COLOURS)
+    groups = [
+        (some(group.files, names), some(group.loads, names, 5), len(group.files), group.tokens)
+        for group in found.groups
+        if group.items
+    ]
+    reach = [
+        (joined(names(file.path), tag("div", faint(", ".join(file.written_patterns)))), file.count, file.tokens)
+        for file in sorted(found.lazy_files, key=lambda file: -file.count * file.tokens)
+        if file.groups
+    ]
+    idle = [(names(file.path), ", ".join(file.written_patterns)) for file in found.lazy_files if not file.groups]
+    method = f"Claude Code {found.client} in {names.from_home(found.folder)}; tokens by {found.counter}"
+    html = page(
+        heading(f"What one read loads, for {counted(found.file_count, 'file')}", method),
+        picture(chart, "Tokens at the start and after one read, without the file that is read"),
+        table(("The dearest reads", "Loads", ">Files", ">Tokens"), groups, _ROWS),
+        table(("Reach, by files × tokens", ">Files", ">Tokens"), reach, _ROWS),
+        table(("Rules that no read loads", "Patterns"), idle),
+    )
+    return View(html, chart)

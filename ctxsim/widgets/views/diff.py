@@ -1,0 +1,94 @@
+"""A diff: before and after, the files that change, and the paragraphs that move."""
+
+from collections.abc import Iterator
+
+from ctxsim.analysis.diff import Comparison, FileChange, Version
+from ctxsim.analysis.diff_moves import Move
+from ctxsim.analysis.names import Names
+from ctxsim.analysis.wording import counted
+from ctxsim.api.results import Diff
+from ctxsim.widgets import charts
+from ctxsim.widgets.markup import (
+    GREEN,
+    RED,
+    Markup,
+    coloured,
+    faint,
+    heading,
+    joined,
+    line,
+    notes,
+    page,
+    picture,
+    signed,
+    table,
+    tag,
+)
+from ctxsim.widgets.views.view import View, some
+
+_START, _READ = "at the start", "added by the dearest read"
+_COLOURS = {_START: charts.BLUE, _READ: charts.TEAL}
+_SIGNS = {"added": ("+", GREEN), "removed": ("−", RED), "changed": ("~", charts.ORANGE)}
+
+
+def view(found: Diff) -> View:
+    names, is_one = found._names, [one.folder for one in found.folders] == [found.root]
+    places = [(one, "" if is_one else f" in {names(one.folder)}") for one in found.folders]
+    bars = [bar for one, place in places for bar in _bars(one, place)]
+    chart = charts.bars(bars or [charts.Bar("nothing to compare", {}, "")], _COLOURS)
+    html = page(
+        heading("Before and after", f"{_version(found.before)} → {_version(found.after)}; tokens by {found.counter}"),
+        picture(chart, "Tokens before and after"),
+        *(joined(heading(f"Launched{place}") if place else "", changes(one, names)) for one, place in places),
+        notes(found.notes),
+    )
+    return View(html, chart)
+
+
+def changes(found: Comparison, names: Names) -> Markup:
+    if found.is_empty:
+        return line("Nothing changes in context.")
+    when = f"with a read of {names(found.growth_at)}" if found.growth_at else "at the start"
+    grows = f"Context grows by up to {counted(found.growth, 'token')}, {when}."
+    return joined(
+        line(grows if found.growth > 0 else "No conversation's start or first read grows."),
+        table(
+            ("Instruction file", "Loads", ">Before", ">After", ">Change"), [_change(c, names) for c in found.changes]
+        ),
+        table(("Paragraphs", ">Tokens", ">Files reached"), [_move(move, names) for move in found.moves]),
+    )
+
+
+def _version(version: Version) -> str:
+    return f"{version.revision} on {version.client}" if version.revision else f"Claude Code {version.client}"
+
+
+def _bars(found: Comparison, place: str) -> Iterator[charts.Bar]:
+    for label, start, read in (
+        ("before", found.startup_before, found.dearest_read_before),
+        ("after", found.startup_after, found.dearest_read_after),
+    ):
+        yield charts.Bar(label + place, {_START: start, _READ: read}, f"{start:,} + {read:,}")
+
+
+def _change(change: FileChange, names: Names) -> tuple[str, ...]:
+    before, after = change.tokens_before, change.tokens_after
+    reach = [
+        f"{verb} {counted(len(files), 'file')}: {some(files, names)}"
+        for verb, files in (("gains", change.gained), ("loses", change.lost))
+        if files
+    ]
+    if change.when == "lazy" and change.change == "added" and not change.gained:
+        reach = ["reaches no file"]
+    label = joined(coloured(*_SIGNS[change.change]), " ", names(change.path), *(tag("div", faint(r)) for r in reach))
+    when = tag("span", "at the start" if change.when == "startup" else "on a read", style="white-space:nowrap")
+    return label, when, f"{before:,}" if before else "", f"{after:,}" if after else "", signed(after - before)
+
+
+def _move(move: Move, names: Names) -> tuple[str | int, ...]:
+    others = [path for path in move.targets if path != move.source]
+    source = names(move.source)
+    fate = f"from {source} to {some(others, names, 3)}" if others else f"still in {source}"
+    said = f"{len(move.paragraphs):,} {fate if move.targets else f'removed from {source}, or rewritten'}"
+    reach = f"{move.reach_before:,} → {move.reach_after:,}"
+    return said, move.tokens, reach if move.reach_after else coloured(reach, RED)

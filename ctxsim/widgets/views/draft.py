@@ -1,0 +1,78 @@
+"""What the edits of a draft would do."""
+
+from ctxsim.analysis.checks.finding import Finding
+from ctxsim.analysis.diff import compare
+from ctxsim.analysis.diff_sides import Side
+from ctxsim.analysis.survey import survey
+from ctxsim.analysis.wording import counted
+from ctxsim.api.draft import Draft
+from ctxsim.api.project import Project
+from ctxsim.fs import paths
+from ctxsim.widgets import charts, markup
+from ctxsim.widgets.markup import Markup, heading, joined, line, notes, page, picture, tag
+from ctxsim.widgets.views import diff, findings
+from ctxsim.widgets.views.view import COLOURS, LATER, method, some, stacked
+
+
+class Baseline:
+    """The project before any edit, worked out once."""
+
+    def __init__(self, project: Project) -> None:
+        self._project, self._side = project, _side(project)
+        self._findings = _each(project)
+        self.instruction_files = [path for path, _ in self._side.held if paths.is_absolute(path)]
+
+    def start(self, draft: Draft) -> Markup:
+        """The start alone, which is quick enough to follow each key."""
+        bars = [
+            _bar(label, stacked(project.start().context), project._config.budgets.start)
+            for label, project in (("before", self._project), ("after", draft.project))
+        ]
+        title = heading("At the start", method(self._side.conversation.turn.setup))
+        return page(title, picture(charts.bars(bars, COLOURS), "Tokens at the start, before and after"))
+
+    def result(self, draft: Draft) -> Markup:
+        """All that takes a read of every file."""
+        side, found = (_side(draft.project), _each(draft.project)) if draft.changes else (self._side, self._findings)
+        bars = [
+            _bar(label, {LATER: one.dearest_read}, project._config.budgets.read)
+            for label, one, project in (("before", self._side, self._project), ("after", side, draft.project))
+        ]
+        shown = [one for key, one in found.items() if key not in self._findings or one.code.endswith("-budget")]
+        gone = [one.code for key, one in self._findings.items() if key not in found]
+        return page(
+            heading("Added by the dearest read"),
+            picture(charts.bars(bars, COLOURS), "Tokens that the dearest read adds, before and after"),
+            diff.changes(compare(self._side, side), draft.names),
+            findings.listing("Over budget, or newly found", shown, draft.names),
+            notes([f"This clears {counted(len(gone), 'finding')}: {', '.join(dict.fromkeys(gone))}."] * bool(gone)),
+            _patch(draft),
+        )
+
+
+def _side(project: Project) -> Side:
+    return Side(project._conversation, survey(project._conversation))
+
+
+def _each(project: Project) -> dict[object, Finding]:
+    return {one.identity: one for finding in project.check() for one in finding.each()}
+
+
+def _bar(label: str, parts: charts.Parts, budget: int | None) -> charts.Bar:
+    total = f"{sum(parts.values()):,}" + (f" of {budget:,}" if budget is not None else "")
+    return charts.Bar(label, parts, total, limit=budget)
+
+
+def _patch(draft: Draft) -> Markup:
+    patch, outside = draft.patch, draft.outside
+    left_out = notes(
+        [f"Outside the repository, and so not in the patch: {some(outside, draft.names, 5)}."] * bool(outside)
+    )
+    if not patch:
+        return left_out
+    address = markup.data_address("text/x-diff", patch)
+    link = tag("a", "Download what-if.patch", href=address, download="what-if.patch", style=f"color:{charts.BLUE}")
+    summary = tag(
+        "summary", f"The patch of {counted(len(draft.changes) - len(outside), 'file')}", style="cursor:pointer"
+    )
+    return joined(tag("details", summary, markup.preformatted(patch)), line(link, ", for git apply"), left_out)

@@ -1,0 +1,125 @@
+"""A session: tokens by kind at each step, and what each step brings and drops."""
+
+from collections.abc import Iterator, Sequence
+
+from ctxsim.analysis.explain import clause
+from ctxsim.analysis.names import Names
+from ctxsim.analysis.why.inquiry import CONVERSATION_KINDS
+from ctxsim.analysis.wording import counted
+from ctxsim.api.session import Session
+from ctxsim.engine.context import Step, only_in
+from ctxsim.engine.decisions import Reason
+from ctxsim.engine.events import Clear, Compact, Resume
+from ctxsim.engine.items import Item
+from ctxsim.widgets import charts, markup
+from ctxsim.widgets.markup import GREEN, RED, ROWS, Markup, coloured, faint, heading, joined, notes, page, signed, tag
+from ctxsim.widgets.views import context
+from ctxsim.widgets.views.view import COLOURS, View, method, stacked
+
+_FAILURES = (Reason.CALL_FAILED, Reason.NO_TRIGGER, Reason.DENIED, Reason.INVALID)
+_NAMED = 6
+_EVENT = 120
+
+
+def view(session: Session) -> View:
+    steps, names = session.steps, Names.of(session._conversation.turn.setup)
+    chart = _chart(steps)
+    shown = list(range(len(steps)))
+    if len(steps) > ROWS:
+        shown = [number for number in shown if not number or _loads_or_drops(steps[number])]
+    rows = [_row(steps, number, names) if place < ROWS else () for place, number in enumerate(shown)]
+    hidden = [f"Steps that load and drop nothing are left out: {len(steps) - len(shown):,}."]
+    html = page(
+        heading(f"The start and {counted(len(steps) - 1, 'event')}", method(session._conversation.turn.setup)),
+        markup.picture(chart, "Tokens by kind at each step"),
+        markup.table((">Step", "Event", "The client loads and drops", ">Change", ">Tokens"), rows),
+        notes(hidden * (len(shown) < len(steps)) + [note for step in steps for note in step.notes]),
+    )
+    return View(html, chart)
+
+
+class Scrubber:
+    """A session, drawn at any one of its steps."""
+
+    def __init__(self, session: Session) -> None:
+        self._steps, self._setup = session.steps, session._conversation.turn.setup
+        self._names = Names.of(self._setup)
+        self._stacks = [stacked(step.context) for step in self._steps]
+
+    def at(self, number: int) -> Markup:
+        step, names = self._steps[number], self._names
+        parts, before = self._stacks[number], self._stacks[number - 1] if number else {}
+        kinds = [
+            (joined(markup.swatch(colour), name), signed(parts[name] - before.get(name, 0)), parts[name])
+            for name, colour in COLOURS.items()
+            if parts[name] or before.get(name)
+        ]
+        chart = charts.columns(self._stacks, COLOURS, _marks(self._steps), number)
+        return page(
+            markup.picture(chart, "Tokens by kind at each step"),
+            heading(f"Step {number}: {title(step, names)}", f"{context.total(step.context)} tokens in context"),
+            markup.table(("Kind", ">Change", ">Tokens"), kinds),
+            markup.table(("In this step", "What", "Why", ">Tokens"), list(self._changes(number))),
+            notes([*failures(step, names), *step.notes, method(self._setup)]),
+        )
+
+    def _changes(self, number: int) -> Iterator[tuple[str, ...]]:
+        step, names = self._steps[number], self._names
+        loads = context.decisions([step], loaded=True)
+        causes = {made.path: made for made in step.decisions if not made.loaded}
+        lost, kept, added = _fates(self._steps, number)
+        for item in lost:
+            why = clause(causes[item.path], names) if item.path in causes else "the history is dropped"
+            yield _word("dropped", RED), context.label(item, names), why, context.size(item)
+        for word, items in ((_word("kept", markup.GREY), kept), (_word("added", GREEN), added)):
+            for item in items:
+                yield word, context.label(item, names), context.why(item, loads, names), context.size(item)
+
+
+def title(step: Step, names: Names) -> str:
+    typed = "the start" if step.event is None else str(step.event.with_paths(names))
+    return typed if len(typed) <= _EVENT else f"{typed[: _EVENT - 1]}…"
+
+
+def _chart(steps: Sequence[Step]) -> Markup:
+    return charts.columns([stacked(step.context) for step in steps], COLOURS, _marks(steps))
+
+
+def _marks(steps: Sequence[Step]) -> dict[int, str]:
+    events = enumerate(step.event for step in steps)
+    return {number: event.name for number, event in events if isinstance(event, Compact | Clear | Resume)}
+
+
+def _loads_or_drops(step: Step) -> bool:
+    return any(made.loaded or made.reason is Reason.DROPPED for made in step.decisions)
+
+
+def _fates(steps: Sequence[Step], number: int) -> tuple[Sequence[Item], Sequence[Item], Sequence[Item]]:
+    """What a step drops, what was loaded lazily and outlasts its compaction, and what it adds."""
+    now, before = steps[number].context, steps[number - 1].context if number else None
+    lost, added = only_in(before, now) if before else (), only_in(now, before)
+    again = {made.path for made in steps[number].decisions if made.reason is Reason.COMPACT}
+    return lost, [item for item in now.instructions if item.lazy and item.path in again and item not in added], added
+
+
+def _row(steps: Sequence[Step], number: int, names: Names) -> tuple[str | int, ...]:
+    step, (lost, kept, added) = steps[number], _fates(steps, number)
+    said: list[str] = []
+    for sign, colour, items in (("−", RED, lost), ("=", markup.GREY, kept), ("+", GREEN, added)):
+        loaded = [item for item in items if item.kind not in CONVERSATION_KINDS]
+        said += (joined(coloured(sign, colour), " ", context.label(item, names)) for item in loaded[:_NAMED])
+        if len(loaded) > _NAMED:
+            said.append(joined(coloured(sign, colour), faint(f" and {len(loaded) - _NAMED:,} more")))
+    said += map(faint, failures(step, names))
+    if step.subagent:
+        said.append(faint(f"the subagent ends with {context.total(step.subagent[-1].context)} tokens of its own"))
+    change = signed(step.context.tokens - steps[number - 1].context.tokens) if number else ""
+    return number, title(step, names), joined(*(tag("div", one) for one in said)), change, context.total(step.context)
+
+
+def failures(step: Step, names: Names) -> list[str]:
+    return [f"{names(made.path)}: {clause(made, names)}" for made in step.decisions if made.reason in _FAILURES]
+
+
+def _word(word: str, colour: str) -> Markup:
+    return tag("span", coloured(word, colour), style="white-space:nowrap")
