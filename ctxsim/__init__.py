@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from ctxsim.api.project import Project
     from ctxsim.api.session import Session
+    from ctxsim.engine.assumptions import Injector
     from ctxsim.engine.context import Context, Step
     from ctxsim.engine.events import (
         Bash,
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
         Resume,
         Skill,
         Subagent,
+        Teammate,
         Touch,
         Write,
     )
@@ -39,6 +41,7 @@ __all__ = [
     "Event",
     "Glob",
     "Grep",
+    "Injector",
     "Item",
     "Mention",
     "Project",
@@ -49,6 +52,7 @@ __all__ = [
     "Skill",
     "Step",
     "Subagent",
+    "Teammate",
     "Touch",
     "Write",
 ]
@@ -57,6 +61,7 @@ __all__ = [
 _MODULES = {
     "Context": "engine.context",
     "CtxsimError": "errors",
+    "Injector": "engine.assumptions",
     "Item": "engine.items",
     "Project": "api.project",
     "Session": "api.session",

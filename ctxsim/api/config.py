@@ -5,7 +5,7 @@ To add a key, add a field with its reader and a default, and a row to docs/confi
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
 from ctxsim.api.config_values import Refused, count, flag, list_of, plain, section, table_of, text
@@ -28,13 +28,14 @@ def _version(value: Any, key: str) -> str:
     return str(value)
 
 
-def _folder(value: Any, key: str) -> str:
-    folder = paths.join(native.inner(text(value, key)))
-    if paths.is_absolute(folder) or folder.partition("/")[0] in ("..", "~"):
-        raise Refused(f'`{key}` must be a folder inside the repository, counted from its top, not "{value}".')
-    return folder
+def _inside(value: Any, key: str) -> str:
+    path = paths.join(native.inner(text(value, key)))
+    if paths.is_absolute(path) or path.partition("/")[0] in ("..", "~"):
+        raise Refused(f'`{key}` must be a path inside the repository, counted from its top, not "{value}".')
+    return path
 
 
+_above_zero = plain("a whole number above 0", lambda value: type(value) is int and value > 0)
 _schema = plain(
     f"{SCHEMA}, the only format that this release of ctxsim reads", lambda value: repr(value) == f"{SCHEMA}"
 )
@@ -59,10 +60,15 @@ class Ignore:
 class Config:
     schema: Annotated[int, _schema] = SCHEMA
     clients: Annotated[tuple[str, ...], list_of(_version)] = ()
-    launch_folders: Annotated[tuple[str, ...] | None, list_of(_folder)] = None
+    launch_folders: Annotated[tuple[str, ...] | None, list_of(_inside)] = None
     """From the top of the repository, which is `.`. None if the team has not said where it launches."""
     approve_imports: Annotated[bool, flag] = False
-    memory_folders: Annotated[tuple[str, ...], list_of(_folder)] = ()
+    memory_folders: Annotated[tuple[str, ...], list_of(_inside)] = ()
+    window: Annotated[int | None, _above_zero] = None
+    summary_tokens: Annotated[int | None, count] = None
+    hook_outputs: Annotated[Mapping[str, str], table_of(_inside)] = field(default_factory=dict)
+    """Written as the files that hold the samples; `read` gives their text."""
+    mcp_tokens: Annotated[Mapping[str, int], table_of(count)] = field(default_factory=dict)
     budgets: Annotated[Budgets, section(Budgets)] = Budgets()
     ignore: Annotated[tuple[Ignore, ...], list_of(section(Ignore))] = ()
 
@@ -82,11 +88,21 @@ def read(fs: FileSystem, root: str) -> Config:
     try:
         document = _parse(fs.read(path))
         if paths.name(path) == "ctxsim.toml":
-            return _checked(document, "")
-        tools = document.get("tool")
-        return _checked(tools.get("ctxsim", {}) if isinstance(tools, dict) else {}, "tool.ctxsim")
+            config = _checked(document, "")
+        else:
+            tools = document.get("tool")
+            config = _checked(tools.get("ctxsim", {}) if isinstance(tools, dict) else {}, "tool.ctxsim")
+        samples = {match: _sample(fs, root, file) for match, file in config.hook_outputs.items()}
+        return replace(config, hook_outputs=samples)
     except Refused as refusal:
         raise CtxsimError(f"{native.outer(path)}: {refusal}") from None
+
+
+def _sample(fs: FileSystem, root: str, file: str) -> str:
+    text = fs.text(paths.join(root, file))
+    if text is None:
+        raise Refused(f"`hook_outputs` names {file}, which is not a readable file.")
+    return text
 
 
 def _checked(table: Any, key: str) -> Config:

@@ -8,6 +8,7 @@ from typing import TypedDict, get_args
 from ctxsim import tokens
 from ctxsim.api.config import Config
 from ctxsim.engine import arguments, clients
+from ctxsim.engine.assumptions import Assumptions, Injector, injectors
 from ctxsim.engine.clients import Mode
 from ctxsim.engine.launch import Launch
 from ctxsim.errors import CtxsimError, suggestion
@@ -29,6 +30,14 @@ class Options(TypedDict, total=False):
     """The client's own arguments."""
     approve_imports: bool
     project_only: bool
+    window: int
+    """In tokens. The default is that of the client's default model."""
+    auto_compact: bool
+    summary_tokens: int
+    hook_outputs: Mapping[str, str]
+    """What hooks print, by a part of the command or by the event's name."""
+    mcp_tokens: Mapping[str, int]
+    inject: Sequence[str | Injector]
 
 
 def launch(folder: str, options: Options) -> Launch:
@@ -38,8 +47,9 @@ def launch(folder: str, options: Options) -> Launch:
     mode = options.get("mode", "terminal")
     if mode not in get_args(Mode):
         raise CtxsimError(f"There is no mode {mode!r}; {suggestion(mode, get_args(Mode))}")
-    if isinstance(options.get("args"), str):
-        raise TypeError("`args` takes a list of words, not one string.")
+    for name in ("args", "inject"):
+        if isinstance(options.get(name), str):
+            raise TypeError(f"`{name}` takes a list, not one string.")
     client, remark = clients.select(options.get("client"))
     return Launch(
         client=client,
@@ -53,9 +63,27 @@ def launch(folder: str, options: Options) -> Launch:
         approve_imports=options.get("approve_imports", False),
         project_only=options.get("project_only", False),
         remark=remark,
+        assumed=_assumptions(options, Config()),
     )
 
 
 def configured(given: Launch, options: Options, config: Config) -> Launch:
     """What was given, and the configuration's defaults for the rest."""
-    return replace(given, approve_imports=options.get("approve_imports", config.approve_imports))
+    approved = options.get("approve_imports", config.approve_imports)
+    return replace(given, approve_imports=approved, assumed=_assumptions(options, config))
+
+
+def _assumptions(options: Options, config: Config) -> Assumptions:
+    assumed = Assumptions(
+        window=options.get("window", config.window),
+        auto_compact=options.get("auto_compact", False),
+        summary_tokens=options.get("summary_tokens", config.summary_tokens),
+        hook_outputs={**config.hook_outputs, **options.get("hook_outputs", {})},
+        mcp_tokens={**config.mcp_tokens, **options.get("mcp_tokens", {})},
+        injectors=tuple(injector for given in options.get("inject", ()) for injector in injectors(given)),
+    )
+    if assumed.window is not None and assumed.window < 1:
+        raise CtxsimError(f"The window must be at least 1 token, not {assumed.window}.")
+    if min([assumed.summary_tokens or 0, *assumed.mcp_tokens.values()]) < 0:
+        raise CtxsimError("The size of a summary or of an MCP server cannot be below 0 tokens.")
+    return assumed

@@ -6,10 +6,11 @@ from typing import Any, NoReturn, cast
 
 from ctxsim.api.options import Options
 from ctxsim.api.project import Project
+from ctxsim.cli import assumptions
 from ctxsim.engine.clients import CLIENTS
 from ctxsim.errors import CtxsimError
 
-TAKE_VALUES = ("-C", "--client", "--mode", "--counter", "--home", "--managed-dir")
+TAKE_VALUES = ("-C", "--client", "--mode", "--counter", "--home", "--managed-dir", *assumptions.TAKE_VALUES)
 
 
 class Parser(argparse.ArgumentParser):
@@ -48,6 +49,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--approve-imports", action="store_true", default=None, help="as if outside imports had been approved")
     add("--project-only", action="store_true", default=None, help="only what every clone of the repository has")
     add("--version", action=_Version, nargs=0, help="print ctxsim's version")
+    assumptions.describe(parser)
 
 
 def given_options(options: argparse.Namespace) -> Options:
@@ -56,6 +58,7 @@ def given_options(options: argparse.Namespace) -> Options:
         if folder is not None and not os.path.isdir(os.path.expanduser(folder)):
             raise CtxsimError(f"{flag} names {folder}, which is not a folder.")
     given = {name: getattr(options, name, None) for name in Options.__annotations__}
+    given |= assumptions.given(options)
     given["args"] = options.client_arguments or None
     return cast(Options, {name: value for name, value in given.items() if value is not None})
 

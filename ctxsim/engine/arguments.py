@@ -10,13 +10,24 @@ SOURCES = ("user", "project", "local")
 
 _FLAGS: Mapping[str, Literal["none", "one", "many"]] = {
     "--add-dir": "many",
+    "--agent": "one",
+    "--agents": "one",
+    "--append-subagent-system-prompt": "one",
+    "--append-system-prompt": "one",
+    "--append-system-prompt-file": "one",
     "--bare": "none",
     "--dangerously-skip-permissions": "none",
+    "--disable-slash-commands": "none",
     "--disallowedTools": "many",
+    "--mcp-config": "many",
     "--permission-mode": "one",
+    "--plugin-dir": "one",
     "--safe-mode": "none",
     "--setting-sources": "one",
     "--settings": "one",
+    "--strict-mcp-config": "none",
+    "--system-prompt": "one",
+    "--system-prompt-file": "one",
 }
 _ALIASES = {"--disallowed-tools": "--disallowedTools"}
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from ctxsim.engine.extras.dialect import ExtrasDialect
 from ctxsim.errors import CtxsimError
 from ctxsim.text.cutoff import Cutoff
 from ctxsim.text.document import TextDialect
@@ -105,6 +106,8 @@ class Client:
     """In the client's rough tokens where files come back raw, else in bytes."""
     resume_appends_changes: bool
 
+    extras: ExtrasDialect
+
     text_extensions: frozenset[str] = TEXT_EXTENSIONS
     instruction_bytes: int = 4 * 1024 * 1024
     import_hops: int = 4
@@ -166,6 +169,22 @@ _2_1_240 = Client(
     compaction_attaches=True,
     compaction_size_limit=5_000,
     resume_appends_changes=False,
+    extras=ExtrasDialect(
+        window=1_000_000,
+        bundled_listing=4_276,
+        least_bundled_listing=0,
+        lists_skill_aliases=False,
+        folds_listed_space=False,
+        relists_skills_after_compaction=False,
+        knows_omit_claude_md=False,
+        quotes_dropped_memory_line=False,
+        resume_rereads_agent_memory=True,
+        project_can_enable_hooks=True,
+        drops_broken_json_output=False,
+        resume_keeps_pre_tool_context=False,
+        spares_sound_hooks=False,
+        style_in_history=False,
+    ),
 )
 
 _2_1_358 = replace(
@@ -222,6 +241,22 @@ _2_1_358 = replace(
     compaction_attaches=False,
     compaction_size_limit=20_000,
     resume_appends_changes=True,
+    extras=ExtrasDialect(
+        window=400_000,
+        bundled_listing=6_316,
+        least_bundled_listing=275,
+        lists_skill_aliases=True,
+        folds_listed_space=True,
+        relists_skills_after_compaction=True,
+        knows_omit_claude_md=True,
+        quotes_dropped_memory_line=True,
+        resume_rereads_agent_memory=False,
+        project_can_enable_hooks=False,
+        drops_broken_json_output=True,
+        resume_keeps_pre_tool_context=True,
+        spares_sound_hooks=True,
+        style_in_history=True,
+    ),
 )
 
 CLIENTS = (_2_1_240, _2_1_358)

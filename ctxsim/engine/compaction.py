@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 from ctxsim.engine import lazy, memory, places, reading, sources
 from ctxsim.engine.decisions import Decision, Reason
-from ctxsim.engine.events import Compact
+from ctxsim.engine.events import AutoCompact, Compact
+from ctxsim.engine.extras import hooks, moments
 from ctxsim.engine.items import Item
 from ctxsim.engine.lifecycle import begin_again
 from ctxsim.engine.table import Known, Met, Table
@@ -14,6 +15,7 @@ TIE = (
     "Files with equal modification times compete for the last of the five places, and the client's choice varies. "
     "A touch event before their read settles it."
 )
+AUTOMATIC = "An automatic compaction is a model: it is not recorded, and is taken to work as /compact does."
 
 
 @dataclass(frozen=True)
@@ -24,9 +26,10 @@ class _Contender:
 
 
 def compact(turn: Turn, event: Compact) -> None:
-    ranked = _rank(turn, turn.table)
+    ranked = _rank(turn, turn.table) if turn.observed.brought_back is None else _as_observed(turn)
     begin_again(turn, Reason.COMPACT)
-    turn.add_text("summary", None, None, Reason.COMPACT)
+    size = turn.setup.launch.assumed.summary_tokens
+    turn.add(Item("summary", None, None, size or 0, Reason.COMPACT, size_known=size is not None))
     slots = turn.client.compaction_slots
     if turn.client.compaction_attaches:
         for contender in ranked[:slots]:
@@ -38,6 +41,20 @@ def compact(turn: Turn, event: Compact) -> None:
         turn.decide(Decision(contender.path, Reason.NOT_AMONG_NEWEST, str(slots), certain=contender.certain))
     if not all(contender.certain for contender in ranked):
         turn.note(TIE)
+    if isinstance(event, AutoCompact):
+        turn.note(AUTOMATIC)
+    else:
+        hooks.add(turn, "PreCompact", "manual")
+        hooks.add(turn, "PostCompact", "manual")
+    moments.compacted(turn)
+
+
+def _as_observed(turn: Turn) -> list[_Contender]:
+    """Those that a transcript shows in the five places."""
+    chosen = turn.observed.brought_back or ()
+    others = [contender for contender in _rank(turn, turn.table) if contender.path not in chosen]
+    turn.decide(*(Decision(one.path, Reason.NOT_AMONG_NEWEST, str(turn.client.compaction_slots)) for one in others))
+    return [_Contender(path, turn.table.get(path, Known(Met.READ, 0, "")), certain=True) for path in chosen]
 
 
 def _rank(turn: Turn, table: Table) -> list[_Contender]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from ctxsim.engine.budget import Budget
 from ctxsim.engine.decisions import Decision
 from ctxsim.engine.events import Event
 from ctxsim.engine.items import Item, Log
@@ -13,8 +14,8 @@ from ctxsim.engine.items import Item, Log
 class Context:
     """The items in context, in the order in which the model sees them. They are gathered only when asked for."""
 
-    def __init__(self, front: tuple[Item, ...], log: Log[Item], fixed_overhead: int) -> None:
-        self._front, self._log, self._fixed_overhead = front, log, fixed_overhead
+    def __init__(self, front: tuple[Item, ...], log: Log[Item], fixed_overhead: int, window: int) -> None:
+        self._front, self._log, self._fixed_overhead, self._window = front, log, fixed_overhead, window
 
     @cached_property
     def items(self) -> tuple[Item, ...]:
@@ -47,6 +48,10 @@ class Context:
     def overhead(self) -> int:
         """Tokens of the client's own system prompt, tools and wrapping. A subagent's has only the wrapping."""
         return self._fixed_overhead + sum(item.wrapping for item in self.items)
+
+    @cached_property
+    def budget(self) -> Budget:
+        return Budget.of(self.items, self.overhead, self._window)
 
     def __iter__(self) -> Iterator[Item]:
         return iter(self.items)
@@ -83,10 +88,10 @@ class Step:
 
 def only_in(context: Context, other: Context | None) -> Sequence[Item]:
     """What `context` holds and `other` does not. A text that has only changed its place does not count."""
-    shared = Counter((item.kind, item.path, item.text) for item in other or ())
+    shared = Counter((item.kind, item.path, item.name, item.text) for item in other or ())
     found = []
     for item in context:
-        key = (item.kind, item.path, item.text)
+        key = (item.kind, item.path, item.name, item.text)
         if shared[key]:
             shared[key] -= 1
         else:

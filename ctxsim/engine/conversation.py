@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from ctxsim.engine import dispatch, lifecycle
 from ctxsim.engine.context import Step
 from ctxsim.engine.decisions import Decision, Reason
-from ctxsim.engine.events import Event
+from ctxsim.engine.events import AutoCompact, Compact, Event
 from ctxsim.engine.items import Log
 from ctxsim.engine.launch import Launch
+from ctxsim.engine.observed import UNOBSERVED, Observed
 from ctxsim.engine.turn import Turn
 from ctxsim.fs.interface import FileSystem
 
@@ -19,20 +20,27 @@ class Conversation:
     history: Log[Step]
 
     @staticmethod
-    def start(launch: Launch, fs: FileSystem) -> "Conversation":
-        turn = lifecycle.start(launch, fs)
+    def start(launch: Launch, fs: FileSystem, observed: Observed = UNOBSERVED) -> "Conversation":
+        turn = lifecycle.start(launch, fs, observed)
         return Conversation(turn, Log(latest=(turn.step(None),)))
 
     @property
     def latest(self) -> Step:
         return self.history.latest[-1]
 
-    def after(self, event: Event) -> "Conversation":
-        """A relative path in `event` starts at the launch folder."""
+    def after(self, event: Event, observed: Observed = UNOBSERVED) -> "Conversation":
+        """A relative path in `event` starts at the launch folder. An automatic compaction is a step of its own."""
         setup = self.turn.setup
         located = event.located(setup.cwd, setup.launch.home)
-        turn = dispatch.advance(self.turn, located)
-        return Conversation(turn, self.history.plus(turn.step(located)))
+        turn = dispatch.advance(self.turn, located, observed)
+        after = Conversation(turn, self.history.plus(turn.step(located)))
+        if (
+            setup.launch.assumed.auto_compact
+            and not isinstance(event, Compact)
+            and after.latest.context.budget.share > 1
+        ):
+            return after.after(AutoCompact())
+        return after
 
     def waiting(self) -> Iterator[Decision]:
         """The path rules that the client has met and that are not in context now. No tree is walked for more."""

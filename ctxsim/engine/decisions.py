@@ -14,6 +14,13 @@ class Reason(StrEnum):
     INCLUDE = auto()
     COMPACT = auto()
 
+    # In context, and not as instructions
+    LISTED = auto()
+    INVOKED = auto()
+    PRELOADED = auto()
+    SYSTEM_PROMPT = auto()
+    HOOK_OUTPUT = auto()
+
     # The file itself
     MISSING = auto()
     NOT_A_FILE = auto()
@@ -50,14 +57,29 @@ class Reason(StrEnum):
     NO_TRIGGER = auto()
     CALL_FAILED = auto()
 
+    # Skills, agents, hooks and plugins
+    MALFORMED = auto()
+    NOT_INSTALLED = auto()
+    NOT_A_SKILL = auto()
+    SHADOWED = auto()
+    NOT_LISTED = auto()
+    SQUEEZED_OUT = auto()
+    ASLEEP = auto()
+    WOKEN = auto()
+    FORKED = auto()
+    HOOK_SILENT = auto()
+    OVER_CAP = auto()
+
     # Leaving the context
     NOT_AMONG_NEWEST = auto()
     ONLY_NAMED = auto()
+    NO_ROOM = auto()
     DROPPED = auto()
 
 
 LOADED = frozenset(
     {Reason.SESSION_START, Reason.NESTED_TRAVERSAL, Reason.PATH_GLOB_MATCH, Reason.INCLUDE, Reason.COMPACT}
+    | {Reason.LISTED, Reason.INVOKED, Reason.PRELOADED, Reason.SYSTEM_PROMPT, Reason.HOOK_OUTPUT}
 )
 
 

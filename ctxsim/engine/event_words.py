@@ -12,7 +12,12 @@ def _skill(text: str) -> Event:
     return events.Skill(name, arguments)
 
 
-PLAIN: Mapping[str, Callable[[], Event]] = {"compact": events.Compact, "clear": events.Clear, "resume": events.Resume}
+PLAIN: Mapping[str, Callable[[], Event]] = {
+    "compact": events.Compact,
+    "auto-compact": events.AutoCompact,
+    "clear": events.Clear,
+    "resume": events.Resume,
+}
 WITH_SUBJECT: Mapping[str, tuple[str, Callable[[str], Event]]] = {
     "read": ("PATH", events.Read),
     "write": ("PATH", events.Write),
@@ -24,6 +29,7 @@ WITH_SUBJECT: Mapping[str, tuple[str, Callable[[str], Event]]] = {
     "bash": ("COMMAND", events.Bash),
     "skill": ("NAME", _skill),
     "subagent": ("TYPE", events.Subagent),
+    "teammate": ("TYPE", events.Teammate),
     "prompt": ("TEXT", events.Prompt),
 }
 

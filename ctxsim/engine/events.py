@@ -1,5 +1,6 @@
 """What can happen in a conversation. A relative path starts at the launch folder."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
@@ -144,6 +145,13 @@ class Subagent(ToolCall):
 
 
 @dataclass(frozen=True)
+class Teammate(Subagent):
+    """The lead of an agent team starts a teammate. This follows the vendor's docs, and is not recorded."""
+
+    name = "teammate"
+
+
+@dataclass(frozen=True)
 class Mention(FileEvent):
     """The user @-mentions a file."""
 
@@ -152,7 +160,7 @@ class Mention(FileEvent):
 
 @dataclass(frozen=True)
 class Prompt(Event):
-    """The user types `text`. Each `@path` in it is a mention."""
+    """The user types `text`. Each `@path` in it is a mention, and `/name` at its start invokes a skill."""
 
     name = "prompt"
     text: str
@@ -160,6 +168,12 @@ class Prompt(Event):
     @property
     def subject(self) -> str:
         return self.text
+
+    @property
+    def command(self) -> tuple[str, str] | None:
+        """The name and the arguments, if it is typed as `/name arguments`."""
+        typed = re.fullmatch(r"/([^\s/]+)(?:\s(.*))?", self.text.rstrip(), re.DOTALL)
+        return (typed[1], (typed[2] or "").strip()) if typed else None
 
 
 @dataclass(frozen=True)
@@ -182,6 +196,13 @@ class Compact(Event):
     """The user types /compact."""
 
     name = "compact"
+
+
+@dataclass(frozen=True)
+class AutoCompact(Compact):
+    """The client compacts by itself. This is modelled on /compact, and is not recorded."""
+
+    name = "auto-compact"
 
 
 @dataclass(frozen=True)

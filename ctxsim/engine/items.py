@@ -7,7 +7,28 @@ from typing import Generic, Literal, TypeVar
 from ctxsim.engine.decisions import Place
 
 Scope = Literal["managed", "user", "project", "local", "auto_memory"]
-Kind = Literal["instructions", "attachment", "prompt", "read", "write", "tool_result", "notice", "reference", "summary"]
+Kind = Literal[
+    "instructions",
+    "system_prompt",
+    "output_style",
+    "agent_prompt",
+    "agent_memory",
+    "agent_listing",
+    "skill_listing",
+    "skill",
+    "hook",
+    "mcp_server",
+    "injected",
+    "attachment",
+    "read",
+    "prompt",
+    "write",
+    "tool_result",
+    "notice",
+    "reminder",
+    "reference",
+    "summary",
+]
 MANAGED_SETTINGS = "<managed-settings>"
 """The path of the instructions that managed settings hold inline."""
 
@@ -20,7 +41,7 @@ class Item:
     path: str | None
     text: str | None
     tokens: int
-    """Of its own text, without the client's wrapping. 0 if the size is unknown."""
+    """Of its own text, without the client's wrapping. What is of unknown size counts as 0."""
     reason: str
     size_known: bool = True
     certain: bool = True
@@ -33,6 +54,8 @@ class Item:
     """An instruction file that a trigger loaded, not the start."""
     imported_by: tuple[Place, ...] = ()
     """The imports that lead to it, outermost first."""
+    name: str | None = None
+    """Of a skill, agent, style, server, flag or injector. For a hook, its command."""
 
     @property
     def lines(self) -> int:

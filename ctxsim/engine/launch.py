@@ -1,9 +1,10 @@
 """How the client is started: everything that a simulation depends on, apart from the files."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ctxsim.engine.arguments import Arguments
+from ctxsim.engine.assumptions import Assumptions
 from ctxsim.engine.clients import Client, Mode
 from ctxsim.tokens import Counter
 
@@ -23,3 +24,8 @@ class Launch:
     project_only: bool = False
     remark: str | None = None
     """Says so if `client` is not the version that was asked for."""
+    assumed: Assumptions = field(default_factory=Assumptions)
+
+    @property
+    def window(self) -> int:
+        return self.assumed.window or self.client.extras.window

@@ -3,8 +3,10 @@
 from ctxsim.engine import changes, sources, startup
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.events import Clear, Resume
+from ctxsim.engine.extras import moments
 from ctxsim.engine.items import Log
 from ctxsim.engine.launch import Launch
+from ctxsim.engine.observed import Observed
 from ctxsim.engine.setup import configure
 from ctxsim.engine.table import Met
 from ctxsim.engine.turn import Turn
@@ -12,22 +14,26 @@ from ctxsim.engine.world import World
 from ctxsim.fs.interface import FileSystem
 
 
-def start(launch: Launch, fs: FileSystem) -> Turn:
+def start(launch: Launch, fs: FileSystem, observed: Observed) -> Turn:
     decisions: list[Decision] = []
     setup = configure(launch, fs, decisions)
-    turn = Turn(World(setup, fs), clock=fs.horizon, shell_folder=setup.cwd, decisions=decisions)
+    turn = Turn(World(setup, fs), clock=fs.horizon, shell_folder=setup.cwd, observed=observed, decisions=decisions)
     if launch.remark:
         turn.note(launch.remark)
     if launch.arguments.ignored:
         turn.note(f"These arguments of the client are not modelled: {' '.join(launch.arguments.ignored)}")
     begin_again(turn, Reason.SESSION_START)
     _watch_startup_files(turn)
+    moments.started(turn)
+    moments.prompted(turn)
+    moments.ended(turn)
     return turn
 
 
 def clear(turn: Turn, event: Clear) -> None:
     begin_again(turn, Reason.SESSION_START)
     turn.shell_folder = turn.setup.cwd
+    moments.cleared(turn)
 
 
 def resume(turn: Turn, event: Resume) -> None:
@@ -47,11 +53,12 @@ def resume(turn: Turn, event: Resume) -> None:
             turn.remember(path, Met.WRITTEN)
     _watch_startup_files(turn)
     changes.check_watched(turn)
+    moments.resumed(turn)
 
 
 def begin_again(turn: Turn, reason: Reason) -> None:
     """Empty the context and the table, and discover the startup files afresh."""
-    held = (item.path for item in (*turn.front, *turn.log) if item.kind in ("instructions", "attachment"))
+    held = (item.path for item in (*turn.front, *turn.log) if item.kind in ("instructions", "attachment", "skill"))
     by = "/compact" if reason is Reason.COMPACT else "/clear"
     turn.decide(*(Decision(path, Reason.DROPPED, by) for path in dict.fromkeys(held) if path))
     turn.log, turn.table, turn.calls, turn.copies, turn.agents_md_seen = Log(), {}, {}, {}, frozenset()

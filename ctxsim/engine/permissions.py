@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from functools import cached_property
 
 from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.engine.events import Bash, FileEvent, Skill, ToolCall
 from ctxsim.engine.setup import Setup
 from ctxsim.fs import paths
 from ctxsim.fs.interface import FileSystem
@@ -26,6 +28,21 @@ class Rule:
     home: str
     chain: tuple[Place, ...] = ()
 
+    def applies_to(self, call: ToolCall) -> bool:
+        if self.tool not in spellings(call.tool):
+            return False
+        if isinstance(call, FileEvent):
+            return self.covers(call.path)
+        if isinstance(call, Bash):
+            return any(self.names(part.strip()) for part in (call.command, *re.split(r"[;&|\n]+", call.command)))
+        return self.names(call.skill if isinstance(call, Skill) else call.subject)
+
+    def names(self, subject: str) -> bool:
+        """Whether it takes in a command or a name. `*` is any text, and a last ` *` or `:*` may be nothing."""
+        pattern = re.sub(r"[\[?]", r"[\g<0>]", self.argument or "*")
+        stem = re.sub(r"[ :]\*\Z", "", pattern)
+        return fnmatchcase(subject, stem) or (stem != pattern and fnmatchcase(subject, f"{stem} *"))
+
     def covers(self, path: str) -> bool:
         if self.argument is None:
             return True
@@ -41,6 +58,10 @@ class Rule:
                 base, text = start, written[len(prefix) - 1 :]
                 break
         return base, PatternSet((Pattern(text.removesuffix("/**") or "*", written, 1),))
+
+
+def spellings(tool: str) -> tuple[str, ...]:
+    return (tool, "Task") if tool == "Agent" else (tool,)
 
 
 def rule(text: str, setup: Setup, root: str, chain: tuple[Place, ...] = ()) -> Rule | None:
@@ -60,8 +81,13 @@ class Denials:
 
     def of_tool(self, tool: str, subject: str) -> Decision | None:
         """A rule that takes a whole tool away."""
-        found = next((rule for rule in self._rules if rule.tool == tool and rule.argument is None), None)
+        found = next((rule for rule in self._rules if rule.argument is None and rule.tool in spellings(tool)), None)
         return Decision(subject, Reason.DENIED, found.text, found.chain) if found else None
+
+    def of_name(self, tool: str, name: str) -> Decision | None:
+        """A rule against one skill or agent."""
+        found = next((rule for rule in self._rules if rule.tool in spellings(tool) and rule.names(name)), None)
+        return Decision(name, Reason.DENIED, found.text, found.chain) if found else None
 
     def of_path(self, path: str, *tools: str, chain: tuple[Place, ...] = ()) -> Decision | None:
         for rule in self._rules:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ctxsim.engine import agents_md, lazy, shell
 from ctxsim.engine.decisions import Decision, Reason
-from ctxsim.engine.events import Bash, Glob, Grep, Mention, Prompt, Read
+from ctxsim.engine.events import Bash, Glob, Grep, Mention, Read
 from ctxsim.engine.items import Kind
 from ctxsim.engine.table import Met
 from ctxsim.engine.turn import Turn
@@ -19,11 +19,13 @@ _PAGE_SHARE = 0.85
 _SHELL_VARIABLES = ("BASH_MAX_OUTPUT_LENGTH", "LANG", "LC_ALL", "LC_CTYPE")
 
 
+def accepts(turn: Turn, event: Read) -> bool:
+    return turn.lets_pass(_refusal(turn, event.path))
+
+
 def read(turn: Turn, event: Read) -> bool:
     path = event.path
-    if refusal := _refusal(turn, path):
-        turn.decide(refusal)
-        return False
+    turn.touched += (path,)
     succeeded = _read_file(turn, path)
     loaded = lazy.trigger(turn, path)
     if succeeded:
@@ -70,11 +72,6 @@ def run_command(turn: Turn, event: Bash) -> bool:
 
 def mention(turn: Turn, event: Mention) -> None:
     _attach(turn, event.path)
-
-
-def prompt(turn: Turn, event: Prompt) -> None:
-    turn.add_text("prompt", None, event.text, event.name)
-    attach_mentioned(turn, event.text)
 
 
 def attach_mentioned(turn: Turn, text: str) -> None:
@@ -135,8 +132,10 @@ def _first_page(turn: Turn, path: str, text: str) -> str:
 
 def _attach(turn: Turn, path: str, lines: slice | None = None) -> None:
     entry, known, client = turn.fs.stat(path), turn.table.get(path), turn.client
-    if refusal := _refusal(turn, path):
-        turn.decide(refusal)
+    if off := turn.setup.bare or turn.setup.switch("CLAUDE_CODE_DISABLE_ATTACHMENTS"):
+        turn.decide(Decision(path, Reason.NO_TRIGGER, f"{off.name} turns mentions off", off.chain))
+        return
+    if not turn.lets_pass(_refusal(turn, path)):
         return
     loaded = []
     if entry and entry.kind == "folder":
@@ -149,6 +148,7 @@ def _attach(turn: Turn, path: str, lines: slice | None = None) -> None:
         turn.decide(Decision(path, Reason.NO_TRIGGER, f"it is over {client.read_bytes // 1024} KiB"))
     else:
         _attach_text(turn, path, lines)
+        turn.touched += (path,)
         loaded = lazy.trigger(turn, path)
     agents_md.on_read(turn, path, loaded)
 

@@ -1,30 +1,16 @@
 """Settings files, and how their layers combine."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from ctxsim.engine import json_files
+from ctxsim.engine import json_files, setting_types
+from ctxsim.engine.clients import Client
 from ctxsim.engine.decisions import Decision, Place, Reason
 from ctxsim.engine.json_files import InvalidJson, Json
 from ctxsim.text.javascript import trim
 
 Source = Literal["user", "project", "local", "flag", "managed"]
-
-
-def _is(kind: type) -> Callable[[Json], bool]:
-    return lambda value: isinstance(value, kind)
-
-
-def _is_strings(value: Json) -> bool:
-    return isinstance(value, list) and all(isinstance(item, str) for item in value)
-
-
-_TYPES: Mapping[str, tuple[str, Callable[[Json], bool]]] = {
-    "claudeMdExcludes": ("a list of strings", _is_strings),
-    "cleanupPeriodDays": ("a number", _is(float)),
-}
-"""Keys whose wrong type voids a file (settings-wrong-type). The client knows more keys than are recorded."""
 
 
 @dataclass(frozen=True)
@@ -76,19 +62,21 @@ class Settings:
                     yield Setting(item, setting.layer, (*keys, item))
 
 
-def read_layer(source: Source, path: str, text: str, decisions: list[Decision]) -> Layer | None:
+def read_layer(client: Client, source: Source, path: str, text: str, decisions: list[Decision]) -> Layer | None:
     """A file's settings, or None if it is not a JSON object. Wrong types leave the layer without values."""
     try:
         values = json_files.parse_object(text) if trim(text) else {}
     except InvalidJson as problem:
         decisions.append(Decision(path, Reason.INVALID, str(problem), (Place(path, problem.line),)))
         return None
-    for key, (expected, fits) in _TYPES.items():
-        if key in values and not fits(values[key]):
-            place = Place(path, json_files.line_of(text, key))
-            if source != "managed":
-                decisions.append(Decision(path, Reason.INVALID, f"`{key}` must be {expected}", (place,)))
-                return Layer(source, path, {})
-            decisions.append(Decision(f"{path}#{key}", Reason.INVALID, f"it must be {expected}", (place,)))
-            del values[key]
+    for keys, fault, voids in list(setting_types.faults(client, values)):
+        place = Place(path, json_files.line_of(text, *keys))
+        if not voids:
+            decisions.append(Decision(f"{path}#{keys[0]}", Reason.MALFORMED, fault, (place,)))
+        elif source != "managed":
+            decisions.append(Decision(path, Reason.INVALID, fault, (place,)))
+            return Layer(source, path, {})
+        else:
+            decisions.append(Decision(f"{path}#{keys[0]}", Reason.INVALID, fault, (place,)))
+            values.pop(keys[0], None)
     return Layer(source, path, values, text)

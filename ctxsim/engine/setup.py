@@ -60,6 +60,11 @@ class Setup:
     def config_dir(self) -> str:
         return paths.join(self.cwd, self.variable("CLAUDE_CONFIG_DIR") or paths.child(self.launch.home, ".claude"))
 
+    @property
+    def state_file(self) -> str:
+        """Only import approval and the names of MCP servers are taken from it."""
+        return paths.child(self.config_dir if self.variable("CLAUDE_CONFIG_DIR") else self.launch.home, ".claude.json")
+
     def variable(self, name: str) -> str:
         return self._variable(name)[0]
 
@@ -99,7 +104,8 @@ class Setup:
         if setting is None:
             return self.launch.env.get(name, ""), ()
         value = setting.value
-        return (f"{value:g}" if isinstance(value, float) else str(value)), (setting.place,)
+        whole = isinstance(value, float) and value.is_integer()
+        return str(int(value) if whole else value), (setting.place,)
 
 
 def configure(launch: Launch, fs: FileSystem, decisions: list[Decision]) -> Setup:
@@ -132,8 +138,7 @@ def _additional_directories(setup: Setup) -> Iterator[str]:
 def _has_approved_imports(setup: Setup, fs: FileSystem) -> bool:
     if setup.launch.project_only:
         return False
-    folder = setup.config_dir if setup.variable("CLAUDE_CONFIG_DIR") else setup.launch.home
-    state = json_files.object_or_empty(fs.text(paths.child(folder, ".claude.json")))
+    state = json_files.object_or_empty(fs.text(setup.state_file))
     return json_files.dig(state, "projects", setup.project_root, "hasClaudeMdExternalIncludesApproved") is True
 
 
@@ -146,7 +151,7 @@ def _layers(setup: Setup, fs: FileSystem, decisions: list[Decision]) -> Iterator
             decisions.append(off.passes_over(path))
         elif (text := fs.text(path)) is None:
             decisions.append(Decision(path, Reason.MISSING))
-        elif layer := read_layer(source, path, text, decisions):
+        elif layer := read_layer(setup.client, source, path, text, decisions):
             yield layer
         elif source == "managed" and setup.client.broken_managed_settings_stop:
             raise CtxsimError(f"Claude Code {setup.client.version} refuses to start on {path}: {decisions[-1].detail}.")
@@ -173,7 +178,7 @@ def _flag_layer(setup: Setup, fs: FileSystem, given: str, decisions: list[Decisi
     text = given if inline else fs.text(path)
     if text is None:
         raise CtxsimError(f"The client's --settings names {path}, which is not a readable file.")
-    layer = read_layer("flag", path, text, decisions)
+    layer = read_layer(setup.client, "flag", path, text, decisions)
     if layer is None and inline:
         raise CtxsimError(f"The client refuses its --settings: {decisions[-1].detail}.")
     return layer or Layer("flag", path, {})

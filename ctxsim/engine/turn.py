@@ -9,7 +9,9 @@ from ctxsim.engine.clients import Client
 from ctxsim.engine.context import Context, Step
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.events import Event
+from ctxsim.engine.extras.state import Extras
 from ctxsim.engine.items import MANAGED_SETTINGS, Item, Kind, Log
+from ctxsim.engine.observed import UNOBSERVED, Observed
 from ctxsim.engine.setup import Setup
 from ctxsim.engine.table import Known, Met, Table
 from ctxsim.engine.world import World
@@ -38,6 +40,8 @@ class Turn:
     clock: int
     shell_folder: str
     startup: Startup = Startup()
+    system: tuple[Item, ...] = ()
+    """What the set-up adds to the system prompt and the tools."""
     front: tuple[Item, ...] = ()
     """What stands before the history: the startup files, after any lazy ones that a compaction brought back."""
     log: Log[Item] = field(default_factory=Log)
@@ -48,9 +52,16 @@ class Turn:
     """The latest text in context of each instruction file."""
     agents_md_seen: frozenset[str] = frozenset()
     tools: Collection[str] | None = None
-    """The tools of a subagent that does not have them all."""
+    """The tools of its agent, if it has one."""
+    is_subagent: bool = False
+    has_own_prompt: bool = False
+    """Whether it has the client's main system prompt."""
+    extras: Extras = field(default_factory=Extras)
 
     # What the present event has done
+    observed: Observed = UNOBSERVED
+    touched: tuple[str, ...] = ()
+    """The files that may wake a skill."""
     decisions: list[Decision] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     subagent: tuple[Step, ...] | None = None
@@ -72,21 +83,32 @@ class Turn:
         """The files that the latest discovery put in this conversation."""
         return [item for item in self.startup.items if item.path != MANAGED_SETTINGS] if self.front else []
 
-    def next(self) -> "Turn":
+    def has_tool(self, tool: str) -> bool:
+        return (self.tools is None or tool in self.tools) and not self.world.denials.of_tool(tool, tool)
+
+    def next(self, observed: Observed = UNOBSERVED) -> "Turn":
         turn = copy(self)
-        turn.table, turn.calls = dict(self.table), dict(self.calls)
-        turn.decisions, turn.notes, turn.subagent = [], [], None
+        turn.table, turn.calls, turn.extras = dict(self.table), dict(self.calls), copy(self.extras)
+        turn.observed, turn.touched, turn.decisions, turn.notes, turn.subagent = observed, (), [], [], None
         return turn
 
     def step(self, event: Event | None) -> Step:
         wrapping, mode = self.client.wrapping, self.setup.launch.mode
-        fixed = wrapping.system_prompt[mode] + wrapping.tools[mode] + wrapping.first_request
+        fixed = wrapping.system_prompt[mode] if self.has_own_prompt else 0
+        if self.has_own_prompt or not self.is_subagent:
+            fixed += wrapping.tools[mode] + wrapping.first_request
         block = wrapping.startup_block if any(item.scope in wrapping.block_scopes for item in self.front) else 0
-        context = Context(self.front, self.log, block + (fixed if self.tools is None else 0))
+        context = Context(self.system + self.front, self.log, fixed + block, self.setup.launch.window)
         return Step(event, context, tuple(self.decisions), tuple(self.notes), self.subagent)
 
     def decide(self, *decisions: Decision) -> None:
         self.decisions += decisions
+
+    def lets_pass(self, refusal: Decision | None) -> bool:
+        """Record the refusal, if there is one."""
+        if refusal:
+            self.decide(refusal)
+        return refusal is None
 
     def note(self, remark: str) -> None:
         if remark not in self.notes:

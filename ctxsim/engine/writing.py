@@ -15,11 +15,29 @@ _GUARDED_FILES = frozenset({".bashrc", ".mcp.json"})
 _OPEN_IN_DOT_CLAUDE = ("worktrees", "agent-memory", "agent-memory-local")
 
 
+def accepts_write(turn: Turn, event: Write) -> bool:
+    _add_call(turn, event, event.text)
+    return _is_allowed(turn, event.path, _write_problem(turn, event.path))
+
+
+def accepts_edit(turn: Turn, event: Edit) -> bool:
+    _add_call(turn, event, None if event.old is None else f"{event.old}{event.new}")
+    text = turn.fs.text(event.path)
+    text = None if text is None else text.replace("\r\n", "\n")
+    if _is_allowed(turn, event.path, _edit_problem(turn, event, text)):
+        return True
+    if text is not None and event.old and event.old != event.new and text.count(event.old) != 1:
+        turn.add_text("tool_result", event.path, event.old, event.name)  # the error quotes it
+    return False
+
+
+def permits(turn: Turn, event: Write | Edit) -> bool:
+    unasked = Decision(event.path, Reason.CALL_FAILED, "it needs an approval, which print mode cannot ask for")
+    return turn.lets_pass(unasked if _needs_approval(turn, event.path) else None)
+
+
 def write(turn: Turn, event: Write) -> bool:
     path = event.path
-    _add_call(turn, event, event.text)
-    if not _is_allowed(turn, path, _write_problem(turn, path)):
-        return False
     _save(turn, path, turn.fs.read(path) or b"" if event.text is None else event.text.encode(errors="replace"))
     turn.calls[path] = replace(turn.table[path], time=turn.tick())
     _trigger(turn, path)
@@ -28,18 +46,12 @@ def write(turn: Turn, event: Write) -> bool:
 
 def edit(turn: Turn, event: Edit) -> bool:
     path = event.path
-    _add_call(turn, event, None if event.old is None else f"{event.old}{event.new}")
-    before = turn.fs.text(path)
-    text = None if before is None else before.replace("\r\n", "\n")
-    if not _is_allowed(turn, path, _edit_problem(turn, event, text)):
-        if text is not None and event.old and event.old != event.new and text.count(event.old) != 1:
-            turn.add_text("tool_result", path, event.old, event.name)  # the error quotes it
-        return False
+    before = turn.fs.text(path) or ""
     if event.old is None or event.new is None:
         _save(turn, path, turn.fs.read(path) or b"")
     else:
-        after = _replaced(text or "", event.old, event.new)
-        crlf = before is not None and before.count("\r\n") * 2 > before.count("\n")
+        after = _replaced(before.replace("\r\n", "\n"), event.old, event.new)
+        crlf = before.count("\r\n") * 2 > before.count("\n")
         _save(turn, path, (after.replace("\n", "\r\n") if crlf else after).encode(errors="replace"))
     turn.calls[path] = None
     _trigger(turn, path)
@@ -104,8 +116,6 @@ def _is_allowed(turn: Turn, path: str, problem: str | None) -> bool:
         problem = "it is not a file"
     elif any(turn.fs.stat(above) and not turn.fs.is_folder(above) for above in paths.lineage(paths.parent(path))):
         problem = "its folder cannot be made"
-    elif not problem and _needs_approval(turn, path):
-        problem = "it needs an approval, which print mode cannot ask for"
     if problem:
         turn.decide(Decision(path, Reason.CALL_FAILED, problem))
     return not problem
@@ -136,6 +146,7 @@ def _add_call(turn: Turn, event: Write | Edit, text: str | None) -> None:
 def _save(turn: Turn, path: str, data: bytes) -> None:
     turn.put(path, data)
     turn.remember(path, Met.WRITTEN)
+    turn.touched += (path,)
 
 
 def _trigger(turn: Turn, path: str) -> None:

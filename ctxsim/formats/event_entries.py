@@ -82,6 +82,14 @@ class SubagentEntry(_Entry):
         return events.Subagent(self.subagent, events_of(self.events))
 
 
+class TeammateEntry(_Entry):
+    teammate: str
+    events: list["Entry"] = []  # noqa: RUF012 (pydantic copies it)
+
+    def event(self) -> Event:
+        return events.Teammate(self.teammate, events_of(self.events))
+
+
 class MentionEntry(_Entry):
     mention: str
 

@@ -32,6 +32,8 @@ class Item(Model):
     certain: bool
     """False where equal modification times decide whether a compaction brings it back."""
     imported_by: list[Place]
+    name: str | None
+    """Of a skill, agent, style, server, flag or injector. For a hook, its command."""
 
     @classmethod
     def of(cls, item: items.Item) -> "Item":
@@ -53,6 +55,29 @@ class Decision(Model):
         return cls(path=outer(made.path), loaded=made.loaded, reason=made.reason, detail=made.detail, chain=chain)
 
 
+class Budget(Model):
+    """`total` is the sum of the four before it."""
+
+    overhead: int
+    setup: dict[str, int]
+    """By the kind of item."""
+    files_read: int
+    conversation: int
+    total: int
+    window: int
+    share: float
+
+
+class Cost(Model):
+    """Of input only, in the unit of the prices."""
+
+    turns: int
+    tokens: int
+    uncached: float
+    cached: float | None
+    at_least: bool
+
+
 class Step(Model):
     event: str
     """`start`, or the event as it is typed, with an absolute path."""
@@ -62,6 +87,7 @@ class Step(Model):
     """Whether an item's size is unknown."""
     overhead: int
     """The client's own system prompt, tools and wrapping, which `tokens` leaves out."""
+    budget: Budget
     context: list[Item]
     notes: list[str]
     decisions: list[Decision] | None
@@ -76,6 +102,7 @@ class Step(Model):
             tokens=step.context.tokens,
             at_least=step.context.at_least,
             overhead=step.context.overhead,
+            budget=Budget.model_validate(step.context.budget, from_attributes=True),
             context=list(map(Item.of, step.context)),
             notes=list(step.notes),
             decisions=list(map(Decision.of, step.decisions)) if with_decisions else None,
@@ -94,6 +121,8 @@ class Timeline(Document):
     steps: list[Step]
     waiting: list[WaitingRule]
     """The path rules that the client has met, and that are not in context after the last step."""
+    cost: Cost | None = None
+    """With `--prices`."""
 
     @classmethod
     def of(cls, conversation: Conversation, *, with_decisions: bool = False) -> "Timeline":

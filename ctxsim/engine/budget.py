@@ -1,0 +1,44 @@
+"""How a context divides the window."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from ctxsim.engine.items import Item
+
+_FILES = ("read", "attachment")
+_CONVERSATION = ("prompt", "write", "tool_result", "notice", "reference", "summary", "reminder")
+
+
+@dataclass(frozen=True)
+class Budget:
+    """In tokens."""
+
+    overhead: int
+    """The client's own system prompt, tools and wrapping."""
+    setup: Mapping[str, int]
+    """The user's set-up, by the kind of item."""
+    files_read: int
+    conversation: int
+    """Prompts, the model's writes, tool results and the summary. The model's replies are not simulated."""
+    window: int
+    at_least: bool
+    """Whether something of unknown size is left out."""
+
+    @staticmethod
+    def of(items: Iterable[Item], overhead: int, window: int) -> "Budget":
+        kinds, at_least = Counter[str](), False
+        for item in items:
+            kinds[item.kind] += item.tokens
+            at_least |= not item.size_known
+        files, conversation = (sum(kinds.pop(kind, 0) for kind in group) for group in (_FILES, _CONVERSATION))
+        return Budget(overhead, dict(kinds), files, conversation, window, at_least)
+
+    @property
+    def total(self) -> int:
+        return self.overhead + sum(self.setup.values()) + self.files_read + self.conversation
+
+    @property
+    def share(self) -> float:
+        """Of the window. Above 1, the context does not fit."""
+        return self.total / self.window

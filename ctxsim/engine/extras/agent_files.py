@@ -1,0 +1,157 @@
+"""Finding agents, and which of two with one name wins."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from ctxsim.engine import json_files, permissions
+from ctxsim.engine.decisions import Decision, Reason
+from ctxsim.engine.extras import definitions, hook_files
+from ctxsim.engine.extras.definitions import Definition, malformed
+from ctxsim.engine.extras.hook_files import Hook
+from ctxsim.engine.extras.plugins import Plugin
+from ctxsim.engine.items import Scope
+from ctxsim.engine.world import World
+from ctxsim.fs import paths
+from ctxsim.text.frontmatter import Frontmatter
+from ctxsim.text.javascript import trim
+
+FLAG = "--agents"
+TOOLS = frozenset({"Agent", "Bash", "Edit", "Glob", "Grep", "Read", "Skill", "Write", "mcp"})
+"""Those that bear on context. `mcp` stands for the tools of all MCP servers."""
+_MEMORY_TOOLS = frozenset({"Edit", "Read", "Write"})
+_READ_ONLY = TOOLS - {"Agent", "Edit", "Write"}
+
+
+@dataclass(frozen=True, eq=False)
+class Agent:
+    name: str
+    tools: frozenset[str] = TOOLS
+    gets_instructions: bool = True
+    definition: Definition | None = None
+    """None for one of the client's own."""
+    description: str = ""
+    scope: Scope | None = None
+    plugin: Plugin | None = None
+    memory: str | None = None
+    hooks: tuple[Hook, ...] = ()
+    lacks_tools: bool = False
+
+    @property
+    def path(self) -> str | None:
+        return self.definition.path if self.definition else None
+
+
+BUILT_IN = (
+    Agent("general-purpose"),
+    Agent("claude"),
+    Agent("Explore", _READ_ONLY, gets_instructions=False),
+    Agent("Plan", _READ_ONLY, gets_instructions=False),
+    Agent("statusline-setup", frozenset({"Read", "Edit"})),
+)
+
+
+def discover(world: World, plugins: Iterable[Plugin], decisions: list[Decision]) -> tuple[Agent, ...]:
+    """The winner for each name (agent-name-clash)."""
+    by_scope: dict[Scope, list[Agent]] = {"managed": [], "project": [], "user": []}
+    for root in definitions.roots(world, "agents", decisions):
+        # Within one folder the later file wins.
+        for path in reversed(list(definitions.markdown_files(world.fs, root.folder))):
+            definition = definitions.read(world, path, decisions)
+            if definition and _is_sound(definition, decisions):
+                by_scope[root.scope].append(_agent(world, definition.text("name"), definition, root.scope, decisions))
+    of_plugins = [agent for plugin in plugins if not world.setup.bare for agent in _of_plugin(world, plugin, decisions)]
+    winners: dict[str, Agent] = {}
+    for agent in (
+        *by_scope["managed"],
+        *_given(world, decisions),
+        *by_scope["project"],
+        *by_scope["user"],
+        *of_plugins,
+    ):
+        winner = winners.setdefault(agent.name, agent)
+        if winner.path != agent.path:
+            decisions.append(Decision(agent.path or "", Reason.SHADOWED, winner.path or ""))
+    custom = sorted(winners.values(), key=lambda agent: agent.name.lower())
+    return (*custom, *(agent for agent in BUILT_IN if agent.name not in winners))
+
+
+def named(agents: Iterable[Agent], name: str) -> Agent | None:
+    """An exact name wins; otherwise letter case and separators do not count."""
+    alike = [agent for agent in agents if _loosely(agent.name) == _loosely(name)]
+    return next((agent for agent in alike if agent.name == name), alike[0] if len(alike) == 1 else None)
+
+
+def _loosely(name: str) -> str:
+    return re.sub(r"[\s_-]", "", name.lower())
+
+
+def _is_sound(definition: Definition, decisions: list[Decision]) -> bool:
+    name, description = definition.values.get("name"), definition.values.get("description")
+    if definition.frontmatter.status == "broken":
+        problem = "its frontmatter is not valid YAML"
+    elif not (name and isinstance(name, str) and description and isinstance(description, str)):
+        problem = "an agent needs a `name` and a `description` in its frontmatter"
+    elif ":" in name or name.startswith("-"):
+        problem = "an agent's `name` cannot hold `:` or start with `-`"
+    else:
+        return True
+    decisions.append(malformed(definition.path, problem))
+    return False
+
+
+def _given(world: World, decisions: list[Decision]) -> Iterator[Agent]:
+    text = world.setup.launch.arguments.last(FLAG)
+    if text is None or world.setup.safe_mode:
+        return
+    try:
+        given = json_files.parse_object(text)
+    except json_files.InvalidJson as problem:
+        decisions.append(malformed(FLAG, str(problem)))
+        return
+    keys = ("description", "prompt")
+    if not all(isinstance(json_files.dig(values, key), str) for values in given.values() for key in keys):
+        decisions.append(malformed(FLAG, "each agent needs a `description` and a `prompt`"))
+        return
+    for name, values in given.items():
+        yield _agent(world, name, Definition(FLAG, Frontmatter("valid", values), values["prompt"]), None, decisions)
+
+
+def _of_plugin(world: World, plugin: Plugin, decisions: list[Decision]) -> Iterator[Agent]:
+    for place in plugin.places("agents", "agents", replaces=True):
+        for path in definitions.markdown_files(world.fs, place):
+            if definition := definitions.read(world, path, decisions):
+                *folders, file = (paths.relative(path, place) or paths.name(path)).split("/")
+                name = ":".join([plugin.name, *folders, definition.text("name") or file.removesuffix(".md")])
+                yield _agent(world, name, definition, None, decisions, plugin)
+
+
+def _agent(
+    world: World,
+    name: str,
+    definition: Definition,
+    scope: Scope | None,
+    decisions: list[Decision],
+    plugin: Plugin | None = None,
+) -> Agent:
+    memory = definition.text("memory") if definition.text("memory") in ("user", "project", "local") else None
+    listed = definition.names("tools")
+    tools = TOOLS if "tools" not in definition.values or "*" in listed else _tools(listed)
+    # A project's folder is not trusted with hooks, and a plugin's agent cannot have any (hook-in-frontmatter).
+    may_hook = scope != "project" and not plugin
+    return Agent(
+        name,
+        (tools | (_MEMORY_TOOLS if memory else frozenset())) - _tools(definition.names("disallowedTools")),
+        definition=definition,
+        description=trim(definition.text("description").replace("\\n", "\n")),
+        scope=scope,
+        plugin=plugin,
+        memory=memory,
+        hooks=hook_files.in_frontmatter(world.setup, definition, scope, None, decisions) if may_hook else (),
+        lacks_tools="tools" in definition.values and not listed and not memory,
+    )
+
+
+def _tools(listed: Iterable[str]) -> frozenset[str]:
+    names = {"mcp" if name.startswith("mcp__") else name.partition("(")[0] for name in listed}
+    return frozenset(tool for tool in TOOLS if not names.isdisjoint(permissions.spellings(tool)))

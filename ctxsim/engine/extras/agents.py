@@ -1,0 +1,110 @@
+"""What an agent brings to a conversation: its entry in the listing, its prompt and its memory."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ctxsim.engine import memory
+from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.engine.extras.agent_files import Agent
+from ctxsim.engine.items import Item, Scope
+from ctxsim.engine.setup import Setup
+from ctxsim.engine.turn import Turn
+from ctxsim.fs import paths
+from ctxsim.text.cutoff import cut
+from ctxsim.text.javascript import first_units, length, trim
+
+_ENTRY_WRAPPING = 10
+_LONGEST_QUOTE = 80
+
+
+def send_listing(turn: Turn) -> None:
+    """List the agents that this conversation has not been told of."""
+    extras = turn.extras
+    if turn.setup.bare or not turn.has_tool("Agent"):
+        return
+    for agent in extras.catalog.agents:
+        if agent.path is None or agent.name in extras.listed_agents:
+            continue
+        if denied := turn.world.denials.of_name("Agent", agent.name):
+            turn.decide(replace(denied, path=agent.path))
+            continue
+        entry = f"- {agent.name}: {agent.description}"
+        tokens = turn.world.count(entry)
+        turn.decide(Decision(agent.path, Reason.LISTED, agent.name, tokens=tokens))
+        turn.add(
+            Item(
+                "agent_listing",
+                agent.path,
+                entry,
+                tokens,
+                Reason.LISTED,
+                wrapping=_ENTRY_WRAPPING,
+                scope=agent.scope,
+                name=agent.name,
+            )
+        )
+    extras.listed_agents = frozenset(agent.name for agent in extras.catalog.agents)
+
+
+def prompt(turn: Turn, agent: Agent) -> Iterator[Item]:
+    if agent.definition and (text := trim(agent.definition.body)):
+        tokens = turn.world.count(text)
+        turn.decide(Decision(agent.definition.path, Reason.SYSTEM_PROMPT, f"the prompt of {agent.name}", tokens=tokens))
+        yield Item("agent_prompt", agent.path, text, tokens, Reason.SYSTEM_PROMPT, scope=agent.scope, name=agent.name)
+
+
+def memory_folders(setup: Setup) -> dict[Scope, str]:
+    return {
+        "user": paths.child(setup.config_dir, "agent-memory"),
+        "project": paths.child(setup.cwd, ".claude/agent-memory"),
+        "local": paths.child(setup.cwd, ".claude/agent-memory-local"),
+    }
+
+
+def remembered(turn: Turn, agent: Agent) -> Iterator[Item]:
+    """Its MEMORY.md, raw, and cut as auto memory is (agent-memory-raw-and-fresh, agent-memory-limits)."""
+    setup, world = turn.setup, turn.world
+    for scope, folder in memory_folders(setup).items():
+        if scope != agent.memory:
+            continue
+        path = paths.join(folder, agent.name.replace(":", "-"), "MEMORY.md")
+        # Memory in the repository is there for every clone.
+        shared = setup if scope == "user" else replace(setup, launch=replace(setup.launch, project_only=False))
+        if off := memory.switched_off(shared):
+            turn.decide(off.passes_over(path))
+        elif not (text := trim(world.fs.text(path) or "")):
+            turn.decide(Decision(path, Reason.EMPTY if world.fs.is_file(path) else Reason.MISSING))
+        else:
+            yield from _memory_items(turn, agent, scope, path, text)
+
+
+def _memory_items(turn: Turn, agent: Agent, scope: Scope, path: str, text: str) -> Iterator[Item]:
+    kept = cut(text, replace(turn.client.memory_cutoff, cleans=False))
+    tokens, wrapping = turn.world.count(kept.text), turn.client.wrapping.memory_warning[kept.by] if kept.by else 0
+    raw = turn.fs.text(path) or ""
+    first_lost = (Place(path, raw.count("\n", 0, raw.index(text)) + kept.kept_lines + 1),) if kept.by else ()
+    turn.decide(Decision(path, Reason.SYSTEM_PROMPT, f"the memory of {agent.name}", first_lost, tokens=tokens))
+    cut_off = kept.by is not None
+    yield Item(
+        "agent_memory",
+        path,
+        kept.text,
+        tokens,
+        Reason.SYSTEM_PROMPT,
+        wrapping=wrapping,
+        scope=scope,
+        cut=cut_off,
+        name=agent.name,
+    )
+    rest = text[len(kept.text) :]
+    if turn.client.extras.quotes_dropped_memory_line and rest.startswith("\n") and (quote := _quote(rest)):
+        yield Item("reminder", path, quote, turn.world.count(quote), "memory_limit")
+
+
+def _quote(dropped: str) -> str:
+    line = trim(dropped[1:].partition("\n")[0])
+    if length(line) <= _LONGEST_QUOTE:
+        return line
+    start = first_units(line, _LONGEST_QUOTE - 1)
+    words = start.rpartition(" ")[0]
+    return words if length(words) > _LONGEST_QUOTE // 2 else start

@@ -1,0 +1,34 @@
+"""Where clients differ on skills, agents, hooks and output styles."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class ExtrasDialect:
+    window: int
+    """The default model's context window, as the client's /context reports it."""
+
+    # Skills
+    bundled_listing: int
+    """The characters of the listing's budget that the client's own skills take (skill-listing-default-budget)."""
+    least_bundled_listing: int
+    """The same under `disableBundledSkills`."""
+    lists_skill_aliases: bool
+    folds_listed_space: bool
+    relists_skills_after_compaction: bool
+
+    # Agents
+    knows_omit_claude_md: bool
+    quotes_dropped_memory_line: bool
+    resume_rereads_agent_memory: bool
+
+    # Hooks
+    project_can_enable_hooks: bool
+    """`disableAllHooks: false` counts in project settings."""
+    drops_broken_json_output: bool
+    resume_keeps_pre_tool_context: bool
+    spares_sound_hooks: bool
+    """A malformed hook is dropped alone, unless it guards a tool call."""
+
+    style_in_history: bool
+    """The output style is a message, and not a part of the system prompt that a flag can replace."""

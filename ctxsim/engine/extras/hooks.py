@@ -1,0 +1,116 @@
+"""What hooks add to a conversation. No hook is run: its output is worked out, given, or unknown."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ctxsim.engine import shell
+from ctxsim.engine.decisions import Decision, Reason
+from ctxsim.engine.events import ToolCall
+from ctxsim.engine.extras import hook_matching, hook_output
+from ctxsim.engine.extras.hook_files import Hook
+from ctxsim.engine.extras.hook_output import Said
+from ctxsim.engine.items import Item
+from ctxsim.engine.turn import Turn
+from ctxsim.text.javascript import length
+
+UNKNOWN = "A hook is never run, so one of size ? needs a sample: --hook-output MATCH=FILE, or hook_outputs."
+ASYNC = "An async hook's text is shown where the hook starts; the client adds it later, at no fixed time."
+OBJECTION = "hook_objection"
+"""The reason of an item that holds a hook's word against a tool call. Other hook items have their event's name."""
+_WRAPPING = 15
+_OVER_CAP_WRAPPING = 125
+
+
+@dataclass(frozen=True)
+class Fired:
+    items: tuple[Item, ...] = ()
+    refuser: Hook | None = None
+    approves: bool = False
+
+
+def add(turn: Turn, event: str, subject: str | None = None, call: ToolCall | None = None) -> None:
+    turn.add(*fire(turn, event, subject, call).items)
+
+
+def fire(turn: Turn, event: str, subject: str | None = None, call: ToolCall | None = None) -> Fired:
+    """Work out the hooks of `event` whose matcher takes `subject`. The caller puts their text in its place."""
+    if turn.observed.hook_texts is not None:
+        return Fired()
+    items: list[Item] = []
+    refuser, approves = None, False
+    for hook in _due(turn, event, subject, call):
+        said = _hear(turn, hook)
+        if said and said.verdict == "ask" and turn.setup.launch.mode == "terminal":
+            said = replace(said, objection="", verdict="allow")  # the user is taken to approve
+        items += _items(turn, hook, said)
+        if said and said.verdict in ("deny", "ask"):
+            refuser = refuser or hook
+        approves |= said is not None and said.verdict == "allow"
+    return Fired(tuple(items), refuser, approves)
+
+
+def add_observed(turn: Turn) -> None:
+    for event, text in turn.observed.hook_texts or ():
+        turn.add(Item("hook", None, text, turn.world.count(text), event, wrapping=_WRAPPING))
+
+
+def _due(turn: Turn, event: str, subject: str | None, call: ToolCall | None) -> list[Hook]:
+    extras = turn.extras
+    own = (*(extras.agent.hooks if extras.agent else ()), *(() if turn.is_subagent else extras.skill_hooks))
+    due: dict[tuple[str, str | None, str | None], Hook] = {}
+    for hook in (*extras.catalog.hooks, *own):
+        if hook.event == event and hook_matching.applies(turn.setup, hook, subject, call):
+            due.setdefault((hook.command, hook.root, hook.condition), hook)
+    return list(due.values())
+
+
+def _hear(turn: Turn, hook: Hook) -> Said | None:
+    """None if what the hook prints is unknown."""
+    setup, dialect = turn.setup, turn.client.extras
+    samples = setup.launch.assumed.hook_outputs
+    if match := max((match for match in samples if match in hook.command), key=len, default=None):
+        return hook_output.interpret(hook.event, samples[match], 0, dialect)
+    if hook.is_shell:
+        variables = {"CLAUDE_PROJECT_DIR": setup.cwd} | ({"CLAUDE_PLUGIN_ROOT": hook.root} if hook.root else {})
+        command = hook.command.replace("${CLAUDE_PLUGIN_ROOT}", hook.root) if hook.root else hook.command
+        outcome = shell.run(command, turn.fs, folder=turn.shell_folder, home=setup.launch.home, variables=variables)
+        if outcome.output is not None and outcome.status is not None:
+            return hook_output.interpret(hook.event, outcome.output, outcome.status, dialect)
+    return hook_output.interpret(hook.event, samples[hook.event], 0, dialect) if hook.event in samples else None
+
+
+def _items(turn: Turn, hook: Hook, said: Said | None) -> Iterator[Item]:
+    def item(text: str | None, reason: str, *, cut: bool = False) -> Item:
+        tokens, wrapping = turn.world.count(text or ""), _WRAPPING + cut * _OVER_CAP_WRAPPING
+        turn.decide(Decision(path, Reason.HOOK_OUTPUT, hook.event, (hook.place,), tokens=tokens))
+        known = text is not None
+        return Item(
+            "hook",
+            path,
+            text,
+            tokens,
+            reason,
+            known,
+            wrapping=wrapping * known,
+            scope=hook.scope,
+            cut=cut,
+            name=hook.command,
+        )
+
+    path = hook.place.path
+    if said is None:
+        turn.note(UNKNOWN)
+        yield item(None, hook.event)
+        return
+    if said.objection != "":
+        yield item(said.objection, OBJECTION)
+    if said.context:
+        kept = hook_output.capped(said.context)
+        yield item(kept, hook.event, cut=kept != said.context)
+        if kept != said.context:
+            lost = turn.world.count(said.context) - turn.world.count(kept)
+            turn.decide(Decision(path, Reason.OVER_CAP, f"{length(said.context):,}", (hook.place,), tokens=lost))
+        if hook.is_async:
+            turn.note(ASYNC)
+    elif said.objection == "":
+        turn.decide(Decision(path, Reason.HOOK_SILENT, said.silent_because, (hook.place,)))

@@ -1,0 +1,61 @@
+"""Skills that wait for a file: those with `paths`, and those in nested folders."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.engine.extras import skill_files
+from ctxsim.engine.extras.skill_files import SkillFile
+from ctxsim.engine.turn import Turn
+from ctxsim.engine.world import World, remembered
+from ctxsim.fs import paths
+
+
+def awake(turn: Turn) -> list[SkillFile]:
+    """In the order of precedence."""
+    return [*(skill for skill in turn.extras.catalog.skills if skill.conditions is None), *turn.extras.woken]
+
+
+def asleep(turn: Turn) -> list[SkillFile]:
+    return [skill for skill in turn.extras.catalog.skills if skill.conditions and skill not in turn.extras.woken]
+
+
+def sleeping(skill: SkillFile) -> Decision:
+    patterns = skill.conditions.patterns if skill.conditions else ()
+    return Decision(skill.path, Reason.ASLEEP, "", (skill.definition.place("paths"),), patterns)
+
+
+def wake(turn: Turn, path: str) -> None:
+    """The model or the user has touched `path`."""
+    setup, extras = turn.setup, turn.extras
+    if path == setup.cwd or not paths.is_within(path, setup.cwd):
+        return
+    for skill in asleep(turn):
+        if skill.conditions and (pattern := skill.conditions.match(paths.relative(path, setup.cwd))):
+            extras.woken += (skill,)
+            turn.decide(Decision(skill.path, Reason.WOKEN, path, (Place(skill.path, pattern.line),), matched=pattern))
+    for folder in _nested_folders(turn.world, paths.parent(path)):
+        if folder not in extras.searched:
+            extras.searched |= {folder}
+            for skill in _nested(turn, folder):
+                extras.woken += (skill,)
+                turn.decide(Decision(skill.path, Reason.WOKEN, path))
+
+
+def _nested(turn: Turn, folder: str) -> Iterator[SkillFile]:
+    taken = {skill.name for skill in awake(turn)}
+    prefix = paths.relative(paths.join(folder, "../.."), turn.setup.cwd)
+    for skill in skill_files.in_folder(turn.world, folder, "project", turn.decisions, may_sleep=False):
+        yield replace(skill, name=f"{prefix}:{skill.name}") if skill.name in taken else skill
+
+
+@remembered
+def _nested_folders(world: World, folder: str) -> tuple[str, ...]:
+    """The skills folders between the launch folder and `folder`, from the top down."""
+    setup = world.setup
+    off = setup.scope_off("project") or setup.bare or setup.safe_mode
+    if folder == setup.cwd or off or setup.launch.arguments.has("--disable-slash-commands"):
+        return ()
+    skills = paths.child(folder, ".claude/skills")
+    counts = world.fs.is_folder(skills) and not (setup.repository and world.fs.ignores(folder, setup.root))
+    return (*_nested_folders(world, paths.parent(folder)), *[skills] * counts)

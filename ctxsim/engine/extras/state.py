@@ -1,0 +1,51 @@
+"""What a conversation remembers of its skills, agents and hooks."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from ctxsim.engine.items import Item
+
+if TYPE_CHECKING:
+    from ctxsim.engine.extras.agent_files import Agent
+    from ctxsim.engine.extras.hook_files import Hook
+    from ctxsim.engine.extras.skill_files import SkillFile
+
+
+@dataclass(frozen=True)
+class Catalog:
+    """What the client found at its latest start or /clear."""
+
+    skills: tuple["SkillFile", ...] = ()
+    """In the order of the listing, which is also the order of precedence."""
+    agents: tuple["Agent", ...] = ()
+    hooks: tuple["Hook", ...] = ()
+    servers: tuple[Item, ...] = ()
+
+
+@dataclass(frozen=True)
+class Invocation:
+    item: Item
+    preamble: int
+    """The characters that the client puts before the body."""
+
+
+@dataclass(eq=False)
+class Extras:
+    """A part of a turn, and copied with it."""
+
+    catalog: Catalog = Catalog()
+
+    # Shared with subagents
+    woken: tuple["SkillFile", ...] = ()
+    searched: frozenset[str] = frozenset()
+    """The nested skills folders that have been found."""
+    skill_hooks: tuple["Hook", ...] = ()
+
+    # This conversation's own
+    agent: "Agent | None" = None
+    listed_skills: Mapping[str, str] = field(default_factory=dict)
+    listed_agents: frozenset[str] = frozenset()
+    invoked: tuple[Invocation, ...] = ()
+    """The latest invocation of each skill, oldest first."""
+    style: Item | None = None

@@ -1,0 +1,112 @@
+"""What the set-up puts in the main conversation's system prompt: flags, `--agent`, and the output style."""
+
+from collections.abc import Iterable, Iterator
+
+from ctxsim.engine.decisions import Decision, Reason
+from ctxsim.engine.extras import agent_files, agents, definitions
+from ctxsim.engine.extras.agent_files import Agent
+from ctxsim.engine.extras.definitions import Definition
+from ctxsim.engine.extras.plugins import Plugin
+from ctxsim.engine.items import Item, Scope
+from ctxsim.engine.setup import Switch
+from ctxsim.engine.turn import Turn
+from ctxsim.errors import CtxsimError
+from ctxsim.fs import paths
+from ctxsim.text.javascript import trim
+
+_OWN_STYLES = ("Explanatory", "Learning", "Proactive", "Concise")
+_STYLE_WRAPPING = 30
+
+
+def settle(turn: Turn, plugins: Iterable[Plugin]) -> None:
+    """Done once for each process: a compaction and /clear change none of this."""
+    extras, dialect = turn.extras, turn.client.extras
+    earlier_memory = [item for item in turn.system if item.kind in ("agent_memory", "reminder")]
+    extras.agent = agent = _main_agent(turn)
+    turn.tools = agent.tools if agent else None
+    base = list(from_flag(turn, "--system-prompt"))
+    if agent and not base:
+        fresh = dialect.resume_rereads_agent_memory or not turn.system
+        base = [*agents.prompt(turn, agent), *(agents.remembered(turn, agent) if fresh else earlier_memory)]
+    turn.has_own_prompt = not base
+    extras.style = _style(turn, plugins, Switch(base[0].name or "") if base and not dialect.style_in_history else None)
+    style = [extras.style] if extras.style and not dialect.style_in_history else []
+    turn.system = (*extras.catalog.servers, *base, *style, *from_flag(turn, "--append-system-prompt"))
+
+
+def send_style(turn: Turn) -> None:
+    """Where the style is a message, send it unless it is the latest that was sent."""
+    style = turn.extras.style
+    if style and turn.client.extras.style_in_history:
+        latest = next((item for item in reversed(turn.log) if item.kind == "output_style"), None)
+        if latest != style:
+            turn.add(style)
+
+
+def from_flag(turn: Turn, flag: str) -> Iterator[Item]:
+    """The text of `flag`, or of the file that `flag-file` names."""
+    arguments = turn.setup.launch.arguments
+    text, path = arguments.last(flag), None
+    if (file := arguments.last(f"{flag}-file")) is not None:
+        if text is not None:
+            raise CtxsimError(f"The client takes {flag} or {flag}-file, not both.")
+        path = paths.join(turn.setup.cwd, file)
+        if (text := turn.fs.text(path)) is None:
+            raise CtxsimError(f"The client's {flag}-file names {path}, which is not a readable file.")
+        turn.decide(Decision(path, Reason.SYSTEM_PROMPT, f"the file of {flag}-file"))
+    if text:
+        yield Item("system_prompt", path, text, turn.world.count(text), Reason.SYSTEM_PROMPT, name=flag)
+
+
+def _main_agent(turn: Turn) -> Agent | None:
+    name = turn.setup.launch.arguments.last("--agent") or turn.setup.settings.value("agent")
+    agent = agent_files.named(turn.extras.catalog.agents, name) if name else None
+    if name and agent is None:
+        turn.note(f"There is no agent {name}, so the client starts without one.")
+    return agent
+
+
+def _style(turn: Turn, plugins: Iterable[Plugin], displaced_by: Switch | None) -> Item | None:
+    setup = turn.setup
+    setting = setup.settings.highest("outputStyle")
+    if setting is None or setting.value == "default":
+        return None
+    found = next((style for style in _styles(turn, plugins) if style[0] == setting.value), None)
+    if off := setup.bare or setup.safe_mode or displaced_by:
+        turn.decide(off.passes_over(found[1].path if found else setting.value))
+        return None
+    if found is None:
+        if setting.value in _OWN_STYLES:
+            return Item("output_style", None, None, 0, Reason.SYSTEM_PROMPT, size_known=False, name=setting.value)
+        turn.decide(definitions.malformed(f"{setting.layer.path}#outputStyle", "no style has that name", setting.place))
+        return None
+    name, definition, scope = found
+    text = trim(definition.body)
+    tokens = turn.world.count(text)
+    turn.decide(Decision(definition.path, Reason.SYSTEM_PROMPT, "the output style", (setting.place,), tokens=tokens))
+    return Item(
+        "output_style",
+        definition.path,
+        text,
+        tokens,
+        Reason.SYSTEM_PROMPT,
+        wrapping=_STYLE_WRAPPING,
+        scope=scope,
+        name=name,
+    )
+
+
+def _styles(turn: Turn, plugins: Iterable[Plugin]) -> Iterator[tuple[str, Definition, Scope | None]]:
+    """In the order of precedence."""
+    roots = sorted(
+        definitions.roots(turn.world, "output-styles", turn.decisions), key=lambda root: root.scope == "user"
+    )
+    places: list[tuple[str, Scope | None, str]] = [(root.folder, root.scope, "") for root in roots]
+    for plugin in plugins:
+        places += (
+            (place, None, f"{plugin.name}:") for place in plugin.places("outputStyles", "output-styles", replaces=True)
+        )
+    for place, scope, prefix in places:
+        for path in definitions.markdown_files(turn.fs, place):
+            if definition := definitions.read(turn.world, path, turn.decisions):
+                yield prefix + (definition.text("name") or paths.name(path).removesuffix(".md")), definition, scope
