@@ -21,7 +21,7 @@ _TITLE = re.compile(r"\x1b\]0;(.)")
 _IDLE = "✳"
 """How the window's title starts while the client waits for the user."""
 _DIALOG = re.compile(r"entertoconfirm|esctocancel")
-_ANSWERS = ("yes,itrust", "no,disableexternal", "yes")
+_ANSWER = re.compile(r"(\d\.)?(no,disableexternal|yes(?!,allowexternal))")
 """The user trusts the folder, keeps outside imports unapproved, and permits a tool call."""
 _ENTER, _DOWN = "\r", "\x1b[B"
 _SETTLED = 0.4
@@ -81,7 +81,8 @@ class TerminalClient:
     def _submit(self, text: str) -> None:
         self._output = b""
         self._press(f"\x1b[200~{text} \x1b[201~")  # as a paste; the space closes the menu of completions
-        self._settle(lambda: bool(self._output))
+        # On a busy machine, an Enter that comes before the text is drawn gets lost.
+        self._settle(lambda: "".join(text.split()).lower()[:2] in self._screen())
         self._output = b""
         self._press(_ENTER)
 
@@ -98,10 +99,8 @@ class TerminalClient:
         raise ClientError(f"The client was not ready after {TURN_SECONDS:g} seconds; it shows: {self._shown()}")
 
     def _answer(self) -> None:
-        screen = self._screen()
-        wanted = next((answer for answer in _ANSWERS if answer in screen), None)
         for _ in range(4):
-            if wanted and re.match(rf"(\d\.)?{wanted}", self._screen().rpartition("❯")[2]):
+            if _ANSWER.match(self._screen().rpartition("❯")[2]):
                 self._output = b""
                 self._press(_ENTER)
                 return
