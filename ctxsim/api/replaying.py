@@ -1,18 +1,108 @@
 """Real conversations, from the client's transcripts."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
-from ctxsim.api.options import StrPath
+from ctxsim.analysis.survey import survey
+from ctxsim.api.options import Options, StrPath
 from ctxsim.api.project import Project
+from ctxsim.engine.assumptions import Assumptions
 from ctxsim.engine.events import Event
+from ctxsim.engine.launch import Launch
 from ctxsim.engine.setup import Setup, configure
 from ctxsim.errors import CtxsimError
 from ctxsim.fs import native, paths
 from ctxsim.live.replay import transcripts as stored
-from ctxsim.live.replay.logs import Logs
+from ctxsim.live.replay.findings import Findings
+from ctxsim.live.replay.logs import Logs, Progress
+from ctxsim.live.replay.moments import Moment
+from ctxsim.live.replay.player import Player
 from ctxsim.live.replay.relocation import Relocation
+from ctxsim.live.replay.saving import Draft
 from ctxsim.live.replay.transcripts import Transcript
+from ctxsim.live.replay.usage import Usage
+
+FILES_MAY_DIFFER = "The files on disk may have changed since. What the log does not show is inferred from today's."
+_APPROVED = ("--permission-mode", "bypassPermissions")
+"""A call that the log shows as done had whatever approval it needed."""
+
+
+class Replay:
+    """A transcript on a project. Its client and mode are the transcript's, unless the project was given its own."""
+
+    def __init__(self, project: Project, transcript: Transcript) -> None:
+        self.transcript = transcript
+        self._given = _launched_as(project, transcript)
+        self._project = self._as_client(None)
+        self.setup = _setup(self._project)
+        relocation = Relocation(transcript.folder, self.setup)
+        self._logs, self._is_moved = Logs(transcript.path, relocation), relocation.moves
+        self._draft: Draft | None = None
+        self.findings, self.skipped = Findings(), self._logs.skipped
+        """Both grow as `moments` are taken."""
+
+    def moments(self, progress: Progress | None = None, *, drafting: bool = False) -> Iterator[Moment]:
+        """Each step, as the file is read. They can be taken once. `drafting` makes ready for `scenario`."""
+        self._draft = Draft(self._project._conversation) if drafting else None
+        for moment in Player(self._logs, self._project._fs, self._launch).moments(progress):
+            self.findings.add(moment)
+            if self._draft:
+                self._draft.add(moment)
+            yield moment
+
+    @property
+    def notes(self) -> list[str]:
+        moved = f"It was recorded in {self.transcript.folder}, and is replayed in {native.outer(self.setup.cwd)}."
+        return [*self.findings.notes, *[moved] * self._is_moved, FILES_MAY_DIFFER]
+
+    def scenario(self, folder: str) -> tuple[dict[str, Any], list[str]]:
+        """A scenario to be run from `folder`, and the files whose loading it could not be made to expect."""
+        assert self._draft
+        launch = self.setup.launch
+        written = {
+            "schema": 1,
+            "about": f"What loaded in session {self.transcript.session}.",
+            "cwd": paths.relative(self.setup.cwd, folder) or ".",
+            "client": launch.client.version,
+            "mode": launch.mode,
+            "args": list(self._project._options["args"]),
+            "events": self._draft.entries,
+        }
+        return written, list(self._draft.left_out)
+
+    def _as_client(self, version: str | None) -> Project:
+        given = self._given._options
+        options: Options = {
+            "client": given.get("client") or version or self.transcript.version,
+            "mode": given.get("mode", self.transcript.mode),
+        }
+        options["args"] = [*given.get("args", ()), *_APPROVED * (options["mode"] == "print")]
+        return self._given.with_options(**options)
+
+    def _launch(self, version: str | None) -> Launch:
+        # The log says what hooks and memory systems added, and when the client compacted.
+        return replace(self._as_client(version)._launch, assumed=Assumptions())
+
+
+def usage(project: Project, found: Sequence[Transcript], progress: Progress | None = None) -> Usage:
+    """How often each instruction file loaded in these transcripts. Lazy files that never did are listed too."""
+    summed, total, done = Usage(), sum(one.size for one in found), 0
+
+    def report(before: int, read: int, _: int) -> None:
+        if progress:
+            progress(min(before + read, total), total)
+
+    for transcript in found:
+        replay = Replay(project.with_options().refresh(), transcript)
+        for _ in replay.moments(partial(report, done)):
+            pass
+        summed.add(replay.findings)
+        done += transcript.size
+    summed.include(survey(project._conversation).lazy_files)
+    return summed
 
 
 def transcripts(project: Project) -> list[Transcript]:

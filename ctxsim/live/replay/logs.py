@@ -34,7 +34,7 @@ class Logs:
         # Each log is given out once, so that one that names itself cannot loop.
         path = self._unread.pop(agent, None)
         if path is None:
-            self.skipped["subagent:no log"] += 1
+            self.skipped[records.NO_SUBAGENT_LOG] += 1
         lines = records.read(str(path), self.skipped) if path else ()
         return reader.read(lines, self._relocate, self.skipped, act.call_id)
 

@@ -1,13 +1,14 @@
 """From a log's records to openings and rounds."""
 
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 
 from ctxsim.engine import events
 from ctxsim.live.replay import attachments, calls, transcripts
 from ctxsim.live.replay.records import Record, Skipped, listed, text, words
 from ctxsim.live.replay.relocation import Relocation
-from ctxsim.live.replay.rounds import Act, Load, Opening, OtherCall, Round
+from ctxsim.live.replay.rounds import Act, Attached, Load, Opening, OtherCall, Round
 
 LOGS_LAZY_FILES, LOGS_EVERYTHING = (2, 1, 240), (2, 1, 358)
 """The oldest clients seen to log the main conversation's lazy files, and startup files and those of subagents too."""
@@ -15,7 +16,9 @@ LOGS_LAZY_FILES, LOGS_EVERYTHING = (2, 1, 240), (2, 1, 358)
 _EXIT_RECORD = "cost-state"
 _MOST_HELD = 100
 """Acts and openings that may wait for the model's next reply."""
-_NOT_TYPED = re.compile(r"<(command-name|local-command-|bash-|task-notification)|\[Request interrupted|/compact\b")
+_NOT_A_PROMPT = re.compile(
+    r"<(command-name|local-command-|bash-|task-notification)|\[Request interrupted|/(compact|clear)(\s|$)"
+)
 
 
 def read(
@@ -37,8 +40,8 @@ class _Reader:
         self.held: list[Opening | Round] = [Opening(None, None, None)]
         """What has happened since the model's latest reply began. Later records still add to it."""
         self._seen: set[int] = set()
-        self._lazy_files: dict[str, list[Load]] = {}
-        """Since the latest compaction, by the id of their record."""
+        self._files: deque[tuple[str, Load | Attached]] = deque(maxlen=_MOST_HELD)
+        """The latest that entered, each with the id of its record."""
         self._version: str | None = None
         self._time: str | None = None
         self._reply: str | None = None
@@ -104,12 +107,14 @@ class _Reader:
                 opening.summary = said
         elif not record.get("isMeta"):
             self._prompt(said)
+        elif not listed(message, "content"):  # a remark of the client's; a skill's text comes in blocks
+            self._skipped["record:remark"] += 1
         elif act := self._act(text(record, "sourceToolUseID")) or self._typed_skill():
             act.body = said
 
     def _prompt(self, said: str) -> None:
         self._reply = None
-        if self._delegated_by is not None or _NOT_TYPED.match(said):
+        if self._delegated_by is not None or _NOT_A_PROMPT.match(said):
             return
         is_skill = said.startswith("<command-message>")
         if is_skill:
@@ -124,24 +129,26 @@ class _Reader:
         opening, about = self._open(events.Compact()), record.get("compactMetadata")
         opening.automatic = text(about, "trigger") == "auto"
         kept = listed(about.get("preservedMessages") if isinstance(about, dict) else None, "uuids")
-        self._lazy_files = {uuid: loads for uuid, loads in self._lazy_files.items() if uuid in kept}
-        opening.preserved = [load for loads in self._lazy_files.values() for load in loads]
+        opening.preserved = [file for uuid, file in self._files if uuid in kept]
 
     def _attachment(self, record: Record) -> None:
         given, relocate, last = record.get("attachment"), self._relocate, self.held[-1:]
         returning = next((part for part in last if isinstance(part, Opening) and part.event == events.Compact()), None)
         if isinstance(given, dict) and (loads := attachments.lazy_files(given, relocate)):
-            self._lazy_files[record["uuid"]] = loads
+            self._files += ((record["uuid"], load) for load in loads)
             (returning.brought_back if returning else self._round().loads).extend(loads)
             return
         match given:
             case {"type": "instructions"}:
                 self._startup_files(given)
-            case {"type": "file", "filename": str(path)} if "\0" not in path:
+            case {"type": "file", "filename": str(path)} if path and "\0" not in path:
                 file = attachments.attached(given, relocate)
+                self._files.append((record["uuid"], file))
                 (returning.brought_back if returning else self._round().attached).append(file)
             case {"type": "compact_file_reference", "filename": str(path)} if returning:
                 returning.brought_back.append(relocate(path))
+            case {"type": "invoked_skills", "skills": list(skills)} if returning:
+                returning.skills += ((text(skill, "name"), text(skill, "content")) for skill in skills)
             case {"type": "edited_text_file", "filename": str(path), "snippet": str(lines)}:
                 self._round().notices.append((relocate(path), calls.unnumbered(lines)))
             case {"type": "hook_success" | "hook_additional_context" | "hook_blocking_error"}:
@@ -201,9 +208,7 @@ class _Reader:
         # Files that came without an event go with the next one.
         waiting = [part for part in self.held[-1:] if isinstance(part, Round) and not part.acts]
         for part in self.held:
-            if isinstance(part, Round):
-                needed = LOGS_LAZY_FILES if self._delegated_by is None else LOGS_EVERYTHING
-                part.complete = bool(part.loads) or version >= needed
+            part.complete = version >= (LOGS_LAZY_FILES if self._delegated_by is None else LOGS_EVERYTHING)
             if isinstance(part, Opening) or part.acts:
                 self.ready.append(part)
         self.held = [*waiting]

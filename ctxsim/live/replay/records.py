@@ -14,7 +14,7 @@ Skipped = Counter[str]
 
 LONGEST_LINE = 10 * 2**20
 """Bytes. Only embedded media make a longer line, and parsing it would take several times its size in memory."""
-UNREADABLE, OVERSIZE = "line:unreadable", "line:oversize"
+UNREADABLE, OVERSIZE, NO_SUBAGENT_LOG = "line:unreadable", "line:oversize", "subagent:no_log"
 
 
 def read(

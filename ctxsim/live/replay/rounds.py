@@ -1,9 +1,10 @@
 """What a log says happened, grouped as the client sent it. Every path is one of this machine."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ctxsim.engine.events import Event, ToolCall
-from ctxsim.engine.items import Scope
+from ctxsim.engine.items import Item, Scope
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,9 @@ class Attached:
     text: str | None
     """None for an image or a notebook."""
     whole: bool
+
+    def item(self, count: Callable[[str], int]) -> Item:
+        return Item("attachment", self.path, self.text, count(self.text or ""), "mention", self.text is not None)
 
 
 @dataclass
@@ -92,8 +96,12 @@ class Opening:
     removed: list[str] = field(default_factory=list)
     brought_back: list[Load | Attached | str] = field(default_factory=list)
     """A bare path is a file that was only named."""
-    preserved: list[Load] = field(default_factory=list)
-    """Lazy files among the last messages, which a compaction leaves in place."""
+    complete: bool = False
+    """Whether an empty `brought_back` means that nothing came back."""
+    preserved: list[Load | Attached] = field(default_factory=list)
+    """Files among the last messages, which a compaction leaves in place."""
+    skills: list[tuple[str, str]] = field(default_factory=list)
+    """The name and text of each that a compaction kept."""
     summary: str | None = None
     automatic: bool = False
     hooks: list[tuple[str, str]] = field(default_factory=list)

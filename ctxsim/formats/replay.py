@@ -1,0 +1,200 @@
+"""The JSON of `replay`, `replay --list` and `replay --all`."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from ctxsim.analysis.explain import clause
+from ctxsim.analysis.names import Names
+from ctxsim.engine.setup import Setup
+from ctxsim.formats import timeline
+from ctxsim.formats.document import Document, Model
+from ctxsim.fs.native import outer
+from ctxsim.live.replay import moments, transcripts, usage
+from ctxsim.live.replay.findings import Findings
+
+
+class ReplayItem(timeline.Item):
+    inferred: bool
+    """The log does not show it: only the simulation says that it is there."""
+
+
+class ReplayStep(timeline.Step):
+    context: list[ReplayItem]  # type: ignore[assignment]
+    """In a long conversation, one item whose reason is `earlier` stands for the older prompts and results."""
+    time: str | None
+    inferred: bool
+    """The log does not show the event itself, only its effects."""
+    failed: bool
+    automatic: bool
+    """A compaction that the client began by itself."""
+    absent: list[str]
+    """For a write or an edit: the instructions for its file that the model did not have when it made the call."""
+    subagent: list["ReplayStep"] | None  # type: ignore[assignment]
+
+
+class Difference(Model):
+    step: list[int]
+    """Its index in `steps`, and then in each `subagent`."""
+    kind: moments.DifferenceKind
+    path: str
+    cause: str | None
+    """Why the simulation loaded the file, or passed it over."""
+    modified_since: bool
+    """The file on disk is newer than the step."""
+
+
+class ChangedFile(Model):
+    path: str
+    missing: bool
+
+
+class EditWithoutRule(Model):
+    rule: str
+    path: str
+    steps: list[list[int]]
+
+
+class Transcript(Model):
+    path: str
+    session: str
+    folder: str
+    """The launch folder, as the log has it."""
+    client: str | None
+    """The version that wrote it."""
+    started: str | None
+    modified: str
+    bytes: int
+
+    @classmethod
+    def of(cls, one: transcripts.Transcript) -> "Transcript":
+        return cls(
+            path=one.path,
+            session=one.session,
+            folder=one.folder,
+            client=one.version,
+            started=one.started,
+            modified=datetime.fromtimestamp(one.modified, UTC).isoformat(timespec="seconds"),
+            bytes=one.size,
+        )
+
+
+class _Head(Document):
+    mode: str
+    transcript: Transcript
+
+
+class Ending(Model):
+    differences: list[Difference]
+    """Each once for a conversation. The steps follow the log."""
+    changed_files: list[ChangedFile]
+    """Instruction files that the log shows with another text than the disk has. The log's is used."""
+    edits_without_rule: list[EditWithoutRule]
+    skipped: dict[str, int]
+    """What was passed over, by a label such as `line:unreadable` or `attachment:date`."""
+    notes: list[str]
+
+    @staticmethod
+    def of(found: Findings, skipped: Mapping[str, int], notes: Sequence[str], names: Names) -> "Ending":
+        return Ending(
+            differences=[
+                Difference(
+                    step=list(position),
+                    kind=one.kind,
+                    path=outer(one.path),
+                    cause=clause(one.decision, names) if one.decision else None,
+                    modified_since=one.modified_since,
+                )
+                for position, one in found.differences
+            ],
+            changed_files=[ChangedFile(path=outer(file.path), missing=file.missing) for file in found.changed],
+            edits_without_rule=[
+                EditWithoutRule(rule=outer(rule), path=outer(path), steps=list(map(list, positions)))
+                for rule, edited in found.absent.items()
+                for path, positions in edited.items()
+            ],
+            skipped=dict(sorted(skipped.items())),
+            notes=list(notes),
+        )
+
+
+class Replay(Ending, _Head):
+    """It is never held whole: `pieces` writes it."""
+
+    steps: list[ReplayStep]
+
+
+class Transcripts(Document):
+    transcripts: list[Transcript]
+    """Newest first."""
+
+
+class FileUsage(Model):
+    path: str
+    sessions: int
+    loads: int
+    """Each time that it entered a context: at a start or a trigger, after a compaction, or in a subagent."""
+    edits_without: int
+
+
+class Usage(Document):
+    sessions: int
+    tool_calls: int
+    differences: int
+    files: list[FileUsage]
+    """The most loaded first."""
+    never_loaded: list[str]
+
+    @classmethod
+    def of(cls, summed: usage.Usage, client: str, counter: str) -> "Usage":
+        files = [FileUsage.model_validate(vars(file) | {"path": outer(file.path)}) for file in summed.files]
+        return cls(
+            client=client,
+            counter=counter,
+            sessions=summed.sessions,
+            tool_calls=summed.calls,
+            differences=summed.differences,
+            files=files,
+            never_loaded=[file.path for file in files if not file.loads],
+        )
+
+
+def pieces(
+    setup: Setup, transcript: transcripts.Transcript, steps: Iterable[moments.Moment], ending: Callable[[], Ending]
+) -> Iterator[str]:
+    """The text of a `Replay`, with each step on a line of its own."""
+    launch = setup.launch
+    head = _Head(
+        client=launch.client.version,
+        counter=launch.counter.name,
+        mode=launch.mode,
+        transcript=Transcript.of(transcript),
+    )
+    yield f'{{{_fields(head)}, "steps": '
+    yield from _steps(steps)
+    yield f",\n{_fields(ending())}}}\n"
+
+
+def _steps(steps: Iterable[moments.Moment]) -> Iterator[str]:
+    yield "["
+    for number, moment in enumerate(steps):
+        yield f'{"," * bool(number)}\n{{{_fields(_step(moment), exclude={"subagent"})}, "subagent": '
+        yield from ["null"] if moment.subagent is None else _steps(moment.subagent)
+        yield "}"
+    yield "]"
+
+
+def _step(moment: moments.Moment) -> ReplayStep:
+    plain = timeline.Step.of(moment.step)
+    own: dict[str, Any] = {name: getattr(moment, name) for name in ("time", "inferred", "failed", "automatic")}
+    own["absent"] = list(map(outer, moment.absent))
+    own["context"] = [
+        ReplayItem(**vars(written), inferred=moment.is_inferred(item))
+        for written, item in zip(plain.context, moment.step.context, strict=True)
+    ]
+    return ReplayStep(**vars(plain) | own)
+
+
+def _fields(model: Model, exclude: set[str] | None = None) -> str:
+    return json.dumps(model.model_dump(by_alias=True, exclude=exclude))[1:-1]

@@ -1,0 +1,87 @@
+"""Playing one prompt or tool call so that it ends as the log says it did, whatever the files hold today."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from ctxsim.engine import agents_md, events, lazy
+from ctxsim.engine.decisions import Reason
+from ctxsim.engine.extras import hooks
+from ctxsim.engine.items import Item, Kind, Log
+from ctxsim.engine.observed import Observed
+from ctxsim.engine.table import Met
+from ctxsim.engine.turn import Turn
+from ctxsim.live.replay import history
+from ctxsim.live.replay.rounds import Act, OtherCall
+from ctxsim.live.replay.side import Side
+
+Count = Callable[[str], int]
+_CALL_KINDS = ("read", "write", "tool_result")
+
+
+def play(side: Side, act: Act) -> None:
+    event, observed = act.event, Observed(hook_texts=tuple(act.hooks))
+    turn = side.turn
+    if isinstance(event, OtherCall | events.Subagent) or (act.failed and not isinstance(event, events.Read)):
+        turn.observed = observed
+        hooks.add_observed(turn)
+        return
+    if isinstance(event, events.Bash) and act.folder and turn.fs.is_folder(act.folder):
+        turn.shell_folder = act.folder
+    elif isinstance(event, events.Write | events.Edit):
+        # The change is made here. The engine then plays a call that cannot fail and leaves the text alone.
+        side.past.put(turn, event.path, event.text if isinstance(event, events.Write) else _edited(turn, act))
+        turn.remember(event.path, Met.READ)
+        event = type(event)(event.path)
+    elif isinstance(event, events.Read) and not act.failed and not turn.fs.stat(event.path):
+        side.past.put(turn, event.path, act.found)
+    side.play(event, observed)
+    if isinstance(event, events.Read) and act.failed and event.path not in turn.table:
+        side.turn.table.pop(event.path, None)
+
+
+def with_logged_sizes(items: list[Item], act: Act, count: Count) -> list[Item]:
+    """`items` with the call and its result as the log has them, in place of the simulated ones."""
+    event = act.event
+    if not isinstance(event, events.ToolCall):
+        return items
+    path, logged = event.path if isinstance(event, events.FileEvent) else None, []
+    if act.sent is not None:
+        logged.append(Item("write", path, None, count(act.sent), event.name))
+    if act.result != "" and (act.failed or (act.sent is None and act.body is None)):
+        kind: Kind = "read" if isinstance(event, events.Read) and not act.failed else "tool_result"
+        tokens = count(act.result or "")
+        logged.append(Item(kind, path, act.result, tokens, event.name, size_known=act.result is not None))
+    return [*logged, *(item for item in items if item.kind not in _CALL_KINDS or item.reason != event.name)]
+
+
+def with_logged_skill(side: Side, items: list[Item], act: Act) -> list[Item]:
+    """A skill that is invoked again with the same text is only referred to."""
+    if not act.body or any(item.kind == "reference" for item in items):
+        return items
+    called = act.event.subject.removeprefix("/").partition(" ")[0]
+    name = next((item.name for item in items if item.kind == "skill" and item.name), called)
+    logged = side.skill(name, act.body, items, Reason.INVOKED)
+    return history.swapped(items, lambda item: item.kind == "skill", [logged])
+
+
+def instructions_for(turn: Turn, path: str) -> list[str]:
+    """The lazy files that a read of `path` would load if none were in context."""
+    trial = lazy.Trial.of(turn).next()
+    trial.log, trial.table, trial.copies, trial.agents_md_seen = Log(), {}, {}, frozenset()
+    agents_md.on_read(trial, path, lazy.trigger(trial, path))
+    return [item.path for item in trial.log if item.kind == "instructions" and item.path]
+
+
+def shown_event(act: Act) -> events.Event:
+    """Without a write's text, which a step need not hold on to."""
+    return replace(act.event, text=None) if isinstance(act.event, events.Write) else act.event
+
+
+def _edited(turn: Turn, act: Act) -> str | None:
+    text = turn.fs.text(act.event.subject) if act.found is None else act.found
+    for old, new, times in act.replacements:
+        if not old:
+            text = new
+        elif text is not None:
+            text = text.replace(old, new, times)
+    return text

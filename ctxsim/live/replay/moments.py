@@ -1,0 +1,72 @@
+"""What a replay gives: each step, with what the log adds to it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from ctxsim.engine.context import Step
+from ctxsim.engine.decisions import Decision, Reason
+from ctxsim.engine.items import Item
+
+DifferenceKind = Literal["only_in_log", "only_simulated", "other_text"]
+_LOGGED_KINDS = (
+    "attachment",
+    "prompt",
+    "read",
+    "write",
+    "tool_result",
+    "notice",
+    "reference",
+    "summary",
+    "skill",
+    "hook",
+)
+
+
+@dataclass(frozen=True)
+class Difference:
+    kind: DifferenceKind
+    path: str
+    decision: Decision | None
+    """Why the simulation loaded the file, or passed it over."""
+    modified_since: bool
+    """The file on disk is newer than the step, which may be the whole cause."""
+
+
+@dataclass(frozen=True)
+class ChangedFile:
+    """An instruction file that the log shows with another text than the disk has."""
+
+    path: str
+    missing: bool
+
+
+@dataclass(frozen=True)
+class Moment:
+    step: Step
+    time: str | None
+    entered: tuple[Item, ...]
+    """What this step put in context, or kept there through a compaction."""
+    simulated: frozenset[tuple[str | None, bool]]
+    """The path and the laziness of each instruction file in context that the log does not show."""
+    inferred: bool = False
+    """The log does not show the event itself."""
+    failed: bool = False
+    automatic: bool = False
+    differences: tuple[Difference, ...] = ()
+    changed: tuple[ChangedFile, ...] = ()
+    absent: tuple[str, ...] = ()
+    """For a write or an edit: the instructions for its file that the model did not have when it made the call."""
+    subagent: tuple["Moment", ...] | None = None
+
+    def is_inferred(self, item: Item) -> bool:
+        """Whether only the simulation says that `item` is there."""
+        if item.kind == "instructions":
+            return (item.path, item.lazy) in self.simulated
+        return item.kind not in _LOGGED_KINDS or item.reason == Reason.PRELOADED
+
+    def with_inner(self, place: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], "Moment"]]:
+        """This one and those of its subagents, each with its step's number in every conversation that holds it."""
+        yield place, self
+        for number, inner in enumerate(self.subagent or ()):
+            yield from inner.with_inner((*place, number))
