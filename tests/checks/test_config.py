@@ -73,7 +73,7 @@ def test_ctxsim_toml_beats_pyproject():
         ('[budgets.paths]\nsrc = "1"', '`budgets.paths."src"` must be a whole number'),
         ('clients = "2.1.240"', '`clients` must be a list, not "2.1.240".'),
         ('clients = ["new"]', "`clients[0]` must be a version"),
-        ('launch_folders = ["a/../../b"]', "must be a folder inside the repository"),
+        ('launch_folders = ["a/../../b"]', "must be a path inside the repository"),
         ("later = 1\nschema = 2", "`schema` must be 1, the only format"),
         ("[ignore]", "`ignore` must be a list, not a table."),
         ("a = ", "it is not valid TOML"),

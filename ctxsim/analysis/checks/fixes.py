@@ -14,7 +14,7 @@ from ctxsim.fs import paths
 from ctxsim.fs.interface import FileSystem
 
 _ONE_BY_ONE = 8
-"""More fixes than this are first tried all together, as `--fix` would make them."""
+"""The most fixes that are each tried alone. More are tried all together, as `--fix` would make them."""
 Changes = dict[str, tuple[str, bytes]]
 """For each file, its new path and bytes."""
 _Faults = Counter[tuple[str, str]]
@@ -24,7 +24,7 @@ _Faults = Counter[tuple[str, str]]
 def with_fixes(scene: Scene, chosen: Sequence[Finding], everything: Sequence[Finding]) -> list[Finding]:
     """`chosen`, which are some of `everything` that is found in the scene, each with its fix if one works."""
     proposing = [one for one in chosen if one.proposals and _may_write(scene, one.path)]
-    working = dict(_working(scene, proposing, _faults(everything)))
+    working = {id(one): proposal.fix for one, proposal in _working(scene, proposing, _faults(everything))}
     return [replace(one, fix=working[id(one)]) if id(one) in working else one for one in chosen]
 
 
@@ -71,36 +71,39 @@ def _may_write(scene: Scene, path: str) -> bool:
     return inside and scene.fs.real(path) == path and scene.fs.is_file(path)
 
 
-def _working(scene: Scene, found: list[Finding], before: _Faults) -> Iterator[tuple[int, Fix]]:
-    """Each fix that works, after the id of its finding."""
-    if len(found) <= _ONE_BY_ONE:
-        for one in found:
-            if proposal := next((each for each in one.proposals if _work(scene, [(one, each)], before)), None):
-                yield id(one), proposal.fix
-    elif _work(scene, [(one, one.proposals[0]) for one in found], before):
-        yield from ((id(one), one.proposals[0].fix) for one in found)
-    else:
-        yield from _working(scene, found[: len(found) // 2], before)
-        yield from _working(scene, found[len(found) // 2 :], before)
+def _working(scene: Scene, found: list[Finding], before: _Faults) -> Iterator[tuple[Finding, Proposal]]:
+    """Each finding that has a fix that works, with that fix."""
+    for choice in range(max((len(one.proposals) for one in found), default=0)):
+        if len(found) > _ONE_BY_ONE:
+            together = [(one, one.proposals[choice]) for one in found if choice < len(one.proposals)]
+            passed = _passing(scene, together, before)
+            if len(passed) == len(together) or len(_passing(scene, passed, before)) == len(passed):
+                yield from passed
+                done = {id(one) for one, _ in passed}
+                found = [one for one in found if id(one) not in done]
+    for one in found[:_ONE_BY_ONE]:
+        yield from next(filter(None, (_passing(scene, [(one, each)], before) for each in one.proposals)), ())
 
 
-def _work(scene: Scene, tried: list[tuple[Finding, Proposal]], before: _Faults) -> bool:
-    """Whether each does what it promises, with no new error or warning in the files that are changed."""
-    made, used = changes(scene.fs, (replace(one, fix=proposal.fix) for one, proposal in tried))
-    sources = {target: path for path, (target, _) in made.items()}
-    stay_inside = all(paths.is_within(scene.fs.destination(target), scene.root) for target in sources)
-    if not stay_inside or len(used) < len(tried):
-        return False
+def _passing(scene: Scene, tried: list[tuple[Finding, Proposal]], before: _Faults) -> list[tuple[Finding, Proposal]]:
+    """With all of them made, those that do what they promise and bring no error or warning into their file."""
+    made, _ = changes(scene.fs, (replace(one, fix=proposal.fix) for one, proposal in tried))
+    made = {path: new for path, new in made.items() if paths.is_within(scene.fs.destination(new[0]), scene.root)}
+    if not made:
+        return []
     try:
-        after = scene.changed(as_overlay(made), next(iter(sources)) if len(sources) == 1 else None)
-        if not all(proposal.works(after) for _, proposal in tried):
-            return False
+        after = scene.changed(as_overlay(made), next(iter(made.values()))[0] if len(made) == 1 else None)
+        kept = [(one, proposal) for one, proposal in tried if one.path in made and proposal.works(after)]
         left = _faults(run.findings(after, run.LOADING))
-    except CtxsimError:  # The fix would load a file that is refused.
-        return False
-    cured = _faults(one for one, _ in tried)
-    old = ((count, (sources[path], code)) for (path, code), count in left.items() if path in sources)
-    return all(count <= before[key] - cured[key] for count, key in old)
+    except CtxsimError:  # A fix would load a file that is refused.
+        return []
+    sources, allowed = {target: path for path, (target, _) in made.items()}, before - _faults(one for one, _ in kept)
+    spoilt = {
+        sources[path]
+        for (path, code), count in left.items()
+        if path in sources and count > allowed[sources[path], code]
+    }
+    return [(one, proposal) for one, proposal in kept if one.path not in spoilt]
 
 
 def _faults(found: Iterable[Finding]) -> _Faults:

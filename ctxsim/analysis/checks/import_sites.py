@@ -61,8 +61,10 @@ class Sites:
 
     def decided(self, *reasons: Reason) -> Iterator[tuple[Decision, Site]]:
         for decision in self._scene.decided(*reasons):
-            if decision.chain:
-                yield from ((decision, site) for site in self.at(decision.chain[-1], decision.path))
+            for site in self.at(decision.chain[-1], decision.path) if decision.chain else ():
+                # One line may name a file both in a way that is refused and in one that is followed.
+                if (decision.detail == site.token.token) == bool(site.token.refusal):
+                    yield decision, site
 
     def at(self, place: Place, target: str) -> list[Site]:
         """The tokens on a line that name `target`."""

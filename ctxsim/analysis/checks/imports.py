@@ -89,7 +89,9 @@ def _stopped(scene: Scene, decision: Decision, site: Site) -> Finding | None:
 
 def _is_shown_only(scene: Scene, site: Site) -> bool:
     """In an HTML block, whether it stands in code or in an unclosed comment, where it is not meant to load."""
-    above = prose.lines(scene.fs.text(site.importer) or "")[max(site.token.line - _LINES_ABOVE, 0) : site.token.line - 1]
+    above = prose.lines(scene.fs.text(site.importer) or "")[
+        max(site.token.line - _LINES_ABOVE, 0) : site.token.line - 1
+    ]
     text = "\n".join((*above, site.before))
     return site.before.count("`") % 2 == 1 or any(text.rfind(start) > text.rfind(end) for start, end in _VERBATIM)
 

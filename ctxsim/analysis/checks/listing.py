@@ -1,13 +1,14 @@
 """The repository's files by name, for the checks that ask what is there. Each view is built when first needed."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from ctxsim.fs import paths
 from ctxsim.fs.interface import FileSystem
+from ctxsim.text.matching import Glob
 from ctxsim.text.patterns import Pattern, PatternSet
+from ctxsim.text.segments import fold
 
 INSTRUCTION_NAMES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")
 _MANIFESTS = tuple(
@@ -17,7 +18,6 @@ _MANIFESTS = tuple(
 )
 _SAMPLES = {"fixtures", "__fixtures__", "testdata", "node_modules", "template", "templates", "vendor"}
 _NOT_PACKAGES = {*_SAMPLES, "test", "tests"}
-_QUICK_LOOK = 300
 
 
 def owner(path: str) -> str:
@@ -46,6 +46,10 @@ class Listing:
         """The few files whose path has a word of the client's in it, in any letter case."""
         cut = len(self._root)
         return [path for path in self.files if "claude" in (low := path[cut:].lower()) or "agents.md" in low]
+
+    @cached_property
+    def with_brackets(self) -> list[str]:
+        return [path for path in self.files if "[" in path]
 
     @cached_property
     def with_manifest(self) -> list[str]:
@@ -85,33 +89,17 @@ class Listing:
         return self.files[bisect_left(self.files, start) : bisect_left(self.files, f"{start[:-1]}0")]
 
     def selected(self, patterns: Sequence[Pattern], base: str) -> Iterator[str]:
-        """The files that a rule with these patterns would match."""
-        from ctxsim.text.pattern_index import PatternIndex
-
-        index, cut = PatternIndex([PatternSet(tuple(patterns))]), len(paths.child(base, ""))
-        return (path for path in self.below(base) if index.matching(path[cut:]))
-
-    def matched(self, rules: Mapping[str, tuple[Sequence[Pattern], str]]) -> set[str]:
-        """The keys of those patterns and bases that select a file. Most find one at once in the folder they name."""
-        from ctxsim.text.pattern_index import PatternIndex
-
-        found, left = set[str](), dict[str, list[str]]()
-        for key, (patterns, base) in rules.items():
-            folder = re.split(r"[*?\[\\]", f"{patterns[0].text}/")[0].rpartition("/")[0].lstrip("/")
-            cut, conditions = len(paths.child(base, "")), PatternSet(tuple(patterns))
-            if any(conditions.match(path[cut:]) for path in self.below(paths.join(base, folder))[:_QUICK_LOOK]):
-                found.add(key)
-            else:
-                left.setdefault(base, []).append(key)
-        for base, keys in left.items():
-            index, cut = PatternIndex([PatternSet(tuple(rules[key][0])) for key in keys]), len(paths.child(base, ""))
-            hits = set[int]()
-            for path in self.below(base):
-                hits.update(index.matching(path[cut:]))
-                if len(hits) == len(keys):
-                    break
-            found.update(keys[number] for number in hits)
-        return found
+        """The files that a rule with these patterns would match. Only those with a pattern's fixed parts are tried."""
+        conditions, inside, tried = PatternSet(tuple(patterns)), paths.child(base, ""), set[str]()
+        folded, files = self._folded
+        globs = (Glob(pattern.text) for pattern in patterns)
+        for prefix, needle in dict.fromkeys((glob.prefix, glob.needle) for glob in globs if not glob.negated):
+            start = fold(inside) + prefix
+            for index in range(bisect_left(folded, start), bisect_left(folded, f"{start}\U0010ffff")):
+                if needle in folded[index] and (path := files[index]) not in tried:
+                    tried.add(path)
+                    if path.startswith(inside) and conditions.match(path[len(inside) :]):
+                        yield path
 
     def spelled(self, path: str) -> str | None:
         """What stands at `path` if letter case does not count."""
@@ -128,11 +116,18 @@ class Listing:
         """Whether another clone may hold what this one lacks: git ignores it, or it is in an empty submodule."""
         if not paths.is_within(path, self._root) or path == self._root:
             return False
-        nearest = next(folder for folder in reversed([paths.ROOT, *paths.lineage(path)]) if self._fs.real(folder))
+        nearest = next(folder for folder in reversed([paths.ROOT, *paths.lineage(path)[:-1]]) if self._fs.real(folder))
         if self._fs.is_file(paths.child(self._root, ".gitmodules")) and self._is_submodule(nearest):
             return True
         is_plain = self._fs.real(nearest) == nearest and self._fs.is_folder(nearest) and "\0" not in path
         return is_plain and self._fs.ignores(path, self._root)
+
+    @cached_property
+    def _folded(self) -> tuple[list[str], list[str]]:
+        """Each path as patterns see it, sorted, and the paths in that order."""
+        folded = list(map(fold, self.files))
+        order = sorted(range(len(folded)), key=folded.__getitem__)
+        return [folded[index] for index in order], [self.files[index] for index in order]
 
     def _is_submodule(self, folder: str) -> bool:
         inside = [step for step in paths.lineage(folder) if len(step) > len(self._root)]

@@ -18,7 +18,7 @@ NEAR = 0.9
 _INDEX_NAMES = ("MEMORY.md", "INDEX.md", "index.md", "README.md")
 _NOT_TOPICS = ("logs", "team")
 _LINK = re.compile(r"\]\((?:<([^<>]{1,500})>|((?:[^\s()]|\([^\s()]{0,100}\)){1,500})(?: +\"[^\"]{0,500}\")?)\)")
-_WORD = re.compile(r"[\w./-]+")
+_WORD = re.compile(r"[A-Za-z0-9_./-]+")
 
 
 def check(scene: Scene) -> Iterator[Finding]:
@@ -116,6 +116,6 @@ def _unindexed(scene: Scene, index: str, files: list[str]) -> Iterator[Finding]:
 def _is_named(relative: str, words: set[str], text: str) -> bool:
     """By its name, by a wiki link, or by its folder."""
     name, folder = paths.name(relative), relative.rpartition("/")[0]
-    if name in words or (not _WORD.fullmatch(name) or not name.isascii()) and name in text:  # noqa: RUF021
+    if name in words or (not _WORD.fullmatch(name) and name in text):
         return True
     return f"[[{name.removesuffix('.md')}" in text or (bool(folder) and f"{folder}/" in words)

@@ -34,7 +34,9 @@ _RELATIVE = re.compile(
     r"|(?<![版基成样脚])本[周月](?!期)|[去今明]年|[\d一两二三四五六七八九十几]{1,3} ?(?:天|周|个月)前",
     re.IGNORECASE,
 )
-_PATH = re.compile(r"(?<![\w./~@:$*{}<>\\-])(?:\./)?((?:[A-Za-z0-9_.-]+/)+[A-Za-z0-9_.-]*)(?![A-Za-z0-9_/*{<$\[-])")
+_PATH = re.compile(
+    r"(?<![A-Za-z0-9_./~@:$*{}<>\\-])(?:\./)?((?:[A-Za-z0-9_.-]+/)+[A-Za-z0-9_.-]*)(?![A-Za-z0-9_/*{<$\[-])"
+)
 _GONE = re.compile(
     r"\b(?:removed|deleted|renamed|moved|no longer|used to|formerly)\b|删除|移除|迁移|改名", re.IGNORECASE
 )
@@ -80,7 +82,8 @@ def _is_stale(scene: Scene, folder: str, name: str) -> bool:
     top, target = name.partition("/")[0], paths.join(scene.root, name)
     is_file = paths.extension(name) in scene.client.text_extensions
     is_below_top = scene.fs.is_folder(paths.child(scene.root, top))
-    if ".." in name or not (is_file and (is_below_top or "." not in top) or (is_below_top and name.endswith("/"))):  # noqa: RUF021
+    is_path = (is_file or name.endswith("/")) if is_below_top else (is_file and "." not in top)
+    if ".." in name or not is_path:
         return False
     if scene.fs.lstat(target) or scene.fs.lstat(paths.join(folder, name)) or scene.may_exist_elsewhere(target):
         return False

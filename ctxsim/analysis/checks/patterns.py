@@ -74,7 +74,8 @@ def _of_rule(scene: Scene, rule: Instruction, parts: list[_Part]) -> Iterator[Fi
     is_ours = rule.scope == "project" and paths.is_within(parts[0].base, scene.root)
     sound = [part for part in parts if part.written not in flaws and is_ours]
     lacks = {part.written: lack for part in sound if (lack := _lack(part))}
-    is_dead = len(flaws) + len(lacks) == len(parts) and rule.path not in scene.matched
+    matches = any(scene.listing.selected(rule.patterns, parts[0].base))
+    is_dead = len(flaws) + len(lacks) == len(parts) and not matches
     verdict = "does not load today" if lacks else "never loads"
     cost = f", so this rule ({counted(rule.tokens, 'token')}) {verdict}." if is_dead else "."
     about: dict[str, Any] = {"tokens": rule.tokens if is_dead else None}
@@ -89,7 +90,7 @@ def _of_rule(scene: Scene, rule: Instruction, parts: list[_Part]) -> Iterator[Fi
             remedy, right = _correction(part)
             more = about | {"lowered": None if is_dead else "note", "cause": None if right else rule.real}
             yield part.finding("pattern-matches-nothing", problem, remedy, right, **more)
-    if sound and not (is_dead or flaws) and _is_idle(scene, rule, sound):
+    if sound and not (matches or is_dead or flaws) and _should_match(scene, sound):
         problem = f"No file matches {listed([quoted(part.written) for part in sound])}, so this rule "
         problem += f"({counted(rule.tokens, 'token')}) does not load today."
         remedy = "Correct it, unless such files are still to come."
@@ -126,7 +127,7 @@ def _flaw(part: _Part) -> tuple[str, str, str | None] | None:
 def _names_a_route(part: _Part) -> bool:
     """Whether some file or folder has those very brackets in its name."""
     routes = _ROUTE.findall(part.written)
-    return any(all(route in path for route in routes) for path in part.scene.listing.below(part.base) if "[" in path)
+    return any(all(route in path for route in routes) for path in part.scene.listing.with_brackets)
 
 
 def _lack(part: _Part) -> str | None:
@@ -170,10 +171,10 @@ def _correction(part: _Part) -> tuple[str, str | None]:
     return "Correct the pattern, or remove it.", None
 
 
-def _is_idle(scene: Scene, rule: Instruction, parts: list[_Part]) -> bool:
-    """Whether nothing matches, although the repository holds files of that kind."""
+def _should_match(scene: Scene, parts: list[_Part]) -> bool:
+    """Whether the repository holds files of that kind, and git does not ignore the place."""
     extensions = {paths.extension(pattern.text) for part in parts for pattern in part.patterns}
-    if rule.path in scene.matched or extensions.isdisjoint(scene.listing.extensions):
+    if extensions.isdisjoint(scene.listing.extensions):
         return False
     return not any(scene.listing.may_exist_elsewhere(paths.join(part.base, part.written.lstrip("/"))) for part in parts)
 

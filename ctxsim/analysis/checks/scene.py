@@ -129,12 +129,6 @@ class Scene:
         return list(dict.fromkeys((*self.instructions, *met, *filter(is_slot, self.listing.related))))
 
     @cached_property
-    def matched(self) -> set[str]:
-        """The wanted path rules that some file matches."""
-        rules = [file for file in self.wanted if file.patterns]
-        return self.listing.matched({file.path: (file.patterns, file.base or self.root) for file in rules})
-
-    @cached_property
     def memory_folders(self) -> list[str]:
         """Real paths: that of auto memory if it is on, and those that the team keeps by hand."""
         auto = () if memory.switched_off(self.setup) or self.setup.instructions_off else (memory.folder(self.setup),)
@@ -151,8 +145,10 @@ class Scene:
         return source if isinstance(source, Source) else None
 
     def decided(self, *reasons: Reason) -> Iterator[Decision]:
-        """Each decision for one of these reasons, once for its path and nearest cause."""
-        made = {(one.path, one.chain[-1:]): one for one in reversed(self.decisions) if one.reason in reasons}
+        """Each decision for one of these reasons, once for its path, reason and nearest cause."""
+        made = {
+            (one.path, one.reason, one.chain[-1:]): one for one in reversed(self.decisions) if one.reason in reasons
+        }
         return reversed(made.values())
 
     def loads(self, path: str) -> bool:

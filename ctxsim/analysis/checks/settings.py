@@ -38,7 +38,7 @@ def _in_packages(scene: Scene) -> list[Decision]:
     decisions: list[Decision] = []
     for path in [scene.only] if scene.only else scene.listing.related:
         if path.endswith(_FILES) and not scene.listing.is_sample(path):
-            read_layer("project", path, scene.fs.text(path) or "", decisions)
+            read_layer(scene.client, "project", path, scene.fs.text(path) or "", decisions)
     return decisions
 
 
