@@ -1,0 +1,160 @@
+"""Transcripts of the real clients, held against the requests that were recorded with them."""
+
+import pytest
+
+from ctxsim import Project
+from ctxsim.api import replaying
+from ctxsim.live.steps import as_recorded
+from tests.transcripts.samples import NAMES, NEW, OLD, absent, case, differences, held, replayed, sessions, short, told
+
+both = pytest.mark.parametrize("version", [OLD, NEW])
+
+
+def recorded(name, version):
+    return next(group["steps"] for group in case(name)["recorded"] if version in group["clients"])
+
+
+def files_after(name, count=None):
+    """The case's files once the first `count` of its events have changed them."""
+    files = dict(case(name)["files"])
+    for event in case(name).get("events", [])[:count]:
+        if "change" in event:
+            files[event["change"]] = event.get("text")
+    return {path: text for path, text in files.items() if text is not None}
+
+
+def of(name, version):
+    return replayed(case(name)["files"], sessions(name, version)[0])
+
+
+def distinct(steps):
+    views = [(step["files"], step.get("attached", [])) for step in steps]
+    return [view for number, view in enumerate(views) if not number or view != views[number - 1]]
+
+
+@both
+@pytest.mark.parametrize("name", NAMES)
+def test_a_sample_replays_with_no_difference(name, version):
+    first, *later = sessions(name, version)
+    assert differences(replayed(files_after(name, 0), first)[0]) == []
+    assert [differences(replayed(files_after(name), path)[0]) for path in later] == [[]] * len(later)
+
+
+@both
+@pytest.mark.parametrize("name", sorted(set(NAMES) - {"terminal"}))
+def test_the_last_step_is_the_last_request(name, version):
+    got = as_recorded(replayed(files_after(name), sessions(name, version)[-1])[1][-1].step)
+    wanted = recorded(name, version)[-1]
+    assert (got["files"], got.get("attached")) == (wanted["files"], wanted.get("attached"))
+    assert got.get("marks") == wanted.get("marks")
+
+
+@both
+@pytest.mark.parametrize("changes", [0, 4, None], ids=["first files", "files at the mention", "last files"])
+def test_lazy_loads_and_the_compaction_are_the_logs_on_any_files(version, changes):
+    replay, moments = replayed(files_after("lazy-and-compact", changes), *sessions("lazy-and-compact", version))
+    assert distinct(as_recorded(moment.step) for moment in moments) == distinct(recorded("lazy-and-compact", version))
+    assert differences(replay) == []
+    assert [(short(file.path), file.missing) for file in replay.findings.changed] == {
+        0: [("a/CLAUDE.md", True), ("a/i.md", True), (".claude/rules/b.md", True)],
+        4: [],
+        None: [("a/i.md", False)],
+    }[changes]
+
+
+@pytest.mark.parametrize("changes", [0, None], ids=["first files", "last files"])
+def test_startup_files_follow_the_new_clients_log_through_resumes(changes):
+    moments = replayed(files_after("resume-and-clear", changes), sessions("resume-and-clear", NEW)[0])[1]
+    assert distinct(as_recorded(moment.step) for moment in moments) == distinct(recorded("resume-and-clear", NEW)[:7])
+    assert [moment.inferred for moment in moments if str(moment.step.event) == "resume"] == [False, False]
+
+
+def test_the_old_clients_resume_is_inferred_from_a_second_load():
+    moments = of("resume-and-clear", OLD)[1]
+    assert [(*told([moment]), moment.inferred) for moment in moments[-2:]] == [("resume", True), ("read:a/x.ts", False)]
+    assert held(moments[-1]) == ["CLAUDE.md", "CLAUDE.local.md", "a/CLAUDE.md", "a/CLAUDE.md"]
+
+
+@both
+def test_what_a_log_lacks_is_inferred(version):
+    def inferred(moment):
+        return {short(item.path): moment.is_inferred(item) for item in moment.step.context.instructions}
+
+    old = version == OLD
+    assert inferred(of("resume-and-clear", version)[1][3]) == {
+        "CLAUDE.md": old,
+        "CLAUDE.local.md": old,
+        "a/CLAUDE.md": False,
+    }
+    inner = of("subagent-skill-hooks", version)[1][-1].subagent
+    assert [inferred(moment) for moment in inner] == [{"CLAUDE.md": old}, {"CLAUDE.md": old, "a/CLAUDE.md": old}]
+
+
+@both
+def test_hooks_and_skills_come_from_the_log_where_the_files_lack_them(version):
+    context = replayed({}, *sessions("subagent-skill-hooks", version))[1][-1].step.context
+    assert [(item.reason, item.text) for item in context if item.kind == "hook"] == [
+        ("SessionStart", "MARK_START"),
+        ("PostToolUse", "MARK_POST"),
+    ]
+    assert [(item.name, "MARK_SKILL" in item.text) for item in context if item.kind == "skill"] == [("s", True)]
+
+
+def test_only_the_old_client_leaves_a_written_files_rules_out_afterwards():
+    for version, after in ((OLD, []), (NEW, ["e/CLAUDE.md", ".claude/rules/ts.md"])):
+        replay, moments = of("writes-and-shell", version)
+        assert absent(replay) == {"e/CLAUDE.md": ["e/new.ts"], ".claude/rules/ts.md": ["e/new.ts"]}
+        assert held(moments[told(moments).index("write:e/new.ts")]) == ["CLAUDE.md", "a/CLAUDE.md", *after]
+
+
+@both
+def test_an_edit_in_the_same_reply_as_its_read_is_made_without_the_rule(version):
+    assert absent(of("parallel-and-nested-agents", version)[0]) == {"b/CLAUDE.md": ["b/x.ts"]}
+
+
+def test_background_nested_and_forked_subagents_have_their_own_steps():
+    plain, background, nesting, fork = (m.subagent for m in of("parallel-and-nested-agents", NEW)[1] if m.subagent)
+    assert held(plain[-1]) == ["CLAUDE.md", "c/CLAUDE.md"]
+    assert held(background[-1]) == ["CLAUDE.md", "e/CLAUDE.md", ".claude/rules/ts.md"]
+    assert held(nesting[-1].subagent[-1]) == ["CLAUDE.md", "g/CLAUDE.md", "f/CLAUDE.md"]
+    assert held(fork[-1]) == ["CLAUDE.md", "b/CLAUDE.md", "d/CLAUDE.md", "h/CLAUDE.md"]
+
+
+@both
+def test_odd_calls(version):
+    replay, moments = of("odd-calls", version)
+    failed = [name for name, moment in zip(told(moments), moments, strict=True) if moment.failed]
+    # The new client's shell stays in f, so a relative path starts there.
+    relative = ["read:f/e/x.ts"] * (version == NEW)
+    assert failed == [
+        "read:b/none.ts",
+        "read:c/none.ts",
+        "edit:f/x.ts",
+        "tool:Nope",
+        "tool:Read",
+        "bash:false",
+        *relative,
+    ]
+    reads = {short(item.path): item for moment in moments for item in moment.entered if item.kind == "read"}
+    assert (reads["d/x.ts"].text, reads["g/i.png"].size_known) == ("two", False)
+    assert replay.skipped["tool:Nope"] == 1
+
+
+@both
+def test_the_client_and_the_mode_are_the_transcripts(version):
+    launches = [of(name, version)[0].setup.launch for name in ("terminal", "odd-calls")]
+    assert [(launch.client.version, launch.mode) for launch in launches] == [(version, "terminal"), (version, "print")]
+
+
+def test_another_client_shows_as_differences():
+    replay = replayed(case("writes-and-shell")["files"], *sessions("writes-and-shell", OLD), client=NEW)[0]
+    assert ((7,), "only_simulated", "e/CLAUDE.md") in differences(replay)
+
+
+@both
+def test_plain_events_play_on_a_project(version):
+    project = Project.from_files(case("typed-commands")["files"], client=version)
+    events = list(replaying.events(project, *sessions("typed-commands", version)))
+    assert [str(event) for event in events[:3]] == ["prompt:hello", "prompt:/s one two", "prompt:/c"]
+    assert not any("usage" in str(event) or str(event) == "skill:nope" for event in events)
+    assert "/home/dev/proj/b/CLAUDE.md" in project.start().apply(*events[:2]).context.paths
