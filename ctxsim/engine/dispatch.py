@@ -38,11 +38,9 @@ def _prompt(turn: Turn, event: events.Prompt) -> None:
         compaction.compact(turn, events.Compact())
     elif name == "clear":
         lifecycle.clear(turn, events.Clear())
-    else:
+    elif not (name and skills.typed(turn, event.text, name, arguments)):
         turn.add_text("prompt", None, event.text, event.name)
-        if name:
-            skills.typed(turn, name, arguments)
-        else:
+        if not event.text.startswith("/") or (name and turn.client.extras.unknown_command_is_prompt):
             reading.attach_mentioned(turn, event.text)
 
 
@@ -53,9 +51,9 @@ def _is_not_denied(turn: Turn, event: events.Skill) -> bool:
 _DELEGATION = Tool(lambda turn, event: subagents.delegate(turn, event, advance))
 _TOOLS: Mapping[type[Event], Tool] = {
     events.Read: Tool(reading.read, reading.accepts),
-    events.Grep: Tool(reading.search),
-    events.Glob: Tool(reading.search),
-    events.Bash: Tool(reading.run_command),
+    events.Grep: Tool(reading.search, reading.accepts_search),
+    events.Glob: Tool(reading.search, reading.accepts_search),
+    events.Bash: Tool(reading.run_command, permits=reading.permits_command),
     events.Write: Tool(writing.write, writing.accepts_write, writing.permits),
     events.Edit: Tool(writing.edit, writing.accepts_edit, writing.permits),
     events.Skill: Tool(skills.invoke, skills.accepts, _is_not_denied),

@@ -16,7 +16,8 @@ EVENTS = frozenset(
 )
 SUBJECT_KEYS = {"command": "command", "prompt": "prompt", "agent": "prompt", "http": "url", "mcp_tool": "tool"}
 """For each type of handler, the key that says what it does."""
-_GUARDS = ("PreToolUse", "PermissionRequest")
+GUARDS = ("PreToolUse", "PermissionRequest")
+"""The events whose hooks decide on tool calls."""
 _OPTIONAL = {"if": str, "statusMessage": str, "async": bool, "once": bool, "args": list}
 
 
@@ -25,11 +26,6 @@ class Fault(NamedTuple):
     event: str = ""
     in_entry: bool = False
     """It lies in a group or a handler of a known event."""
-
-    @property
-    def guards(self) -> bool:
-        """Whether it may have cost a hook that decides on tool calls."""
-        return self.event in ("", *_GUARDS)
 
 
 def sort_out(value: Json) -> tuple[Table, list[Fault]]:

@@ -9,6 +9,7 @@ from ctxsim.engine.events import Bash, Glob, Grep, Mention, Read
 from ctxsim.engine.items import Kind
 from ctxsim.engine.table import Met
 from ctxsim.engine.turn import Turn
+from ctxsim.engine.world import World, remembered
 from ctxsim.fs import paths
 from ctxsim.text.javascript import WHITE_SPACE, length
 
@@ -33,27 +34,25 @@ def read(turn: Turn, event: Read) -> bool:
     return succeeded
 
 
+def accepts_search(turn: Turn, event: Grep | Glob) -> bool:
+    return not turn.client.extras.refuses_bad_search_path or _can_search(turn, event)
+
+
 def search(turn: Turn, event: Grep | Glob) -> bool:
+    if not _can_search(turn, event):
+        return False
     turn.decide(Decision(event.path, Reason.NO_TRIGGER, "a search loads no instructions"))
     turn.add_text("tool_result", event.path, None, event.name)
-    return turn.fs.stat(event.path) is not None
+    return True
+
+
+def permits_command(turn: Turn, event: Bash) -> bool:
+    viewed = _outcome(turn.world, event.command, turn.shell_folder).viewed
+    return all(turn.lets_pass(turn.world.denials.of_path(path, "Read")) for path in viewed)
 
 
 def run_command(turn: Turn, event: Bash) -> bool:
-    setup, client = turn.setup, turn.client
-    outcome = shell.run(
-        event.command,
-        turn.fs,
-        folder=turn.shell_folder,
-        home=setup.launch.home,
-        variables={name: value for name in _SHELL_VARIABLES if (value := setup.variable(name))},
-        checks_output=client.shell_checks_output,
-        failure_slack=client.shell_failure_slack,
-    )
-    for path in outcome.viewed:
-        if denied := turn.world.denials.of_path(path, "Read"):
-            turn.decide(denied)
-            return False
+    setup, client, outcome = turn.setup, turn.client, _outcome(turn.world, event.command, turn.shell_folder)
     stays = client.shell_keeps_folder and not setup.switch("CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR")
     turn.shell_folder = outcome.folder if stays and setup.is_working(outcome.folder) else setup.cwd
     turn.add_text("tool_result", None, outcome.shown, event.name)
@@ -91,6 +90,24 @@ def rough_tokens(path: str, text: str) -> int:
     """The count that the client falls back on when the API gives none, as in recordings."""
     dense = paths.extension(path) in (".json", ".jsonl", ".jsonc")
     return int(length(text) / (2 if dense else 4) + 0.5)
+
+
+def _can_search(turn: Turn, event: Grep | Glob) -> bool:
+    found = turn.fs.is_folder(event.path) or (isinstance(event, Grep) and turn.fs.stat(event.path))
+    return turn.lets_pass(None if found else Decision(event.path, Reason.CALL_FAILED, "there is no such folder"))
+
+
+@remembered
+def _outcome(world: World, command: str, folder: str) -> shell.Outcome:
+    return shell.run(
+        command,
+        world.fs,
+        folder=folder,
+        home=world.setup.launch.home,
+        variables={name: value for name in _SHELL_VARIABLES if (value := world.setup.variable(name))},
+        checks_output=world.client.shell_checks_output,
+        failure_slack=world.client.shell_failure_slack,
+    )
 
 
 def _refusal(turn: Turn, path: str) -> Decision | None:

@@ -19,6 +19,11 @@ from ctxsim.text.javascript import trim
 FLAG = "--agents"
 TOOLS = frozenset({"Agent", "Bash", "Edit", "Glob", "Grep", "Read", "Skill", "Write", "mcp"})
 """Those that bear on context. `mcp` stands for the tools of all MCP servers."""
+_OTHER_TOOLS = frozenset(
+    {"EnterWorktree", "ExitWorktree", "LSP", "Monitor", "NotebookEdit", "SendMessage", "WebFetch", "WebSearch"}
+    | {"PowerShell", "TaskCreate", "TaskGet", "TaskList", "TaskStop", "TaskUpdate", "TodoWrite", "ToolSearch"}
+    | {"CronCreate", "CronDelete", "CronList", "ListAgents", "ScheduleWakeup", "TaskOutput", "Workflow"}
+)
 _MEMORY_TOOLS = frozenset({"Edit", "Read", "Write"})
 _READ_ONLY = TOOLS - {"Agent", "Edit", "Write"}
 
@@ -148,7 +153,7 @@ def _agent(
         plugin=plugin,
         memory=memory,
         hooks=hook_files.in_frontmatter(world.setup, definition, scope, None, decisions) if may_hook else (),
-        lacks_tools="tools" in definition.values and not listed and not memory,
+        lacks_tools=not (tools or memory or _OTHER_TOOLS.intersection(listed)),
     )
 
 

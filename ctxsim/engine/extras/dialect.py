@@ -16,17 +16,22 @@ class ExtrasDialect:
     lists_skill_aliases: bool
     folds_listed_space: bool
     relists_skills_after_compaction: bool
+    unknown_command_is_prompt: bool
+    """Mentions count after a `/name` that names no skill."""
 
     # Agents
     knows_omit_claude_md: bool
     quotes_dropped_memory_line: bool
-    resume_rereads_agent_memory: bool
+    resume_keeps_system_prompt: bool
+    """What has changed in it waits for a compaction or /clear."""
 
     # Hooks
     project_can_enable_hooks: bool
     """`disableAllHooks: false` counts in project settings."""
     drops_broken_json_output: bool
     resume_keeps_pre_tool_context: bool
+    refuses_bad_search_path: bool
+    """Such a call is refused before any hook hears of it, and does not just fail."""
     spares_sound_hooks: bool
     """A malformed hook is dropped alone, unless it guards a tool call."""
 

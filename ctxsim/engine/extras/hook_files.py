@@ -22,6 +22,7 @@ class Hook:
     is_shell: bool
     condition: str | None
     is_async: bool
+    once: bool
     place: Place
     scope: Scope | None
     root: str | None = None
@@ -69,7 +70,8 @@ def _hooks(
                 command,
                 is_shell,
                 handler.get("if"),
-                "async" in handler and handler["async"],
+                handler.get("async", False),
+                handler.get("once", False),
                 place,
                 scope,
                 root,

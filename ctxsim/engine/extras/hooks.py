@@ -46,6 +46,8 @@ def fire(turn: Turn, event: str, subject: str | None = None, call: ToolCall | No
         if said and said.verdict in ("deny", "ask"):
             refuser = refuser or hook
         approves |= said is not None and said.verdict == "allow"
+        if hook.once:
+            turn.extras.skill_hooks = tuple(other for other in turn.extras.skill_hooks if other is not hook)
     return Fired(tuple(items), refuser, approves)
 
 

@@ -24,19 +24,23 @@ from ctxsim.engine.turn import Turn
 
 def started(turn: Turn) -> None:
     system_prompt.settle(turn, _find_everything(turn))
+    _begin(turn)
     _open(turn, "startup")
 
 
 def cleared(turn: Turn) -> None:
     _find_everything(turn)
-    turn.extras.invoked, turn.extras.listed_skills, turn.extras.listed_agents = (), {}, frozenset()
+    turn.extras.invoked = turn.extras.restored = ()
+    _begin(turn)
     _open(turn, "clear")
 
 
 def resumed(turn: Turn) -> None:
     extras = turn.extras
     system_prompt.settle(turn, _find_everything(turn))
-    history = list(turn.log)
+    extras.invoked, history = extras.restored, list(turn.log)
+    if not turn.client.extras.resume_keeps_system_prompt:
+        turn.system = extras.system
     if not turn.client.extras.resume_keeps_pre_tool_context:
         turn.log = Log(latest=tuple(item for item in history if item.reason != "PreToolUse"))
     listed = {item.name for item in history if item.kind == "skill_listing"}
@@ -46,7 +50,7 @@ def resumed(turn: Turn) -> None:
 
 def compacted(turn: Turn) -> None:
     skills.restore(turn)
-    turn.extras.listed_agents = frozenset()
+    turn.system, turn.extras.listed_agents = turn.extras.system, frozenset()
     agents.send_listing(turn)
     if turn.client.extras.relists_skills_after_compaction:
         turn.extras.listed_skills = {}
@@ -85,6 +89,10 @@ def _find_everything(turn: Turn) -> list[Plugin]:
     if not all(server.size_known for server in extras.catalog.servers):
         turn.note(mcp.UNKNOWN)
     return found
+
+
+def _begin(turn: Turn) -> None:
+    turn.system, turn.extras.listed_skills, turn.extras.listed_agents = turn.extras.system, {}, frozenset()
 
 
 def _open(turn: Turn, source: str, history: Sequence[Item] = ()) -> None:

@@ -127,7 +127,7 @@ def _hooks(
     for path, value in given:
         table, faults = hook_shapes.sort_out(value)
         decisions += (malformed(path, fault.problem) for fault in faults)
-        if spares and any(fault.guards for fault in faults):
+        if spares and any(fault.event in ("", *hook_shapes.GUARDS) for fault in faults):
             decisions.append(malformed(root, "its hooks are malformed, so the plugin does not load"))
             return None
         if spares or not faults:

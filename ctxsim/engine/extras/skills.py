@@ -28,12 +28,14 @@ def invoke(turn: Turn, event: Skill) -> bool:
     return skill is not None and _invoke(turn, skill, event.arguments, typed=False)
 
 
-def typed(turn: Turn, name: str, arguments: str) -> None:
-    """The user has typed `/name arguments`."""
+def typed(turn: Turn, prompt: str, name: str, arguments: str) -> bool:
+    """The user has typed `/name arguments`. The result says whether the client knows that name."""
     if skill := find(turn, name, typed=True):
+        turn.add_text("prompt", None, prompt, "prompt")
         fired = hooks.fire(turn, "UserPromptExpansion", skill.name)
         _invoke(turn, skill, arguments, typed=True)
         turn.add(*fired.items)
+    return any(name in (skill.name, *skill.aliases) for skill in skill_waking.awake(turn))
 
 
 def preload(turn: Turn, name: str, plugin: str | None) -> None:
@@ -83,6 +85,7 @@ def restore(turn: Turn) -> None:
         )
         turn.decide(Decision(item.path or "", Reason.COMPACT))
         kept.append(invocation)
+    turn.extras.restored = tuple(kept)
 
 
 def _invoke(turn: Turn, skill: SkillFile, arguments: str, *, typed: bool) -> bool:

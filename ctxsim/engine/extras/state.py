@@ -48,4 +48,8 @@ class Extras:
     listed_agents: frozenset[str] = frozenset()
     invoked: tuple[Invocation, ...] = ()
     """The latest invocation of each skill, oldest first."""
+    restored: tuple[Invocation, ...] = ()
+    """Those that the latest compaction kept. A resume knows of no others (skill-resume-then-compact)."""
+    system: tuple[Item, ...] = ()
+    """The system prompt as this process would write it."""
     style: Item | None = None

@@ -21,17 +21,15 @@ _STYLE_WRAPPING = 30
 def settle(turn: Turn, plugins: Iterable[Plugin]) -> None:
     """Done once for each process: a compaction and /clear change none of this."""
     extras, dialect = turn.extras, turn.client.extras
-    earlier_memory = [item for item in turn.system if item.kind in ("agent_memory", "reminder")]
     extras.agent = agent = _main_agent(turn)
     turn.tools = agent.tools if agent else None
     base = list(from_flag(turn, "--system-prompt"))
     if agent and not base:
-        fresh = dialect.resume_rereads_agent_memory or not turn.system
-        base = [*agents.prompt(turn, agent), *(agents.remembered(turn, agent) if fresh else earlier_memory)]
+        base = [*agents.prompt(turn, agent), *agents.remembered(turn, agent)]
     turn.has_own_prompt = not base
     extras.style = _style(turn, plugins, Switch(base[0].name or "") if base and not dialect.style_in_history else None)
     style = [extras.style] if extras.style and not dialect.style_in_history else []
-    turn.system = (*extras.catalog.servers, *base, *style, *from_flag(turn, "--append-system-prompt"))
+    extras.system = (*extras.catalog.servers, *base, *style, *from_flag(turn, "--append-system-prompt"))
 
 
 def send_style(turn: Turn) -> None:
