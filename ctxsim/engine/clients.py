@@ -98,6 +98,8 @@ class Client:
     """A lazy file whose text is in context already is not added again."""
     rereads_lazy_files: bool
     edits_unread_outside_files: bool
+    blind_edit_shows_lines: bool
+    """An edit of a file that the model has not seen gives back its first lines and those around the edit."""
 
     # Compaction and resume
     compaction_attaches: bool
@@ -166,6 +168,7 @@ _2_1_240 = Client(
     skips_text_in_context=False,
     rereads_lazy_files=False,
     edits_unread_outside_files=False,
+    blind_edit_shows_lines=False,
     compaction_attaches=True,
     compaction_size_limit=5_000,
     resume_appends_changes=False,
@@ -240,6 +243,7 @@ _2_1_358 = replace(
     skips_text_in_context=True,
     rereads_lazy_files=True,
     edits_unread_outside_files=True,
+    blind_edit_shows_lines=True,
     compaction_attaches=False,
     compaction_size_limit=20_000,
     resume_appends_changes=True,

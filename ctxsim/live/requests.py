@@ -25,7 +25,7 @@ _WRAPPER = re.compile(
 )
 _BOUNDARY = re.compile(
     r"^</system-reminder>$|^(?=Called the Read tool with|New skills discovered in |The following skills are available "
-    r"|Instructions no longer present: |# currentDate$|# userEmail$)",
+    r"|Available agent types for the Agent tool|Instructions no longer present: |# currentDate$|# userEmail$)",
     re.M,
 )
 _ATTACHED = re.compile(r"^Called the Read tool with the following input: (\{.*\})$", re.M)
