@@ -25,7 +25,8 @@ def lines(project: Project, found: Sequence[Finding], fixed: Sequence[Finding], 
         yield from paragraph(one.problem, indent=2)
         yield from paragraph(one.remedy, indent=2)
         if one.also:
-            places = [f"{names(other.path)}:{other.line}" for other in one.also]
+            times = Counter(f"{names(other.path)}:{other.line}" for other in one.also)
+            places = [place + f" ({count} times)" * (count > 1) for place, count in times.items()]
             yield from paragraph(f"Likewise at {listed(places, _MOST_PLACES)}.", "dim", indent=2)
         yield []
     yield from paragraph(_summary(project, found, since), "bold")

@@ -67,7 +67,7 @@ SILENT = [
     Silent("agents-md-not-loaded", "a pointer", {"AGENTS.md": "Read [the rules](CLAUDE.md).", **MAIN}),
     Silent("agents-md-not-loaded", "a copy", {"AGENTS.md": f"# Agents\n{OWN}", "CLAUDE.md": f"# Claude\n{OWN}"}),
     Silent("agents-md-not-loaded", "alone", {"AGENTS.md": OWN, "p/AGENTS.md": "More"}),
-    Silent("agents-md-not-loaded", "a template", {"templates/app/AGENTS.md": OWN, **MAIN}),
+    Silent("agents-md-not-loaded", "for others", {"templates/app/AGENTS.md": OWN, ".codex/AGENTS.md": OWN, **MAIN}),
     Silent("file-skipped", "empty", {"CLAUDE.md": "", "p/CLAUDE.md": "<!-- later -->"}),
     Silent("not-utf-8", "a BOM, CRLF and U+FFFD", {"CLAUDE.md": "\ufeffCafé\r\nNever print \ufffd.\r\n"}),
     Silent("text-in-frontmatter", "YAML", {"CLAUDE.md": "---\ntitle: A\n---\nB\n\n---\n\nC"}),

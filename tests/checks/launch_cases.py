@@ -23,6 +23,8 @@ FIRES = [
     Fires("lost-in-package", {"docs/a.md": "A", RULE: Link("../../docs/a.md"), **PACKAGE}, f"{RULE}:1 warning", "link"),
     Fires("lost-in-package", {"AGENTS.md": "All", "web/CLAUDE.md": "Web"}, "AGENTS.md:1 warning",
           "turns AGENTS.md off"),
+    Fires("lost-in-package", {"AGENTS.md": "All", "CLAUDE.md": "@AGENTS.md\n", **PACKAGE}, "CLAUDE.md:1 warning",
+          "Make this file a link to it"),
     Fires("lost-in-package", OLD | IN_WEB, ".claude/settings.json:1 warning", "`claudeMdExcludes` is lost"),
     Fires("differs-on-client", {"AGENTS.md": "All", **OLD_TOO}, "AGENTS.md:1 warning", "but not on 2.1.240"),
     Fires("differs-on-client", {"CLAUDE.md": "# A\nSee @a.md.", "a.md": "A", **OLD_TOO}, "CLAUDE.md:2 warning",
@@ -42,6 +44,7 @@ FIRES = [
 SILENT = [
     Silent("lost-in-package", "no package", IMPORT | {"tests/fixtures/app/package.json": "{}", "src/a.ts": ""}),
     Silent("lost-in-package", "nobody launches there", IMPORT | PACKAGE | {"ctxsim.toml": 'launch_folders = ["."]'}),
+    Silent("lost-in-package", "a link", {"AGENTS.md": "All", "CLAUDE.md": Link("AGENTS.md"), **PACKAGE}),
     Silent("lost-in-package", "approved", IMPORT | PACKAGE | {"ctxsim.toml": "approve_imports = true"}),
     Silent("lost-in-package", "its own import", {"web/CLAUDE.md": "@docs/a.md", "web/docs/a.md": "A"}),
     Silent("lost-in-package", "its own settings", OLD | IN_WEB | {"web/.claude/settings.json": EXCLUDING}),

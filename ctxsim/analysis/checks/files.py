@@ -116,8 +116,10 @@ def _unread_agents_md(scene: Scene, decision: Decision) -> Finding | None:
 
 
 def _is_for_other_tools(scene: Scene, path: str, text: str) -> bool:
-    """It sends its readers on to the client's own files, or it is a copy of what loads there."""
+    """It lies in another tool's folder, sends its readers on to the client's files, or copies what loads there."""
     folder = owner(path)
+    if "/." in folder[len(scene.root) :]:
+        return True
     there = [file for file in scene.instructions.values() if paths.is_within(folder, file.folder) and not file.patterns]
     if not any(file.folder == folder for file in there):
         return False

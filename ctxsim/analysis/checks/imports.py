@@ -17,6 +17,7 @@ _EXPLICIT = ("./", "../", "~/")
 _MARKS = ".,;:!?)]}>\"'*_`，。；：！？、）】》」”’"
 _UP_TO_EXTENSION = re.compile(r".+?\.[A-Za-z0-9]+(?![A-Za-z0-9_/-]|\.[A-Za-z0-9])")
 _IN_QUOTES = re.compile(r"""["'“]([^"'”]+)["'”]""")
+_DIRECTIVE = re.compile(r"""(?:import|include) +["']?([^\s"']+\.md)["']?""")
 _TEMPLATE = re.compile(r"[*<>{}$]|\.\.\.|…|path/to/")
 _SIGN_THEN_SPACE = re.compile(r"(?:[-*+] +)?@( +)(\S+) *")
 _AFTER_MARK = re.compile(r"(?<!\]\()(?<=[(:,;（：，；、。\u3400-\u9fff])@([\w./~-]{1,200}?\.md)(?![A-Za-z0-9])")
@@ -117,10 +118,19 @@ def _spoilt(scene: Scene, decision: Decision, site: Site) -> Finding | None:
             why = f"is spoilt by the {quoted(token[len(path) :])} that touches it"
             return finding("import-punctuation", why, target, path, f"{path} ", "Put a space after the path.")
     for old, path in _with_spaces(site):
-        if " " in path and (target := _file(scene, site, path)):
+        # In `@import "../../a.md"`, the dots take back the name that has the space.
+        if (
+            " " in path
+            and (target := _file(scene, site, path))
+            and " " in paths.relative(target, paths.parent(site.importer))
+        ):
             new = path.replace(" ", "\\ ") + " " * bool(site.after[len(old) : len(old) + 1].strip())
             why = "is not how the client takes a path with a space in it"
             return finding("import-space", why, target, old, new, f"Write {quoted(f'@{new.strip()}')}.")
+    directive = _DIRECTIVE.match(site.after)
+    if directive and (target := _file(scene, site, directive[1])) and not scene.loads(target):
+        why, remedy = "is taken for a path, not for a keyword", f"Write {quoted(f'@{directive[1]}')}."
+        return finding("import-space", why, target, directive[0], directive[1], remedy)
     return None
 
 

@@ -67,10 +67,13 @@ def _alike(scene: Scene) -> list[list[str]]:
 
 def _lost_in_packages(scene: Scene) -> Iterator[Finding]:
     losses: dict[tuple[str, Place | None], tuple[Decision, list[str]]] = {}
+    blocked = {decision.path for decision in scene.decided(Reason.BLOCKED_BY_CLAUDE_MD)}
     for packages in _alike(scene):
         there = scene.relaunched(replace(scene.launch, folder=packages[0]))
         for decision in there.decided(*_LOSSES):
-            if _is_lost(scene, there, decision.path):
+            # An AGENTS.md that a CLAUDE.md imports is off everywhere, and it is that import which is lost.
+            is_old = decision.reason is Reason.BLOCKED_BY_CLAUDE_MD and decision.path in blocked
+            if not is_old and _is_lost(scene, there, decision.path):
                 importer = decision.chain[-1] if decision.reason is Reason.OUTSIDE_IMPORT else None
                 losses.setdefault((decision.path, importer), (decision, []))[1].extend(packages)
     sites = Sites(scene)
@@ -81,8 +84,11 @@ def _lost_in_packages(scene: Scene) -> Iterator[Finding]:
             for site in sites.at(importer, path)[:1]:
                 problem = f"{launched}, {quoted(site.written)} leaves the launch folder, so {lost} loads only for "
                 problem += "users who approve outside imports."
-                remedy = f"Move its text into this file, or into `.claude/rules`.{unless}"
-                yield site.finding("lost-in-package", problem, remedy, tokens=scene.cost(path), cause=site.importer)
+                is_alone = (scene.fs.text(site.importer) or "").strip() == site.written
+                remedy = "Make this file a link to it." if is_alone else "Move its text here, or to `.claude/rules`."
+                yield site.finding(
+                    "lost-in-package", problem, remedy + unless, tokens=scene.cost(path), cause=site.importer
+                )
         elif decision.reason is Reason.LINK_LEAVES_FOLDER:
             problem = f"{launched}, this link leaves the launch folder, so the client skips {lost}."
             remedy = f"Keep the real file in the rules folder, and link to it from the other place.{unless}"
