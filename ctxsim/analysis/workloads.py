@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ctxsim.analysis.why.inquiry import CONVERSATION_KINDS
 from ctxsim.engine.context import Context
 from ctxsim.engine.conversation import Conversation
 from ctxsim.engine.events import Event
@@ -32,21 +31,17 @@ def play(start: Conversation, name: str, events: Sequence[Event]) -> Played:
     contexts = [step.context for step in conversation.history]
     # Summing every step would take quadratic time, and a context that only grows has no peak before its end.
     peaks = [context for context, following in pairwise(contexts) if not _extends(following, context)] + contexts[-1:]
-    unknown = any(not item.size_known and _is_setup(item.kind) for context in peaks for item in context)
+    unknown = any(not item.size_known and item.kind in context.budget.setup for context in peaks for item in context)
     return Played(name, len(events), max(map(setup_tokens, peaks)), max(peak.tokens for peak in peaks), unknown)
 
 
 def setup_tokens(context: Context) -> int:
-    return sum(item.tokens for item in context if _is_setup(item.kind))
+    return sum(context.budget.setup.values())
 
 
 def percentile(values: Sequence[int], share: int) -> int:
     """The least of `values` that `share` per cent of them stay within."""
     return sorted(values, reverse=True)[len(values) * (100 - share) // 100]
-
-
-def _is_setup(kind: str) -> bool:
-    return kind not in (*CONVERSATION_KINDS, "attachment")
 
 
 def _extends(later: Context, earlier: Context) -> bool:

@@ -26,6 +26,7 @@ class Context(context.Context, Drawn):
             {
                 "kind": item.kind,
                 "path": item.path,
+                "name": item.name,
                 "scope": item.scope,
                 "reason": str(item.reason),
                 "lines": item.lines,

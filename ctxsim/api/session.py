@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ctxsim.analysis.why import Why, why
 from ctxsim.api.context import Context, drawn_steps
@@ -13,6 +14,9 @@ from ctxsim.engine.conversation import Conversation
 from ctxsim.engine.events import Event
 from ctxsim.engine.items import MANAGED_SETTINGS
 from ctxsim.fs import native, paths
+
+if TYPE_CHECKING:
+    from ctxsim.analysis.budget import Cost
 
 
 def parsed(event: Event | str) -> Event:
@@ -69,6 +73,19 @@ class Session(Drawn):
     def why(self, path: StrPath, line: int | None = None) -> Why:
         """Why a file, or one line of it, is in context, or why not and what would load it."""
         return why(self._conversation, self._locate(path), line)
+
+    def cost(
+        self,
+        turns: int | None = None,
+        *,
+        input: float,
+        cache_write: float | None = None,
+        cache_read: float | None = None,
+    ) -> "Cost":
+        """What the input of the first `turns` steps costs, by default of all, at your prices per million tokens."""
+        from ctxsim.analysis.budget import cost
+
+        return cost(self._conversation, turns, input=input, cache_write=cache_write, cache_read=cache_read)
 
     def __repr__(self) -> str:
         return f"<Session after {len(self.steps) - 1} events: {self.context.tokens:,} tokens>"

@@ -3,12 +3,14 @@
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Self
 
 from ctxsim.analysis import workloads
 from ctxsim.analysis.survey import Progress
 from ctxsim.analysis.wording import counted
 from ctxsim.api.drawing import Drawn, Record, reporting
+from ctxsim.api.options import StrPath
 from ctxsim.api.project import Project
 from ctxsim.api.session import parsed
 from ctxsim.engine.events import Event, Read
@@ -20,7 +22,7 @@ Events = Iterable[Event | str]
 
 
 @dataclass(frozen=True, repr=False)
-class Cost(Drawn):
+class Footprint(Drawn):
     """What the set-up of one layout costs a conversation, at the step where it holds the most."""
 
     client: str
@@ -39,13 +41,13 @@ class Cost(Drawn):
         return [dict(vars(played)) for played in self._conversations]
 
     def __repr__(self) -> str:
-        return f"<Cost: median {self.median:,}, 95th percentile {self.p95:,}, worst {self.worst:,} tokens>"
+        return f"<Footprint: median {self.median:,}, 95th percentile {self.p95:,}, worst {self.worst:,} tokens>"
 
 
-class Costs(Mapping[str, Cost], Drawn):
+class Footprints(Mapping[str, Footprint], Drawn):
     """The cost of each layout, by its name."""
 
-    def __init__(self, costs: Mapping[str, Cost]) -> None:
+    def __init__(self, costs: Mapping[str, Footprint]) -> None:
         self._costs = costs
 
     def records(self) -> list[Record]:
@@ -55,7 +57,7 @@ class Costs(Mapping[str, Cost], Drawn):
             for name, cost in self.items()
         ]
 
-    def __getitem__(self, name: str) -> Cost:
+    def __getitem__(self, name: str) -> Footprint:
         return self._costs[name]
 
     def __iter__(self) -> Iterator[str]:
@@ -65,7 +67,7 @@ class Costs(Mapping[str, Cost], Drawn):
         return len(self._costs)
 
     def __repr__(self) -> str:
-        return f"<Costs of {counted(len(self), 'layout')}>"
+        return f"<Footprints of {counted(len(self), 'layout')}>"
 
 
 class Workload:
@@ -92,10 +94,7 @@ class Workload:
         revision = project._tree.revision
         found = commits.recent(project.root, revision.name if revision else "HEAD", count)
         small = [commit for commit in found if len(commit.files) <= max_files]
-        reads = {
-            commit.title: [_read(name) for name in commit.files if project._fs.is_file(paths.child(project.root, name))]
-            for commit in small
-        }
+        reads = {commit.title: _reads(project, filter(project._fs.is_file, commit.files)) for commit in small}
         kept = {title: events for title, events in reads.items() if events}
         left_out = {f"with over {counted(max_files, 'file')}": len(found) - len(small)}
         left_out["with no file that is still there"] = len(small) - len(kept)
@@ -113,20 +112,36 @@ class Workload:
         if not files:
             raise CtxsimError("The project has no file to read.")
         reads = min(reads, len(files))
-        drawn = (
-            [_read(paths.relative(path, project.root)) for path in chance.sample(files, reads)] for _ in range(count)
-        )
+        drawn = (_reads(project, chance.sample(files, reads)) for _ in range(count))
         about = f"{counted(count, 'conversation')} of {counted(reads, 'read')}, drawn at random with the seed {seed}."
         return cls(drawn)._described(about)
+
+    @classmethod
+    def from_transcripts(cls, project: Project, *transcripts: StrPath) -> Self:
+        """A conversation for each transcript, given by its path or session id. By default, for all of the project's."""
+        from ctxsim.api import replaying
+
+        if not (transcripts or isinstance(project._tree.base, Disk)):
+            raise CtxsimError("A project in memory has no transcripts: name their files.")
+        found = [replaying.find(project, name) for name in transcripts] or replaying.transcripts(project)
+        conversations = {}
+        with reporting(None, "Reading transcripts") as report:
+            for done, one in enumerate(
+                found or [replaying.find(project)], 1
+            ):  # With none, `find` says where it looked.
+                events = replaying.events(project, one.path)
+                conversations[one.session] = [event.with_paths(partial(_from_top, project.root)) for event in events]
+                report(done, len(found))
+        return cls(conversations)._described(f"A conversation for each of {counted(len(conversations), 'transcript')}.")
 
     @property
     def conversations(self) -> Mapping[str, Sequence[Event]]:
         return dict(self._conversations)
 
-    def run(self, project: Project, *, progress: Progress | None = None) -> Cost:
+    def run(self, project: Project, *, progress: Progress | None = None) -> Footprint:
         return self.compare({"": project}, progress=progress)[""]
 
-    def compare(self, layouts: Mapping[str, Project], *, progress: Progress | None = None) -> Costs:
+    def compare(self, layouts: Mapping[str, Project], *, progress: Progress | None = None) -> Footprints:
         """The same conversations under each of `layouts`."""
         counters = list(dict.fromkeys(project.counter for project in layouts.values()))
         if not counters:
@@ -141,7 +156,7 @@ class Workload:
                     played.append(one)
                     report(number * len(self) + len(played), len(layouts) * len(self))
                 costs[name] = self._cost(project, played)
-        return Costs(costs)
+        return Footprints(costs)
 
     def __len__(self) -> int:
         return len(self._conversations)
@@ -158,16 +173,23 @@ class Workload:
             located = [event.located(project.root, project._given.home) for event in events]
             yield workloads.play(project._conversation, name, located)
 
-    def _cost(self, project: Project, played: Sequence[workloads.Played]) -> Cost:
+    def _cost(self, project: Project, played: Sequence[workloads.Played]) -> Footprint:
         median, p95, worst = (workloads.percentile([one.setup for one in played], share) for share in (50, 95, 100))
         start, unknown = workloads.setup_tokens(project.start().context), any(one.at_least for one in played)
         figures = (project.client, project.counter, start, median, p95, worst, unknown)
-        return Cost(*figures, _conversations=tuple(played), _about=self._about)
+        return Footprint(*figures, _conversations=tuple(played), _about=self._about)
 
 
-def _read(relative: str) -> Read:
-    """A folder at the top may be named `~`."""
-    return Read(f"./{relative}" if relative.startswith("~") else relative)
+def _reads(project: Project, files: Iterable[str]) -> list[Read]:
+    return [Read(_from_top(project.root, path)) for path in files]
+
+
+def _from_top(root: str, path: str) -> str:
+    """So that it holds in another checkout too. A folder at the top may be named `~`."""
+    if not paths.is_within(path, root):
+        return path
+    relative = paths.relative(path, root)
+    return f"./{relative}" if relative[:1] in ("", "~") else relative
 
 
 def _require_positive(**numbers: int) -> None:

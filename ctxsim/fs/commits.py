@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ctxsim.fs import git
+from ctxsim.fs import git, paths
 
 # No blob is read, so no diff driver runs and a clone without blobs will do.
 _OPTIONS = ("--no-merges", "--root", "--raw", "--no-renames", "--no-notes", "--no-color", "--encoding=UTF-8", "-z")
@@ -13,7 +13,6 @@ class Commit:
     title: str
     """The short hash and the subject."""
     files: list[str] = field(default_factory=list)
-    """From the top of the repository."""
 
 
 def recent(root: str, revision: str, count: int) -> list[Commit]:
@@ -25,7 +24,7 @@ def recent(root: str, revision: str, count: int) -> list[Commit]:
     commits: list[Commit] = []
     for text in fields:
         if text.lstrip("\n").startswith(":"):
-            commits[-1].files.append(next(fields))
+            commits[-1].files.append(paths.child(root, next(fields)))
         else:
             commits.append(Commit(text.strip()))
     return commits

@@ -41,7 +41,7 @@ def bars(rows: Sequence[Bar], colours: Colours) -> Markup:
             shapes.append(svg.box(x, y, max(row.parts[name] * unit, 1), _BAR, colour))
             x += row.parts[name] * unit
         if row.limit is not None:
-            shapes.append(svg.dashes(left + row.limit * unit, y - 3, left + row.limit * unit, y + _BAR + 3, RED))
+            shapes.append(svg.box(left + row.limit * unit - 1, y - 4, 3, _BAR + 8, RED))
         shapes.append(svg.text(WIDTH - 2, y + 13, row.total, "end"))
     return svg.figure(len(rows) * _PITCH, _used(colours, [row.parts for row in rows]), *shapes)
 
@@ -68,7 +68,7 @@ def columns(stacks: Sequence[Parts], colours: Colours, marks: Mapping[int, str],
     shapes += (
         svg.text(min(left(step) + pitch / 2, WIDTH - 14), _BOTTOM + 15, f"{step}", "middle") for step in numbered
     )
-    free = 0.0
+    free = float(_LEFT)
     for step, word in marks.items():
         shapes.append(svg.dashes(left(step), _TOP - 6, left(step), _BOTTOM))
         if (start := min(left(step), WIDTH - svg.measure(word) - 4)) >= free:

@@ -16,7 +16,7 @@ RED, GREEN = "#dc4a42", "#2b9150"
 ROWS = 40
 """A longer table is cut."""
 _CHARACTERS = 50_000
-_CELL = f"padding:3px 14px 3px 0;border:0;border-bottom:1px solid {RULE};vertical-align:top;max-width:none"
+_CELL = f"border:0;border-bottom:1px solid {RULE};vertical-align:top"
 
 
 class Markup(str):
@@ -43,7 +43,7 @@ def tag(name: str, *children: str, **attributes: object) -> Markup:
 
 def page(*parts: str) -> Markup:
     # Without these classes, MathJax takes the `$` of a name like `$shop.$id.tsx` for a formula.
-    style = f"max-width:{WIDTH}px;font-size:13px;line-height:1.45;overflow-wrap:anywhere"
+    style = f"max-width:{WIDTH}px;font-size:13px;line-height:1.45;overflow-wrap:break-word"
     return tag("div", *parts, class_="ctxsim tex2jax_ignore mathjax_ignore", style=style)
 
 
@@ -68,7 +68,7 @@ def notes(remarks: Iterable[str]) -> Markup:
 
 
 def swatch(colour: str) -> Markup:
-    return tag("span", style=f"display:inline-block;width:9px;height:9px;margin-right:6px;background-color:{colour}")
+    return tag("span", style=f"border-left:9px solid {colour};margin-right:6px;font-size:8px;vertical-align:middle")
 
 
 def data_address(kind: str, text: str) -> str:
@@ -92,17 +92,24 @@ def table(columns: Sequence[str], rows: Sequence[Sequence[str | int]], limit: in
     if not rows:
         return Markup()
     right = [title.startswith(">") or isinstance(cell, int) for title, cell in zip(columns, rows[0], strict=True)]
-    styles = [f"{_CELL};text-align:{'right;white-space:nowrap' if side else 'left'}" for side in right]
+    # A path is broken only if it is too long for a fair share of the width.
+    widest = (WIDTH - 60 * sum(right)) // min(right.count(False) or 1, 2) - 24
+
+    def cell(name: str, value: str | int, is_right: bool) -> Markup:
+        if is_right:
+            text = f"{value:,}" if isinstance(value, int) else value
+            return tag(name, text, style=f"{_CELL};padding:3px 0 3px 16px;text-align:right;white-space:nowrap")
+        inner = tag("div", f"{value}" if isinstance(value, int) else value, style=f"max-width:{widest}px")
+        return tag(name, inner, style=f"{_CELL};padding:3px 16px 3px 0;text-align:left")
 
     def row(name: str, cells: Iterable[str | int]) -> Markup:
-        texts = (f"{cell:,}" if isinstance(cell, int) else cell for cell in cells)
-        made = (tag(name, text, style=style) for text, style in zip(texts, styles, strict=True))
-        return tag("tr", *made, style="background:none")
+        return tag("tr", *(cell(name, *pair) for pair in zip(cells, right, strict=True)), style="background:none")
 
-    head = tag("thead", row("th", (title.removeprefix(">") for title in columns)), style="border:0;white-space:nowrap")
+    head = tag("thead", row("th", (title.removeprefix(">") for title in columns)), style="border:0")
     body = tag("tbody", *(row("td", cells) for cells in rows[:limit]))
     style = "width:100%;margin:4px 0 8px;border-collapse:collapse;table-layout:auto;font-size:13px;color:inherit"
-    return joined(tag("table", head, body, style=style), _more(len(rows) - limit, "row"))
+    whole = tag("div", tag("table", head, body, style=style), style="overflow-x:auto")
+    return joined(whole, _more(len(rows) - limit, "row"))
 
 
 def signed(number: int) -> str:

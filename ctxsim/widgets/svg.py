@@ -29,17 +29,17 @@ def box(x: float, y: float, width: float, height: float, colour: str) -> Markup:
     return tag("rect", x=x, y=y, width=width, height=height, fill=colour)
 
 
-def text(x: float, y: float, words: str, anchor: str = "start", colour: str = GREY) -> Markup:
-    return tag("text", words, x=x, y=y, text_anchor=anchor, fill=colour)
+def text(x: float, y: float, words: str, anchor: str = "start") -> Markup:
+    return tag("text", words, x=x, y=y, text_anchor=anchor)
 
 
-def dashes(x1: float, y1: float, x2: float, y2: float, colour: str = GREY) -> Markup:
-    return tag("line", x1=x1, y1=y1, x2=x2, y2=y2, stroke=colour, stroke_width=1.5, stroke_dasharray="4 3")
+def dashes(x1: float, y1: float, x2: float, y2: float) -> Markup:
+    return tag("line", x1=x1, y1=y1, x2=x2, y2=y2, stroke=GREY, stroke_width=1.5, stroke_dasharray="4 3")
 
 
 def measure(words: str) -> float:
     """Roughly how wide a text is. An image cannot ask its reader's font."""
-    return sum(12 if unicodedata.east_asian_width(char) in "WF" else 6.2 for char in printable(words))
+    return sum(map(_width, printable(words)))
 
 
 def fitted(words: str, room: float) -> str:
@@ -66,6 +66,12 @@ def value_axis(largest: float, left: float, top: float, bottom: float, title: st
     lines = (box(left, height(mark), WIDTH - left, 1, RULE) for mark in marks)
     labels = (text(left - 6, height(mark) + 4, f"{mark:,}", "end") for mark in marks)
     return height, joined(*lines, *labels, text(0, 12, title))
+
+
+def _width(char: str) -> float:
+    if unicodedata.east_asian_width(char) in ("W", "F"):
+        return 12
+    return 8.5 if char.isupper() else 6.7 if char.isdigit() else 5.9
 
 
 def _round_numbers() -> Iterator[int]:

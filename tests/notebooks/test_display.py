@@ -3,13 +3,17 @@
 import json
 import subprocess
 import sys
+from typing import get_args
 
 import pandas
 import pytest
 
 from ctxsim import Context, CtxsimError, Project, Read, Subagent
 from ctxsim.api.workload import Workload
+from ctxsim.engine.budget import Budget
+from ctxsim.engine.items import Item, Kind
 from ctxsim.widgets import charts, line_chart, table
+from ctxsim.widgets.views import view
 from tests.notebooks.support import FILES, ROOT, Page
 
 READS = ["read:api/orders.ts", "read:api/users.ts", "read:web/Cart.tsx", "read:web/theme.ts"]
@@ -75,7 +79,7 @@ def test_a_long_timeline_stays_small_and_keeps_its_peak(shop):
 def test_a_map_gives_the_dearest_reads_and_the_idle_rules(shop):
     costs = shop.with_files({".claude/rules/go.md": "---\npaths: '*.go'\n---\nFormat it.\n"}).map()
     page, dearest = Page(costs), costs.groups[0]
-    assert page.rows[1] == ["api/orders.ts and 1 more", "api/CLAUDE.md, .claude/rules/api.md", "2", str(dearest.tokens)]
+    assert page.rows[1] == ["api/orders.ts", "api/CLAUDE.md, .claude/rules/api.md", "2", str(dearest.tokens)]
     assert page.rows[-1] == [".claude/rules/go.md", "*.go"]
     assert len(costs.records()) == costs.file_count
     assert costs.records()[0]["loads"] == [f"{ROOT}/api/CLAUDE.md", f"{ROOT}/.claude/rules/api.md"]
@@ -155,3 +159,32 @@ def test_a_line_chart_is_to_scale():
 def test_a_line_chart_refuses_what_it_cannot_draw(series):
     with pytest.raises(CtxsimError, match="at least one point"):
         line_chart(series)
+
+
+@pytest.mark.parametrize("kind", get_args(Kind))
+def test_a_chart_divides_a_context_as_its_budget_does(kind):
+    item = Item(kind, None, None, 1, "")
+    budget, drawn = Budget.of([item], 0, 1), view.series(item)
+    assert (drawn == view.FILES, drawn == view.CONVERSATION) == (budget.files_read == 1, budget.conversation == 1)
+
+
+def test_the_window_is_shown_and_the_step_that_passes_it_is_marked(shop):
+    window = shop.start().apply(READS[0]).context.budget.total
+    session = shop.with_options(window=window).start().apply(*READS)
+    assert f"{session.context.budget.total:,} of {window:,}" in Page(session.context).labels
+    assert Page(session).labels.count("over the window") == 1
+
+
+def test_hooks_are_of_unknown_size_and_injected_notes_are_called_a_model(shop):
+    hooks = {"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "./recall"}]}]}}
+    project = shop.with_files({".claude/settings.json": json.dumps(hooks)}).with_options(inject=["memsearch"])
+    page = Page(project.start().context)
+    assert page.row("./recall (hook)")[-1] == "unknown"
+    assert page.row("memsearch (a model)")
+    assert Page(Workload([[]]).run(project)).rows[1][0].startswith("≥ ")
+
+
+def test_a_session_gives_its_cost_at_the_users_prices(shop):
+    total = shop.start().context.budget.total
+    cost = shop.start().cost(3, input=2, cache_write=4, cache_read=1)
+    assert (cost.uncached, cost.cached) == pytest.approx((3 * total * 2 / 1e6, (4 + 1 + 1) * total / 1e6))

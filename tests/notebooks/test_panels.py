@@ -103,3 +103,17 @@ def test_a_mistake_in_the_timeline_is_said_and_loses_nothing(shop):
     timeline.events = []
     assert (timeline.step, control(timeline, "Step").max) == (0, 0)
     assert "needs a subject" not in screen(timeline).text
+
+
+def test_an_automatic_compaction_is_a_step_and_no_event(shop):
+    window = shop.start().context.budget.total + 500
+    timeline = shop.with_options(window=window, auto_compact=True).timeline(f"prompt:{'word ' * 900}", "clear")
+    timeline.step = 2
+    assert "Step 2: auto-compact" in screen(timeline).text
+    assert control(timeline, "Remove this step").disabled
+    control(timeline, "Event").value = "resume"
+    control(timeline, "Add after this step").click()
+    assert (timeline.step, [event.name for event in timeline.events]) == (3, ["prompt", "resume", "clear"])
+    control(timeline, "Step").value = 4
+    control(timeline, "Remove this step").click()
+    assert [event.name for event in timeline.events] == ["prompt", "resume"]

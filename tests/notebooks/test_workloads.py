@@ -1,15 +1,19 @@
 """Workloads: where they come from, and what they cost."""
 
+import json
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from ctxsim import CtxsimError, Project, Read
 from ctxsim.api.workload import Workload
+from ctxsim.engine.memory import project_name
 from ctxsim.widgets import progress
 from tests.notebooks.support import FILES, Page
 from tests.support.trees import commit, fingerprint, git
+from tests.transcripts.writer import Log
 
 
 def instructions(project, *events):
@@ -141,3 +145,33 @@ def test_outside_a_notebook_only_a_terminal_gets_a_bar(shop, monkeypatch, capsys
     Workload([[], []]).run(shop)
     out, err = capsys.readouterr()
     assert (out, "Playing conversations" in err) == ("", is_terminal)
+
+
+def test_the_transcripts_of_a_project_are_a_workload_for_any_checkout(repository, home, shop):
+    project = Project(repository)
+    with pytest.raises(CtxsimError, match="has no transcripts in"):
+        Workload.from_transcripts(project)
+    store = home / ".claude/projects" / project_name(project.root)
+    for session, path in (("one", "api/users.ts"), ("two", "web/theme.ts")):
+        with Log(store / f"{session}.jsonl", cwd=project.root) as log:
+            log.prompt()
+            log.read(path)
+            log.compact()
+    workload = Workload.from_transcripts(project.with_options(project_only=True))
+    expected = {"one": instructions(shop, "read:api/users.ts"), "two": instructions(shop, "read:web/theme.ts")}
+    for layout in (project, shop):
+        assert {record["name"]: record["setup"] for record in workload.run(layout).records()} == expected
+    assert list(Workload.from_transcripts(project, "tw").conversations) == ["two"]
+    with pytest.raises(CtxsimError, match="in memory has no transcripts"):
+        Workload.from_transcripts(shop)
+
+
+def test_a_recorded_transcript_is_a_workload():
+    folder = Path(__file__).parents[1] / "transcripts/lazy-and-compact"
+    case = json.loads((folder / "case.json").read_text())
+    made = {event["change"]: event["text"] for event in case["events"] if "change" in event}
+    project = Project.from_files(case["files"] | made)
+    workload = Workload.from_transcripts(project, *sorted(folder.glob("*/*.jsonl")))
+    assert all({"read", "compact"} <= {event.name for event in events} for events in workload.conversations.values())
+    expected = instructions(project, "mention:a/x.ts", "read:b/y.ts")
+    assert workload.run(project).median == expected > instructions(project)

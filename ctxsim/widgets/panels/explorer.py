@@ -27,14 +27,15 @@ class Explorer(Panel):
         self._launched = lru_cache(16)(self._launch)
         names, files = project._names, project._fs.files(project.root)
         self._files = self._picker(Picker("Read", files, names, "Search files"), lambda path: self._set(file=path))
-        folders = Picker("Launch in", _folders(files, project.root), names, "Search folders")
+        folders = Picker("Launch in", _folders(files, project.root), names, "Search folders", rows=3)
         self._folders = self._picker(folders, lambda path: self._set(folder=path))
         self._clients = control(ipywidgets.Dropdown, "Client", "220px", options=project.CLIENTS)
         self._items, self._text = control(ipywidgets.Dropdown, "Text of"), ipywidgets.HTML()
         self._follow(self._clients, lambda client: self._set(client=client))
         self._follow(self._items, lambda _: self._show_text())
         self._box.children = [
-            row(self._files.box, self._folders.box),
+            row(self._files.box),
+            row(self._folders.box),
             row(self._clients, self._button("Read nothing", lambda: self._set(file=None))),
             self._problem,
             self._result,

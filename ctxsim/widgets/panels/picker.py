@@ -15,10 +15,10 @@ SHOWN = 50
 class Picker:
     """`matches.value` is the absolute path that the user has clicked, or None."""
 
-    def __init__(self, title: str, paths: Sequence[str], names: Names, hint: str) -> None:
+    def __init__(self, title: str, paths: Sequence[str], names: Names, hint: str, rows: int = 5) -> None:
         self.search = control(ipywidgets.Text, title, placeholder=hint)
-        self.matches = control(ipywidgets.Select, " ", rows=5)
-        self._count = ipywidgets.HTML(layout={"flex": "none"})
+        self.matches = control(ipywidgets.Select, " ", rows=rows)
+        self._count = ipywidgets.HTML(layout={"flex": "none", "align_self": "center"})
         self.box = ipywidgets.VBox([row(self.search, self._count), row(self.matches)], layout={"flex": "1 1 0"})
         self.chosen: str | None = None
         self._names = names

@@ -1,5 +1,6 @@
 """The timeline: a sequence of events that can be built and scrubbed through."""
 
+from bisect import bisect_right
 from collections.abc import Iterable
 from typing import cast
 
@@ -53,7 +54,8 @@ class Timeline(Panel):
     def events(self, events: Iterable[Event | str]) -> None:
         if isinstance(events, str):
             raise TypeError("`events` takes a list of events, not one string.")
-        self._play(tuple(map(parsed, events)))
+        given = tuple(map(parsed, events))
+        self._play(given, len(given))
 
     @property
     def step(self) -> int:
@@ -62,8 +64,8 @@ class Timeline(Panel):
 
     @step.setter
     def step(self, number: int) -> None:
-        if number not in range(len(self._events) + 1):
-            raise CtxsimError(f"There is no step {number!r}: they run from 0 to {len(self._events)}.")
+        if number not in range(self._last + 1):
+            raise CtxsimError(f"There is no step {number!r}: they run from 0 to {self._last}.")
         self._step = number
         self._changed()
 
@@ -78,31 +80,44 @@ class Timeline(Panel):
         return cast(Context, self._session.steps[self._step].context)
 
     def __repr__(self) -> str:
-        return f"<Timeline at step {self._step} of {len(self._events)}: {self.context.tokens:,} tokens>"
+        return f"<Timeline at step {self._step} of {self._last}: {self.context.tokens:,} tokens>"
 
-    def _play(self, events: tuple[Event, ...], step: int | None = None) -> None:
-        self._session = self._project.start().apply(*events)
-        self._events, self._scrubber = events, timeline.Scrubber(self._session)
-        self.step = len(events) if step is None else step
+    @property
+    def _last(self) -> int:
+        return len(self._session.steps) - 1
+
+    def _play(self, events: tuple[Event, ...], shown: int) -> None:
+        """Play `events`, and show the step of the last of the first `shown`."""
+        session = self._project.start()
+        latest = [session._conversation.latest]
+        for event in events:
+            session = session.apply(event)
+            latest.append(session._conversation.latest)
+        # An automatic compaction is a step, and no event.
+        numbers = {id(step): number for number, step in enumerate(session._conversation.history)}
+        self._first_steps = [numbers[id(step)] + 1 for step in latest[:-1]]
+        self._events, self._session, self._scrubber = events, session, timeline.Scrubber(session)
+        self.step = self._first_steps[shown - 1] if shown else 0
 
     def _add(self) -> None:
-        word = self._kind.value
+        word, done = self._kind.value, bisect_right(self._first_steps, self._step)
         if word in event_words.WITH_SUBJECT:
             is_path = event_words.WITH_SUBJECT[word][0] == "PATH"
             word += f":{self._files.answer() if is_path else self._subject.value.strip()}"
-        self._play((*self._events[: self._step], parsed(word), *self._events[self._step :]), self._step + 1)
+        self._play((*self._events[:done], parsed(word), *self._events[done:]), done + 1)
 
     def _remove_step(self) -> None:
-        if self._step:
-            self._play((*self._events[: self._step - 1], *self._events[self._step :]), self._step - 1)
+        if self._step in self._first_steps:
+            place = self._first_steps.index(self._step)
+            self._play((*self._events[:place], *self._events[place + 1 :]), place)
 
     def _show_subject(self) -> None:
         wanted = event_words.WITH_SUBJECT.get(self._kind.value, ("", None))[0]
         self._files.box.layout.display = None if wanted == "PATH" else "none"
-        self._subject.layout.display = None if wanted not in ("", "PATH") else "none"
-        self._subject.description = wanted.capitalize()
+        self._subject.description = "" if wanted == "PATH" else wanted.capitalize()
+        self._subject.layout.display = None if self._subject.description else "none"
 
     def _show(self) -> None:
-        self._slider.max, self._slider.value = len(self._events), self._step
-        self._remove.disabled = not self._step
+        self._slider.max, self._slider.value = self._last, self._step
+        self._remove.disabled = self._step not in self._first_steps
         self._result.value = self._scrubber.at(self._step)

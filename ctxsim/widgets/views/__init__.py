@@ -8,7 +8,7 @@ from ctxsim.api.drawing import Drawn
 from ctxsim.api.findings import Findings
 from ctxsim.api.results import CostMap, Diff
 from ctxsim.api.session import Session
-from ctxsim.api.workload import Cost, Costs
+from ctxsim.api.workload import Footprint, Footprints
 from ctxsim.widgets.views import context, cost_map, costs, diff, findings, timeline
 from ctxsim.widgets.views.view import View
 
@@ -18,8 +18,8 @@ _VIEWS: Mapping[type[Drawn], Callable[[Any], View]] = {
     CostMap: cost_map.view,
     Diff: diff.view,
     Findings: findings.view,
-    Cost: costs.of_one,
-    Costs: costs.of_many,
+    Footprint: costs.of_one,
+    Footprints: costs.of_many,
 }
 
 

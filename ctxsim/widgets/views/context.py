@@ -11,9 +11,19 @@ from ctxsim.engine.decisions import Decision
 from ctxsim.engine.items import Item
 from ctxsim.widgets import charts
 from ctxsim.widgets.markup import Markup, faint, heading, joined, notes, page, picture, swatch, table
-from ctxsim.widgets.views.view import COLOURS, View, method, series, stacked
+from ctxsim.widgets.views.view import COLOURS, View, clipped, method, series, stacked
 
 _OVERHEAD = "the client's own prompt and tools"
+_KINDS = {"reference": "named only", "injected": "a model", "mcp_server": "MCP server"}
+_CAUSES = {
+    "session_start": "it loads at the start",
+    "start": "it is added at the start",
+    "read": "it comes with a read",
+    "mention": "it is mentioned",
+    "prompt": "it comes with a prompt",
+    "compact": "it comes with the compaction",
+}
+"""For the items that no decision explains."""
 _ROWS = 100
 
 
@@ -40,11 +50,14 @@ def size(item: Item) -> str:
 
 
 def name(item: Item, names: Names) -> str:
-    return names(item.path) if item.path else item.kind.replace("_", " ")
+    if item.kind == "hook" or not item.path:
+        return clipped(item.name or item.kind.replace("_", " "))
+    return names(item.path)
 
 
 def label(item: Item, names: Names) -> Markup:
-    kind = item.kind.replace("_", " ") if item.path and item.kind not in ("instructions", "read") else ""
+    is_plain = item.kind in ("instructions", "read") or not (item.path or item.name)
+    kind = "" if is_plain else _KINDS.get(item.kind, item.kind.replace("_", " "))
     remarks = ", ".join(filter(None, (kind, "cut" * item.cut, "uncertain" * (not item.certain))))
     return joined(swatch(COLOURS[series(item)]), name(item, names), faint(f" ({remarks})") if remarks else "")
 
@@ -56,15 +69,15 @@ def decisions(steps: Iterable[Step], *, loaded: bool) -> dict[tuple[str | None, 
 
 def why(item: Item, loads: dict[tuple[str | None, str], Decision], names: Names) -> str:
     decision = loads.get((item.path, item.reason))
-    return clause(decision, names) if decision else item.reason.replace("_", " ")
+    return clause(decision, names) if decision else _CAUSES.get(item.reason, item.reason.replace("_", " "))
 
 
 def _budget(context: Context) -> Markup:
-    parts = stacked(context)
+    parts, budget = stacked(context), context.budget
+    whole = f"{'at least ' * budget.at_least}{budget.total:,} of {budget.window:,}"
+    limit = budget.window if budget.share > 1 else None
     rows = [
-        charts.Bar(
-            "with the client's own", {**parts, _OVERHEAD: context.overhead}, f"{context.tokens + context.overhead:,}"
-        ),
-        charts.Bar("yours alone", parts, total(context), full=context.tokens),
+        charts.Bar("the window", {**parts, _OVERHEAD: budget.overhead}, whole, budget.window, limit),
+        charts.Bar("your part", parts, total(context), context.tokens),
     ]
     return charts.bars(rows, {_OVERHEAD: "#a0a4aa", **COLOURS})

@@ -3,8 +3,8 @@
 from ctxsim.analysis.wording import counted
 from ctxsim.api.results import CostMap
 from ctxsim.widgets import charts
-from ctxsim.widgets.markup import faint, heading, joined, page, picture, table, tag
-from ctxsim.widgets.views.view import COLOURS, LATER, View, some, stacked
+from ctxsim.widgets.markup import heading, page, picture, table
+from ctxsim.widgets.views.view import COLOURS, LATER, View, clipped, some, stacked
 
 _ROWS = 10
 _SHARES = {"after the median read": 50, "at the 95th percentile": 95, "after the dearest read": 100}
@@ -18,12 +18,12 @@ def view(found: CostMap) -> View:
     ]
     chart = charts.bars(bars, COLOURS)
     groups = [
-        (some(group.files, names), some(group.loads, names, 5), len(group.files), group.tokens)
+        (names(group.files[0]), some(group.loads, names, 5), len(group.files), group.tokens)
         for group in found.groups
         if group.items
     ]
     reach = [
-        (joined(names(file.path), tag("div", faint(", ".join(file.written_patterns)))), file.count, file.tokens)
+        (names(file.path), clipped(", ".join(file.written_patterns)), file.count, file.tokens)
         for file in sorted(found.lazy_files, key=lambda file: -file.count * file.tokens)
         if file.groups
     ]
@@ -32,8 +32,8 @@ def view(found: CostMap) -> View:
     html = page(
         heading(f"What one read loads, for {counted(found.file_count, 'file')}", method),
         picture(chart, "Tokens at the start and after one read, without the file that is read"),
-        table(("The dearest reads", "Loads", ">Files", ">Tokens"), groups, _ROWS),
-        table(("Reach, by files × tokens", ">Files", ">Tokens"), reach, _ROWS),
+        table(("The dearest reads, such as", "Loads", ">Files", ">Tokens"), groups, _ROWS),
+        table(("Reach, by files × tokens", "Patterns", ">Files", ">Tokens"), reach, _ROWS),
         table(("Rules that no read loads", "Patterns"), idle),
     )
     return View(html, chart)

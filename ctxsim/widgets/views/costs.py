@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ctxsim.api.workload import Cost, Costs
+from ctxsim.api.workload import Footprint, Footprints
 from ctxsim.widgets import charts
 from ctxsim.widgets.markup import Markup, heading, notes, page, picture, table
 from ctxsim.widgets.views.view import View
@@ -13,7 +13,7 @@ _COLUMNS = (">At the start", ">Median", ">95th percentile", ">Worst")
 _DEAREST = 5
 
 
-def of_one(cost: Cost) -> View:
+def of_one(cost: Footprint) -> View:
     chart = _chart({"this layout": cost})
     dearest = sorted(cost._conversations, key=lambda one: -one.setup)[:_DEAREST]
     html = page(
@@ -26,7 +26,7 @@ def of_one(cost: Cost) -> View:
     return View(html, chart)
 
 
-def of_many(costs: Costs) -> View:
+def of_many(costs: Footprints) -> View:
     first, chart = next(iter(costs.values())), _chart(costs)
     clients = " and ".join(dict.fromkeys(cost.client for cost in costs.values()))
     rows = [
@@ -36,22 +36,22 @@ def of_many(costs: Costs) -> View:
     html = page(
         heading(_TITLE, f"Claude Code {clients}; tokens by {first.counter}"),
         picture(chart, _TITLE),
-        table(("Layout", *_COLUMNS, ">Median, against the first"), rows),
+        table(("Layout", *_COLUMNS, ">Median against first"), rows),
         notes([first._about]),
     )
     return View(html, chart)
 
 
-def _figures(cost: Cost) -> list[str]:
+def _figures(cost: Footprint) -> list[str]:
     return [f"{'≥ ' * cost.at_least}{tokens:,}" for tokens in (cost.start, cost.median, cost.p95, cost.worst)]
 
 
-def _against(cost: Cost, first: Cost) -> str:
+def _against(cost: Footprint, first: Footprint) -> str:
     return f"{cost.median / first.median - 1:+.0%}".replace("-", "−") if first.median else ""
 
 
-def _chart(costs: Mapping[str, Cost]) -> Markup:
-    def bar(name: str, cost: Cost) -> charts.Bar:
+def _chart(costs: Mapping[str, Footprint]) -> Markup:
+    def bar(name: str, cost: Footprint) -> charts.Bar:
         parts = dict(zip(_COLOURS, (cost.median, cost.p95 - cost.median, cost.worst - cost.p95), strict=True))
         return charts.Bar(name, parts, " · ".join(_figures(cost)[1:]))
 

@@ -37,7 +37,7 @@ def view(found: Diff) -> View:
     bars = [bar for one, place in places for bar in _bars(one, place)]
     chart = charts.bars(bars or [charts.Bar("nothing to compare", {}, "")], _COLOURS)
     html = page(
-        heading("Before and after", f"{_version(found.before)} → {_version(found.after)}; tokens by {found.counter}"),
+        heading("Before and after", f"{_versions(found.before, found.after)}; tokens by {found.counter}"),
         picture(chart, "Tokens before and after"),
         *(joined(heading(f"Launched{place}") if place else "", changes(one, names)) for one, place in places),
         notes(found.notes),
@@ -59,8 +59,10 @@ def changes(found: Comparison, names: Names) -> Markup:
     )
 
 
-def _version(version: Version) -> str:
-    return f"{version.revision} on {version.client}" if version.revision else f"Claude Code {version.client}"
+def _versions(before: Version, after: Version) -> str:
+    revisions = f"{before.revision or 'working tree'} → {after.revision or 'working tree'}; "
+    clients = " → ".join(dict.fromkeys((before.client, after.client)))
+    return f"{revisions * (before.revision != after.revision)}Claude Code {clients}"
 
 
 def _bars(found: Comparison, place: str) -> Iterator[charts.Bar]:

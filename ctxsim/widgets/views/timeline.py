@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from ctxsim.analysis.explain import clause
 from ctxsim.analysis.names import Names
-from ctxsim.analysis.why.inquiry import CONVERSATION_KINDS
 from ctxsim.analysis.wording import counted
 from ctxsim.api.session import Session
 from ctxsim.engine.context import Step, only_in
@@ -14,11 +13,10 @@ from ctxsim.engine.items import Item
 from ctxsim.widgets import charts, markup
 from ctxsim.widgets.markup import GREEN, RED, ROWS, Markup, coloured, faint, heading, joined, notes, page, signed, tag
 from ctxsim.widgets.views import context
-from ctxsim.widgets.views.view import COLOURS, View, method, stacked
+from ctxsim.widgets.views.view import COLOURS, CONVERSATION, View, clipped, method, series, stacked
 
 _FAILURES = (Reason.CALL_FAILED, Reason.NO_TRIGGER, Reason.DENIED, Reason.INVALID)
 _NAMED = 6
-_EVENT = 120
 
 
 def view(session: Session) -> View:
@@ -44,7 +42,7 @@ class Scrubber:
     def __init__(self, session: Session) -> None:
         self._steps, self._setup = session.steps, session._conversation.turn.setup
         self._names = Names.of(self._setup)
-        self._stacks = [stacked(step.context) for step in self._steps]
+        self._stacks, self._marks = [stacked(step.context) for step in self._steps], _marks(self._steps)
 
     def at(self, number: int) -> Markup:
         step, names = self._steps[number], self._names
@@ -54,12 +52,12 @@ class Scrubber:
             for name, colour in COLOURS.items()
             if parts[name] or before.get(name)
         ]
-        chart = charts.columns(self._stacks, COLOURS, _marks(self._steps), number)
+        chart = charts.columns(self._stacks, COLOURS, self._marks, number)
         return page(
             markup.picture(chart, "Tokens by kind at each step"),
             heading(f"Step {number}: {title(step, names)}", f"{context.total(step.context)} tokens in context"),
             markup.table(("Kind", ">Change", ">Tokens"), kinds),
-            markup.table(("In this step", "What", "Why", ">Tokens"), list(self._changes(number))),
+            markup.table(("Fate", "What", "Why", ">Tokens"), list(self._changes(number))),
             notes([*failures(step, names), *step.notes, method(self._setup)]),
         )
 
@@ -72,13 +70,12 @@ class Scrubber:
             why = clause(causes[item.path], names) if item.path in causes else "the history is dropped"
             yield _word("dropped", RED), context.label(item, names), why, context.size(item)
         for word, items in ((_word("kept", markup.GREY), kept), (_word("added", GREEN), added)):
-            for item in items:
+            for item in (item for item in items if item.kind != "reference"):
                 yield word, context.label(item, names), context.why(item, loads, names), context.size(item)
 
 
 def title(step: Step, names: Names) -> str:
-    typed = "the start" if step.event is None else str(step.event.with_paths(names))
-    return typed if len(typed) <= _EVENT else f"{typed[: _EVENT - 1]}…"
+    return "the start" if step.event is None else clipped(str(step.event.with_paths(names)))
 
 
 def _chart(steps: Sequence[Step]) -> Markup:
@@ -86,8 +83,15 @@ def _chart(steps: Sequence[Step]) -> Markup:
 
 
 def _marks(steps: Sequence[Step]) -> dict[int, str]:
-    events = enumerate(step.event for step in steps)
-    return {number: event.name for number, event in events if isinstance(event, Compact | Clear | Resume)}
+    marks, was_full = {}, False
+    for number, step in enumerate(steps):
+        is_full = step.context.budget.share > 1
+        if isinstance(step.event, Compact | Clear | Resume):
+            marks[number] = step.event.name
+        elif is_full and not was_full:
+            marks[number] = "over the window"
+        was_full = is_full
+    return marks
 
 
 def _loads_or_drops(step: Step) -> bool:
@@ -106,7 +110,7 @@ def _row(steps: Sequence[Step], number: int, names: Names) -> tuple[str | int, .
     step, (lost, kept, added) = steps[number], _fates(steps, number)
     said: list[str] = []
     for sign, colour, items in (("−", RED, lost), ("=", markup.GREY, kept), ("+", GREEN, added)):
-        loaded = [item for item in items if item.kind not in CONVERSATION_KINDS]
+        loaded = [item for item in items if series(item) != CONVERSATION and item.kind != "read"]
         said += (joined(coloured(sign, colour), " ", context.label(item, names)) for item in loaded[:_NAMED])
         if len(loaded) > _NAMED:
             said.append(joined(coloured(sign, colour), faint(f" and {len(loaded) - _NAMED:,} more")))

@@ -1,26 +1,41 @@
 """What the views share."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from ctxsim.analysis.names import Names
-from ctxsim.analysis.why.inquiry import CONVERSATION_KINDS
-from ctxsim.engine.items import Item
+from ctxsim.engine.items import Item, Kind
 from ctxsim.engine.setup import Setup
 from ctxsim.widgets import charts
 from ctxsim.widgets.markup import Markup
 
-START, LATER = "instructions at the start", "instructions loaded later"
+START, LATER, MEMORY = "instructions at the start", "instructions loaded later", "memory"
+FILES, CONVERSATION = "files read", "conversation"
+_SKILLS, _HOOKS, _OTHER = "skills and agents", "hooks and servers", "system prompt and style"
 COLOURS = {
     START: charts.BLUE,
-    "auto memory": "#7fb8f0",
-    "skills and agents": charts.PURPLE,
-    "hook output": charts.PINK,
-    "other set-up": "#b08968",
+    _OTHER: "#b08968",
+    _SKILLS: charts.PURPLE,
+    _HOOKS: charts.PINK,
+    MEMORY: "#7fb8f0",
     LATER: charts.TEAL,
-    "files read": charts.ORANGE,
-    "conversation": charts.OLIVE,
+    FILES: charts.ORANGE,
+    CONVERSATION: charts.OLIVE,
+}
+_SERIES: Mapping[Kind, str] = {
+    "system_prompt": _OTHER,
+    "output_style": _OTHER,
+    "agent_prompt": _OTHER,
+    "agent_listing": _SKILLS,
+    "skill_listing": _SKILLS,
+    "skill": _SKILLS,
+    "hook": _HOOKS,
+    "mcp_server": _HOOKS,
+    "agent_memory": MEMORY,
+    "injected": MEMORY,
+    "read": FILES,
+    "attachment": FILES,
 }
 
 
@@ -33,10 +48,8 @@ class View(NamedTuple):
 def series(item: Item) -> str:
     """The entry of `COLOURS` that an item is drawn under."""
     if item.kind == "instructions":
-        return "auto memory" if item.scope == "auto_memory" else LATER if item.lazy else START
-    if item.kind in ("read", "attachment"):
-        return "files read"
-    return "conversation" if item.kind in CONVERSATION_KINDS else "other set-up"
+        return MEMORY if item.scope == "auto_memory" else LATER if item.lazy else START
+    return _SERIES.get(item.kind, CONVERSATION)
 
 
 def stacked(items: Iterable[Item]) -> Counter[str]:
@@ -52,6 +65,10 @@ def method(setup: Setup) -> str:
     return (
         f"Claude Code {launch.client.version} in {folder}, {launch.mode} mode{scope}; tokens by {launch.counter.name}"
     )
+
+
+def clipped(text: str, length: int = 120) -> str:
+    return text if len(text) <= length else f"{text[: length - 1]}…"
 
 
 def some(files: Sequence[str], names: Names, shown: int = 1) -> str:
