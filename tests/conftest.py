@@ -1,6 +1,5 @@
 """No test sees this machine's own Claude or git configuration."""
 
-import os
 from dataclasses import dataclass
 from json import loads
 
@@ -8,7 +7,7 @@ import pytest
 from hypothesis import settings
 
 from ctxsim.cli.main import main
-from ctxsim.fs import native
+from tests.support.machine import isolate
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -17,16 +16,7 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """A scratch home folder, beside a scratch managed folder."""
-    machine = tmp_path_factory.mktemp("machine")
-    for name in ("home", "managed"):
-        (machine / name).mkdir()
-    for name in list(os.environ):
-        if name.startswith(("CLAUDE", "ANTHROPIC", "GIT_", "XDG_CONFIG")) or name in ("NO_COLOR", "FORCE_COLOR"):
-            monkeypatch.delenv(name)
-    monkeypatch.setenv("HOME", str(machine / "home"))
-    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
-    monkeypatch.setattr(native, "managed_dir", lambda: str(machine / "managed"))
-    return machine / "home"
+    return isolate(tmp_path_factory.mktemp("machine"), monkeypatch)
 
 
 @dataclass

@@ -10,7 +10,16 @@ from ctxsim.cli import assumptions
 from ctxsim.engine.clients import CLIENTS
 from ctxsim.errors import CtxsimError
 
-TAKE_VALUES = ("-C", "--client", "--mode", "--counter", "--home", "--managed-dir", *assumptions.TAKE_VALUES)
+TAKE_VALUES = (
+    "-C",
+    "--client",
+    "--mode",
+    "--counter",
+    "--home",
+    "--managed-dir",
+    "--subagent",
+    *assumptions.TAKE_VALUES,
+)
 
 
 class Parser(argparse.ArgumentParser):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ctxsim.analysis import labels
 from ctxsim.analysis.names import Names
 from ctxsim.cli.output import Line, Span, cells, paragraph, width, wrapped
 from ctxsim.engine.items import Item
@@ -15,10 +16,11 @@ _REASONS = {
     "nested_traversal": "nested",
     "path_glob_match": "paths",
     "include": "import",
+    "system_prompt": "system",
+    "preloaded": "preload",
+    "memory_limit": "limit",
 }
 _SCOPE_STYLES = {"managed": "red", "user": "magenta", "project": "cyan", "local": "yellow", "auto_memory": "green"}
-_UNNAMED = {"summary": "summary of the conversation", "tool_result": "result", "prompt": "prompt"}
-_ROLES = {"notice": "changed lines", "reference": "named only", "tool_result": "result"}
 
 
 @dataclass(frozen=True)
@@ -40,10 +42,11 @@ class Table:
         margin = f"{sign} " + ("  " * (depth - 1) + "└ " if depth else "")
         style = _SCOPE_STYLES.get(item.scope or "", "blue")
         scope = (item.scope or "").removeprefix("auto_")
-        tokens = f"{item.tokens:,}" if item.size_known else "?"
-        figures = _COLUMNS.format(scope, _REASONS.get(item.reason, item.reason)[:8], item.lines or "", tokens)
+        tokens = f"{item.tokens:,}" if item.size_known else f"{item.tokens:,}+?" if item.tokens else "?"
+        reason = "hook" if item.kind == "hook" else _REASONS.get(item.reason, item.reason)
+        figures = _COLUMNS.format(scope, reason[:8], item.lines or "", tokens)
         bar = self._bar(item.tokens) if sign != "-" else ""
-        label = (self._label(item), {"-": "red", "+": "green"}.get(sign, ""))
+        label = (labels.label(item, self.names), {"-": "red", "+": "green"}.get(sign, ""))
         return self._row(margin, label, [(figures[:8], style), figures[8:], (bar and f" {bar}", style)])
 
     def total(self, label: str, tokens: str, style: str = "bold") -> Iterator[Line]:
@@ -62,14 +65,6 @@ class Table:
         else:
             yield from self.total(label, tokens, "")
             yield from paragraph(remark, "dim", 4)
-
-    def _label(self, item: Item) -> str:
-        if item.path is None:
-            return _UNNAMED.get(item.kind, item.kind.replace("_", " "))
-        is_raw = item.kind == "attachment" and item.reason == "compact"
-        remarks = (_ROLES.get(item.kind), item.cut and "cut", is_raw and "raw", not item.certain and "uncertain")
-        said = ", ".join(remark for remark in remarks if remark)
-        return self.names(item.path) + (f" ({said})" if said else "")
 
     def _row(self, margin: str, label: tuple[str, str], figures: list[Span]) -> Iterator[Line]:
         """A label that is too long for its column gets lines of its own, so that no path is shortened."""

@@ -3,10 +3,11 @@ The exit status is 1 if one of the scenario's `expect` entries fails.
 
 events:
   read:PATH  write:PATH  edit:PATH  mention:PATH  touch:PATH  bash:COMMAND
-  skill:NAME  subagent:TYPE  prompt:TEXT  compact  clear  resume
+  skill:NAME  subagent:TYPE  teammate:TYPE  prompt:TEXT  compact  clear  resume
 
 examples:
   ctxsim run read:src/api/users.ts compact
+  ctxsim run skill:deploy --budget --turns 50 --prices input=1
   ctxsim run --events events.yaml
   ctxsim run scenario.yaml --client 2.1.240
 """
@@ -48,7 +49,8 @@ def run(options: argparse.Namespace) -> int:
         from ctxsim.formats.run import Run
 
         outcomes = ((one.step, one.outcome) for one in checked)
-        output.write_json(Run.checked(session._conversation, outcomes, with_decisions=options.all))
+        document = Run.checked(session._conversation, outcomes, with_decisions=options.all)
+        timeline.write_json(document, session._conversation, options)
     else:
         timeline.present(session, options)
         if checked:

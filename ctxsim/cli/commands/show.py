@@ -3,28 +3,42 @@
 examples:
   ctxsim                          what loads at the start
   ctxsim src/api/users.ts         and what reading that file adds
+  ctxsim --subagent reviewer      what that subagent starts with
   ctxsim --text                   the text itself
   ctxsim -- --add-dir ../lib      with an argument of Claude Code's
 """
 
 import argparse
 
+from ctxsim.analysis.explain import clause
+from ctxsim.analysis.names import Names
 from ctxsim.api.project import Project
 from ctxsim.cli import common, timeline
 from ctxsim.engine import event_words
-from ctxsim.engine.events import Read
+from ctxsim.engine.decisions import Reason
+from ctxsim.engine.events import Read, Subagent
 from ctxsim.errors import CtxsimError
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", metavar="PATH", nargs="*", help="a file that the model reads")
+    parser.add_argument("--subagent", metavar="NAME", help="show that subagent, which then does the reading")
     timeline.describe(parser)
 
 
 def run(options: argparse.Namespace) -> int:
     project = common.project(options)
     reads = [_read(project, path) for path in options.paths]
-    timeline.present(project.start().apply(*reads), options)
+    if options.subagent is None:
+        timeline.present(project.start().apply(*reads), options)
+        return 0
+    session = project.start().apply(Subagent(options.subagent, reads))
+    step = session.steps[1]
+    if not step.subagent:
+        refusal = next(made for made in step.decisions if made.reason in (Reason.CALL_FAILED, Reason.DENIED))
+        why = clause(refusal, Names.of(session._conversation.turn.setup)).removeprefix("the call fails, because ")
+        raise CtxsimError(f"{options.subagent} does not start: {why}{'.' * (not why.endswith('?'))}")
+    timeline.present(session, options, step.subagent)
     return 0
 
 
