@@ -1,0 +1,41 @@
+"""The editor's unsaved text. An open file that is as it was saved is left to the disk, which knows its bytes."""
+
+from pathlib import Path
+
+from ctxsim.editor.addresses import BOM
+from ctxsim.fs import native
+from ctxsim.text.source import fold_line_ends
+
+
+class Buffers:
+    """Each method says whether it changed what the engine would see."""
+
+    def __init__(self) -> None:
+        self.unsaved: dict[str, str] = {}
+
+    def opened(self, path: str, text: str) -> bool:
+        """An editor may restore unsaved text. It may also have decoded a file that the client reads garbled."""
+        saved = _saved(path)
+        return (saved is None or "\ufffd" not in saved) and self._put(path, text, saved)
+
+    def changed(self, path: str, text: str) -> bool:
+        return self._put(path, text, _saved(path))
+
+    def dropped(self, path: str) -> bool:
+        return self.unsaved.pop(path, None) is not None
+
+    def _put(self, path: str, text: str, saved: str | None) -> bool:
+        if saved and saved.startswith(BOM) and not text.startswith(BOM):
+            text = BOM + text
+        if saved is not None and fold_line_ends(saved) == fold_line_ends(text):
+            return self.dropped(path)
+        self.unsaved[path] = text
+        return True
+
+
+def _saved(path: str) -> str | None:
+    file = Path(native.outer(path))
+    try:
+        return file.read_bytes().decode(errors="replace") if file.is_file() else None
+    except OSError:
+        return None

@@ -1,0 +1,1 @@
+"""Standard LSP features for instruction files."""

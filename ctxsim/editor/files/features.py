@@ -1,0 +1,55 @@
+"""The LSP requests about one file."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from lsprotocol import types
+from pygls.capabilities import get_capability
+
+from ctxsim.editor.files import diagnostics, imports, lenses
+from ctxsim.editor.files.open_file import OpenFile
+from ctxsim.editor.server import Server
+from ctxsim.errors import CtxsimError
+
+_MOST_CHOICES = 200
+"""For a message's buttons, which is all that LSP has for a list."""
+
+
+def register(server: Server) -> None:
+    def feature(method: str, options: object, answer: Callable[[OpenFile, Any], object]) -> None:
+        def handle(params: Any) -> object:
+            # A refusal is published as a diagnostic, once.
+            with suppress(CtxsimError):
+                file = server.open_file(params.text_document.uri)
+                return file and answer(file, params)
+            return None
+
+        server.feature(method, options)(handle)
+
+    def quick_fixes(file: OpenFile, params: types.CodeActionParams) -> list[types.CodeAction]:
+        operations = get_capability(server.client_capabilities, "workspace.workspace_edit.resource_operations")
+        return diagnostics.quick_fixes(file, params.range, can_rename="rename" in (operations or ()))
+
+    feature(types.TEXT_DOCUMENT_HOVER, None, lambda file, params: imports.hover(file, params.position))
+    feature(types.TEXT_DOCUMENT_DOCUMENT_LINK, types.DocumentLinkOptions(), lambda file, _: imports.links(file))
+    feature(types.TEXT_DOCUMENT_CODE_LENS, types.CodeLensOptions(), lambda file, _: lenses.of(file))
+    feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]), quick_fixes)
+    feature(
+        types.TEXT_DOCUMENT_COMPLETION,
+        types.CompletionOptions(trigger_characters=["@", "/"]),
+        lambda file, params: imports.completions(file, params.position),
+    )
+
+    @server.command(lenses.LIST_MATCHES)
+    async def list_matches(uri: str) -> list[dict[str, str]] | None:
+        file = server.open_file(uri)
+        found = {file.scene.names(path): file.folder.link(path) for path in lenses.matching(file)} if file else {}
+        if server.has_views:
+            return [{"label": name, "description": "", "value": link} for name, link in found.items()]
+        actions = [types.MessageActionItem(name) for name in list(found)[:_MOST_CHOICES]]
+        title = "Matching files" if len(actions) == len(found) else f"The first {len(actions)} matching files"
+        asked = types.ShowMessageRequestParams(types.MessageType.Info, title, actions)
+        if chosen := await server.window_show_message_request_async(asked):
+            server.window_show_document(types.ShowDocumentParams(found[chosen.title], take_focus=True))
+        return None

@@ -1,0 +1,140 @@
+"""Starting the server, and keeping it in step with the editor and the disk."""
+
+import asyncio
+import logging
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+
+from ctxsim.editor import watching
+from ctxsim.editor.addresses import path_of
+from ctxsim.editor.files import features
+from ctxsim.editor.folder import Folder
+from ctxsim.editor.folders import Folders
+from ctxsim.editor.server import AT_ONCE, Server
+from ctxsim.editor.views import requests
+from ctxsim.editor.watching import Change
+from ctxsim.errors import CtxsimError
+from ctxsim.fs import paths
+
+POLL_SECONDS = 1.0
+_WATCHES = "workspace.did_change_watched_files.dynamic_registration"
+
+
+def serve(folders: Folders) -> int:
+    """The exit status is 1 if the editor left without asking for a shutdown, as LSP has it."""
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_a_fault)
+    server = Server(folders)
+    for method, handler in _HANDLERS.items():
+        server.feature(method)(handler)
+    features.register(server)
+    requests.register(server)
+    # pygls closes the stream that it is given.
+    server.start_io(stdout=open(sys.stdout.fileno(), "wb", closefd=False))  # noqa: SIM115
+    return 0 if server.protocol._shutdown else 1
+
+
+def _is_a_fault(record: logging.LogRecord) -> bool:
+    """A refused request has had its one sentence, and a late cancellation is no news."""
+    error = record.exc_info[1] if record.exc_info else None
+    return record.levelno >= logging.ERROR and not isinstance(error, JsonRpcException)
+
+
+# pygls passes the server to a handler whose first parameter is named `ls`.
+def _initialize(ls: Server, params: types.InitializeParams) -> None:
+    _keep_folders(ls)
+    options = params.initialization_options
+    if not (isinstance(options, dict) and "protocol" in options):
+        return
+    if options["protocol"] != requests.PROTOCOL:
+        raise JsonRpcInvalidParams(f"This extension does not fit ctxsim {ls.version}; install both from one release.")
+    ls.has_views = True
+    for folder in ls.folders:
+        folder.choose(options.get("launches", {}).get(folder.uri, {}))
+
+
+def _initialized(ls: Server, params: types.InitializedParams) -> None:
+    if ls.can(_WATCHES):
+        everything = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher("**/*")])
+        registration = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, everything)
+        ls.client_register_capability(types.RegistrationParams([registration]))
+    _poll(ls)
+
+
+def _keep_folders(server: Server) -> None:
+    named = [folder.uri for folder in server.workspace.folders.values()]
+    server.folders.keep(named or list(filter(None, [server.workspace.root_uri])))
+
+
+def _folders_changed(ls: Server, params: types.DidChangeWorkspaceFoldersParams) -> None:
+    _keep_folders(ls)
+    ls.set_up_changed()
+
+
+def _opened(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
+    document = params.text_document
+    _edit(ls, document.uri, lambda path: ls.folders.buffers.opened(path, document.text))
+
+
+def _changed(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
+    uri = params.text_document.uri
+    _edit(ls, uri, lambda path: ls.folders.buffers.changed(path, ls.workspace.get_text_document(uri).source))
+
+
+def _closed(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
+    _edit(ls, params.text_document.uri, ls.folders.buffers.dropped)
+
+
+def _edit(server: Server, uri: str, update: Callable[[str], bool]) -> None:
+    server.check([uri], AT_ONCE)
+    if (path := path_of(uri)) and update(path):
+        if True in [folder.edited(path) for folder in server.folders]:
+            server.set_up_changed(typed_in=uri)
+        else:
+            server.redraw()
+
+
+def _saved(ls: Server, params: types.DidSaveTextDocumentParams) -> None:
+    ls.folders.buffers.dropped(path_of(params.text_document.uri) or "")
+    # Without watchers, a save is the best sign that files may have come or gone.
+    _refresh(ls, lambda folder: Change.TEXT if ls.can(_WATCHES) else Change.NAMES)
+
+
+def _files_changed(ls: Server, params: types.DidChangeWatchedFilesParams) -> None:
+    _refresh(ls, lambda folder: watching.reported(folder, params.changes))
+
+
+def _poll(server: Server) -> None:
+    asyncio.get_running_loop().call_later(POLL_SECONDS, _poll, server)
+    watched = [folder.path for folder in server.folders if server.can(_WATCHES)]
+
+    def is_unwatched(path: str) -> bool:
+        return not any(paths.is_within(path, folder) for folder in watched)
+
+    _refresh(server, lambda folder: watching.polled(folder, is_unwatched))
+
+
+def _refresh(server: Server, change_in: Callable[[Folder], Change]) -> None:
+    changes = dict.fromkeys(server.folders, Change.NAMES)
+    for folder in changes:
+        with suppress(CtxsimError):  # If git fails, anything may have changed.
+            changes[folder] = change_in(folder)
+        if changes[folder]:
+            folder.refresh(relist=changes[folder] is Change.NAMES)
+    if any(changes.values()):
+        server.set_up_changed()
+
+
+_HANDLERS: dict[str, Callable[..., None]] = {
+    types.INITIALIZE: _initialize,
+    types.INITIALIZED: _initialized,
+    types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: _folders_changed,
+    types.WORKSPACE_DID_CHANGE_WATCHED_FILES: _files_changed,
+    types.TEXT_DOCUMENT_DID_OPEN: _opened,
+    types.TEXT_DOCUMENT_DID_CHANGE: _changed,
+    types.TEXT_DOCUMENT_DID_SAVE: _saved,
+    types.TEXT_DOCUMENT_DID_CLOSE: _closed,
+}

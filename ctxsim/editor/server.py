@@ -1,0 +1,104 @@
+"""The server's state, and when it tells the editor of a change."""
+
+import asyncio
+from collections.abc import Iterable
+from importlib.metadata import version
+
+from cattrs import Converter
+from lsprotocol import types
+from pygls.capabilities import get_capability
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import JsonRPCRequestMessage, default_converter
+from pygls.workspace import TextDocument
+
+from ctxsim.editor.addresses import Text, path_of
+from ctxsim.editor.files import diagnostics
+from ctxsim.editor.files.open_file import OpenFile
+from ctxsim.editor.folders import Folders
+from ctxsim.errors import CtxsimError
+from ctxsim.fs import native
+
+AT_ONCE = 0.002
+"""Seconds. Enough to read the keystrokes that are already waiting, so that only the last is checked."""
+AT_A_PAUSE = 0.3
+
+
+class Server(LanguageServer):
+    def __init__(self, folders: Folders) -> None:
+        # Whole texts, since pygls splits lines at characters that LSP does not, and then misplaces edits.
+        super().__init__("ctxsim", version("ctxsim"), types.TextDocumentSyncKind.Full, converter_factory=_converter)
+        self.folders = folders
+        self.has_views = False
+        """Whether the editor is VS Code with the extension."""
+        self._files: dict[str, OpenFile] = {}
+        self._timers: dict[str, asyncio.TimerHandle] = {}
+        self._marked: set[str] = set()
+
+    def can(self, capability: str) -> bool:
+        return bool(get_capability(self.client_capabilities, capability))
+
+    def open_file(self, uri: str) -> OpenFile | None:
+        """None for an ordinary file."""
+        path = path_of(uri)
+        folder = self.folders.of(path)
+        scene = folder.scene(path) if path else None
+        if scene is None or scene.only is None or (raw := scene.fs.text(scene.only)) is None:
+            return None
+        if uri not in self._files or self._files[uri].scene is not scene:
+            text, number = Text(raw, self.workspace.position_codec), self.workspace.get_text_document(uri).version
+            self._files[uri] = OpenFile(uri, number, scene.only, text, folder, scene)
+        return self._files[uri]
+
+    def check(self, uris: Iterable[str], delay: float) -> None:
+        """Publish diagnostics after `delay`, unless asked again before then."""
+        for uri in uris:
+            if timer := self._timers.get(uri):
+                timer.cancel()
+            self._timers[uri] = asyncio.get_running_loop().call_later(delay, self._publish, uri)
+
+    def set_up_changed(self, typed_in: str | None = None) -> None:
+        self.check(self._documents, AT_A_PAUSE)
+        if typed_in:
+            self.check([typed_in], AT_ONCE)
+        elif self.can("workspace.code_lens.refresh_support"):
+            self.workspace_code_lens_refresh(None)
+        self.redraw()
+
+    def redraw(self) -> None:
+        if self.has_views:
+            self.protocol.notify("ctxsim/changed", {})
+
+    @property
+    def _documents(self) -> dict[str, TextDocument]:
+        """By the editor's own URIs. pygls files them under decoded ones."""
+        return {document.uri: document for document in self.workspace.text_documents.values()}
+
+    def _publish(self, uri: str) -> None:
+        del self._timers[uri]
+        document = self._documents.get(uri)
+        found = self._diagnostics(uri) if document else []
+        if found or uri in self._files or uri in self._marked:
+            self.text_document_publish_diagnostics(
+                types.PublishDiagnosticsParams(uri, found, document.version if document else None)
+            )
+        (self._marked.add if found else self._marked.discard)(uri)
+        if document is None:
+            self._files.pop(uri, None)
+
+    def _diagnostics(self, uri: str) -> list[types.Diagnostic]:
+        try:
+            file = self.open_file(uri)
+            return diagnostics.of(file) if file else []
+        except CtxsimError as error:
+            path = path_of(uri) or uri
+            if any(name in str(error) for name in (path, native.outer(path))):
+                return [diagnostics.refusal(str(error))]
+            self.window_log_message(types.LogMessageParams(types.MessageType.Error, str(error)))
+            return []
+
+
+def _converter() -> Converter:
+    """Leaves the parameters of the extension's requests as dicts, since they hold scenarios."""
+    converter: Converter = default_converter()  # type: ignore[no-untyped-call]
+    converter.register_structure_hook(JsonRPCRequestMessage, lambda given, cls: cls(**given))
+    return converter

@@ -1,0 +1,93 @@
+/** The server's own methods, beside those of LSP. `ctxsim/editor/views/` answers them. Files are given as URIs. */
+
+/** A server refuses an extension with another number. */
+export const PROTOCOL = 1;
+
+export interface Place {
+  uri: string;
+  /** From 0. */
+  line: number;
+}
+
+/** One row of a tree, ready to draw. */
+export interface Row {
+  id: string;
+  label: string;
+  description: string;
+  tooltip: string;
+  icon?: string;
+  color?: string;
+  file?: string;
+  /** Where a click leads. */
+  target?: Place;
+  cause?: Place;
+  /** In the timeline, 0 is the start and 1 the first event. */
+  step?: number;
+  /** Words for the `viewItem` clauses of package.json. */
+  tags: string[];
+  expanded: boolean;
+  children: Row[];
+}
+
+/** An event in the form of a scenario, and the `expect` entries that follow it. */
+export interface Move {
+  event: Record<string, unknown> | string;
+  expect: unknown[];
+}
+
+export interface Timeline {
+  /** An opened scenario's other keys. */
+  settings: Record<string, unknown>;
+  /** The `expect` entries before the first event. */
+  expect: unknown[];
+  moves: Move[];
+}
+
+/** Just after a read of `file`, or else at a step of a timeline. */
+export interface Moment {
+  folder?: string;
+  file?: string;
+  timeline?: Timeline;
+  step?: number;
+}
+
+export interface Launch {
+  client?: string;
+  launchFolder?: string;
+}
+
+export interface Choice {
+  label: string;
+  description: string;
+  /** Absent for the default. */
+  value?: string;
+}
+
+export type ChoiceKind = keyof Launch | "skill" | "subagent";
+
+export interface ContextAnswer extends Moment {
+  folder: string;
+  title: string;
+  rows: Row[];
+  problem?: string;
+  status: { text: string; tooltip: string; warning: boolean };
+}
+
+export interface Page {
+  text: string;
+  /** The lines that are ctxsim's own, from 0. */
+  headings: number[];
+}
+
+/** The parameters and the result of each request. */
+export interface Requests {
+  /** The server turns to `opened` unless that is a file which configures the client. */
+  context: [Moment & { opened?: string }, ContextAnswer];
+  preview: [Moment, Page];
+  why: [Moment & { about: string; line?: number }, Page];
+  timeline: [Moment, Row[]];
+  choices: [Moment & { kind: ChoiceKind }, Choice[]];
+  choose: [Moment & { launch: Launch }, null];
+  saveScenario: [Moment, { text: string; remark: string }];
+  openScenario: [{ file: string }, Timeline];
+}

@@ -1,0 +1,178 @@
+import json
+
+import pytest
+
+from ctxsim import Project
+from ctxsim.fs.interface import Link
+from tests.editor.client import RefusedError, row, sections
+from tests.editor.conftest import SHOP
+from tests.support.trees import commit, lay_out
+
+WEB_RULE = "---\npaths: web/**\n---\nValidate each request.\n"
+
+
+def added(editor, file):
+    return sections(editor.view("context", opened=file))[f"Added by {file.name}"]
+
+
+def redrawn(editor, holds):
+    while not holds():
+        editor.wait(lambda message: message.get("method") == "ctxsim/changed")
+
+
+def test_the_three_sections_in_order(editor, shop):
+    answer = editor.view("context", opened=shop / "api/orders.ts")
+    assert sections(answer) == {
+        "Loaded at the start": ["CLAUDE.md", "style.md", "commits.md"],
+        "Added by orders.ts": ["api/CLAUDE.md", "api.md"],
+        "Not loaded": ["tests.md", "In other folders", "web/CLAUDE.md"],
+        "Also in context": ["Claude Code's own prompt and tools", "orders.ts"],
+    }
+    items = Project.from_files(SHOP).start().apply("read:api/orders.ts").context.instructions
+    rule = row(answer["rows"][1]["children"], "api.md")
+    assert rule["description"] == f"{items[-1].tokens} tokens · project · api/**/*.ts"
+    assert answer["status"]["text"] == f"{sum(item.tokens for item in items)} tokens"
+    assert row(answer["rows"][2]["children"], "tests.md")["description"] == "waits for **/*.test.ts"
+
+
+def test_a_row_leads_to_its_file_or_to_its_cause(editor, shop):
+    settings = lay_out(shop, {".claude/settings.json": '{\n"claudeMdExcludes": [\n"**/api/CLAUDE.md"]}'})
+    start, _, absent, _ = editor.view("context", opened=shop / "api/orders.ts")["rows"]
+    style = start["children"][0]["children"][0]
+    assert style["target"] == {"uri": (shop / "docs/style.md").as_uri(), "line": 0}
+    assert style["cause"] == {"uri": (shop / "CLAUDE.md").as_uri(), "line": 2}
+    excluded = absent["children"][0]
+    assert "claudeMdExcludes" in excluded["description"]
+    assert excluded["target"] == {"uri": (settings / ".claude/settings.json").as_uri(), "line": 2}
+    assert row(absent["children"], "tests.md")["target"]["line"] == 2
+
+
+def test_unsaved_text_counts_until_the_file_is_closed(editor, shop):
+    rule, cart = shop / ".claude/rules/api.md", shop / "web/cart.tsx"
+    editor.open(rule)
+    editor.type(rule, WEB_RULE)
+    assert added(editor, cart) == ["web/CLAUDE.md", "api.md"]
+    editor.close(rule)
+    assert added(editor, cart) == ["web/CLAUDE.md"]
+
+
+def test_the_view_stays_with_its_file_while_a_rule_is_open(editor, shop):
+    cart = shop / "web/cart.tsx"
+    assert editor.view("context", folder=shop, file=cart, opened=shop / "api/CLAUDE.md")["file"] == cart.as_uri()
+    assert editor.view("context", folder=shop, file=cart, opened=shop / "api/users.ts")["file"].endswith("users.ts")
+
+
+def test_a_read_that_fails_says_so(editor, shop):
+    assert "binary" in added(editor, lay_out(shop, {"api/a.zip": ""}) / "api/a.zip")[0]
+
+
+def test_a_watched_file_refreshes_the_view(editor, shop):
+    cart, rule = shop / "web/cart.tsx", shop / ".claude/rules/api.md"
+    assert added(editor, cart) == ["web/CLAUDE.md"]
+    rule.write_text(WEB_RULE)
+    editor.report(rule, "changed")
+    assert added(editor, cart) == ["web/CLAUDE.md", "api.md"]
+    rule.unlink()
+    editor.report(rule, "deleted")
+    assert added(editor, cart) == ["web/CLAUDE.md"]
+
+
+def test_the_users_own_files_refresh_it_unreported(editor, shop):
+    cart = shop / "web/cart.tsx"
+    assert added(editor, cart) == ["web/CLAUDE.md"]
+    lay_out(editor.home, {".claude/rules/mine.md": WEB_RULE})
+    redrawn(editor, lambda: added(editor, cart) == ["mine.md", "web/CLAUDE.md"])
+
+
+def test_files_that_git_ignores_do_not_refresh_it(editor, tmp_path):
+    top = editor.workspace(commit(tmp_path, SHOP | {".gitignore": "build/\n"}), {})
+    added(editor, top / "web/cart.tsx")
+    editor.heard.clear()
+    editor.report(lay_out(top, {"build/out.js": ""}) / "build/out.js", "created")
+    editor.report(top / ".git/index.lock", "created")
+    added(editor, top / "web/cart.tsx")
+    assert not [message for message in editor.heard if message.get("method") == "ctxsim/changed"]
+
+
+@pytest.mark.parametrize(
+    ("budgets", "warns"),
+    [("start = 5", True), ("read = 5", True), ('paths = {"api/**" = 5}', True), ('paths = {"web/**" = 5}', False)],
+)
+def test_the_status_warns_where_check_finds_an_overrun(editor, shop, budgets, warns):
+    lay_out(shop, {"ctxsim.toml": f"[budgets]\n{budgets}\n"})
+    status = editor.view("context", opened=shop / "api/orders.ts")["status"]
+    assert (status["warning"], "over the budget of 5" in status["tooltip"]) == (warns, warns)
+
+
+def test_skills_agents_and_hooks(editor, shop):
+    hooks = {"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "./news.sh"}]}]}}
+    skills = {f".claude/skills/{name}/SKILL.md": f"---\ndescription: To {name}.\n---\nDo it.\n" for name in "ab"}
+    sleeper = {".claude/skills/sql/SKILL.md": "---\ndescription: SQL.\npaths: '**/*.sql'\n---\nDo it.\n"}
+    agent = {".claude/agents/critic.md": "---\nname: critic\ndescription: Reviews.\n---\nReview.\n"}
+    lay_out(shop, skills | sleeper | agent | {".claude/settings.json": json.dumps(hooks)})
+    answer = editor.view("context", folder=shop)
+    start = answer["rows"][0]["children"]
+    assert [one["label"] for one in row(start, "2 listed skills")["children"]] == ["a", "b"]
+    assert "listed agent" in row(start, "critic")["description"]
+    assert row(start, "./news.sh")["description"] == "size unknown · project · hook"
+    assert row(row(answer["rows"], "Not loaded")["children"], "sql/SKILL.md")["description"] == "waits for **/*.sql"
+    assert answer["status"]["text"].startswith("≥ ")
+
+
+def test_the_preview_is_the_text_as_loaded(editor, shop):
+    editor.open(shop / "CLAUDE.md", "<!-- private -->\n# Shop\n")
+    page = editor.view("preview", folder=shop, file=shop / "api/orders.ts")
+    lines = page["text"].split("\n")
+    assert [lines[number].split()[1] for number in page["headings"]] == [
+        "CLAUDE.md",
+        "api/orders.ts",
+        "api/CLAUDE.md",
+        ".claude/rules/api.md",
+    ]
+    assert [line for line in lines if line and not line.startswith("==> ")] == [
+        "# Shop",
+        "export const orders = [];",
+        "Handlers live here.",
+        "Validate each request.",
+    ]
+
+
+def test_why_answers_for_the_moment_that_is_shown(editor, shop):
+    page = editor.view("why", folder=shop, file=shop / "web/cart.tsx", about=shop / ".claude/rules/api.md")
+    assert "is not in context" in page["text"]
+    assert "`read:api/" in page["text"]
+    with pytest.raises(RefusedError, match="untitled:1 is not a file"):
+        editor.view("why", folder=shop, about="untitled:1")
+
+
+def test_choosing_a_launch_folder_and_a_client(editor, shop):
+    offered = [one["value"] for one in editor.view("choices", folder=shop, kind="launchFolder")]
+    assert offered == [".", "api", "web"]
+    oldest = editor.view("choices", folder=shop, kind="client")[-1]["value"]
+    editor.view("choose", folder=shop, launch={"launchFolder": "api", "client": oldest})
+    answer = editor.view("context", folder=shop)
+    assert answer["title"] == f"in api · {oldest}"
+    assert sections(answer)["Loaded at the start"] == ["shop é/CLAUDE.md", "CLAUDE.md"]
+
+
+def test_a_launch_folder_that_is_gone_can_be_put_right(editor, shop):
+    editor.view("choose", folder=shop, launch={"launchFolder": "gone"})
+    answer = editor.view("context", opened=shop / "api/orders.ts")
+    assert ("does not exist" in answer["problem"], answer["folder"]) == (True, shop.as_uri())
+    assert editor.view("choices", folder=shop, kind="launchFolder")[0]["value"] == "."
+
+
+def test_each_root_of_a_workspace_is_its_own_project(editor, shop, tmp_path):
+    other = editor.workspace(tmp_path / "other", {"AGENTS.md": "Other.\n", "main.py": ""})
+    answer = editor.view("context", folder=shop, file=shop / "api/orders.ts", opened=other / "main.py")
+    assert (answer["folder"], sections(answer)["Loaded at the start"]) == (other.as_uri(), ["AGENTS.md"])
+    assert answer["title"].startswith("other · ")
+    assert added(editor, shop / "web/cart.tsx") == ["web/CLAUDE.md"]
+
+
+def test_a_workspace_that_is_opened_through_a_link(editor, tmp_path):
+    lay_out(tmp_path / "real", SHOP)
+    linked = editor.workspace(lay_out(tmp_path, {"linked": Link("real")}) / "linked", {})
+    editor.open(linked / ".claude/rules/api.md", WEB_RULE)
+    rule = editor.view("context", opened=linked / "web/cart.tsx")["rows"][1]["children"][1]
+    assert rule["file"] == (linked / ".claude/rules/api.md").as_uri()

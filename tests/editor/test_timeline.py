@@ -1,0 +1,129 @@
+import pytest
+import yaml
+
+from tests.editor.client import RefusedError, labels, row, sections
+from tests.support.trees import lay_out
+
+
+def timeline(*events):
+    return {"settings": {}, "expect": [], "moves": [{"event": event, "expect": []} for event in events]}
+
+
+def changes(step):
+    return [(one["icon"], one["label"]) for one in step["children"]]
+
+
+def save(editor, folder, made):
+    answer = editor.view("saveScenario", folder=folder, timeline=made)
+    (folder / "saved.ctxsim.yaml").write_text(answer["text"], encoding="utf-8")
+    return answer["remark"]
+
+
+def run_as_test(pytester, folder):
+    return pytester.inline_run("--rootdir", folder, folder / "saved.ctxsim.yaml").countoutcomes()
+
+
+def test_each_step_shows_its_gains_and_losses(editor, shop):
+    read = {"read": str(shop / "api/orders.ts")}
+    start, first, second, cleared = editor.view("timeline", folder=shop, timeline=timeline(read, read, "clear"))
+    assert labels(start["children"]) == ["CLAUDE.md", "style.md", "commits.md"]
+    assert (first["label"], changes(first)) == ("read orders.ts", [("add", "api/CLAUDE.md"), ("add", "api.md")])
+    assert second["description"] == "no change"
+    assert changes(cleared) == [("remove", "api/CLAUDE.md"), ("remove", "api.md")]
+    assert cleared["description"] == first["description"].replace("+", "−")
+
+
+def test_the_context_view_at_a_step(editor, shop):
+    made = timeline("read:web/cart.tsx", "clear")
+    assert sections(editor.view("context", folder=shop, timeline=made, step=1))["Loaded after step 1"][-1] == (
+        "web/CLAUDE.md"
+    )
+    absent = row(editor.view("context", folder=shop, timeline=made, step=2)["rows"], "Not loaded")
+    assert row(absent["children"], "web/CLAUDE.md")["description"] == "/clear dropped it"
+    assert "step" not in editor.view("context", folder=shop, timeline=made, step=2, opened=shop / "api/users.ts")
+
+
+def test_a_subagent_has_steps_of_its_own(editor, shop):
+    assert "Explore" in [one["value"] for one in editor.view("choices", folder=shop, kind="subagent")]
+    made = timeline({"subagent": "Explore", "events": [{"read": str(shop / "web/cart.tsx")}]})
+    step = editor.view("timeline", folder=shop, timeline=made)[1]
+    assert (labels(step["children"]), step["tags"]) == (
+        ["Its start", "read cart.tsx", "web/CLAUDE.md"],
+        ["event", "subagent"],
+    )
+    assert sections(editor.view("context", folder=shop, timeline=made, step=1))["In the Explore subagent"] == [
+        "web/CLAUDE.md"
+    ]
+
+
+def test_a_skill_is_offered_played_and_expected(editor, shop):
+    lay_out(shop, {".claude/skills/ship/SKILL.md": "---\ndescription: Release it.\n---\nTag the commit.\n"})
+    assert editor.view("choices", folder=shop, kind="skill") == [
+        {"label": "ship", "description": "Release it.", "value": "ship"}
+    ]
+    made = timeline({"skill": "ship"})
+    assert changes(editor.view("timeline", folder=shop, timeline=made)[1]) == [("add", "ship")]
+    save(editor, shop, made)
+    expect = yaml.safe_load((shop / "saved.ctxsim.yaml").read_text())["events"][-1]["expect"]
+    assert expect["loaded"] == [".claude/skills/ship/SKILL.md"]
+
+
+def test_a_saved_timeline_is_a_regression_test(editor, shop, pytester):
+    lay_out(editor.home, {".claude/CLAUDE.md": "Only on this machine.\n"})
+    assert save(editor, shop, timeline({"read": str(shop / "api/orders.ts")}, "compact")) == ""
+    assert str(shop.parent) not in (shop / "saved.ctxsim.yaml").read_text()
+    assert run_as_test(pytester, shop) == [1, 0, 0]
+    opened = editor.view("openScenario", file=shop / "saved.ctxsim.yaml")
+    assert [move["event"] for move in opened["moves"]] == [{"read": "api/orders.ts"}, "compact"]
+    steps = editor.view("timeline", folder=shop, timeline=opened)
+    assert [step["children"][-1]["label"] for step in steps] == ["1 expectation met"] * 3
+
+    (shop / ".claude/rules/api.md").write_text("---\npaths: web/**\n---\nMoved.\n")
+    assert run_as_test(pytester, shop) == [0, 0, 1]
+    steps = editor.view("timeline", folder=shop, timeline=opened)
+    assert ["failing" in step["tags"] for step in steps] == [False, True, True]
+    assert "it fails" in save(editor, shop, opened)
+
+
+def test_a_saved_timeline_keeps_the_launch_and_passes_through_a_tie(editor, shop, pytester):
+    files = {f"api/part{number}/{name}": "Text.\n" for number in range(4) for name in ("CLAUDE.md", "a.py")}
+    lay_out(shop, files)
+    editor.view("choose", folder=shop, launch={"launchFolder": "api", "client": "2.1.240"})
+    reads = [{"read": str(shop / name)} for name in files if name.endswith(".py")]
+    assert save(editor, shop, timeline(*reads, "compact")) == ""
+    saved = yaml.safe_load((shop / "saved.ctxsim.yaml").read_text())
+    assert (saved["cwd"], saved["client"], saved["events"][1]) == ("api", "2.1.240", {"read": "part0/a.py"})
+    assert run_as_test(pytester, shop) == [1, 0, 0]
+
+
+def test_saving_warns_of_unsaved_edits(editor, shop):
+    editor.open(shop / "CLAUDE.md", "No imports.\n")
+    assert "unsaved" in save(editor, shop, timeline("compact"))
+
+
+def test_a_scenario_with_its_own_files_loses_nothing(editor, shop, pytester):
+    scenario = {
+        "about": "Mine.",
+        "files": {"CLAUDE.md": "Top.\n", "a/CLAUDE.md": {"symlink": "../b.md"}, "b.md": "Inner.\n", "a/x.py": ""},
+        "events": [{"read": "a/x.py"}, "subagent:Plan", {"compact": True}],
+        "expect": {"text": ["Top."], "max_tokens": 900},
+    }
+    opened = editor.view("openScenario", file=lay_out(shop, {"s.yaml": yaml.safe_dump(scenario)}) / "s.yaml")
+    gained = editor.view("timeline", folder=shop, timeline=opened)[1]["children"][0]
+    assert (gained["label"], "target" in gained) == ("a/CLAUDE.md", False)
+    assert save(editor, shop, opened) == ""
+    saved = yaml.safe_load((shop / "saved.ctxsim.yaml").read_text())
+    assert (saved["about"], saved["files"]) == (scenario["about"], scenario["files"])
+    assert saved["events"][-1] == {"expect": scenario["expect"]}
+    assert run_as_test(pytester, shop) == [1, 0, 0]
+
+
+def test_a_bad_scenario_is_refused_in_a_sentence(editor, shop):
+    with pytest.raises(RefusedError, match="`reed` is not an event"):
+        editor.view("openScenario", file=lay_out(shop, {"s.yaml": "- reed: a.ts\n"}) / "s.yaml")
+
+
+def test_a_timeline_that_cannot_be_played_can_still_be_edited(editor, shop):
+    problem, *events = editor.view("timeline", folder=shop, timeline=timeline("compact", "reed:a.ts"))
+    assert "is not an event" in problem["label"]
+    assert [(one["step"], one["tags"]) for one in events] == [(1, ["event"]), (2, ["event"])]
