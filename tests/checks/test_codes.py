@@ -7,10 +7,10 @@ import pytest
 
 from ctxsim.analysis.checks.codes import CODES
 from ctxsim.api.checking import check, repair
-from tests.checks import file_cases, import_cases, launch_cases, memory_cases, rule_cases
+from tests.checks import extra_cases, file_cases, import_cases, launch_cases, memory_cases, rule_cases
 from tests.checks.support import TODAY, findings, places, project_of, short
 
-SUBJECTS = (import_cases, rule_cases, file_cases, memory_cases, launch_cases)
+SUBJECTS = (import_cases, rule_cases, file_cases, memory_cases, extra_cases, launch_cases)
 FIRES = [case for subject in SUBJECTS for case in subject.FIRES]
 SILENT = [case for subject in SUBJECTS for case in subject.SILENT]
 NEED_EVERY_READ = ("read-budget", "path-budget", "identical-stubs", "repeated-paragraph")

@@ -61,6 +61,11 @@ CODES: Mapping[str, Code] = {
     "memory-stale-path": Code("note", "A memory names a path that is not in the repository."),
     "memory-relative-date": Code("note", "A memory gives a date relative to an unknown day."),
     "memory-expired": Code("note", "A memory's end date has passed."),
+    # extras.py
+    "skill-squeezed-out": Code("warning", "A skill's description does not fit in the listing."),
+    "skill-misplaced": Code("warning", "A skill is not where the client looks for one."),
+    "hook-over-cap": Code("warning", "A hook prints more than reaches the model."),
+    "malformed-definition": Code("warning", "The client passes over an agent, hook, plugin, style or MCP file."),
     # launches.py
     "lost-in-package": Code("warning", "Something stops loading when the client is launched in a package."),
     "differs-on-client": Code("warning", "A file loads differently on another client that the team lists."),

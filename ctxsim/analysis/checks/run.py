@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ctxsim.analysis.checks import (
     budgets,
+    extras,
     files,
     import_costs,
     imports,
@@ -41,7 +42,7 @@ LOADING: tuple[Check, ...] = (
     settings.check,
 )
 """The checks of whether text loads as it was meant to. A fix may not add to what they find."""
-ALL: tuple[Check, ...] = (*LOADING, repeats.check, _memory, launches.check, budgets.check)
+ALL: tuple[Check, ...] = (*LOADING, repeats.check, _memory, extras.check, launches.check, budgets.check)
 
 
 def findings(scene: Scene, checks: Iterable[Check] = ALL) -> list[Finding]:
