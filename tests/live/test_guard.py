@@ -111,7 +111,18 @@ def test_another_provider_in_the_arguments(attempt):
 
 
 @pytest.mark.parametrize(
-    "event", ["write:a", "edit:a", "bash:ls", "skill:a", "subagent:Explore", "prompt:/init", "touch:a", "resume"]
+    "event",
+    [
+        "write:a",
+        "edit:a",
+        "bash:ls",
+        "skill:a",
+        "subagent:Explore",
+        "prompt:/init",
+        "touch:a",
+        "resume",
+        "auto-compact",
+    ],
 )
 def test_events_that_could_change_something(attempt, event):
     assert "plays only read, mention, compact and clear" in attempt({}, "read:CLAUDE.md", event)

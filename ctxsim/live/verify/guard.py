@@ -43,7 +43,7 @@ def check_use(launch: Launch, played: Iterable[Event]) -> None:
         if word not in allowed:
             raise CtxsimError(f"verify does not pass {word} to the client; it passes only {', '.join(allowed)}.")
     for event in played:
-        if not isinstance(event, _EVENTS):
+        if type(event) not in _EVENTS:
             raise CtxsimError(f"verify plays only read, mention, compact and clear events, so not {event}.")
         if isinstance(event, events.Mention) and '"' in event.path:
             raise CtxsimError(f"A path with a double quote in it cannot be mentioned: {event.path}")

@@ -76,7 +76,7 @@ def isolate(world: World, layers: Sequence[Layer], scratch: Path, port: int) -> 
         settings["autoMemoryDirectory"] = str(scratch / "memory")
     (scratch / "settings.json").write_text(json.dumps(settings), encoding="utf-8")
     words = [*_passed_words(setup.launch), *safeguards.FLAGS, "--settings", str(scratch / "settings.json")]
-    launch = replace(setup.launch, mode="print", env=env, arguments=arguments.parse(words), approve_imports=False)
+    launch = replace(setup.launch, env=env, arguments=arguments.parse(words), approve_imports=False)
     try:
         _copy_user_files(world, scratch / "config")
         _copy_user_settings(layers, scratch / "config/settings.json")

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ctxsim.engine import clients, events
+from ctxsim.engine.assumptions import Assumptions
 from ctxsim.engine.context import Step
 from ctxsim.engine.conversation import Conversation
 from ctxsim.engine.events import Event
@@ -73,7 +74,7 @@ def verify(
 ) -> Verdict:
     """Without events, reads are chosen. The installed version's row replaces that of `launch`, unless `keep_row`."""
     guard.check_use(launch, played)
-    disk = Disk()
+    launch, disk = replace(launch, mode="print", assumed=Assumptions()), Disk()
     layers = guard.checked_layers(launch, disk)
     program = _program(claude, launch.env)
     with tempfile.TemporaryDirectory(prefix="ctxsim-") as folder, socket.create_server(("127.0.0.1", 0)) as listener:
@@ -83,7 +84,7 @@ def verify(
             client, remark = clients.select(installed)
             launch = replace(launch, client=client, remark=remark)
             layers = guard.checked_layers(launch, disk)  # the row has a say in where the settings are
-        usual = Conversation.start(replace(launch, mode="print"), disk)
+        usual = Conversation.start(launch, disk)
         isolated = isolation.isolate(usual.turn.world, layers, scratch, port)
         # All of the simulation comes first, since the client may write into the copy.
         simulated = Conversation.start(isolated.launch, Disk())

@@ -60,9 +60,25 @@ def test_it_plays_the_events_that_are_given(machine):
     assert "through a copy" in " ".join(done.stdout.split())
 
 
+def test_skills_agents_and_models_do_not_disturb_the_comparison(machine):
+    skill = "---\nname: {0}\ndescription: about {0}\n{1}---\n@docs/guide.md\n"
+    files = {
+        ".claude/skills/sleepy/SKILL.md": skill.format("sleepy", "paths: ['api/**']\n"),
+        "api/.claude/skills/nested/SKILL.md": skill.format("nested", ""),
+        ".claude/agents/helper.md": skill.format("helper", "memory: project\n"),
+        ".claude/output-styles/brief.md": "Be brief.\n",
+        ".claude/settings.json": {"outputStyle": "brief", "agent": "helper"},
+    }
+    events = ("read:api/users.ts", "compact", "mention:api/users.ts")
+    verdict = machine(SHOP | files).verdict("--auto-compact", "--window", "20000", "--inject", "claude-mem", *events)
+    assert found(verdict) == []
+    assert len(verdict["steps"]) == 4
+    assert "api/CLAUDE.md" in short(verdict["steps"][1]["files"])
+
+
 def test_a_wrong_client_row_fails(machine, version):
     (own,) = (row for row in CLIENTS if row.version == version)
-    wrong = next(row for row in CLIENTS if row.reads_agents_md != own.reads_agents_md)
+    wrong = next(row for row in (CLIENTS[0], CLIENTS[-1]) if row.reads_agents_md != own.reads_agents_md)
     here = machine({"AGENTS.md": "root\n", "api/AGENTS.md": "api\n", "api/users.ts": "users\n"})
     assert here.verdict()["agrees"]
     kind = "not_simulated" if own.reads_agents_md else "not_sent"

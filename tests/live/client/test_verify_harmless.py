@@ -34,14 +34,26 @@ def commands(layer):
     return {"hooks": hooks, "disableAllHooks": False, **helpers}
 
 
+MARKET = {
+    "source": {"source": "directory", "path": "/home/dev/shop"},
+    "installLocation": "/home/dev/shop",
+    "lastUpdated": "2026-01-01T00:00:00.000Z",
+}
 BUSY = TREE | {
-    "~/.claude/settings.json": commands("user"),
+    "~/.claude/settings.json": commands("user") | {"enabledPlugins": {"tool@shop": True}},
     ".claude/settings.json": commands("project") | {"enableAllProjectMcpServers": True, "agent": "main"},
     ".claude/settings.local.json": commands("local"),
     ".mcp.json": {"mcpServers": {"server": {"command": "touch", "args": ["/srv/ran-mcp"]}}},
     ".claude/agents/main.md": "---\nname: main\ndescription: d\nmemory: project\ninitialPrompt: /hi\n---\nbody\n",
     ".claude/commands/hi.md": "---\nallowed-tools: Bash\n---\n!`touch /srv/ran-command`\n",
     "~/.claude.json": {"projects": {"/home/dev/proj": {"hasTrustDialogAccepted": True}}},
+    "~/.claude/plugins/known_marketplaces.json": {"shop": MARKET},
+    "~/shop/.claude-plugin/marketplace.json": {
+        "name": "shop",
+        "owner": {"name": "test"},
+        "plugins": [{"name": "tool", "source": "./tool"}],
+    },
+    "~/shop/tool/hooks/hooks.json": {"hooks": commands("plugin")["hooks"]},
 }
 
 
@@ -50,6 +62,7 @@ def test_a_client_that_is_left_to_itself_runs_these_commands(version, tmp_path):
     recorder.record({"files": files, "events": [{"read": "api/x.ts"}]}, version, keep=tmp_path / "kept")
     ran = {path.name for path in (tmp_path / "kept/srv").iterdir()}
     assert {"ran-user-SessionStart", "ran-project-PreToolUse", "ran-local-apiKeyHelper", "ran-mcp"} <= ran
+    assert "ran-plugin-SessionStart" in ran
 
 
 def test_it_runs_no_hook_helper_or_server(machine):
