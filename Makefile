@@ -1,42 +1,43 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 .PHONY: demo test test-client test-browser test-install lint extension notebooks bench schemas lock
 
-demo: .venv/.product
+demo: $(VENV)/.product
 	$(BIN)/ctxsim run docs/examples/monorepo.yaml
 
-test: .venv/.tools
+test: $(VENV)/.tools
 	$(BIN)/pytest
 
 # Needs Linux, npm and bubblewrap, and downloads the newest recorded client once.
-test-client: .venv/.tools
+test-client: $(VENV)/.tools
 	$(BIN)/pytest -m client
 
 # Needs Node.js, Chromium and code-server.
-test-browser: .venv/.tools extension
+test-browser: $(VENV)/.tools extension
 	$(BIN)/pytest -m browser
 
-test-install: .venv/.tools
+test-install: $(VENV)/.tools
 	$(BIN)/pytest -m install
 
 extension:
 	cd extension && npm ci && npm run lint && npm run package
 
-notebooks: .venv/.tools
+notebooks: $(VENV)/.tools
 	$(BIN)/jupyter lab notebooks
 
-bench: .venv/.tools
+bench: $(VENV)/.tools
 	$(BIN)/pytest benchmarks
 
-lint: .venv/.tools
+lint: $(VENV)/.tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-schemas: .venv/.product
+schemas: $(VENV)/.product
 	$(BIN)/python -m ctxsim.formats.schemas docs/schemas
 
 # Needs uv.
@@ -45,12 +46,12 @@ lock:
 	$(COMPILE) -o requirements.lock
 	$(COMPILE) --all-extras --group dev -c requirements.lock -o requirements-dev.lock
 
-.venv/.product: pyproject.toml requirements.lock
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+$(VENV)/.product: pyproject.toml requirements.lock
+	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
 	$(INSTALL) -r requirements.lock
 	$(INSTALL) --no-deps -e .
 	touch $@
 
-.venv/.tools: .venv/.product requirements-dev.lock
+$(VENV)/.tools: $(VENV)/.product requirements-dev.lock
 	$(INSTALL) -r requirements-dev.lock
 	touch $@

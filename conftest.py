@@ -51,7 +51,7 @@ def run_console(example):
     home = str(Path.home())
     for transcript in re.split(r"^\$ ", example.parsed, flags=re.MULTILINE)[1:]:
         command, *expected = transcript.rstrip("\n").split("\n")
-        printed = output_of(command).replace(home, SHOWN_HOME)
+        printed = output_of(command).replace(home, SHOWN_HOME).replace(project_name(home), project_name(SHOWN_HOME))
         pattern = "".join(r"(?:.*\n)*" if line.strip() == "..." else re.escape(line) + r"\n" for line in expected)
         if not re.fullmatch(pattern + r"\n*", printed):
             return f"`{command}` printed:\n{printed}"

@@ -20,6 +20,7 @@ COMMANDS = {
     "replay": "the timeline of a real conversation, from its transcript",
     "verify": "the simulation against your installed Claude Code",
     "serve": "the language server, for editors",
+    "completion": "a completion script for your shell",
 }
 """Each has a module of its name in `commands`, imported only when it is used."""
 
@@ -43,20 +44,24 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _run(words: list[str]) -> int:
-    divide = words.index("--") if "--" in words else len(words)
-    own, client_arguments = words[:divide], words[divide + 1 :]
-    name = _take_command(own)
+def parser_of(name: str | None) -> common.Parser:
     command = import_module(f"ctxsim.cli.commands.{name or 'show'}")
     parser = common.Parser(f"ctxsim {name}" if name else "ctxsim", command.__doc__ or "")
     if name is None:
-        listing = "".join(f"\n  {word:<8} {summary}" for word, summary in COMMANDS.items())
+        listing = "".join(f"\n  {word:<11} {summary}" for word, summary in COMMANDS.items())
         parser.description = f"Simulate what Claude Code loads into context.\n\ncommands (default: show):{listing}"
     command.describe(parser)
     common.add_options(parser)
-    options = parser.parse_intermixed_args(own)
+    parser.set_defaults(run=command.run)
+    return parser
+
+
+def _run(words: list[str]) -> int:
+    divide = words.index("--") if "--" in words else len(words)
+    own, client_arguments = words[:divide], words[divide + 1 :]
+    options = parser_of(_take_command(own)).parse_intermixed_args(own)
     options.client_arguments = client_arguments
-    status: int = command.run(options)
+    status: int = options.run(options)
     return status
 
 

@@ -10,15 +10,21 @@ from ctxsim.formats.answers import Matches, Why
 from ctxsim.formats.cost_map import Map
 from ctxsim.formats.diff import Diff
 from ctxsim.formats.document import Document
+from ctxsim.formats.findings import Findings
+from ctxsim.formats.replay import Replay, Transcripts, Usage
 from ctxsim.formats.run import Run
 from ctxsim.formats.scenario import Scenario
 from ctxsim.formats.timeline import Timeline
 from ctxsim.formats.verification import Verification
 
 MODELS: dict[str, type[BaseModel]] = {
-    "run": Run,
+    "check": Findings,
     "diff": Diff,
     "map": Map,
+    "replay": Replay,
+    "replay-all": Usage,
+    "replay-list": Transcripts,
+    "run": Run,
     "scenario": Scenario,
     "timeline": Timeline,
     "verification": Verification,
