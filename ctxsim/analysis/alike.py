@@ -3,10 +3,12 @@
 Nothing here says what loads. It lists what the engine looks at, and a property test holds the list complete.
 """
 
+import re
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 
-from ctxsim.engine import lazy
+from ctxsim.engine import lazy, permissions
+from ctxsim.engine.extras import skill_waking
 from ctxsim.engine.turn import Turn
 from ctxsim.fs import paths
 from ctxsim.text.pattern_index import PatternIndex
@@ -28,7 +30,8 @@ class Sorter:
         self._regions: dict[Hashable, _Region] = {}
         self._region_of: dict[str, _Region | None] = {}
         self._launch_lineage = paths.lineage(turn.setup.cwd)[::-1]
-        self._denied = list(_denied_paths(turn))
+        self._watched = list(_watched_paths(turn))
+        self._worktrees = paths.child(turn.setup.cwd, ".claude/worktrees")
         self._named = {*turn.table, *turn.setup.working_folders}
 
     def kind(self, path: str) -> tuple[Hashable, int]:
@@ -47,23 +50,23 @@ class Sorter:
         return key, entry.size
 
     def _region(self, folder: str) -> _Region | None:
-        """None for a folder that is reached through a link."""
-        if self._fs.real(folder) != folder:
+        """None where patterns may not see a file by its own path: through a link, or in a worktree."""
+        if self._fs.real(folder) != folder or paths.is_within(folder, self._worktrees):
             return None
         setup = self._world.setup
         is_working = setup.is_working(folder)
         nested = lazy.occupied_folders(self._world, folder)
-        denied = tuple((base, index) for base, index in self._denied if paths.is_within(folder, base))
+        watched = tuple((base, index) for base, index in self._watched if paths.is_within(folder, base))
         above = next((base for base in self._launch_lineage if paths.is_within(folder, base)), None)
-        key = (nested, self._agents_down_to(folder), denied, is_working, above)
+        key = (nested, self._agents_down_to(folder), watched, is_working, above)
         if key not in self._regions:
             stops = lazy.route(self._world, nested) if is_working else []
             rules = [(base, made.index) for made, base, _ in stops if base and made.conditional]
-            self._regions[key] = _Region(list(_below(folder, (*rules, *denied))))
+            self._regions[key] = _Region(list(_below(folder, (*rules, *watched))))
         return self._regions[key]
 
     def _agents_down_to(self, folder: str) -> tuple[str, ...]:
-        """The folders that may have an AGENTS.md. The client finds those by a walk of their own."""
+        """The folders that may have an AGENTS.md or skills. The client finds those by walks of their own."""
         for step in () if folder in self._agents else paths.lineage(folder):
             if step not in self._agents:
                 may = any(self._fs.entry(paths.child(step, name)) for name in ("AGENTS.md", ".claude"))
@@ -75,7 +78,16 @@ def _below(folder: str, indexes: Iterable[tuple[str, PatternIndex]]) -> Iterator
     return ((len(paths.child(base, "")), index) for base, index in indexes if paths.is_within(folder, base))
 
 
-def _denied_paths(turn: Turn) -> Iterator[tuple[str, PatternIndex]]:
-    patterns = [rule._patterns for rule in turn.world.denials._rules if rule.tool == "Read" and rule.argument]
+def _watched_paths(turn: Turn) -> Iterator[tuple[str, PatternIndex]]:
+    """The patterns of deny rules, of hooks' conditions and of sleeping skills."""
+    setup, extras = turn.setup, turn.extras
+    hooks = (*extras.catalog.hooks, *(extras.agent.hooks if extras.agent else ()), *extras.skill_hooks)
+    written = [hook.condition for hook in hooks if hook.condition]
+    # A condition may count from the launch folder where the same deny rule would not.
+    anchored = (re.sub(r"\((?:\./)?(?=[^/~])", "(/", text, count=1) for text in written)
+    conditions = (permissions.rule(text, setup, setup.cwd) for text in (*written, *anchored))
+    rules = (*turn.world.denials._rules, *filter(None, conditions))
+    patterns = [rule._patterns for rule in rules if rule.tool == "Read" and rule.argument]
+    patterns += ((setup.cwd, skill.conditions) for skill in skill_waking.asleep(turn) if skill.conditions)
     for base in dict.fromkeys(base for base, _ in patterns):
         yield base, PatternIndex([found for start, found in patterns if start == base])

@@ -1,11 +1,11 @@
 """What each file of a repository costs to read, or those in a part of it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ctxsim.analysis.explain import clause
 from ctxsim.analysis.names import Names
-from ctxsim.analysis.survey import Group, LazyFile, Progress, Survey, survey
+from ctxsim.analysis.survey import Group, LazyFile, LazySkill, Progress, Survey, survey
 from ctxsim.engine.conversation import Conversation
 from ctxsim.engine.decisions import Reason
 from ctxsim.engine.items import Item
@@ -33,6 +33,19 @@ class CostMap:
     @property
     def startup_tokens(self) -> int:
         return sum(item.tokens for item in self.startup)
+
+    @property
+    def startup_by_kind(self) -> Mapping[str, Sequence[Item]]:
+        """Instruction files first."""
+        kinds: dict[str, list[Item]] = {}
+        for item in sorted(self.startup, key=lambda item: item.kind != "instructions"):
+            kinds.setdefault(item.kind, []).append(item)
+        return kinds
+
+    @property
+    def skills(self) -> tuple[LazySkill, ...]:
+        """Those that wait for a file. Their entries in the listing are in no group's tokens."""
+        return self._survey.skills
 
     @property
     def file_count(self) -> int:
@@ -110,6 +123,8 @@ def _reach(conversation: Conversation, found: Survey, rule: str, names: Names) -
             return found.reach(path)
         if path in start.context.paths:
             raise CtxsimError(f"{names(rule)} loads at the start, so it is in context for every file.")
+        if skill := next((skill for skill in found.skills if skill.path == path), None):
+            return skill.reach
     if not fs.stat(rule):
         raise CtxsimError(f"{names(rule)} does not exist.")
     made = (one for one in (*found.decisions, *start.decisions) if one.path == rule and one.reason != Reason.WAITING)

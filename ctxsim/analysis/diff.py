@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ctxsim.analysis.diff_moves import Move, moves
-from ctxsim.analysis.diff_sides import Key, Side, When
+from ctxsim.analysis.diff_sides import Held, Key, Side, When
 from ctxsim.analysis.names import Names
 from ctxsim.fs import paths
 
@@ -25,6 +25,10 @@ class FileChange:
     lost: tuple[str, ...] = ()
     same_reach: bool = False
     """Whether `gained` and `lost` are only files that were created, moved or deleted."""
+    kind: str = "instructions"
+    name: str | None = None
+    """Of a skill, agent, style or server. For a hook, its event."""
+    size_known: bool = True
 
 
 @dataclass(frozen=True)
@@ -45,10 +49,12 @@ class Comparison:
     """The file whose read grows that much, or None if the start alone does."""
     changes: tuple[FileChange, ...]
     moves: tuple[Move, ...]
+    other_changes: tuple[FileChange, ...] = ()
+    """Of listings, hook output, the output style and all else that is no instruction file."""
 
     @property
     def is_empty(self) -> bool:
-        return not (self.changes or self.moves or self.growth)
+        return not (self.changes or self.other_changes or self.moves or self.growth)
 
 
 @dataclass(frozen=True)
@@ -98,6 +104,7 @@ def compare(before: Side, after: Side) -> Comparison:
         *_growth(before, after, earlier),
         tuple(_changes(before, after, earlier)),
         tuple(moves(before, after)),
+        tuple(_other_changes(before, after, earlier)),
     )
 
 
@@ -115,24 +122,39 @@ def _by_unique_name(files: Iterable[str]) -> dict[str, str]:
 
 
 def _changes(before: Side, after: Side, earlier: Mapping[str, str]) -> Iterator[FileChange]:
-    staying = set(earlier.values())
     keys: list[Key] = list({**before.held, **after.held})
     for path, when in sorted(keys, key=lambda key: (key[1] == "lazy", key[0])):
-        was, now = before.held.get((path, when)), after.held.get((path, when))
         old, new = (set(side.survey.reach(path) if when == "lazy" else ()) for side in (before, after))
-        # A source file that is created or deleted changes no instruction file, unless it is a rule's first or last.
-        same_reach = old == new or (old and new and {earlier[one] for one in new if one in earlier} == old & staying)
-        if was != now or not same_reach:
-            yield FileChange(
-                path,
-                "added" if was is None else "removed" if now is None else "changed",
-                when,
-                was.tokens if was else 0,
-                now.tokens if now else 0,
-                tuple(sorted(new - old)),
-                tuple(sorted(old - new)),
-                bool(same_reach),
-            )
+        yield from _change(path, when, before.held.get((path, when)), after.held.get((path, when)), old, new, earlier)
+
+
+def _other_changes(before: Side, after: Side, earlier: Mapping[str, str]) -> Iterator[FileChange]:
+    for key in sorted({**before.others, **after.others}, key=lambda key: (key.when == "lazy", key.kind, key.path)):
+        old, new = (set(side.waking(key.path) if key.when == "lazy" else ()) for side in (before, after))
+        for change in _change(key.path, key.when, before.others.get(key), after.others.get(key), old, new, earlier):
+            yield replace(change, kind=key.kind, name=key.name)
+
+
+def _change(
+    path: str, when: When, was: Held | None, now: Held | None, old: set[str], new: set[str], earlier: Mapping[str, str]
+) -> Iterator[FileChange]:
+    """`old` and `new` are the files whose read loads it."""
+    # A source file that is created or deleted changes no instruction file, unless it is a rule's first or last.
+    same_reach = old == new or bool(
+        old and new and {earlier[one] for one in new if one in earlier} == old.intersection(earlier.values())
+    )
+    if was != now or not same_reach:
+        yield FileChange(
+            path,
+            "added" if was is None else "removed" if now is None else "changed",
+            when,
+            was.tokens if was else 0,
+            now.tokens if now else 0,
+            tuple(sorted(new - old)),
+            tuple(sorted(old - new)),
+            same_reach,
+            size_known=all(held.size_known for held in (was, now) if held),
+        )
 
 
 def _growth(before: Side, after: Side, earlier: Mapping[str, str]) -> tuple[int, str | None]:

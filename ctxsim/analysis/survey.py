@@ -1,15 +1,17 @@
 """What one read of each file of a repository loads, and so how far each instruction file reaches."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
+from typing import NamedTuple
 
 from ctxsim.analysis.alike import Sorter
 from ctxsim.engine import dispatch, lazy
 from ctxsim.engine.conversation import Conversation
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.events import Read
+from ctxsim.engine.extras import skill_waking
 from ctxsim.engine.items import Item, Scope
 from ctxsim.engine.loader import Found
 from ctxsim.engine.passes import Pass
@@ -22,6 +24,14 @@ Progress = Callable[[int, int], None]
 
 _FILES_PER_REPORT = 2_000
 _ABOUT_THE_READ = (Reason.CALL_FAILED, Reason.NO_TRIGGER, Reason.DENIED)
+_NOT_OF_INSTRUCTIONS = (
+    Reason.HOOK_OUTPUT,
+    Reason.HOOK_SILENT,
+    Reason.OVER_CAP,
+    Reason.WOKEN,
+    Reason.ASLEEP,
+    Reason.LISTED,
+)
 _ABOUT_A_SLOT = (Reason.SWITCHED_OFF, Reason.MAIN_CHECKOUT)
 
 
@@ -78,6 +88,21 @@ class LazyFile:
         return f"<LazyFile {self.path}: {self.tokens:,} tokens for {self.count:,} files>"
 
 
+@dataclass(frozen=True)
+class LazySkill:
+    """A skill that waits for a file: one with `paths`, or in a nested folder."""
+
+    path: str
+    entry: Item | None
+    """What a read adds to the listing. None if none does."""
+    reach: tuple[str, ...] = field(repr=False)
+    """The files whose read wakes it, sorted."""
+
+    @property
+    def tokens(self) -> int:
+        return self.entry.tokens if self.entry else 0
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Survey:
     files: Sequence[str]
@@ -90,6 +115,10 @@ class Survey:
 
     Empty slots are left out, and so is a read's own failure. The start's decisions are the conversation's.
     """
+    skills: tuple[LazySkill, ...] = ()
+    """By path. Their entries are in no group's tokens."""
+    has_read_hooks: bool = False
+    """Whether a hook may add text at some read. That is in no group's tokens either."""
 
     def group_of(self, path: str) -> Group | None:
         return self._groups_by_file.get(path)
@@ -122,23 +151,35 @@ def survey(conversation: Conversation, progress: Progress | None = None, files: 
     return reader.result(files)
 
 
+class _Outcome(NamedTuple):
+    """Of one read."""
+
+    items: tuple[Item, ...]
+    met: set[str]
+    """Every instruction file that it considers."""
+    woken: Mapping[str, Item | None]
+
+
 class _Reader:
     def __init__(self, turn: Turn) -> None:
         self._start = lazy.Trial.of(turn)
         self._groups: dict[tuple[str, ...], tuple[tuple[Item, ...], list[str]]] = {}
         self._decisions: dict[Hashable, Decision] = {}
         self._folders: set[str] = set()
+        self._woken_by: dict[str, list[str]] = {skill.path: [] for skill in skill_waking.asleep(turn)}
+        self._entries: dict[str, Item | None] = {}
+        self._has_read_hooks = False
 
     def read(self, alike: list[str]) -> None:
         """An instruction file does not load for a read of itself, so it cannot stand for others, nor they for it."""
         while alike:
             path = alike.pop()
-            items, met = self._play(path)
-            self._add(items, [path])
-            if path not in met:
-                self._add(items, [other for other in alike if other not in met])
-                for other in met.intersection(alike):
-                    self._add(self._play(other)[0], [other])
+            outcome = self._play(path)
+            self._add(outcome, [path])
+            if path not in outcome.met:
+                self._add(outcome, [other for other in alike if other not in outcome.met])
+                for other in outcome.met.intersection(alike):
+                    self._add(self._play(other), [other])
                 return
 
     def result(self, files: Sequence[str]) -> Survey:
@@ -162,13 +203,17 @@ class _Reader:
         for path, (item, within) in loaded.items():
             if path not in lazy_files:
                 lazy_files[path] = LazyFile(path, item.scope, item.text or "", item.tokens, (), None, tuple(within))
-        return Survey(files, tuple(groups), dict(sorted(lazy_files.items())), tuple(decisions))
+        skills = tuple(
+            LazySkill(path, self._entries.get(path), tuple(sorted(reach)))
+            for path, reach in sorted(self._woken_by.items())
+        )
+        lazy_files = dict(sorted(lazy_files.items()))
+        return Survey(files, tuple(groups), lazy_files, tuple(decisions), skills, self._has_read_hooks)
 
-    def _play(self, path: str) -> tuple[tuple[Item, ...], set[str]]:
-        """What a read loads, and every instruction file that it considers."""
+    def _play(self, path: str) -> _Outcome:
         turn, met = dispatch.advance(self._start, Read(path)), set()
         for made in turn.decisions:
-            if made.path == path and made.reason in _ABOUT_THE_READ:
+            if (made.path == path and made.reason in _ABOUT_THE_READ) or made.reason in _NOT_OF_INSTRUCTIONS:
                 continue
             met.add(made.path)
             if made.path != path or made.reason not in (Reason.SEEN_BY_MODEL, Reason.ALREADY_LOADED):
@@ -178,11 +223,17 @@ class _Reader:
         log = turn.log
         while log is not self._start.log and log.earlier:
             added[:0], log = log.latest, log.earlier
-        return tuple(item for item in added if item.kind == "instructions"), met
+        self._has_read_hooks |= any(item.kind == "hook" and item.reason != "UserPromptSubmit" for item in added)
+        entries = {item.path: item for item in added if item.kind == "skill_listing"}
+        woken = {made.path: entries.get(made.path) for made in turn.decisions if made.reason is Reason.WOKEN}
+        return _Outcome(tuple(item for item in added if item.kind == "instructions"), met, woken)
 
-    def _add(self, items: tuple[Item, ...], files: list[str]) -> None:
-        key = tuple(sorted(item.path or "" for item in items))
-        self._groups.setdefault(key, (items, []))[1].extend(files)
+    def _add(self, outcome: _Outcome, files: list[str]) -> None:
+        key = tuple(sorted(item.path or "" for item in outcome.items))
+        self._groups.setdefault(key, (outcome.items, []))[1].extend(files)
+        for skill, entry in outcome.woken.items():
+            self._woken_by.setdefault(skill, []).extend(files)
+            self._entries.setdefault(skill, entry)
 
     def _rules(self) -> Iterator[tuple[Found, str]]:
         setup, world, bases = self._start.setup, self._start.world, dict[Pass, str]()

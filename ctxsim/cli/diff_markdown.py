@@ -49,34 +49,30 @@ def _lines(found: Diff, limit: int | None) -> Iterator[str]:
 
 
 def _folder(found: Comparison, words: Words) -> Iterator[str]:
-    totals = [(label, *_figures(before, after)) for label, before, after in words.totals(found)]
+    totals = [
+        (label, f"{before:,}", f"{after:,}", signed(after - before)) for label, before, after in words.totals(found)
+    ]
     yield from _table(("tokens", "before:", "after:", "change:"), totals)
     changes = [
         (
-            words.name(change.path),
+            words.subject(change),
             f"{change.change}, {'at the start' if change.when == 'startup' else 'on a read'}",
-            *_figures(change.tokens_before, change.tokens_after),
-            "; ".join(words.reach(change)),
+            *words.figures(change),
+            "; ".join(words.remarks(change)),
         )
-        for change in found.changes
+        for change in (*found.changes, *found.other_changes)
     ]
     yield from _table(("file", "what", "before:", "after:", "change:", "reach"), changes)
     moves = [(words.move(move), f"{move.tokens:,}", words.fate(move)) for move in found.moves]
     yield from _table(("paragraphs", "tokens:", "reach"), moves)
     if moves:
         yield from ("", words.loss(found))
-    lost = [
-        (move, one) for move in found.moves if move.reach_before and not move.reach_after for one in move.paragraphs
-    ]
+    lost = [(move, one) for move in found.moves if move.is_lost for one in move.paragraphs]
     if lost:
         yield from ("", "<details><summary>Which ones</summary>", "")
         yield from (f"- {words.name(move.source)} {words.paragraph(one)}" for move, one in lost[:ROWS])
         yield from [f"- and {len(lost) - ROWS:,} more"] * (len(lost) > ROWS)
         yield from ("", "</details>")
-
-
-def _figures(before: int, after: int) -> tuple[str, str, str]:
-    return f"{before:,}", f"{after:,}", signed(after - before)
 
 
 def _table(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:

@@ -36,7 +36,7 @@ def _changes(found: Comparison, words: Words, everything: bool) -> Iterator[Line
     for label, before, after in words.totals(found):
         yield from row(label, before, after, signed(after - before))
     for when, title in (("startup", "Loaded at the start"), ("lazy", "Loaded by a read")):
-        if changes := [change for change in found.changes if change.when == when]:
+        if changes := [change for change in (*found.changes, *found.other_changes) if change.when == when]:
             yield from heading(title)
         for change in changes:
             yield from _change(change, words, everything)
@@ -44,9 +44,8 @@ def _changes(found: Comparison, words: Words, everything: bool) -> Iterator[Line
 
 def _change(change: FileChange, words: Words, everything: bool) -> Iterator[Line]:
     mark, style = _MARKS[change.change]
-    before, after = change.tokens_before, change.tokens_after
-    yield from row(words.name(change.path), before or "", after or "", signed(after - before), style=style, margin=mark)
-    for remark in words.reach(change):
+    yield from row(words.subject(change), *words.figures(change), style=style, margin=mark)
+    for remark in words.remarks(change):
         yield from paragraph(remark, "dim", 4)
     if everything and not change.same_reach:
         yield from (["      + ", words.name(path)] for path in change.gained)
@@ -59,8 +58,8 @@ def _moves(found: Comparison, words: Words, everything: bool) -> Iterator[Line]:
     yield from heading("Paragraphs that moved or went", "tokens")
     for move in found.moves:
         yield from row(words.move(move), move.tokens)
-        yield from paragraph(words.fate(move), "dim" if move.reach_after else "yellow", 4)
-        shown = move.paragraphs if everything else () if move.reach_after else move.paragraphs[:PARAGRAPHS]
+        yield from paragraph(words.fate(move), "yellow" if move.is_lost else "dim", 4)
+        shown = move.paragraphs if everything else move.paragraphs[: PARAGRAPHS * move.is_lost]
         for one in shown:
             yield from paragraph(words.paragraph(one), "dim", 6)
         if shown and len(shown) < len(move.paragraphs):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ctxsim.analysis.diff import Comparison, Diff, FileChange, Version
 from ctxsim.analysis.diff_moves import Move, Paragraph
-from ctxsim.analysis.wording import counted
+from ctxsim.analysis.wording import counted, role
 from ctxsim.cli.figures import where
 
 NOTHING = "Nothing changes at the start, or at the first read of any file."
@@ -41,10 +41,23 @@ class Words:
     def totals(self, found: Comparison) -> Iterator[tuple[str, int, int]]:
         yield "at the start", found.startup_before, found.startup_after
         if found.other_before != found.other_after:
-            yield "of that, listings and hook output", found.other_before, found.other_after
+            yield "of that, outside instruction files", found.other_before, found.other_after
         yield "added by the dearest read", found.dearest_read_before, found.dearest_read_after
 
-    def reach(self, change: FileChange) -> Iterator[str]:
+    def subject(self, change: FileChange) -> str:
+        if change.kind == "instructions":
+            return self.name(change.path)
+        return f"{role(change.kind)} {self.quote(change.name or '')}"
+
+    def figures(self, change: FileChange) -> tuple[str, str, str]:
+        before, after = change.tokens_before, change.tokens_after
+        was, now = (f"{tokens:,}" if change.size_known else "?" for tokens in (before, after))
+        difference = signed(after - before) if change.size_known else "?"
+        return was * (change.change != "added"), now * (change.change != "removed"), difference
+
+    def remarks(self, change: FileChange) -> Iterator[str]:
+        if change.kind != "instructions" and change.path:
+            yield f"from {self.name(change.path)}"
         for verb, files in (("gains", change.gained), ("loses", change.lost)):
             if files and not change.same_reach:
                 yield f"{verb} {counted(len(files), 'file')}: {self.quote(where(files, self.diff._names))}"
@@ -65,6 +78,7 @@ class Words:
 
     def fate(self, move: Move) -> str:
         now = f"now {move.reach_after:,}" if move.reach_after else "now reaches none"
+        now = "now waits to be called" if move.on_demand else now
         return f"reached {counted(move.reach_before, 'file')}, {now}"
 
     def paragraph(self, paragraph: Paragraph) -> str:
@@ -72,7 +86,7 @@ class Words:
         return f"line {paragraph.line}: " * (paragraph.line is not None) + self.quote(text)
 
     def loss(self, found: Comparison) -> str:
-        lost = sum(len(move.paragraphs) for move in found.moves if move.reach_before and not move.reach_after)
+        lost = sum(len(move.paragraphs) for move in found.moves if move.is_lost)
         if lost:
             return f"{counted(lost, 'paragraph')} no longer {'reaches' if lost == 1 else 'reach'} any file."
         return "No paragraph is lost."
@@ -82,6 +96,8 @@ class Words:
         allowed = (
             "" if limit is None else f", {'over' if self.diff.growth > limit else 'within'} the limit of {limit:,}"
         )
+        if any(not change.size_known for one in self.diff.folders for change in one.other_changes):
+            allowed += "; what is of unknown size is not counted"
         if found is None or found.growth <= 0:
             return f"No conversation's start or first read grows{allowed}."
         when = f"with a read of {self.name(found.growth_at)}" if found.growth_at else "at the start"

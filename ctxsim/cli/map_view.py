@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ctxsim.analysis.cost_map import CostMap
 from ctxsim.analysis.wording import counted
+from ctxsim.cli import map_words
 from ctxsim.cli.figures import heading, row, where
 from ctxsim.cli.output import Line, paragraph
 from ctxsim.engine.launch import Launch
@@ -21,12 +22,17 @@ def lines(found: CostMap, launch: Launch, *, everything: bool, with_files: bool)
     yield from _summary(found)
     yield from _groups(found, None if everything or with_files else GROUPS, with_files)
     yield from _reach(found, None if everything else LAZY_FILES)
+    yield from _skills(found, None if everything else LAZY_FILES)
+    if remark := map_words.left_out(found):
+        yield from ([], *paragraph(remark, "dim"))
 
 
 def _summary(found: CostMap) -> Iterator[Line]:
     free = sum(len(group.files) for group in found.groups if not group.items)
     yield from heading(counted(found.file_count, "file"), "tokens")
-    yield from row("at the start", found.startup_tokens)
+    yield from row("at the start", map_words.figure(found.startup))
+    for label, items in map_words.startup_parts(found):
+        yield from row(label, map_words.figure(items), style="dim", margin="    ", faint=True)
     if free == found.file_count:
         yield from row("no read adds an instruction file", 0)
         return
@@ -62,6 +68,14 @@ def _reach(found: CostMap, limit: int | None) -> Iterator[Line]:
             if file.patterns:
                 yield from paragraph(", ".join(file.written_patterns), "dim", 4)
         yield from _more(len(files), most, "instruction file")
+
+
+def _skills(found: CostMap, limit: int | None) -> Iterator[Line]:
+    if found.skills:
+        yield from heading("Skills that a read adds to the listing", "files", "tokens")
+    for skill in found.skills[:limit]:
+        yield from row(found._names(skill.path), len(skill.reach), skill.tokens, style="" if skill.reach else "yellow")
+    yield from _more(len(found.skills), limit, "skill")
 
 
 def _more(total: int, limit: int | None, noun: str) -> Iterator[Line]:

@@ -1,6 +1,6 @@
 """The JSON of `diff`."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from ctxsim.analysis import diff, diff_moves
 from ctxsim.formats.document import Document, Model
@@ -26,17 +26,21 @@ class Change(Model):
     """The launch folder."""
 
     @classmethod
-    def of(cls, change: diff.FileChange, folder: str) -> "Change":
-        return cls(
-            path=outer(change.path),
-            change=change.change,
-            when=change.when,
-            tokens_before=change.tokens_before,
-            tokens_after=change.tokens_after,
-            gained=list(map(outer, change.gained)),
-            lost=list(map(outer, change.lost)),
-            folder=outer(folder),
-        )
+    def of(cls, change: diff.FileChange, folder: str) -> Self:
+        plain = {name: getattr(change, name) for name in cls.model_fields if name != "folder"}
+        plain.update(path=outer(change.path), gained=[*map(outer, change.gained)], lost=[*map(outer, change.lost)])
+        return cls(**plain, folder=outer(folder))
+
+
+class OtherChange(Change):
+    """Of what is in context and is no instruction file. `path` is the file that defines it, or empty."""
+
+    kind: str
+    """As in `show`. Only a `skill_listing` can be lazy."""
+    name: str | None
+    """Of a skill, agent, style or server. For a hook, its event."""
+    size_known: bool
+    """If false, the tokens leave out what only running something would tell."""
 
 
 class Paragraph(Model):
@@ -56,6 +60,8 @@ class Move(Model):
     reach_before: int
     """For how many files they were in context. Text of the start counts for all."""
     reach_after: int
+    on_demand: bool
+    """No read brings them now, but a skill or an agent that is called does."""
     folder: str
 
     @classmethod
@@ -67,6 +73,7 @@ class Move(Model):
             tokens=move.tokens,
             reach_before=move.reach_before,
             reach_after=move.reach_after,
+            on_demand=move.on_demand,
             folder=outer(folder),
         )
 
@@ -103,6 +110,8 @@ class Diff(Document):
     """The largest of any launch folder, which `--max-growth` limits."""
     folders: list[Totals]
     changes: list[Change]
+    """Of instruction files."""
+    other_changes: list[OtherChange]
     moves: list[Move]
     notes: list[str]
 
@@ -116,6 +125,7 @@ class Diff(Document):
             growth=found.growth,
             folders=list(map(Totals.of, found.folders)),
             changes=[Change.of(change, one.folder) for one in found.folders for change in one.changes],
+            other_changes=[OtherChange.of(change, one.folder) for one in found.folders for change in one.other_changes],
             moves=[Move.of(move, one.folder) for one in found.folders for move in one.moves],
             notes=list(found.notes),
         )

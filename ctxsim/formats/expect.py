@@ -28,6 +28,10 @@ class Expect(Strict):
     """Each of these files is loaded."""
     not_loaded: _Texts = []  # noqa: RUF012
     """None of these files is loaded."""
+    listed: _Texts = []  # noqa: RUF012
+    """Each of these skill, command or agent files has its entry in a listing, with its description."""
+    not_listed: _Texts = []  # noqa: RUF012
+    """None of these files has an entry in a listing."""
     exactly: _Texts | None = None
     """The instruction files and attachments are these and no others, in any order."""
     order: Annotated[list[_Text], Field(min_length=2)] | None = None
@@ -39,7 +43,7 @@ class Expect(Strict):
     max_tokens: int | None = Field(default=None, ge=0)
     """The budget for what the client loads. Prompts, reads, writes and tool results do not count."""
     reach: dict[str, _Texts] = {}  # noqa: RUF012
-    """For an instruction file, the folders, files or globs whose reading loads it. Reading any other file does not."""
+    """For an instruction file or a skill, the folders, files or globs whose reading loads or wakes it, and no other."""
 
     @model_validator(mode="after")
     def _expects_something(self) -> Self:

@@ -4,15 +4,18 @@ import re
 from collections.abc import Iterator
 
 from ctxsim.analysis.why.answer import printable
-from ctxsim.analysis.why.inquiry import CONVERSATION_KINDS, Inquiry
+from ctxsim.analysis.why.inquiry import CONVERSATION_KINDS, FILE_KINDS, Inquiry
+from ctxsim.analysis.wording import public_name
 from ctxsim.engine import memory
+from ctxsim.engine.items import Item
 from ctxsim.errors import CtxsimError
 from ctxsim.fs import paths
 
 VERSION = 1
 _HEADER = re.compile(r"# ctxsim snapshot ([0-9]{1,9})")
-_HEADING = re.compile(r"== [a-z_]+ (.*)")
-_CUT = " (cut)"
+_HEADING = re.compile(r"== (?!hook|mcp_server)[a-z_]+ ([^[].*?)(?: \(cut\))?(?: \(size unknown\))?")
+_SURE_OF_A_CUT_SKILL = 15_000
+"""Where a compaction cuts a skill depends on the length of its folder's path."""
 
 
 def lines(inquiry: Inquiry, *, with_text: bool) -> list[str]:
@@ -36,23 +39,31 @@ def read(data: bytes, source: str) -> list[str]:
 
 
 def came_or_went(inquiry: Inquiry, before: list[str], after: list[str]) -> list[str]:
-    """The files that only one of two snapshots has."""
-    old, new = (
-        {found[1].removesuffix(_CUT) for found in map(_HEADING.fullmatch, one) if found} for one in (before, after)
-    )
-    return [_path(inquiry, name) for name in sorted(old ^ new)]
+    """The files whose heading only one of two snapshots has."""
+    headings = map(_HEADING.fullmatch, sorted(set(before) ^ set(after)))
+    return list(dict.fromkeys(_path(inquiry, found[1]) for found in headings if found))
 
 
 def _lines(inquiry: Inquiry, with_text: bool) -> Iterator[str]:
     for item in inquiry.context:
         if item.kind in CONVERSATION_KINDS:
             continue
-        yield printable(f"== {item.kind} {_name(inquiry, item.path) if item.path else ''}{_CUT * item.cut}")
+        yield printable(" ".join(filter(None, _heading(inquiry, item))))
         text = (item.text or "").rstrip() if with_text else ""
-        if item.kind not in ("instructions", "attachment"):  # the client writes folders into a skill's text
-            text = text.replace(f"{inquiry.setup.root}/", "<repository>/")
+        if item.kind not in FILE_KINDS:  # the client writes folders into a skill's text
+            for label, folder in _folders(inquiry).items():
+                text = re.sub(rf"(?<![\w/]){re.escape(folder)}(?!\.?[\w-])", label.rstrip("/") or "<repository>", text)
+        if item.kind == "skill" and item.cut:
+            text = text[:_SURE_OF_A_CUT_SKILL]
         for line in text.split("\n") if text else ():
             yield "    " + "\t".join(map(printable, line.rstrip().split("\t")))
+
+
+def _heading(inquiry: Inquiry, item: Item) -> Iterator[str | None]:
+    yield from ("==", item.kind, item.path and _name(inquiry, item.path))
+    if item.kind in ("hook", "mcp_server") or not item.path:
+        yield f"[{public_name(item)}]"
+    yield from ("(cut)" * item.cut, "(size unknown)" * (not item.size_known))
 
 
 def _folders(inquiry: Inquiry) -> dict[str, str]:

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Self, Unpack
 
 from ctxsim.analysis import expectations
 from ctxsim.analysis.expectations import Outcome
-from ctxsim.analysis.why import Why
+from ctxsim.analysis.why import Why, about
 from ctxsim.analysis.why.answer import printable
 from ctxsim.analysis.why.inquiry import Inquiry
 from ctxsim.api.options import Options, StrPath
 from ctxsim.api.project import Project
-from ctxsim.api.session import Session
+from ctxsim.api.session import Session, parsed
 from ctxsim.api.tree import Files
 from ctxsim.engine.context import Context
-from ctxsim.engine.events import Event
+from ctxsim.engine.events import AutoCompact, Event, Subagent
 
 if TYPE_CHECKING:
     from ctxsim.pytest_plugin.snapshots import Snapshots
@@ -31,14 +31,24 @@ class Simulation:
     project: Project
     session: Session
     _snapshots: "Snapshots"
+    _calls: tuple[Subagent, ...] = ()
+    """The subagents that this one is inside of, outermost first. `session` is the main conversation before them."""
 
     @property
     def context(self) -> Context:
-        return self.session.context
+        return self._inquiry.context if self._calls else self.session.context
 
     def apply(self, *events: Event | str) -> Self:
         """The conversation after `events`. This one stays as it is."""
-        return replace(self, session=self.session.apply(*events))
+        if not self._calls:
+            return replace(self, session=self.session.apply(*events))
+        *outer, call = self._calls
+        return replace(self, _calls=(*outer, replace(call, events=(*call.events, *map(parsed, events)))))
+
+    def subagent(self, type: str) -> Self:
+        """The conversation of a subagent that this one starts now."""
+        _require([expectations.starts(self._inquiry, Subagent(type))])
+        return replace(self, _calls=(*self._calls, Subagent(type)))
 
     def with_options(self, *, cwd: StrPath = ".", **options: Unpack[Options]) -> Self:
         """The same events, with the client launched in another way or in another folder."""
@@ -49,13 +59,20 @@ class Simulation:
         return self._on(self.project.with_files(files))
 
     def why(self, path: StrPath, line: int | None = None) -> Why:
-        return self.session.why(path, line)
+        return about(self._inquiry, self.session._locate(path), line)
 
     def assert_loaded(self, path: StrPath, *more: StrPath) -> None:
         _require(expectations.loaded(self._inquiry, one) for one in self._located(path, *more))
 
     def assert_not_loaded(self, path: StrPath, *more: StrPath) -> None:
         _require(expectations.not_loaded(self._inquiry, one) for one in self._located(path, *more))
+
+    def assert_listed(self, path: StrPath, *more: StrPath) -> None:
+        """The model is told of these skill, command or agent files, with their descriptions."""
+        _require(expectations.listed(self._inquiry, one) for one in self._located(path, *more))
+
+    def assert_not_listed(self, path: StrPath, *more: StrPath) -> None:
+        _require(expectations.not_listed(self._inquiry, one) for one in self._located(path, *more))
 
     def assert_exactly(self, *paths: StrPath) -> None:
         """The instruction files and attachments are these and no others, in any order."""
@@ -76,7 +93,7 @@ class Simulation:
         _require([expectations.max_tokens(self._inquiry, budget)])
 
     def assert_reach(self, path: StrPath, target: StrPath, *more: StrPath) -> None:
-        """Reading a file loads `path` if, and only if, it is in one of these folders, files or globs."""
+        """Reading a file loads or wakes `path` if, and only if, it is in one of these folders, files or globs."""
         _require([expectations.reach(self._inquiry, self.session._locate(path), self._located(target, *more))])
 
     def assert_snapshot(self, name: str | None = None, *, text: bool = True) -> None:
@@ -84,17 +101,22 @@ class Simulation:
         _require([self._snapshots.compare(self._inquiry, name, with_text=text)])
 
     def __repr__(self) -> str:
-        return repr(self.session)
+        return f"<Subagent {self._calls[-1].type} of {self.session!r}>" if self._calls else repr(self.session)
 
     @property
     def _inquiry(self) -> Inquiry:
-        return Inquiry.of(self.session._conversation)
+        inquiry = Inquiry.of(self.session._conversation)
+        for call in self._calls:
+            outer, inquiry = inquiry, inquiry.inside(call)
+            if not inquiry.steps:  # other files or options have taken the agent away
+                _require([expectations.starts(outer, call)])
+        return inquiry
 
     def _located(self, *paths: StrPath) -> list[str]:
         return [*map(self.session._locate, paths)]
 
     def _on(self, project: Project) -> Self:
-        events = (step.event for step in self.session.steps if step.event)
+        events = (step.event for step in self.session.steps if step.event and not isinstance(step.event, AutoCompact))
         return replace(self, project=project, session=project.start().apply(*events))
 
 

@@ -102,7 +102,7 @@ def test_inside_a_subagent(run):
     inner = [{"expect": {"exactly": []}}, READ, {"expect": {"loaded": [RULE, "CLAUDE.md"]}}]
     outcomes = run("--json", events=[{"subagent": "Explore", "events": inner}]).json["expectations"]
     assert [one["passed"] for one in outcomes] == [True, True, False]
-    assert "the Explore subagent did not start with it" in outcomes[2]["message"]
+    assert "not in the context of the Explore subagent: the Explore agent turns it off" in outcomes[2]["message"]
     assert run(events=[{"subagent": "nobody", "events": inner}]).status == 1
 
 

@@ -164,3 +164,21 @@ def test_percentiles_count_files_and_not_groups():
     cost = found.group_of("a/0").tokens
     assert [found.percentile(share) for share in (50, 94, 95, 100)] == [0, 0, cost, cost]
     assert len(found.reach("a/CLAUDE.md")) == 6
+
+
+def test_listings_and_hook_output_are_not_taken_for_instruction_files(cli, groups, repo):
+    hook = [{"hooks": [{"type": "command", "command": "./unknown"}]}]
+    extras = {
+        ".claude/settings.json": json.dumps({"hooks": {"SessionStart": hook, "PostToolUse": hook}}),
+        ".claude/skills/ship/SKILL.md": "---\ndescription: Ship.\n---\nBody.\n",
+        ".claude/skills/css/SKILL.md": "---\ndescription: Styles.\npaths: '*.css'\n---\nBody.\n",
+    }
+    document, out = cli("map", "-C", lay_out(repo, extras), "--json").json, cli("map", "-C", repo).out
+    assert groups(repo)[:3] == GROUPS[:3]
+    assert (document["startup"], document["startup_at_least"]) == ([f"{repo}/CLAUDE.md"], True)
+    assert list(document["startup_tokens_by_kind"]) == ["instructions", "hook", "skill_listing"]
+    assert sum(document["startup_tokens_by_kind"].values()) == document["startup_tokens"]
+    assert [(skill["path"], skill["reach"]) for skill in document["skills"]] == [(f"{repo}/{[*extras][2]}", 1)]
+    assert groups(repo, "--rule", ".claude/skills/css/SKILL.md") == [GROUPS[2]]
+    assert f"{document['startup_tokens']}+?" in out
+    assert "without hook output or the entries of the skills that it wakes" in " ".join(out.split())

@@ -1,10 +1,12 @@
 """What must hold of every answer, on the files of the recorded cases."""
 
+import re
+
 import pytest
 
 from tests.support import recordings
 
-CASES = [name for group in ("reports", "startup", "text", "lifecycle") for name in recordings.names(group)]
+CASES = [name for group in ("reports", "startup", "text", "lifecycle", "extras") for name in recordings.names(group)]
 MOST_FILES, MOST_LINES = 8, 40
 
 
@@ -18,7 +20,7 @@ def test_answers_agree_with_the_context(name, client):
         why = session.why(file if file[0] in "~/" else f"/home/dev/proj/{file}")
         if why.path in session.context.paths:
             assert why.loaded
-        elif why.loaded:
+        elif why.loaded and why.reason != "hook_output":
             assert fs.real(why.path) in [fs.real(item.path) for item in session.context if item.path]
         if why.loads_after and fs.stat(why.loads_after[-1].subject or "/"):
             assert session.apply(*why.loads_after).why(why.path).loaded
@@ -29,7 +31,8 @@ def test_answers_agree_with_the_context(name, client):
 def _check_lines(session, path, lines):
     """A line that stands once in a file is in context if, and only if, it is said to be."""
     fs = session._conversation.turn.fs
-    held = "\n".join(item.text or "" for item in session.context if item.path and fs.real(item.path) == fs.real(path))
+    own = (item for item in session.context if item.kind == "hook" or fs.real(item.path or "/") == fs.real(path))
+    held = "\n".join(item.text or "" for item in own)
     trimmed = [line.strip() for line in lines]
     for number, line in list(enumerate(lines, 1))[-MOST_LINES:]:
         is_plain = line.strip() and line.isascii() and len(line) < 200 and "\r" not in line
@@ -37,6 +40,8 @@ def _check_lines(session, path, lines):
             why = session.why(path, number)
             if line.strip() in held.split("\n"):
                 assert why.loaded, why
-            elif why.loaded:
+            elif why.reason.endswith("_listing") and why.loaded:
+                assert line.split(": ", 1)[-1].strip("\"'# ") in held, why
+            elif why.loaded and not re.search(r"\$|!`", line):  # a skill's placeholders are filled in
                 # The memory index loses its quote marks, and keeps the words (memory-cleaned).
                 assert "in part" in why.verdict or line.strip().lstrip("> ") in held, why

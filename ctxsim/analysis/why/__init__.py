@@ -5,10 +5,13 @@ from ctxsim.analysis.why.answer import Why
 from ctxsim.analysis.why.inquiry import Inquiry
 from ctxsim.engine.conversation import Conversation
 
-__all__ = ["Why", "why"]
+__all__ = ["Why", "about", "why"]
 
 
 def why(conversation: Conversation, path: str, line: int | None = None) -> Why:
-    inquiry = Inquiry.of(conversation)
+    return about(Inquiry.of(conversation), path, line)
+
+
+def about(inquiry: Inquiry, path: str, line: int | None = None) -> Why:
     file = files.answer(inquiry, path)
     return file if line is None else lines.answer(inquiry, file, line)

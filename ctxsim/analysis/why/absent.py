@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from ctxsim.analysis.explain import clause
-from ctxsim.analysis.why import misses, strangers
+from ctxsim.analysis.why import definitions, misses, strangers
 from ctxsim.analysis.why.answer import Why
 from ctxsim.analysis.why.inquiry import Inquiry
 from ctxsim.analysis.why.trials import Success, Trials, owner
@@ -15,7 +15,9 @@ from ctxsim.fs import paths
 
 _OF_A_CALL = (Reason.CALL_FAILED, Reason.NO_TRIGGER, Reason.NOT_AMONG_NEWEST, Reason.ONLY_NAMED, Reason.DROPPED)
 _OF_A_FOLDER = (Reason.SWITCHED_OFF, Reason.MAIN_CHECKOUT, Reason.LINK_LEAVES_FOLDER, Reason.DENIED)
+_OF_AN_IMPORT = (Reason.TOO_MANY_HOPS, Reason.OUTSIDE_IMPORT, Reason.HIDDEN_BY_HTML, Reason.TRAILING_PUNCTUATION)
 _VAGUE = (Reason.DUPLICATE, Reason.ALREADY_LOADED, Reason.DROPPED)
+_OF_A_LISTING = (Reason.LISTED, Reason.NOT_LISTED, Reason.SQUEEZED_OUT, Reason.ASLEEP)
 _WAITS = (Reason.WAITING, Reason.NO_MATCH)
 _REMEDIES: Mapping[Reason, str] = {
     Reason.TOO_MANY_HOPS: "Import it from a file nearer to the top of the chain.",
@@ -31,10 +33,12 @@ _REMEDIES: Mapping[Reason, str] = {
 
 
 def answer(inquiry: Inquiry, path: str) -> Why:
-    if inquiry.subagent:
-        return _in_subagent(inquiry, path)
-    trials = Trials(inquiry, path)
-    why = _lost(inquiry, path) or _kept_out(inquiry, path, trials) or strangers.answer(inquiry, path, trials)
+    trials, lost = Trials(inquiry, path), _lost(inquiry, path)
+    why = lost or _kept_out(inquiry, path, trials)
+    is_imported = trials.success or (why and why.reason in _OF_AN_IMPORT)
+    if not is_imported and (defined := definitions.answer(inquiry, path, trials, lost)):
+        return defined
+    why = why or strangers.answer(inquiry, path, trials)
     if success := trials.success:
         remarks = (*why.remarks, *misses.missed_chances(inquiry, trials), _remedy(inquiry, success))
         return replace(why, remarks=remarks, loads_after=success.events)
@@ -42,8 +46,8 @@ def answer(inquiry: Inquiry, path: str) -> Why:
 
 
 def _said(inquiry: Inquiry, path: str, decision: Decision, cause: str, remarks: Iterable[str] = ()) -> Why:
-    verdict = f"{inquiry.names(path)} is not in context: {cause}."
-    return Why(path, False, str(decision.reason), verdict, decision.chain, tuple(remarks), decision.certain)
+    why = inquiry.absent(path, decision.reason, cause, *remarks, chain=decision.chain)
+    return replace(why, certain=decision.certain)
 
 
 def _lost(inquiry: Inquiry, path: str) -> Why | None:
@@ -53,7 +57,7 @@ def _lost(inquiry: Inquiry, path: str) -> Why | None:
     number = next(held, None)
     if number is None:
         return None
-    made = [decision for decision in inquiry.made_about(path, steps[number]) if not decision.loaded]
+    made = [one for one in inquiry.made_about(path, steps[number]) if not (one.loaded or one.reason in _OF_A_LISTING)]
     made.sort(key=lambda decision: (decision.reason in _WAITS, decision.reason in _VAGUE))
     decision = made[0] if made else Decision(path, Reason.DROPPED)
     cause, remarks = f"it was lost at {inquiry.step_name(number)}", []
@@ -76,6 +80,8 @@ def _lost(inquiry: Inquiry, path: str) -> Why | None:
 def _kept_out(inquiry: Inquiry, path: str, trials: Trials) -> Why | None:
     """The answer for a file that the client has met, or would meet at some read."""
     success = trials.success
+    if success and success.item.kind == "hook":
+        return inquiry.absent(path, Reason.WAITING, f"it waits for the {success.item.reason} hook that prints it")
     if success and isinstance(success.events[0], Read):
         return _waiting(inquiry, path, success)
     decision = _refusal(inquiry, path, (*trials.decisions, *inquiry.decisions, *inquiry.survey.decisions))
@@ -142,10 +148,3 @@ def _remedy(inquiry: Inquiry, success: Success) -> str:
     rule = inquiry.survey.lazy_files.get(success.item.path or "")
     others = f", as would a read of {counted(rule.count - 1, 'other file')}" if rule and rule.count > 1 else ""
     return f"{events} would load it ({counted(success.item.tokens, 'token')}){others}."
-
-
-def _in_subagent(inquiry: Inquiry, path: str) -> Why:
-    decision = _refusal(inquiry, path, inquiry.decisions)
-    cause = f"the {inquiry.subagent} subagent did not start with it, and its own calls have not loaded it"
-    remarks = (f"For its calls, {clause(made, inquiry.names)}." for made in [decision] if made)
-    return _said(inquiry, path, decision or Decision(path, Reason.WAITING), cause, remarks)

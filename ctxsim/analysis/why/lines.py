@@ -1,17 +1,21 @@
 """Whether one line of a file reaches the model."""
 
+import re
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
+from ctxsim.analysis.why import definitions
 from ctxsim.analysis.why.answer import Why
-from ctxsim.analysis.why.inquiry import Inquiry, is_loaded_text
+from ctxsim.analysis.why.inquiry import DEFINED_KINDS, LISTING_KINDS, Inquiry, is_loaded_text
 from ctxsim.analysis.why.present import loadable_text
+from ctxsim.analysis.why.prospects import prospect
+from ctxsim.analysis.why.trials import Trials
 from ctxsim.analysis.wording import counted
 from ctxsim.engine import memory, sources
 from ctxsim.engine.decisions import Place, Reason
 from ctxsim.engine.items import Item
 from ctxsim.errors import CtxsimError
-from ctxsim.text import comments
+from ctxsim.text import comments, frontmatter
 from ctxsim.text.cutoff import cut
 from ctxsim.text.document import Document, Removal, prepare
 from ctxsim.text.javascript import length
@@ -22,6 +26,11 @@ _REMOVED = {
     "definition": "a link definition",
 }
 _OWN_COPIES = {"read": "the model has read the file", "notice": "a notice of the file's change shows it"}
+_PLACEHOLDER = re.compile(r"\$|!`")
+_TELLING = 20
+"""Characters that are enough to know a line by."""
+_LISTED_KEYS = ("name", "description", "when_to_use")
+_OF_AN_ENTRY = ("cut_from_listing",)
 _NEVER_INSTRUCTIONS = ("not_referenced", "memory_topic")
 
 
@@ -31,6 +40,11 @@ class _Loss:
     cause: str
     is_partial: bool = False
 
+    @property
+    def rank(self) -> int:
+        """The lower, the more it tells."""
+        return 1 if self.is_partial else 2 if self.reason in _OF_AN_ENTRY else 3
+
 
 def answer(inquiry: Inquiry, file: Why, line: int) -> Why:
     """`file` is the answer for the whole file."""
@@ -39,17 +53,18 @@ def answer(inquiry: Inquiry, file: Why, line: int) -> Why:
         return replace(file, line=line)
     if not 1 <= line <= total:
         raise CtxsimError(f"{inquiry.names(path)} has {counted(total, 'line')}, so there is no line {line}.")
-    items = [item for item in inquiry.context if item.text and inquiry.is_same(item.path, path)]
-    fates = [(item, _loss_in(inquiry, item, line)) for item in items]
-    fates.sort(key=lambda fate: (bool(fate[1]), not (fate[1] and fate[1].is_partial), not is_loaded_text(fate[0])))
+    own = (item for item in inquiry.context if item.text and item.kind != "hook" and inquiry.is_same(item.path, path))
+    items = [*own, *(item for item in inquiry.copies(path) if item.kind == "hook")]
+    fates = [(item, _loss_in(inquiry, item, path, line)) for item in items]
+    fates.sort(key=lambda fate: (fate[1].rank if fate[1] else 0, not is_loaded_text(fate[0])))
     item, loss = fates[0] if fates else (None, None)
     if item and not loss:
-        if is_loaded_text(item):
+        if is_loaded_text(item) or item.kind == "hook":
             return _said(inquiry, file, line, True, file.reason, "reaches the model")
         cause = _OWN_COPIES.get(item.kind, f"it is in the {item.kind.replace('_', ' ')}")
         return _said(inquiry, file, line, True, item.kind, f"reaches the model: {cause}")
-    if not file.loaded:
-        loss = None if file.reason in _NEVER_INSTRUCTIONS else _loss_on_loading(inquiry, path, line)
+    if not file.loaded and not (loss and loss.reason in _OF_AN_ENTRY):
+        loss = _loss_once_loaded(inquiry, file, line)
         if loss is None or loss.is_partial:
             return _said(inquiry, file, line, False, file.reason, "does not reach the model, since its file does not")
     loss = loss or _Loss("not_included", "the text that the model holds of this file is not known")
@@ -67,19 +82,53 @@ def _said(inquiry: Inquiry, file: Why, line: int, loaded: bool, reason: str, out
     return inquiry.quoted(replace(why, chain=(*file.chain, place)))
 
 
-def _loss_in(inquiry: Inquiry, item: Item, line: int) -> _Loss | None:
-    path = item.path or ""
+def _loss_once_loaded(inquiry: Inquiry, file: Why, line: int) -> _Loss | None:
+    if found := prospect(inquiry, file.path, Trials(inquiry, file.path)):
+        return _loss_in(inquiry, found.item, file.path, line)
+    if file.reason in _NEVER_INSTRUCTIONS or definitions.lies_among_them(file.path):
+        return None
+    return _loss_on_loading(inquiry, file.path, line)
+
+
+def _loss_in(inquiry: Inquiry, item: Item, path: str, line: int) -> _Loss | None:
+    if item.kind in LISTING_KINDS:
+        return _loss_in_entry(inquiry, item, line)
+    path = path if item.kind == "hook" else item.path or ""
     if item.kind == "instructions" and loadable_text(inquiry, item) == item.text:
         return _loss_on_loading(inquiry, path, line)
     lines, held = inquiry.lines(path), [text.strip() for text in (item.text or "").removeprefix("\ufeff").split("\n")]
     for how, first, last, _, _ in SequenceMatcher(None, [text.strip() for text in lines], held, False).get_opcodes():
-        takes_arguments = how == "replace" and "$" in lines[line - 1] and item.kind.startswith("skill")
-        if first < line <= last and (how == "equal" or takes_arguments):
+        is_filled_in = how == "replace" and item.kind == "skill" and _PLACEHOLDER.search(lines[line - 1])
+        if first < line <= last and (how == "equal" or is_filled_in):
             return None
     loss = _loss_on_loading(inquiry, path, line)
     if item.kind == "instructions":
         return loss if loss and not loss.is_partial else _Loss("changed", "it has changed since the file was loaded")
+    if item.kind in DEFINED_KINDS and item.kind != "agent_memory" and loss and loss.reason == "frontmatter":
+        return loss
+    if item.cut:
+        return _Loss("cut", f"only the first {counted(item.lines, 'line')} of its text load")
     return _Loss("not_included", f"it is not in the part of the file that the {item.kind.replace('_', ' ')} holds")
+
+
+def _loss_in_entry(inquiry: Inquiry, item: Item, line: int) -> _Loss | None:
+    """A listing gives some values of the frontmatter, or in their place the first line of the body."""
+    lines, entry = inquiry.lines(item.path or ""), " ".join((item.text or "").split())
+    raw = inquiry.fs.text(item.path or "") or ""
+    header, body = frontmatter.parse(raw, inquiry.setup.client.yaml), frontmatter.split(raw)[1]
+    closer = raw.count("\n", 0, len(raw[: len(raw) - len(body)].rstrip())) + 1 if body != raw else 0
+    key = max(((start, key) for key, start in header.lines.items() if start <= line < closer), default=(0, ""))[1]
+    words = " ".join(lines[line - 1].split()).removeprefix(f"{key}:").strip(" \"'#")
+    whole = " ".join(str(header.values.get(key, words)).replace("\\n", " ").split())
+    stands_in = not header.values.get("description") and line > closer and not "".join(lines[closer : line - 1]).strip()
+    if not (whole and (key in _LISTED_KEYS or stands_in)):
+        return _Loss("not_included", "the listing does not hold it")
+    if whole in entry or (words and words in entry):
+        return None
+    if item.cut or not entry.endswith(("…", "...")):
+        return _Loss("cut_from_listing" if item.cut else "not_included", "the listing gives only the skill's name")
+    is_partial = bool(words) and words[:_TELLING] in entry
+    return _Loss("cut_from_listing", "the listing cuts a long description short", is_partial)
 
 
 def _loss_on_loading(inquiry: Inquiry, path: str, line: int) -> _Loss | None:

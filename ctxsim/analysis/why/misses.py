@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from ctxsim.analysis.explain import clause
-from ctxsim.analysis.why.inquiry import Inquiry
+from ctxsim.analysis.why.inquiry import Inquiry, empties
 from ctxsim.analysis.why.trials import Trials
 from ctxsim.engine import lazy
 from ctxsim.engine.context import Step
 from ctxsim.engine.decisions import Reason
-from ctxsim.engine.events import Bash, Clear, Compact, Prompt
+from ctxsim.engine.events import Bash, Prompt
 from ctxsim.fs import paths
 
 _FRUITLESS = (Reason.NO_TRIGGER, Reason.CALL_FAILED, Reason.DENIED)
@@ -22,7 +22,7 @@ def missed_chances(inquiry: Inquiry, trials: Trials) -> list[str]:
     found: list[str] = []
     for number in range(len(inquiry.steps) - 1, 0, -1):
         step = inquiry.steps[number]
-        if isinstance(step.event, Compact | Clear) or len(found) == _MOST:
+        if empties(step) or len(found) == _MOST:
             break
         if cause := next(_causes(inquiry, trials, step), None):
             found.append(f"It did not come with {inquiry.step_name(number)}: {cause}.")
@@ -46,6 +46,8 @@ def subagents(inquiry: Inquiry, path: str) -> Iterator[str]:
                 yield f"The subagent of {inquiry.step_name(number)} started without it{later}."
         elif last:
             yield f"The subagent of {inquiry.step_name(number)} had it, but a subagent's context is its own."
+    if inquiry.delegation and inquiry.delegation[0].copies(path) and not inquiry.copies(path):
+        yield "Its parent has it, but a subagent's context is its own."
 
 
 def _causes(inquiry: Inquiry, trials: Trials, step: Step) -> Iterator[str]:

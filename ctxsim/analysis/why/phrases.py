@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from ctxsim.analysis.why import files, lines
 from ctxsim.analysis.why.answer import Why
-from ctxsim.analysis.why.inquiry import Inquiry, is_loaded_text
+from ctxsim.analysis.why.inquiry import LISTING_KINDS, Inquiry, is_loaded_text
 from ctxsim.analysis.why.trials import is_instruction_name
 from ctxsim.engine import memory
 from ctxsim.engine.decisions import Reason
@@ -44,7 +44,16 @@ def find(inquiry: Inquiry, phrase: str) -> list[Hit]:
     first_names: dict[str, str] = {}
     for path in _instruction_files(inquiry):
         first_names.setdefault(inquiry.real(path), path)
-    return [hit for path in first_names.values() for hit in _hits(inquiry, path, wanted)]
+    hits = [hit for path in first_names.values() for hit in _hits(inquiry, path, wanted)]
+    return sorted((*hits, *_printed(inquiry, wanted)), key=lambda hit: not (hit.why.loaded or hit.file.loaded))
+
+
+def _printed(inquiry: Inquiry, wanted: re.Pattern[str]) -> Iterator[Hit]:
+    """A hook's output stands in no instruction file, so its settings file answers for it."""
+    for item in dict.fromkeys(item for item in inquiry.context if item.kind == "hook" and item.path):
+        verdict = f"{inquiry.names(item.path or '')} is not the text itself: its {item.reason} hook prints this line."
+        why = Why(item.path or "", True, str(Reason.HOOK_OUTPUT), verdict)
+        yield from (Hit(why, text, why) for text in _matching((item.text or "").split("\n"), wanted).values())
 
 
 def _hits(inquiry: Inquiry, path: str, wanted: re.Pattern[str]) -> Iterator[Hit]:
@@ -71,6 +80,7 @@ def _matching(texts: list[str], wanted: re.Pattern[str]) -> dict[int, str]:
 def _instruction_files(inquiry: Inquiry) -> Iterator[str]:
     survey, fs = inquiry.survey, inquiry.fs
     yield from (item.path for item in inquiry.context if item.path and is_loaded_text(item))
+    yield from (item.path for item in inquiry.context if item.path and item.kind in LISTING_KINDS)
     yield from _in_load_order(inquiry)
     met = {made.path for made in (*inquiry.decisions, *survey.decisions) if made.reason not in _OF_A_CALL}
     named = (path for path in survey.files if is_instruction_name(path) or _is_under_dot_claude(path))

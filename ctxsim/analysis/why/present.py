@@ -1,11 +1,11 @@
 """Why a file is in context, and what of it is not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from ctxsim.analysis.explain import clause
 from ctxsim.analysis.why.answer import Why
 from ctxsim.analysis.why.inquiry import Inquiry
-from ctxsim.analysis.wording import counted
+from ctxsim.analysis.wording import counted, size
 from ctxsim.engine import memory, sources
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.items import Item
@@ -15,6 +15,17 @@ from ctxsim.text.cutoff import cut
 
 _REMOVED = {"frontmatter": "the frontmatter", "comment": "a comment", "definition": "a link definition"}
 _HARMLESS = (Reason.DUPLICATE, Reason.ALREADY_LOADED, Reason.WAITING, Reason.NO_MATCH)
+_INVOCATIONS: Mapping[str, str] = {
+    Reason.INVOKED: "{step} invoked it",
+    Reason.PRELOADED: "the agent names it under `skills`",
+    Reason.COMPACT: "it was invoked, and {step} kept it",
+}
+_ROLES = {
+    "agent_prompt": "it is the prompt of the agent {name}",
+    "agent_memory": "it is the memory of the agent {name}",
+    "output_style": "it is the output style {name}",
+    "system_prompt": "{name}-file names it",
+}
 _MOST = 5
 
 
@@ -34,14 +45,14 @@ def answer(inquiry: Inquiry, path: str, copies: list[Item]) -> Why:
             remarks.append(f"Claude Code {version} attaches it raw, with any frontmatter and comments.")
     else:
         cause = _cause(inquiry, item, number, decision)
-    if item.path != path:
+    if item.path != path and item.kind != "hook":
         remarks.append(f"Through a link, the model sees it as {inquiry.names(item.path or '')}.")
-    size = counted(item.tokens, "token") if item.size_known else "a size that is not known"
-    held = f"It costs {size}" + (f", and the model holds {len(copies)} copies of it" if len(copies) > 1 else "")
+    held = f"It costs {size([item])}" + (f", and the model holds {len(copies)} copies of it" if len(copies) > 1 else "")
     remarks += [*_about_text(inquiry, item), *_about_imports(inquiry, item, number), f"{held}."]
-    verdict = f"{inquiry.names(path)} is in context: {cause}."
+    verdict = f"{inquiry.names(path)} is in {inquiry.where}: {cause}."
     certain = any(copy.certain for copy in copies)
-    return Why(path, True, str(item.reason), verdict, chain, tuple(remarks), certain)
+    reason = Reason.HOOK_OUTPUT if item.kind == "hook" else item.reason
+    return Why(path, True, str(reason), verdict, chain, tuple(remarks), certain)
 
 
 def loadable_text(inquiry: Inquiry, item: Item) -> str | None:
@@ -53,6 +64,13 @@ def loadable_text(inquiry: Inquiry, item: Item) -> str | None:
     return cut(text, inquiry.setup.client.memory_cutoff).text if item.scope == "auto_memory" else text
 
 
+def cut_short(item: Item) -> Iterator[str]:
+    """For what is not an instruction file."""
+    if item.cut:
+        culprit = {"skill": "the compaction", "hook": "the cap on a hook's output"}.get(item.kind, "the cutoff")
+        yield f"Of its text, {culprit} leaves only the first {counted(item.lines, 'line')}."
+
+
 def _came_back(item: Item) -> bool:
     return item.reason == Reason.COMPACT and (item.lazy or item.kind == "attachment")
 
@@ -62,21 +80,28 @@ def _arrival(inquiry: Inquiry, item: Item, last: int, *, first_load: bool = Fals
     for number in range(last, -1, -1):
         step = inquiry.steps[number]
         for decision in inquiry.made_about(item.path or "", step):
-            if decision.loaded and (
-                decision.reason != Reason.COMPACT if first_load else decision.reason == item.reason
-            ):
+            is_its = decision.reason != Reason.COMPACT if first_load else decision.reason == item.reason
+            if (decision.loaded and is_its) or _is_printed_by(decision, item):
                 return number, decision
         if not first_load and (not number or item not in inquiry.steps[number - 1].context.items):
             return number, None
     return 0, None
 
 
+def _is_printed_by(decision: Decision, item: Item) -> bool:
+    return decision.reason is Reason.HOOK_OUTPUT and (decision.detail, decision.tokens) == (item.reason, item.tokens)
+
+
 def _cause(inquiry: Inquiry, item: Item, number: int, decision: Decision | None) -> str:
     step = inquiry.step_name(number)
     if item.reason == "mention":
         return f"{step} attached it"
+    if item.kind == "hook":
+        return f"a {item.reason} hook printed it at {step}"
+    if item.kind == "skill":
+        return _INVOCATIONS[item.reason].format(step=step)
     if item.kind != "instructions":
-        return f"{step} put it there, as {item.kind.replace('_', ' ')}"
+        return _ROLES.get(item.kind, "{step} put it there").format(step=step, name=item.name)
     if item.lazy or item.imported_by:
         cause = clause(decision or Decision(item.path or "", Reason.INCLUDE, "", item.imported_by), inquiry.names)
         return f"{cause}, so it came with {step}" if item.lazy else f"{cause} at {step}"
@@ -87,6 +112,7 @@ def _cause(inquiry: Inquiry, item: Item, number: int, decision: Decision | None)
 def _about_text(inquiry: Inquiry, item: Item) -> Iterator[str]:
     path = item.path or ""
     if item.kind != "instructions" or not paths.is_absolute(path):
+        yield from cut_short(item)
         return
     source = sources.read(inquiry.world, path)
     if isinstance(source, Reason) or loadable_text(inquiry, item) != item.text:

@@ -22,11 +22,12 @@ _ALIKE = 0.85
 def answer(inquiry: Inquiry, path: str, trials: Trials) -> Why:
     if not inquiry.fs.is_file(path):
         reason = Reason.NOT_A_FILE if inquiry.fs.stat(path) else Reason.MISSING
-        return _said(inquiry, path, reason, missing(inquiry, path), *_namesakes(inquiry, path))
+        return inquiry.absent(path, reason, missing(inquiry, path), *_namesakes(inquiry, path))
     decisions = [*inquiry.decisions, *trials.decisions, *inquiry.survey.decisions]
     return (
         _behind_an_importer(inquiry, path, decisions)
         or _missed_by_an_import(inquiry, path, decisions)
+        or _not_inherited(inquiry, path)
         or _misnamed(inquiry, path)
         or _memory_topic(inquiry, path)
         or _out_of_reach(inquiry, path, trials)
@@ -60,10 +61,6 @@ def _unless_hidden(inquiry: Inquiry) -> str:
     return " in the repository, less what git ignores" if inquiry.setup.launch.project_only else ""
 
 
-def _said(inquiry: Inquiry, path: str, reason: str, cause: str, *remarks: str, chain: tuple[Place, ...] = ()) -> Why:
-    return Why(path, False, str(reason), f"{inquiry.names(path)} is not in context: {cause}.", chain, remarks)
-
-
 def _behind_an_importer(inquiry: Inquiry, path: str, decisions: list[Decision]) -> Why | None:
     passed_over = {made.path: made for made in decisions if made.reason in (*_UNFOLLOWED, *_UNFOLLOWED_TOO)}
     for made in passed_over.values():
@@ -73,7 +70,7 @@ def _behind_an_importer(inquiry: Inquiry, path: str, decisions: list[Decision]) 
             if inquiry.is_same(file.path, path):
                 cause = f"only {inquiry.names(made.path)} leads to it, and that file does not load"
                 remark = f"As for {inquiry.names(made.path)}, {clause(made, inquiry.names)}."
-                return _said(inquiry, path, "importer_not_loaded", cause, remark, chain=made.chain + file.imported_by)
+                return inquiry.absent(path, "importer_not_loaded", cause, remark, chain=made.chain + file.imported_by)
     return None
 
 
@@ -87,7 +84,7 @@ def _missed_by_an_import(inquiry: Inquiry, path: str, decisions: list[Decision])
                 f"the import at {inquiry.names.place(importer)} names `{inquiry.names(made.path)}`, which is not there"
             )
             remedy = f"If this file is meant, write `@{relative}`, with white space after it."
-            return _said(inquiry, path, "missed_import", cause, slip, remedy, chain=made.chain)
+            return inquiry.absent(path, "missed_import", cause, slip, remedy, chain=made.chain)
     return None
 
 
@@ -108,6 +105,12 @@ def _slip(inquiry: Inquiry, path: str, made: Decision) -> str | None:
     return None
 
 
+def _not_inherited(inquiry: Inquiry, path: str) -> Why | None:
+    if not (inquiry.delegation and (is_instruction_name(path) or inquiry.delegation[0].copies(path))):
+        return None
+    return inquiry.absent(path, "not_inherited", "it did not start with it, and no read of its own would load it")
+
+
 def _misnamed(inquiry: Inquiry, path: str) -> Why | None:
     """The file, or a folder above it, is nearly at a place where the client looks."""
     setup = inquiry.setup
@@ -123,9 +126,9 @@ def _misnamed(inquiry: Inquiry, path: str) -> Why | None:
         if found := next((part for part in near if _is_nearly(part, slot.path)), None):
             right = inquiry.names(slot.path + path[len(found) :])
             cause = f"the client looks for {inquiry.names(slot.path)}, spelt exactly so"
-            return _said(inquiry, path, "wrong_name", cause, f"Move it to {right}, or import it.")
+            return inquiry.absent(path, "wrong_name", cause, f"Move it to {right}, or import it.")
     if remedy := misplaced_local(inquiry, path):
-        return _said(inquiry, path, "wrong_name", "the client does not look for it there", remedy)
+        return inquiry.absent(path, "wrong_name", "the client does not look for it there", remedy)
     return None
 
 
@@ -149,9 +152,9 @@ def _memory_topic(inquiry: Inquiry, path: str) -> Why | None:
         if paths.name(path) != "MEMORY.md" and not re.search(r"/projects/[^/]+/memory/", path):
             return None
         cause = f"the auto memory of this project is in {inquiry.names(folder)}, and nothing imports this file"
-        return _said(inquiry, path, "other_memory", cause, *_own_reads(inquiry, path))
+        return inquiry.absent(path, "other_memory", cause, *_own_reads(inquiry, path))
     if off := memory.switched_off(inquiry.setup) or inquiry.setup.instructions_off:
-        return _said(inquiry, path, Reason.SWITCHED_OFF, f"{off.name} turns auto memory off", chain=off.chain)
+        return inquiry.absent(path, Reason.SWITCHED_OFF, f"{off.name} turns auto memory off", chain=off.chain)
     name = paths.relative(path, folder)
     line = next((number for number, text in enumerate(inquiry.lines(index), 1) if name in text), None)
     if any(name in (item.text or "") for item in inquiry.copies(index)):
@@ -162,7 +165,7 @@ def _memory_topic(inquiry: Inquiry, path: str) -> Why | None:
         remark = "The index does not name it, so the model has no cue to read it."
     cause = "of auto memory, only MEMORY.md loads"
     chain = (Place(index, line),) if line else ()
-    return _said(inquiry, path, "memory_topic", cause, remark, *_own_reads(inquiry, path), chain=chain)
+    return inquiry.absent(path, "memory_topic", cause, remark, *_own_reads(inquiry, path), chain=chain)
 
 
 def _out_of_reach(inquiry: Inquiry, path: str, trials: Trials) -> Why | None:
@@ -174,10 +177,10 @@ def _out_of_reach(inquiry: Inquiry, path: str, trials: Trials) -> Why | None:
         off = next((made for made in trials.decisions if made.reason is Reason.NO_TRIGGER), None)
         if off is None:
             cause = f"the client does not look for it, even at a read in {inquiry.folder_name(folder)}"
-            return _said(inquiry, path, "not_referenced", cause)
-        return _said(inquiry, path, off.reason, f"no read loads it, because {off.detail}", chain=off.chain)
+            return inquiry.absent(path, "not_referenced", cause)
+        return inquiry.absent(path, off.reason, f"no read loads it, because {off.detail}", chain=off.chain)
     cause = "it lies neither above the launch folder nor below it, and a read there loads nothing"
-    return _said(inquiry, path, "outside_launch_folder", cause)
+    return inquiry.absent(path, "outside_launch_folder", cause)
 
 
 def _ordinary(inquiry: Inquiry, path: str) -> Why:
@@ -192,7 +195,7 @@ def _ordinary(inquiry: Inquiry, path: str) -> Why:
         verdict = f"{inquiry.names(path)} is not loaded as instructions: nothing imports it."
         return Why(path, False, "not_referenced", verdict, remarks=(*own, *remarks))
     before = set(inquiry.context.paths)
-    after = inquiry.conversation.after(Read(path)).latest
+    after = inquiry.after(Read(path)).steps[-1]
     refusal = next((made for made in after.decisions if made.path == path and not made.loaded), None)
     if added := [loaded for loaded in after.context.paths if loaded not in before]:
         remarks.append(f"A read of it would load {inquiry.listed(added)}.")
@@ -201,7 +204,7 @@ def _ordinary(inquiry: Inquiry, path: str) -> Why:
     else:
         remarks.append("A read of it would load no more instructions.")
     cause = "nothing imports it, and it is not where the client looks for instructions"
-    return _said(inquiry, path, "not_referenced", cause, *remarks, chain=(naming,) if naming else ())
+    return inquiry.absent(path, "not_referenced", cause, *remarks, chain=(naming,) if naming else ())
 
 
 def _own_reads(inquiry: Inquiry, path: str) -> Iterator[str]:
@@ -211,7 +214,8 @@ def _own_reads(inquiry: Inquiry, path: str) -> Iterator[str]:
         yield "The latest compaction gave the model its name, but not its text."
     for number, step in reversed(list(enumerate(inquiry.steps))) if held & {"read", "write"} else ():
         if step.event and inquiry.is_same(step.event.subject, path):
-            loaded = inquiry.listed(made.path for made in step.decisions if made.loaded) or "no instructions"
+            came = (made.path for made in step.decisions if made.loaded and made.path in step.context.paths)
+            loaded = inquiry.listed(came) or "no instructions"
             yield f"The model has met it at {inquiry.step_name(number)}, which loaded {loaded}."
             return
 

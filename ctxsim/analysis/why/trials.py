@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
-from itertools import islice
+from functools import cached_property
+from itertools import groupby, islice
 
 from ctxsim.analysis.why.inquiry import Inquiry
-from ctxsim.engine.clients import CLIENTS
+from ctxsim.engine.clients import CLIENTS, Client
 from ctxsim.engine.conversation import Conversation
 from ctxsim.engine.decisions import Decision
 from ctxsim.engine.events import Change, Clear, Compact, Event, Read
@@ -36,27 +36,29 @@ class Trials:
     @cached_property
     def success(self) -> Success | None:
         """The least that would load the file: a read, else a fresh discovery, else both."""
-        reads = [(Read(trigger),) for trigger in self._triggers]
+        reads = [(Read(trigger),) for trigger in self.triggers]
         fresh = [(again, *read) for again in (Compact(), Clear()) for read in ((), *reads)]
-        for events in (*reads, *fresh) if len(self.inquiry.steps) > 1 else reads:
-            after = _played(self.inquiry.conversation, events)
+        can_begin_again = len(self.inquiry.steps) > 1 and not self.inquiry.delegation
+        for events in (*reads, *fresh) if can_begin_again else reads:
+            after = played(self.inquiry, events)
             if item := self._loaded_in(after):
-                return Success(events, item, after.latest.decisions)
+                return Success(events, item, after.steps[-1].decisions)
         return None
 
     @cached_property
     def decisions(self) -> list[Decision]:
         """What the reads that are most likely to load the file decide."""
-        played = (_played(self.inquiry.conversation, [Read(trigger)]) for trigger in self._triggers)
-        return [decision for after in played for decision in after.latest.decisions]
+        tried = (played(self.inquiry, [Read(trigger)]) for trigger in self.triggers)
+        return [decision for after in tried for decision in after.steps[-1].decisions]
 
     def is_loaded_by(self, read: str) -> bool:
-        after = self.inquiry.conversation.after(Read(read))
-        return self._loaded_in(after) is not None
+        return self._loaded_in(self.inquiry.after(Read(read))) is not None
 
     def other_launches(self) -> Iterator[str]:
         """A sentence for each other way of launching the client that would load the file."""
         inquiry, launch = self.inquiry, self.inquiry.setup.launch
+        if inquiry.delegation:
+            return
         if not inquiry.setup.imports_approved and self._loads_with(replace(launch, approve_imports=True)):
             yield "It would load once the user has approved outside imports (try --approve-imports)."
         for folder in dict.fromkeys((inquiry.setup.root, owner(self.path))):
@@ -64,32 +66,41 @@ class Trials:
             if is_near and self._loads_with(replace(launch, folder=folder)):
                 yield f"It would load with Claude Code launched in {inquiry.names.from_home(folder)}."
                 break
-        others = (client for client in CLIENTS if client.version != launch.client.version)
-        if versions := [client.version for client in others if self._loads_with(replace(launch, client=client))]:
-            yield f"Claude Code {', '.join(versions)} would load it."
+        if versions := " and ".join(self._other_clients()):
+            yield f"Claude Code {versions} would load it."
+
+    def _other_clients(self) -> Iterator[str]:
+        """Runs of versions. Those in between are tried only if the oldest or the newest loads the file."""
+        launch = self.inquiry.setup.launch
+
+        def loads(client: Client) -> bool:
+            return client.version != launch.client.version and self._loads_with(replace(launch, client=client))
+
+        for does, run in groupby(CLIENTS, loads) if loads(CLIENTS[0]) or loads(CLIENTS[-1]) else ():
+            first, *rest = (client.version for client in run)
+            if does:
+                yield f"{first} to {rest[-1]}" if rest else first
 
     def _loads_with(self, launch: Launch) -> bool:
         with suppress(CtxsimError):  # some clients refuse to start on settings that others accept
-            start = Conversation.start(launch, self.inquiry.fs)
-            tried = (_played(start, [Read(trigger)]) for trigger in self._triggers)
+            start = Inquiry.of(Conversation.start(launch, self.inquiry.fs))
+            tried = (played(start, [Read(trigger)]) for trigger in self.triggers)
             return bool(self._loaded_in(start)) or any(map(self._loaded_in, tried))
         return False
 
-    def _loaded_in(self, conversation: Conversation) -> Item | None:
-        copies = self.inquiry.copies(self.path, conversation.latest.context)
-        return next((item for item in copies if item.kind != "attachment"), None)
+    def _loaded_in(self, after: Inquiry) -> Item | None:
+        return next((item for item in after.copies(self.path) if item.kind != "attachment"), None)
 
     @cached_property
-    def _triggers(self) -> list[str]:
+    def triggers(self) -> list[str]:
         """The file whose read loaded it before, one that loads it from a fresh start, a neighbour, and a new one."""
-        inquiry, survey = self.inquiry, self.inquiry.survey
+        inquiry = self.inquiry
         loads = (made for made in inquiry.decisions if made.loaded and inquiry.is_same(made.path, self.path))
         earlier = [made.detail for made in loads if paths.is_absolute(made.detail)][:1]
-        reach = [file for name in survey.lazy_files if inquiry.is_same(name, self.path) for file in survey.reach(name)]
         folder = owner(self.path)
         beside = [paths.child(folder, name) for name in inquiry.fs.names(folder)]
         plain = (file for file in beside if _is_plain(file) and file != self.path and inquiry.fs.is_file(file))
-        found = [*earlier, *sorted(reach, key=lambda file: not _is_plain(file))[:1]]
+        found = [*earlier, *sorted(inquiry.reach(self.path), key=lambda file: not _is_plain(file))[:1]]
         return list(dict.fromkeys((*found, *islice(plain, 1), paths.child(folder, _ANY_FILE))))
 
 
@@ -108,13 +119,11 @@ def _is_plain(path: str) -> bool:
     return not (is_instruction_name(path) or "/.claude/" in path or paths.name(path).startswith("."))
 
 
-def _played(conversation: Conversation, events: Sequence[Event]) -> Conversation:
-    return reduce(_after, events, conversation)
-
-
-def _after(conversation: Conversation, event: Event) -> Conversation:
-    fs = conversation.turn.fs
-    # A read that fails loads no AGENTS.md, so a file that is made up has to be there.
-    if isinstance(event, Read) and not fs.lstat(event.path) and fs.is_folder(paths.parent(event.path)):
-        conversation = conversation.after(Change(event.path, ""))
-    return conversation.after(event)
+def played(inquiry: Inquiry, events: Sequence[Event]) -> Inquiry:
+    for event in events:
+        # A read that fails loads no AGENTS.md, so a file that is made up has to be there.
+        is_made_up = isinstance(event, Read) and not inquiry.fs.lstat(event.path)
+        if is_made_up and inquiry.fs.is_folder(paths.parent(event.subject)) and not inquiry.delegation:
+            inquiry = inquiry.after(Change(event.subject, ""))
+        inquiry = inquiry.after(event)
+    return inquiry

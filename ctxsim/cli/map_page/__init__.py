@@ -14,6 +14,7 @@ from typing import Any
 
 from ctxsim.analysis.cost_map import CostMap
 from ctxsim.analysis.wording import counted
+from ctxsim.cli import map_words
 from ctxsim.cli.figures import where
 from ctxsim.cli.output import safe
 from ctxsim.fs import paths
@@ -25,15 +26,17 @@ def page(found: CostMap) -> str:
     frame, style, script = (
         files(__name__).joinpath(f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
     )
-    figures = {"start": found.startup_tokens} | {f"p{share}": found.percentile(share) for share in (50, 95, 100)}
     return Template(frame).substitute(
-        {name: f"{tokens:,}" for name, tokens in figures.items()},
+        {f"p{share}": f"{found.percentile(share):,}" for share in (50, 95, 100)},
+        start=map_words.figure(found.startup),
+        left_out=escape(map_words.left_out(found)),
         title=_text(paths.name(found.root)),
         about=_text(_about(found)),
         policy=f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}",
         style=style,
         script=script,
         data=json.dumps(_data(found), separators=(",", ":")).replace("<", "\\u003c"),
+        startup="\n".join(_startup_rows(found)),
         reach="\n".join(_reach_rows(found)),
         dearest="\n".join(_dearest_rows(found)),
     )
@@ -61,22 +64,30 @@ def _data(found: CostMap) -> dict[str, Any]:
     }
 
 
+def _startup_rows(found: CostMap) -> Iterator[str]:
+    for label, items in map_words.startup_parts(found):
+        if items[0].kind == "instructions":
+            yield from (_row(_text(found._names(item.path or "")), "", f"{item.tokens:,}") for item in items)
+        else:
+            yield _row(_text(label), "", map_words.figure(items))
+
+
 def _reach_rows(found: CostMap) -> Iterator[str]:
     for number, file in sorted(enumerate(found.lazy_files), key=lambda pair: -pair[1].count * pair[1].tokens):
         name = _text(found._names(file.path))
         button = f'<button type="button" data-file="{number}" aria-pressed="false">{name}</button>'
-        yield _row(button, ", ".join(file.written_patterns), file.count, file.tokens)
+        yield _row(button, ", ".join(file.written_patterns), f"{file.count:,}", f"{file.tokens:,}")
 
 
 def _dearest_rows(found: CostMap) -> Iterator[str]:
     for group in found.groups[:DEAREST]:
         if group.items:
             loads = " + ".join(map(found._names, group.loads))
-            yield _row(_text(where(group.files, found._names)), loads, len(group.files), group.tokens)
+            yield _row(_text(where(group.files, found._names)), loads, f"{len(group.files):,}", f"{group.tokens:,}")
 
 
-def _row(markup: str, remark: str, count: int, tokens: int) -> str:
-    return f"<tr><td>{markup}<small>{_text(remark)}</small></td><td>{count:,}</td><td>{tokens:,}</td></tr>"
+def _row(markup: str, remark: str, *figures: str) -> str:
+    return f"<tr><td>{markup}<small>{_text(remark)}</small></td>{''.join(f'<td>{one}</td>' for one in figures)}</tr>"
 
 
 def _text(text: str) -> str:
