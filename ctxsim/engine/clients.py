@@ -100,6 +100,8 @@ class Client:
     edits_unread_outside_files: bool
     blind_edit_shows_lines: bool
     """An edit of a file that the model has not seen gives back its first lines and those around the edit."""
+    denies_link_write: bool
+    """A write or edit of a link is denied like one without permission, so no failure hook runs. Else it fails."""
 
     # Compaction and resume
     compaction_attaches: bool
@@ -169,6 +171,7 @@ _2_1_240 = Client(
     rereads_lazy_files=False,
     edits_unread_outside_files=False,
     blind_edit_shows_lines=False,
+    denies_link_write=False,
     compaction_attaches=True,
     compaction_size_limit=5_000,
     resume_appends_changes=False,
@@ -189,6 +192,8 @@ _2_1_240 = Client(
         refuses_bad_search_path=True,
         spares_sound_hooks=False,
         style_in_history=False,
+        resumed_listing_budget=6_000,
+        managed_hooks_hear_failures=False,
     ),
 )
 
@@ -230,7 +235,9 @@ _2_1_358 = replace(
     checks_linked_dot_claude=True,
     refused_link_marks_target=False,
     broken_managed_settings_stop=True,
-    ignored_project_variables=frozenset({"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE", "CLAUDE_CONFIG_DIR"}),
+    ignored_project_variables=frozenset(
+        {"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE", "CLAUDE_CONFIG_DIR", "CLAUDE_CODE_DISABLE_ATTACHMENTS"}
+    ),
     deny_rules_hide_instructions=True,
     write_triggers=True,
     shell_view_triggers=True,
@@ -244,6 +251,7 @@ _2_1_358 = replace(
     rereads_lazy_files=True,
     edits_unread_outside_files=True,
     blind_edit_shows_lines=True,
+    denies_link_write=True,
     compaction_attaches=False,
     compaction_size_limit=20_000,
     resume_appends_changes=True,
@@ -264,6 +272,8 @@ _2_1_358 = replace(
         refuses_bad_search_path=False,
         spares_sound_hooks=True,
         style_in_history=True,
+        resumed_listing_budget=None,
+        managed_hooks_hear_failures=True,
     ),
 )
 

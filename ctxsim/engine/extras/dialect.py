@@ -37,3 +37,8 @@ class ExtrasDialect:
 
     style_in_history: bool
     """The output style is a message, and not a part of the system prompt that a flag can replace."""
+
+    managed_hooks_hear_failures: bool
+    """A managed PostToolUse hook runs after a failed call too."""
+    resumed_listing_budget: int | None
+    """The skill listing's budget once a conversation is resumed, if it is another (skill-listing-budget-after-resume)."""
