@@ -12,9 +12,10 @@ from typing import Any
 from ctxsim.engine.clients import CLIENTS
 from ctxsim.errors import CtxsimError
 from ctxsim.formats import syntax
-from ctxsim.live import builds, case, recorder
+from ctxsim.live import builds, case, figures, recorder
 from ctxsim.live.process import ClientError
 from ctxsim.live.steps import Recorded, first_difference
+from ctxsim.tokens import counter
 
 Group = dict[str, Any]
 """The `clients` that behave alike, and their `steps`."""
@@ -67,6 +68,10 @@ def _parser() -> argparse.ArgumentParser:
     corpus.set_defaults(run=_run_corpus)
     for command in (one, corpus):
         command.add_argument("--write", action="store_true", help="store the recordings in the case files")
+    sizes = commands.add_parser("figures", help="measure the clients' own wording, for the client table")
+    sizes.add_argument("versions", metavar="VERSION", nargs="+")
+    sizes.add_argument("--counter", metavar="NAME", default="claude", help="(default: claude, which the table uses)")
+    sizes.set_defaults(run=_measure)
     remove = commands.add_parser("remove", help="delete cached builds")
     remove.add_argument("versions", metavar="VERSION", nargs="+")
     remove.set_defaults(run=_remove)
@@ -118,6 +123,13 @@ def _run_corpus(options: argparse.Namespace) -> int:
                 print(f"{path}: {cases[path].get('about', '')}\n  {difference}", flush=True)
     print(f"{version}: {changed} of {len(cases)} cases changed.")
     return 1 if changed else 0
+
+
+def _measure(options: argparse.Namespace) -> int:
+    counting = counter(options.counter)
+    for version in options.versions:
+        print(f'"{version}": Figures{tuple(figures.measure(version, counting))},', flush=True)
+    return 0
 
 
 def _remove(options: argparse.Namespace) -> int:

@@ -44,6 +44,14 @@ def record(written: Written, version: str, *, keep: Path | None = None) -> list[
                 (keep / "requests.json").write_text(json.dumps(sent, indent=1), encoding="utf-8")
 
 
+def first_request(written: Written, version: str) -> requests.Request:
+    """All that the client sends with its first prompt. The case's events are not played."""
+    parsed, binary = case.parse(written), builds.binary(version)
+    with sandbox.laid_out(parsed.files) as machine, ExitStack() as running:
+        recording = _Recording(parsed, binary, machine, running)
+        return turns.take(recording.client, recording.api, turns.START)
+
+
 class _Recording:
     def __init__(self, parsed: Case, binary: Path, machine: Sandbox, running: ExitStack) -> None:
         self.case, self.binary, self.machine, self.running = parsed, binary, machine, running

@@ -1,0 +1,39 @@
+"""Measuring a client's own wording, for its line in the table of figures."""
+
+import json
+import re
+
+from ctxsim.engine.client_figures import Figures
+from ctxsim.errors import CtxsimError
+from ctxsim.live import recorder, requests, turns
+from ctxsim.live.requests import Request
+from ctxsim.tokens import Counter
+
+_LISTING = re.compile(r"^The following skills are available[^\n]*\n\n(- .*?)(?:\n\n|\n</|\Z)", re.M | re.S)
+# The built-in commands come after the user's skills, so their descriptions take no room from those.
+_LATE_DESCRIPTIONS = re.compile(r"(?:(?<=^- init)|(?<=^- security-review)): .*", re.M)
+
+
+def measure(version: str, counter: Counter) -> Figures:
+    """From the first request of an empty project, in both modes."""
+    printed, terminal = (recorder.first_request({"mode": mode}, version) for mode in ("print", "terminal"))
+    rest = [text for text in requests.prompts({"messages": printed["messages"]}) if text != turns.START.text]
+    listing = _LISTING.search("\n\n".join(rest))
+    if listing is None:
+        raise CtxsimError(f"The first request of {version} has no listing of skills that the recorder knows.")
+    return Figures(
+        print_prompt=counter.count(_system_prompt(printed)),
+        terminal_prompt=counter.count(_system_prompt(terminal)),
+        print_tools=counter.count(_tools(printed)),
+        terminal_tools=counter.count(_tools(terminal)),
+        first_request=sum(map(counter.count, rest)),
+        bundled_listing=len(_LATE_DESCRIPTIONS.sub("", listing[1])),
+    )
+
+
+def _system_prompt(request: Request) -> str:
+    return "".join(block["text"] for block in request["system"])
+
+
+def _tools(request: Request) -> str:
+    return json.dumps(request["tools"], ensure_ascii=False, separators=(",", ":"))
