@@ -95,15 +95,15 @@ def table(columns: Sequence[str], rows: Sequence[Sequence[str | int]], limit: in
     # A path is broken only if it is too long for a fair share of the width.
     widest = (WIDTH - 60 * sum(right)) // min(right.count(False) or 1, 2) - 24
 
-    def cell(name: str, value: str | int, is_right: bool) -> Markup:
-        if is_right:
-            text = f"{value:,}" if isinstance(value, int) else value
-            return tag(name, text, style=f"{_CELL};padding:3px 0 3px 16px;text-align:right;white-space:nowrap")
-        inner = tag("div", f"{value}" if isinstance(value, int) else value, style=f"max-width:{widest}px")
-        return tag(name, inner, style=f"{_CELL};padding:3px 16px 3px 0;text-align:left")
+    def cell(name: str, column: int, value: str | int) -> Markup:
+        text = f"{value:,}" if isinstance(value, int) else value
+        style = f"{_CELL};padding:3px 0 3px {16 if column else 0}px"
+        if right[column]:
+            return tag(name, text, style=f"{style};text-align:right;white-space:nowrap")
+        return tag(name, tag("div", text, style=f"max-width:{widest}px"), style=f"{style};text-align:left")
 
     def row(name: str, cells: Iterable[str | int]) -> Markup:
-        return tag("tr", *(cell(name, *pair) for pair in zip(cells, right, strict=True)), style="background:none")
+        return tag("tr", *(cell(name, *pair) for pair in enumerate(cells)), style="background:none")
 
     head = tag("thead", row("th", (title.removeprefix(">") for title in columns)), style="border:0")
     body = tag("tbody", *(row("td", cells) for cells in rows[:limit]))

@@ -50,7 +50,7 @@ def fitted(words: str, room: float) -> str:
     return words if kept == words else f"…{kept[1:]}"
 
 
-def ticks(largest: float, most: int = 5) -> range:
+def ticks(largest: float, most: int = 7) -> range:
     """Round whole numbers from 0 to at least `largest`."""
     step = next(step for step in _round_numbers() if step * most >= largest)
     return range(0, int(max(1, -(-largest // step)) * step) + 1, step)
@@ -71,7 +71,7 @@ def value_axis(largest: float, left: float, top: float, bottom: float, title: st
 def _width(char: str) -> float:
     if unicodedata.east_asian_width(char) in ("W", "F"):
         return 12
-    return 8.5 if char.isupper() else 6.7 if char.isdigit() else 5.9
+    return 9 if char.isupper() or char in "mw" else 3.8 if char in " fijlrt.,'/" else 6.7
 
 
 def _round_numbers() -> Iterator[int]:

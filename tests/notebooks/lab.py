@@ -50,8 +50,9 @@ class Lab:
         expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
 
     def command(self, name, **arguments):
+        """Start a command of JupyterLab, without waiting for its end."""
         self.page.evaluate(
-            "([name, given]) => window.jupyterapp.commands.execute(name, given).then(() => {})", [name, arguments]
+            "([name, given]) => window.jupyterapp.commands.execute(name, given) && null", [name, arguments]
         )
 
     def run(self, name, *sources):

@@ -14,7 +14,7 @@ from ctxsim.engine.budget import Budget
 from ctxsim.engine.items import Item, Kind
 from ctxsim.widgets import charts, line_chart, table
 from ctxsim.widgets.views import view
-from tests.notebooks.support import FILES, ROOT, Page
+from tests.notebooks.support import FILES, ROOT, Page, screen
 
 READS = ["read:api/orders.ts", "read:api/users.ts", "read:web/Cart.tsx", "read:web/theme.ts"]
 
@@ -59,8 +59,8 @@ def test_an_unknown_size_is_not_shown_as_zero(shop):
 def test_a_timeline_says_what_a_compaction_drops_and_keeps(shop):
     session = shop.start().apply(*READS, "compact")
     page = Page(session)
-    assert page.row("1", "read:api/orders.ts")[2] == "+ api/CLAUDE.md+ .claude/rules/api.md"
-    assert page.row("5", "compact")[2] == "− api/CLAUDE.md− .claude/rules/api.md= web/CLAUDE.md"
+    assert page.row("1", "read:api/orders.ts")[2] == "+ .claude/rules/api.md+ api/CLAUDE.md"
+    assert page.row("5", "compact")[2] == "− .claude/rules/api.md− api/CLAUDE.md= web/CLAUDE.md"
     assert "compact" in page.labels
     for record, step in zip(session.records(), session.steps, strict=True):
         assert record["instructions"] == sum(item.tokens for item in step.context.instructions)
@@ -79,7 +79,12 @@ def test_a_long_timeline_stays_small_and_keeps_its_peak(shop):
 def test_a_map_gives_the_dearest_reads_and_the_idle_rules(shop):
     costs = shop.with_files({".claude/rules/go.md": "---\npaths: '*.go'\n---\nFormat it.\n"}).map()
     page, dearest = Page(costs), costs.groups[0]
-    assert page.rows[1] == ["api/orders.ts", "api/CLAUDE.md, .claude/rules/api.md", "2", str(dearest.tokens)]
+    assert page.rows[1] == [
+        "in api/ such as orders.ts",
+        "api/CLAUDE.md, .claude/rules/api.md",
+        "2",
+        str(dearest.tokens),
+    ]
     assert page.rows[-1] == [".claude/rules/go.md", "*.go"]
     assert len(costs.records()) == costs.file_count
     assert costs.records()[0]["loads"] == [f"{ROOT}/api/CLAUDE.md", f"{ROOT}/.claude/rules/api.md"]
@@ -181,10 +186,27 @@ def test_hooks_are_of_unknown_size_and_injected_notes_are_called_a_model(shop):
     page = Page(project.start().context)
     assert page.row("./recall (hook)")[-1] == "unknown"
     assert page.row("memsearch (a model)")
-    assert Page(Workload([[]]).run(project)).rows[1][0].startswith("≥ ")
+    assert Page(Workload([[]]).run(project)).rows[1][1].startswith("≥ ")
+
+
+def test_each_server_has_a_row_and_every_total_says_that_it_is_unknown(shop):
+    servers = json.dumps({"mcpServers": {"one": {"command": "x"}, "two": {"command": "y"}}})
+    project = shop.with_files({".mcp.json": servers, ".claude/settings.json": '{"enableAllProjectMcpServers": true}'})
+    rows = [row for row in Page(project.start().context).rows if "MCP" in row[0]]
+    assert rows == [[f"{name} (MCP server)", ".mcp.json declares it", "", "unknown"] for name in ("one", "two")]
+    assert Page(project.start()).row("0")[2].endswith("+ 2 of unknown size")
+    for page in (Page(project.map()), screen(project.what_if())):
+        assert f"at least {project.start().context.tokens}" in page.labels
 
 
 def test_a_session_gives_its_cost_at_the_users_prices(shop):
     total = shop.start().context.budget.total
     cost = shop.start().cost(3, input=2, cache_write=4, cache_read=1)
     assert (cost.uncached, cost.cached) == pytest.approx((3 * total * 2 / 1e6, (4 + 1 + 1) * total / 1e6))
+
+
+def test_a_listing_is_one_row(shop):
+    skills = {f".claude/skills/s{n}/SKILL.md": f"---\ndescription: Does task {n}.\n---\nSteps.\n" for n in range(3)}
+    session = shop.with_files(skills).start()
+    assert Page(session.context).row("3 skills (listed)")[-1] == str(session.context.budget.setup["skill_listing"])
+    assert "+ 3 skills (listed)" in Page(session).row("0")[2]

@@ -90,6 +90,25 @@ def test_names_and_texts_stay_text(lab, outputs):
     assert lab.page.evaluate("window.ran") is None
 
 
+def test_a_long_run_shows_a_bar_and_takes_it_away(lab):
+    other = replace(lab, page=lab.page.context.new_page())
+    # `input` holds the work until the bar has been seen.
+    source = """
+from ctxsim.widgets import progress
+progress.PATIENCE = 0
+with progress.bar("Playing") as report:
+    report(1, 2)
+    input()
+"finished"
+"""
+    (output,) = other.run("progress.ipynb", source)
+    expect(output.locator("progress")).to_have_attribute("value", "1")
+    output.locator("input").press("Enter")
+    expect(output).to_contain_text("finished")
+    expect(output.locator("progress")).to_have_count(0)
+    other.page.close()
+
+
 def test_a_saved_notebook_shows_its_pictures_before_it_is_trusted(lab):
     saved, other = FOLDER / "1-tour.ipynb", replace(lab, page=lab.page.context.new_page())
     shutil.copy(saved, lab.folder)

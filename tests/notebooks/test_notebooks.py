@@ -1,7 +1,6 @@
 """Every notebook runs, and what is committed of it is fit to read."""
 
 import re
-from pathlib import Path
 
 import nbformat
 import pytest
@@ -36,7 +35,7 @@ def test_it_runs_to_the_committed_conclusion(path, home):
     if "Counters that are missing" in conclusion(committed):  # Its figures depend on what is installed.
         assert "`tiktoken:o200k_base`." in conclusion(fresh).partition("missing")[2]
     else:
-        assert conclusion(fresh) == conclusion(committed), "Run notebooks/refresh.py."
+        assert conclusion(fresh) == conclusion(committed), f"Run: python notebooks/refresh.py notebooks/{path.name}"
 
 
 @each_notebook
@@ -47,7 +46,7 @@ def test_it_reads_well_without_a_kernel(path):
     assert any(Page(output.get("data", {}).get("text/html", "")).pictures for output in outputs(notebook))
     assert WIDGET not in text
     assert len(text) < 200_000
-    assert not re.search(rf"/tmp/|/root/|/Users/|/home/(?!dev\b)|{re.escape(str(Path(FOLDER).parent))}/", text)
+    assert not re.search(rf"/tmp/|/root/|/Users/|/home/(?!dev\b)|{re.escape(str(FOLDER.parent))}/", text)
 
 
 def test_the_audit_needs_only_a_path(tmp_path):

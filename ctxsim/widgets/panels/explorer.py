@@ -104,7 +104,7 @@ class Explorer(Panel):
             notes(timeline.failures(step, names)),
             context.view(self._session.context).html,
         )
-        items = step.context.items
+        items = self._shown = list(context.folded(step.context))
         self._items.index = None
         self._items.options = [(printable(context.name(item, names)), place) for place, item in enumerate(items)]
         loaded = [place for place, item in enumerate(items) if item.kind == "instructions"]
@@ -113,7 +113,7 @@ class Explorer(Panel):
 
     def _show_text(self) -> None:
         place = self._items.value
-        text = "" if place is None else self._session.context.items[place].text
+        text = "" if place is None else self._shown[place].text
         self._text.value = page(line(faint("Its text is not known.")) if text is None else text and preformatted(text))
 
 

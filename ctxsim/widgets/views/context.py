@@ -1,9 +1,12 @@
 """A context: its budget, and each item with its reason."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
 
 from ctxsim.analysis.explain import clause
 from ctxsim.analysis.names import Names
+from ctxsim.analysis.wording import counted
 from ctxsim.api.context import Context
 from ctxsim.engine import context as engine
 from ctxsim.engine.context import Step
@@ -14,14 +17,19 @@ from ctxsim.widgets.markup import Markup, faint, heading, joined, notes, page, p
 from ctxsim.widgets.views.view import COLOURS, View, clipped, method, series, stacked
 
 _OVERHEAD = "the client's own prompt and tools"
-_KINDS = {"reference": "named only", "injected": "a model", "mcp_server": "MCP server"}
+_LISTINGS = {"skill_listing": "skill", "agent_listing": "agent"}
+_KINDS = dict.fromkeys(_LISTINGS, "listed") | {
+    "reference": "named only",
+    "injected": "a model",
+    "mcp_server": "MCP server",
+}
 _CAUSES = {
     "session_start": "it loads at the start",
-    "start": "it is added at the start",
-    "read": "it comes with a read",
-    "mention": "it is mentioned",
-    "prompt": "it comes with a prompt",
+    "start": "it comes with the start",
     "compact": "it comes with the compaction",
+    "listed": "the model is told what it can call",
+    "system_prompt": "it is part of the system prompt",
+    **{event: f"it comes with the {event}" for event in ("read", "write", "edit", "mention", "prompt", "subagent")},
 }
 """For the items that no decision explains."""
 _ROWS = 100
@@ -31,7 +39,7 @@ def view(context: Context) -> View:
     setup, steps = context._conversation.turn.setup, list(context._steps())
     names, loads = Names.of(setup), decisions(steps, loaded=True)
     chart, title = _budget(context), f"{total(context)} tokens in context".capitalize()
-    rows = [(label(item, names), why(item, loads, names), item.lines or "", size(item)) for item in context]
+    rows = [(label(item, names), why(item, loads, names), item.lines or "", size(item)) for item in folded(context)]
     html = page(
         heading(title, method(setup)),
         picture(chart, title),
@@ -39,6 +47,17 @@ def view(context: Context) -> View:
         notes(note for step in steps for note in step.notes),
     )
     return View(html, chart)
+
+
+def folded(items: Iterable[Item]) -> Iterator[Item]:
+    """A listing has an item for each entry, and is shown as one."""
+    for kind, group in groupby(items, lambda item: item.kind):
+        run = list(group)
+        if kind in _LISTINGS:
+            text, name = "\n".join(item.text or "" for item in run), counted(len(run), _LISTINGS[kind])
+            tokens, cut = sum(item.tokens for item in run), any(item.cut for item in run)
+            run = [replace(run[0], path=None, name=name, text=text, tokens=tokens, cut=cut)]
+        yield from run
 
 
 def total(context: engine.Context) -> str:
@@ -50,8 +69,8 @@ def size(item: Item) -> str:
 
 
 def name(item: Item, names: Names) -> str:
-    if item.kind == "hook" or not item.path:
-        return clipped(item.name or item.kind.replace("_", " "))
+    if item.kind in ("hook", "mcp_server") or not item.path:
+        return clipped(item.name or item.kind.replace("_", " "), 60)
     return names(item.path)
 
 
@@ -68,8 +87,11 @@ def decisions(steps: Iterable[Step], *, loaded: bool) -> dict[tuple[str | None, 
 
 
 def why(item: Item, loads: dict[tuple[str | None, str], Decision], names: Names) -> str:
-    decision = loads.get((item.path, item.reason))
-    return clause(decision, names) if decision else _CAUSES.get(item.reason, item.reason.replace("_", " "))
+    if item.kind == "mcp_server" and item.path:  # One file's servers share a path and a reason.
+        return f"{names(item.path)} declares it"
+    if decision := loads.get((item.path, item.reason)):
+        return clause(decision, names)
+    return _CAUSES.get(item.reason, f"it comes with {item.reason.replace('_', ' ')}")
 
 
 def _budget(context: Context) -> Markup:

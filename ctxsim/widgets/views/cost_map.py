@@ -1,9 +1,14 @@
 """A map: what reads cost, the dearest of them, and how far each instruction file reaches."""
 
+from collections.abc import Sequence
+from posixpath import commonpath
+
+from ctxsim.analysis.names import Names
 from ctxsim.analysis.wording import counted
 from ctxsim.api.results import CostMap
+from ctxsim.fs import paths
 from ctxsim.widgets import charts
-from ctxsim.widgets.markup import heading, page, picture, table
+from ctxsim.widgets.markup import faint, heading, joined, page, picture, table
 from ctxsim.widgets.views.view import COLOURS, LATER, View, clipped, some, stacked
 
 _ROWS = 10
@@ -12,13 +17,15 @@ _SHARES = {"after the median read": 50, "at the 95th percentile": 95, "after the
 
 def view(found: CostMap) -> View:
     names, start = found._names, stacked(found.startup)
+    at_least = "at least " * any(not item.size_known for item in found.startup)
     added = {"at the start": 0} | {label: found.percentile(share) for label, share in _SHARES.items()}
     bars = [
-        charts.Bar(label, {**start, LATER: more}, f"{found.startup_tokens + more:,}") for label, more in added.items()
+        charts.Bar(label, {**start, LATER: more}, f"{at_least}{found.startup_tokens + more:,}")
+        for label, more in added.items()
     ]
     chart = charts.bars(bars, COLOURS)
     groups = [
-        (names(group.files[0]), some(group.loads, names, 5), len(group.files), group.tokens)
+        (_place(group.files, names), some(group.loads, names, 5), len(group.files), group.tokens)
         for group in found.groups
         if group.items
     ]
@@ -32,8 +39,14 @@ def view(found: CostMap) -> View:
     html = page(
         heading(f"What one read loads, for {counted(found.file_count, 'file')}", method),
         picture(chart, "Tokens at the start and after one read, without the file that is read"),
-        table(("The dearest reads, such as", "Loads", ">Files", ">Tokens"), groups, _ROWS),
+        table(("The dearest reads", "Loads", ">Files", ">Tokens"), groups, _ROWS),
         table(("Reach, by files × tokens", "Patterns", ">Files", ">Tokens"), reach, _ROWS),
         table(("Rules that no read loads", "Patterns"), idle),
     )
     return View(html, chart)
+
+
+def _place(files: Sequence[str], names: Names) -> str:
+    if len(files) == 1:
+        return names(files[0])
+    return joined(f"in {names(commonpath((files[0], files[-1])))}/", faint(f" such as {paths.name(files[0])}"))

@@ -19,7 +19,7 @@ def of_one(cost: Footprint) -> View:
     html = page(
         heading(_TITLE, f"Claude Code {cost.client}; tokens by {cost.counter}"),
         picture(chart, _TITLE),
-        table(_COLUMNS, [_figures(cost)]),
+        table(("", *_COLUMNS), [("this layout", *_figures(cost))]),
         table(("The dearest conversations", ">Events", ">Tokens"), [(c.name, c.events, c.setup) for c in dearest]),
         notes([cost._about]),
     )

@@ -53,7 +53,7 @@ def changes(found: Comparison, names: Names) -> Markup:
     return joined(
         line(grows if found.growth > 0 else "No conversation's start or first read grows."),
         table(
-            ("Instruction file", "Loads", ">Before", ">After", ">Change"), [_change(c, names) for c in found.changes]
+            ("Instruction file", ">Loads", ">Before", ">After", ">Change"), [_change(c, names) for c in found.changes]
         ),
         table(("Paragraphs", ">Tokens", ">Files reached"), [_move(move, names) for move in found.moves]),
     )
@@ -83,7 +83,7 @@ def _change(change: FileChange, names: Names) -> tuple[str, ...]:
     if change.when == "lazy" and change.change == "added" and not change.gained:
         reach = ["reaches no file"]
     label = joined(coloured(*_SIGNS[change.change]), " ", names(change.path), *(tag("div", faint(r)) for r in reach))
-    when = tag("span", "at the start" if change.when == "startup" else "on a read", style="white-space:nowrap")
+    when = "at the start" if change.when == "startup" else "on a read"
     return label, when, f"{before:,}" if before else "", f"{after:,}" if after else "", signed(after - before)
 
 

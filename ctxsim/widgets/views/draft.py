@@ -25,8 +25,9 @@ class Baseline:
     def start(self, draft: Draft) -> Markup:
         """The start alone, which is quick enough to follow each key."""
         bars = [
-            _bar(label, stacked(project.start().context), project._config.budgets.start)
+            _bar(label, stacked(context), project._config.budgets.start, context.at_least)
             for label, project in (("before", self._project), ("after", draft.project))
+            for context in [project.start().context]
         ]
         title = heading("At the start", method(self._side.conversation.turn.setup))
         return page(title, picture(charts.bars(bars, COLOURS), "Tokens at the start, before and after"))
@@ -58,8 +59,8 @@ def _each(project: Project) -> dict[object, Finding]:
     return {one.identity: one for finding in project.check() for one in finding.each()}
 
 
-def _bar(label: str, parts: charts.Parts, budget: int | None) -> charts.Bar:
-    total = f"{sum(parts.values()):,}" + (f" of {budget:,}" if budget is not None else "")
+def _bar(label: str, parts: charts.Parts, budget: int | None, at_least: bool = False) -> charts.Bar:
+    total = f"{'at least ' * at_least}{sum(parts.values()):,}" + (f" of {budget:,}" if budget is not None else "")
     return charts.Bar(label, parts, total, limit=budget)
 
 

@@ -1,6 +1,8 @@
 """A session: tokens by kind at each step, and what each step brings and drops."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from ctxsim.analysis.explain import clause
 from ctxsim.analysis.names import Names
@@ -8,7 +10,7 @@ from ctxsim.analysis.wording import counted
 from ctxsim.api.session import Session
 from ctxsim.engine.context import Step, only_in
 from ctxsim.engine.decisions import Reason
-from ctxsim.engine.events import Clear, Compact, Resume
+from ctxsim.engine.events import AutoCompact, Clear, Compact, Resume
 from ctxsim.engine.items import Item
 from ctxsim.widgets import charts, markup
 from ctxsim.widgets.markup import GREEN, RED, ROWS, Markup, coloured, faint, heading, joined, notes, page, signed, tag
@@ -26,11 +28,11 @@ def view(session: Session) -> View:
     if len(steps) > ROWS:
         shown = [number for number in shown if not number or _loads_or_drops(steps[number])]
     rows = [_row(steps, number, names) if place < ROWS else () for place, number in enumerate(shown)]
-    hidden = [f"Steps that load and drop nothing are left out: {len(steps) - len(shown):,}."]
+    hidden = [f"Steps that load and drop no file are left out: {len(steps) - len(shown):,}."]
     html = page(
-        heading(f"The start and {counted(len(steps) - 1, 'event')}", method(session._conversation.turn.setup)),
+        heading(f"The start and {counted(len(steps) - 1, 'step')}", method(session._conversation.turn.setup)),
         markup.picture(chart, "Tokens by kind at each step"),
-        markup.table((">Step", "Event", "The client loads and drops", ">Change", ">Tokens"), rows),
+        markup.table(("Step", "Event", "The client loads and drops", ">Change", ">Tokens"), rows),
         notes(hidden * (len(shown) < len(steps)) + [note for step in steps for note in step.notes]),
     )
     return View(html, chart)
@@ -84,18 +86,20 @@ def _chart(steps: Sequence[Step]) -> Markup:
 
 def _marks(steps: Sequence[Step]) -> dict[int, str]:
     marks, was_full = {}, False
-    for number, step in enumerate(steps):
+    for number, (step, following) in enumerate(zip_longest(steps, (step.event for step in steps[1:]))):
         is_full = step.context.budget.share > 1
         if isinstance(step.event, Compact | Clear | Resume):
             marks[number] = step.event.name
-        elif is_full and not was_full:
+        elif is_full and not was_full and not isinstance(following, AutoCompact):
             marks[number] = "over the window"
         was_full = is_full
     return marks
 
 
 def _loads_or_drops(step: Step) -> bool:
-    return any(made.loaded or made.reason is Reason.DROPPED for made in step.decisions)
+    """A hook may run on every step, so it does not count."""
+    reasons = {made.reason for made in step.decisions if made.loaded or made.reason is Reason.DROPPED}
+    return bool(reasons - {Reason.HOOK_OUTPUT})
 
 
 def _fates(steps: Sequence[Step], number: int) -> tuple[Sequence[Item], Sequence[Item], Sequence[Item]]:
@@ -103,7 +107,8 @@ def _fates(steps: Sequence[Step], number: int) -> tuple[Sequence[Item], Sequence
     now, before = steps[number].context, steps[number - 1].context if number else None
     lost, added = only_in(before, now) if before else (), only_in(now, before)
     again = {made.path for made in steps[number].decisions if made.reason is Reason.COMPACT}
-    return lost, [item for item in now.instructions if item.lazy and item.path in again and item not in added], added
+    kept = [item for item in now.instructions if item.lazy and item.path in again and item not in added]
+    return list(context.folded(lost)), kept, list(context.folded(added))
 
 
 def _row(steps: Sequence[Step], number: int, names: Names) -> tuple[str | int, ...]:
@@ -111,14 +116,27 @@ def _row(steps: Sequence[Step], number: int, names: Names) -> tuple[str | int, .
     said: list[str] = []
     for sign, colour, items in (("−", RED, lost), ("=", markup.GREY, kept), ("+", GREEN, added)):
         loaded = [item for item in items if series(item) != CONVERSATION and item.kind != "read"]
-        said += (joined(coloured(sign, colour), " ", context.label(item, names)) for item in loaded[:_NAMED])
-        if len(loaded) > _NAMED:
-            said.append(joined(coloured(sign, colour), faint(f" and {len(loaded) - _NAMED:,} more")))
+        sized = sorted((item for item in loaded if item.size_known), key=lambda item: -item.tokens)
+        labels = [
+            joined(label, faint(f" × {times:,}") if times > 1 else "")
+            for label, times in Counter(context.label(item, names) for item in sized).items()
+        ]
+        if len(labels) > _NAMED + 1:
+            labels[_NAMED:] = [faint(f"and {len(labels) - _NAMED:,} more")]
+        if len(sized) < len(loaded):
+            labels.append(faint(f"{len(loaded) - len(sized):,} of unknown size"))
+        said += (joined(coloured(sign, colour), " ", label) for label in labels)
     said += map(faint, failures(step, names))
     if step.subagent:
         said.append(faint(f"the subagent ends with {context.total(step.subagent[-1].context)} tokens of its own"))
     change = signed(step.context.tokens - steps[number - 1].context.tokens) if number else ""
-    return number, title(step, names), joined(*(tag("div", one) for one in said)), change, context.total(step.context)
+    return (
+        str(number),
+        title(step, names),
+        joined(*(tag("div", one) for one in said)),
+        change,
+        context.total(step.context),
+    )
 
 
 def failures(step: Step, names: Names) -> list[str]:
