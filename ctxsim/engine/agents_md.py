@@ -10,6 +10,7 @@ from ctxsim.engine.places import Slot
 from ctxsim.engine.setup import Setup, Switch
 from ctxsim.engine.turn import Turn
 from ctxsim.fs import paths
+from ctxsim.text.javascript import trim
 
 PLUGIN = "agents-md@builtin"
 _BLOCKING_NAMES = ("CLAUDE.md", "CLAUDE.local.md")
@@ -22,7 +23,7 @@ def at_start(turn: Turn, found: list[Found], walked: Sequence[Found]) -> tuple[l
     if mode == "managed-only":
         turn.decide(*(switch.passes_over(file.path) for file in found if file.scope != "managed"))
         found = [file for file in found if file.scope == "managed"]
-    obstacle = _obstacle(turn, walked)
+    obstacle = _obstacle(turn, found, walked)
     slots = [slot for folder in paths.lineage(setup.cwd) for slot in _candidates(folder)]
     if obstacle:
         _pass_over(turn, slots, obstacle)
@@ -45,8 +46,9 @@ def on_read(turn: Turn, path: str, loaded_with_it: Sequence[Item]) -> None:
     folders = [
         folder for folder in paths.lineage(paths.parent(path)) if paths.is_within(paths.parent(folder), setup.cwd)
     ]
-    if turn.startup.agents_md_obstacle:
-        _pass_over(turn, (slot for folder in folders for slot in _candidates(folder)), turn.startup.agents_md_obstacle)
+    off = setup.attachments_off
+    if obstacle := turn.startup.agents_md_obstacle or (off and off.passes_over("")):
+        _pass_over(turn, (slot for folder in folders for slot in _candidates(folder)), obstacle)
         return
     if paths.name(path) == "AGENTS.md":
         state = state | {path}
@@ -79,7 +81,7 @@ def _mode(setup: Setup) -> tuple[str, Switch]:
     return "claude-md-or-agents-md", Switch("instructionFiles")
 
 
-def _obstacle(turn: Turn, walked: Sequence[Found]) -> Decision | None:
+def _obstacle(turn: Turn, found: Sequence[Found], walked: Sequence[Found]) -> Decision | None:
     """The decision, less its path, that every candidate gets."""
     setup = turn.setup
     mode, switch = _mode(setup)
@@ -92,6 +94,9 @@ def _obstacle(turn: Turn, walked: Sequence[Found]) -> Decision | None:
     if mode == "claude-md-and-agents-md":
         return None
     blockers = [file.path for file in walked if not file.imported_by and paths.name(file.path) in _BLOCKING_NAMES]
+    # So does one that an import or a link has loaded before the walk came to it (agents-blocked-by-taken-over-file).
+    taken = {turn.fs.real(file.path) for file in found} - {places.user_slots(setup)[0].path}
+    blockers += [slot.path for slot in places.walk(setup) if slot.path in taken]
     if setup.scope_off("local"):  # agents-blocked-by-unloaded-local
         blockers += [slot.path for slot in places.walk(setup) if slot.scope == "local" and _is_loadable(turn, slot)]
     return Decision("", Reason.BLOCKED_BY_CLAUDE_MD, blockers[-1], (Place(blockers[-1]),)) if blockers else None
@@ -103,7 +108,9 @@ def _nested_blocker(turn: Turn, folder: str) -> str | None:
 
 
 def _is_loadable(turn: Turn, slot: Slot) -> bool:
-    return not isinstance(sources.read(turn.world, slot.path), Reason) and not turn.world.excludes.drop(slot.path)
+    world = turn.world
+    hidden = world.excludes.drop(slot.path) or world.denials.of_path(slot.path, "Read")
+    return not hidden and not isinstance(sources.read(world, slot.path), Reason)
 
 
 def _candidates(folder: str) -> tuple[Slot, Slot]:
@@ -122,7 +129,9 @@ def _without_duplicates(
     for file in found:
         real = turn.fs.real(file.path)
         twins = (
-            path for path, scope, text in known if path == real or (scope in ("project", "local") and text == file.text)
+            path
+            for path, scope, text in known
+            if path in (file.path, real) or (scope in ("project", "local") and trim(text or "") == file.text)
         )
         if twin := next(twins, None):
             turn.decide(Decision(file.path, Reason.DUPLICATE, twin, file.imported_by))

@@ -24,6 +24,8 @@ def touch(turn: Turn, event: Touch) -> None:
 
 def check_watched(turn: Turn) -> None:
     """What the client does before each request."""
+    if turn.setup.attachments_off:
+        return
     for path, known in list(turn.table.items()):
         if not known.is_watched:
             continue
@@ -32,13 +34,17 @@ def check_watched(turn: Turn) -> None:
             del turn.table[path]
         elif entry.time > known.time:
             turn.remember(path, Met.WRITTEN, item=known.item)
-            lines = _changed_lines(known.raw, turn.table[path].raw, turn.client.notice_margin)
+            lines = [line for _, line, _ in changed_lines(known.raw, turn.table[path].raw, turn.client.notice_margin)]
             if lines:
                 turn.add_text("notice", path, "\n".join(lines), "change", turn.client.wrapping.notice)
 
 
-def _changed_lines(before: str, after: str, margin: int) -> list[str]:
-    """The new lines with the unchanged ones around them, and no removed ones."""
+def changed_lines(before: str, after: str, margin: int) -> list[tuple[int, str, bool]]:
+    """The new lines and the unchanged ones around them, each with its index and whether it is new."""
     old, new = (text.replace("\r\n", "\n").removesuffix("\n").split("\n") for text in (before, after))
-    groups = SequenceMatcher(None, old, new).get_grouped_opcodes(margin)
-    return [line for group in groups for line in new[group[0][3] : group[-1][4]]]
+    return [
+        (index, new[index], kind != "equal")
+        for group in SequenceMatcher(None, old, new).get_grouped_opcodes(margin)
+        for kind, _, _, start, end in group
+        for index in range(start, end)
+    ]

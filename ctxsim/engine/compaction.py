@@ -8,7 +8,7 @@ from ctxsim.engine.events import AutoCompact, Compact
 from ctxsim.engine.extras import hooks, moments
 from ctxsim.engine.items import Item
 from ctxsim.engine.lifecycle import begin_again
-from ctxsim.engine.table import Known, Met, Table
+from ctxsim.engine.table import Known, Met, Sight, Table
 from ctxsim.engine.turn import Turn
 
 TIE = (
@@ -96,12 +96,16 @@ def _restore(turn: Turn, contender: _Contender) -> Item | None:
     """Bring a lazy file back as instructions. Any other file is only named."""
     path, known, world = contender.path, contender.known, turn.world
     if known.how is not Met.LAZY or known.item is None:
-        turn.remember(path, Met.NAMED, partial=True)
+        turn.remember(path, Met.NAMED, partial=True, sight=Sight.NONE)
         _name(turn, contender, "it was changed, or read by the model" if known.item else "")
         return None
     entry, source = turn.fs.stat(path), sources.read(world, path)
     if entry is None or entry.size > turn.client.compaction_size_limit or isinstance(source, Reason):
         _name(turn, contender, f"it is over {turn.client.compaction_size_limit:,} bytes")
+        return None
+    if lazy.is_in_context(turn, path, known.item.text or "", from_start=False):
+        turn.table[path] = known
+        turn.decide(Decision(path, Reason.ALREADY_LOADED))
         return None
     item = replace(known.item, reason=Reason.COMPACT, certain=contender.certain)
     turn.table[path] = replace(known, item=item)

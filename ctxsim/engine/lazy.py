@@ -15,6 +15,7 @@ from ctxsim.engine.table import Met
 from ctxsim.engine.turn import Turn
 from ctxsim.engine.world import World, remembered
 from ctxsim.fs import paths
+from ctxsim.text.javascript import trim
 from ctxsim.text.patterns import Pattern
 
 _SLOT_NAMES = {slot.path.split("/")[1] for slot in places.folder_slots(paths.ROOT)}
@@ -53,40 +54,84 @@ class Trial(Turn):
 
 def trigger(turn: Turn, path: str) -> list[Item]:
     """Load what the model's touching `path` calls for, and return it."""
-    if off := switched_off(turn.setup):
-        turn.decide(Decision(path, Reason.NO_TRIGGER, f"{off.name} turns lazy loading off", off.chain))
-        return []
-    real = turn.fs.destination(path)
-    if not (turn.setup.is_working(path) and turn.setup.is_working(real)):
-        turn.decide(Decision(path, Reason.NO_TRIGGER, "it lies outside the launch folder"))
-        return []
-    path = as_triggered(turn.world, path)
-    loaded = [item for candidate in _candidates(turn, path) if (item := _admit(turn, candidate, path))]
+    loaded = load(turn, path)
     turn.add(*loaded)
     return loaded
 
 
+def load(turn: Turn, path: str) -> list[Item]:
+    """A trigger whose files the caller puts in their place."""
+    if off := switched_off(turn.setup):
+        turn.decide(Decision(path, Reason.NO_TRIGGER, f"{off.name} turns lazy loading off", off.chain))
+        return []
+    if not all(map(turn.setup.is_working, (path, _aim(turn.world, path)))):
+        turn.decide(Decision(path, Reason.NO_TRIGGER, "it lies outside the launch folder"))
+        return []
+    path = as_triggered(turn.world, path)
+    return [item for candidate in _candidates(turn, path) if (item := _admit(turn, candidate, path))]
+
+
 def switched_off(setup: Setup) -> Switch | None:
-    return setup.instructions_off or setup.bare or setup.switch("CLAUDE_CODE_DISABLE_ATTACHMENTS")
+    return setup.instructions_off or setup.attachments_off
 
 
 def as_triggered(world: World, path: str) -> str:
     """A path counts as given, unless it is in the launch folder only through a link (symlink-launch-folder)."""
-    if paths.is_within(path, world.setup.cwd):
+    prefix = _nesting_prefix(world.setup)
+    if path.startswith(prefix):
         return path
     resolved = _in_real_folder(world, path)
-    return resolved if paths.is_within(resolved, world.setup.cwd) else path
+    return resolved if resolved.startswith(prefix) else path
+
+
+def as_matched(setup: Setup, path: str, base: str) -> str:
+    """What the patterns that count from `base` are tried on (worktree-file-matches-as-in-main)."""
+    worktrees = paths.child(setup.cwd, ".claude/worktrees/")
+    if setup.client.skips_worktree_folders and path.startswith(worktrees) and paths.is_within(setup.cwd, base):
+        path = paths.join(setup.cwd, path.removeprefix(worktrees).partition("/")[2] or path)
+    return paths.relative(path, base)
 
 
 def note_copy(turn: Turn, item: Item) -> None:
     """Record that an instruction file's text is in context."""
-    turn.copies = {**turn.copies, _in_real_folder(turn.world, item.path or ""): item.text or ""}
+    path = item.path or ""
+    turn.copies = {**{other: text for other, text in turn.copies.items() if other != path}, path: item.text or ""}
+
+
+def is_in_context(turn: Turn, path: str, text: str, *, from_start: bool) -> bool:
+    """Whether the latest copy of a file has this text. It may have come by another name (link-folder-second-name)."""
+    real = _in_real_folder(turn.world, path)
+    copies = [(other, held) for other, held in turn.copies.items() if _in_real_folder(turn.world, other) == real]
+    if from_start:
+        copies[:0] = ((item.path, item.text or "") for item in turn.start_copies if item.path in (path, real))
+    latest = next((held for other, held in reversed(copies) if other == path or _is_recognised(turn, other)), None)
+    return latest is not None and trim(latest) == trim(text)
+
+
+def _is_recognised(turn: Turn, copy: str) -> bool:
+    """A copy counts for its other names only until the model or the user names a file that is called the same."""
+    for item in reversed(turn.log):
+        if item.kind == "instructions" and item.path == copy:
+            break
+        if item.kind in ("read", "write", "attachment") and paths.name(item.path or "") == paths.name(copy):
+            return False
+    return True
+
+
+def _aim(world: World, path: str) -> str:
+    """Where `path` leads, even if it is a broken link (symlink-broken-leaves-project)."""
+    real, entry = world.fs.destination(path), world.fs.lstat(path)
+    is_broken = entry is not None and entry.kind == "link" and world.fs.real(path) is None
+    return world.fs.destination(paths.join(paths.parent(real), entry.target)) if entry and is_broken else real
+
+
+def _nesting_prefix(setup: Setup) -> str:
+    return setup.cwd if setup.client.nests_by_name_prefix else paths.child(setup.cwd, "")
 
 
 def nested_folders(setup: Setup, folder: str) -> tuple[str, ...]:
     """Those whose instruction files load for a file in `folder`, from the top down."""
-    cwd, client = setup.cwd, setup.client
-    prefix = cwd if client.nests_by_name_prefix else paths.child(cwd, "")
+    cwd, client, prefix = setup.cwd, setup.client, _nesting_prefix(setup)
     folders = tuple(name for name in paths.lineage(folder) if name != cwd and name.startswith(prefix))
     if client.skips_worktree_folders and len(folders) > 2 and folders[1] == paths.child(cwd, ".claude/worktrees"):
         return folders[3:]
@@ -151,7 +196,7 @@ def _candidates(turn: Turn, path: str) -> Iterator[Candidate]:
         if takes_plain:
             turn.note_rule_order(made.plain)
             yield from map(Candidate, made.plain)
-        yield from _matching(turn, made, paths.relative(path, base))
+        yield from _matching(turn, made, as_matched(turn.setup, path, base))
 
 
 def _matching(turn: Turn, made: Pass, relative: str) -> list[Candidate]:
@@ -178,15 +223,9 @@ def _admit(turn: Turn, candidate: Candidate, trigger: str) -> Item | None:
         return None
     reason = file.reason(Reason.PATH_GLOB_MATCH if candidate.pattern else Reason.NESTED_TRAVERSAL)
     item = file.item(world, reason, lazy=True)
-    how, in_context = Met.LAZY, False
-    if world.client.skips_text_in_context:
-        key = _in_real_folder(world, file.path)
-        if key in turn.copies:
-            in_context = turn.copies[key] == file.text
-        elif any(
-            start.text == file.text and _in_real_folder(world, start.path or "") == key for start in turn.start_copies
-        ):
-            how, in_context = Met.STARTUP, True
+    in_context = world.client.skips_text_in_context and is_in_context(turn, file.path, file.text, from_start=True)
+    is_start_copy = in_context and not is_in_context(turn, file.path, file.text, from_start=False)
+    how = Met.STARTUP if is_start_copy else Met.LAZY
     turn.remember(file.path, how, partial=file.source.document.altered, item=item)
     if in_context:
         turn.decide(Decision(file.path, Reason.ALREADY_LOADED, "", candidate.chain))

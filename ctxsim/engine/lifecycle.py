@@ -8,7 +8,7 @@ from ctxsim.engine.items import Log
 from ctxsim.engine.launch import Launch
 from ctxsim.engine.observed import Observed
 from ctxsim.engine.setup import configure
-from ctxsim.engine.table import Met
+from ctxsim.engine.table import Met, Sight
 from ctxsim.engine.turn import Turn
 from ctxsim.engine.world import World
 from ctxsim.fs.interface import FileSystem
@@ -50,7 +50,7 @@ def resume(turn: Turn, event: Resume) -> None:
         if known:
             turn.table[path] = known
         else:
-            turn.remember(path, Met.WRITTEN)
+            turn.remember(path, Met.WRITTEN, sight=Sight.NONE)
     _watch_startup_files(turn)
     changes.check_watched(turn)
     moments.resumed(turn)

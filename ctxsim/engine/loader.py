@@ -40,7 +40,7 @@ class Found:
         return Item(
             "instructions",
             self.path,
-            self.text,
+            self.source.document.lead + self.text if lazy else self.text,
             world.count(self.text),
             reason,
             wrapping=wrapping.lazy_file if lazy else wrapping.startup_file[self.scope],
@@ -111,7 +111,7 @@ class Loader:
             return Decision(path, Reason.DUPLICATE, first, chain)
         if scope != "managed" and (dropped := world.excludes.drop(path, chain)):
             return dropped
-        if client.deny_rules_hide_instructions and scope != "managed":  # noqa: SIM102
+        if client.deny_rules_hide_instructions and scope not in ("managed", "user"):  # noqa: SIM102
             if denied := world.denials.of_path(path, "Read", chain=chain):
                 return denied
         extension = paths.extension(path)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 
@@ -32,7 +32,9 @@ class Rule:
         if self.tool not in spellings(call.tool):
             return False
         if isinstance(call, FileEvent):
-            return self.covers(call.path)
+            # Unlike in a deny rule, `src/**` is only the launch folder's own src (hook-if-folder-is-anchored).
+            top = re.fullmatch(r"(?:\./)?([^/~]+/\*\*)", self.argument or "")
+            return (replace(self, argument=f"/{top[1]}", root=self.cwd) if top else self).covers(call.path)
         if isinstance(call, Bash):
             return any(self.names(part.strip()) for part in (call.command, *re.split(r"[;&|\n]+", call.command)))
         return self.names(call.skill if isinstance(call, Skill) else call.subject)

@@ -7,7 +7,7 @@ from ctxsim.engine import agents_md, lazy, shell
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.events import Bash, Glob, Grep, Mention, Read
 from ctxsim.engine.items import Kind
-from ctxsim.engine.table import Met
+from ctxsim.engine.table import Met, Sight
 from ctxsim.engine.turn import Turn
 from ctxsim.engine.world import World, remembered
 from ctxsim.fs import paths
@@ -59,9 +59,10 @@ def run_command(turn: Turn, event: Bash) -> bool:
     for path in outcome.undecided:
         turn.decide(Decision(path, Reason.NO_TRIGGER, "it counts as viewed if the command succeeds, which is unknown"))
     for path in outcome.viewed:
-        if path not in turn.table:
-            turn.remember(path, Met.WRITTEN)
-    for path in outcome.viewed:
+        if path not in turn.table or turn.table[path].how is Met.NAMED:
+            sight = Sight.WHOLE if path in outcome.whole else Sight.NONE if path in outcome.searched else Sight.PART
+            turn.remember(path, Met.WRITTEN, sight=sight)
+    for path in filter(turn.table.__contains__, outcome.aimed_at):
         if turn.client.shell_view_triggers:
             lazy.trigger(turn, path)
         else:
@@ -70,15 +71,13 @@ def run_command(turn: Turn, event: Bash) -> bool:
 
 
 def mention(turn: Turn, event: Mention) -> None:
-    _attach(turn, event.path)
+    _attach_token(turn, event.path)
 
 
 def attach_mentioned(turn: Turn, text: str) -> None:
     """Attach each `@path`, `@"a path"` or `@path#L3-5` of a text."""
     for token in dict.fromkeys(quoted or plain for quoted, plain in _MENTION.findall(text)):
-        if "\0" not in token and (found := _LINES.fullmatch(token)):
-            lines = slice(max(int(found[2]) - 1, 0), int(found[3] or found[2])) if found[2] else None
-            _attach(turn, paths.locate(found[1], turn.setup.cwd, turn.setup.launch.home), lines)
+        _attach_token(turn, token)
 
 
 def shown(turn: Turn, path: str) -> str:
@@ -147,9 +146,16 @@ def _first_page(turn: Turn, path: str, text: str) -> str:
     return "\n".join(lines[: max(1, int(len(lines) * _PAGE_SHARE * turn.client.read_tokens / tokens))])
 
 
+def _attach_token(turn: Turn, token: str) -> None:
+    """A `#` ends the path, even one that is a part of a file's name (mention-stops-at-hash)."""
+    if "\0" not in token and (found := _LINES.fullmatch(token)):
+        lines = slice(max(int(found[2]) - 1, 0), int(found[3] or found[2])) if found[2] else None
+        _attach(turn, paths.locate(found[1], turn.setup.cwd, turn.setup.launch.home), lines)
+
+
 def _attach(turn: Turn, path: str, lines: slice | None = None) -> None:
     entry, known, client = turn.fs.stat(path), turn.table.get(path), turn.client
-    if off := turn.setup.bare or turn.setup.switch("CLAUDE_CODE_DISABLE_ATTACHMENTS"):
+    if off := turn.setup.attachments_off:
         turn.decide(Decision(path, Reason.NO_TRIGGER, f"{off.name} turns mentions off", off.chain))
         return
     if not turn.lets_pass(_refusal(turn, path)):
@@ -166,8 +172,10 @@ def _attach(turn: Turn, path: str, lines: slice | None = None) -> None:
     else:
         _attach_text(turn, path, lines)
         turn.touched += (path,)
-        loaded = lazy.trigger(turn, path)
+        loaded = lazy.load(turn, path)
+    # Unlike after a read, AGENTS.md files come first (agents-nested-mention-order).
     agents_md.on_read(turn, path, loaded)
+    turn.add(*loaded)
 
 
 def _attach_text(turn: Turn, path: str, lines: slice | None) -> None:

@@ -87,6 +87,11 @@ class Setup:
     def instructions_off(self) -> Switch | None:
         return self.switch("CLAUDE_CODE_DISABLE_CLAUDE_MDS") or self.safe_mode
 
+    @cached_property
+    def attachments_off(self) -> Switch | None:
+        """What turns off mentions, lazy files and notices of changes (attachments-off)."""
+        return self.bare or self.switch("CLAUDE_CODE_DISABLE_ATTACHMENTS")
+
     def scope_off(self, scope: str) -> Switch | None:
         """What keeps the files and settings of a scope out, if anything does."""
         if self.launch.project_only and scope in ("managed", "user", "auto_memory"):

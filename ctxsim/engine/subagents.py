@@ -23,7 +23,7 @@ def delegate(turn: Turn, event: Subagent, advance: Callable[[Turn, Event, Observ
         return False
     extras = turn.extras
     inner = Turn(turn.world, turn.clock, turn.shell_folder, turn.startup, tools=agent.tools, is_subagent=True)
-    inner.extras = Extras(extras.catalog, extras.woken, extras.searched, extras.skill_hooks, agent)
+    inner.extras = Extras(extras.catalog, extras.woken, extras.searched, extras.skill_hooks, extras.is_resumed, agent)
     inner.observed = turn.observed.in_subagent(0)
     (_start_teammate if isinstance(event, Teammate) else _start_subagent)(inner, agent)
     moments.ended(inner)

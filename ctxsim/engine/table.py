@@ -20,6 +20,15 @@ class Met(Enum):
     """Only named after a compaction."""
 
 
+class Sight(Enum):
+    """How much of a file's text the client takes the model to have (mention-after-partial-sight)."""
+
+    WHOLE = auto()
+    PART = auto()
+    NONE = auto()
+    """It was only searched, named, or edited unseen."""
+
+
 @dataclass(frozen=True, slots=True)
 class Known:
     how: Met
@@ -30,6 +39,7 @@ class Known:
     """The model has not seen the text as it is on disk."""
     item: Item | None = None
     """What it was loaded as, if it is an instruction file."""
+    sight: Sight = Sight.WHOLE
 
     @property
     def is_watched(self) -> bool:
@@ -40,7 +50,7 @@ class Known:
         return self.how is not Met.NAMED
 
     def is_current(self, entry: Entry) -> bool:
-        return self.time == entry.time and not self.partial
+        return self.time == entry.time and not self.partial and self.sight is Sight.WHOLE
 
 
 Table = dict[str, Known]

@@ -13,7 +13,7 @@ from ctxsim.engine.extras.state import Extras
 from ctxsim.engine.items import MANAGED_SETTINGS, Item, Kind, Log
 from ctxsim.engine.observed import UNOBSERVED, Observed
 from ctxsim.engine.setup import Setup
-from ctxsim.engine.table import Known, Met, Table
+from ctxsim.engine.table import Known, Met, Sight, Table
 from ctxsim.engine.world import World
 from ctxsim.fs.interface import Content, FileSystem
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from ctxsim.engine.loader import Found
 
 RULE_ORDER = "Rules of one folder are shown by name; the client takes them in disk order, which varies."
+_BARE_TOOLS = ("Bash", "Edit", "Read", "mcp")
 _OFF = Decision("", Reason.SWITCHED_OFF, "the switch for instruction files")
 
 
@@ -84,6 +85,8 @@ class Turn:
         return [item for item in self.startup.items if item.path != MANAGED_SETTINGS] if self.front else []
 
     def has_tool(self, tool: str) -> bool:
+        if self.setup.bare and tool not in _BARE_TOOLS:
+            return False
         return (self.tools is None or tool in self.tools) and not self.world.denials.of_tool(tool, tool)
 
     def next(self, observed: Observed = UNOBSERVED) -> "Turn":
@@ -135,7 +138,9 @@ class Turn:
         """Change the simulated disk."""
         self.world = self.world.changed({path: content}, self.tick())
 
-    def remember(self, path: str, how: Met, *, partial: bool = False, item: Item | None = None) -> None:
+    def remember(
+        self, path: str, how: Met, *, partial: bool = False, item: Item | None = None, sight: Sight = Sight.WHOLE
+    ) -> None:
         """Enter a file in the table, as it is on disk now."""
         if entry := self.fs.stat(path):
-            self.table[path] = Known(how, entry.time, self.fs.text(path) or "", partial, item)
+            self.table[path] = Known(how, entry.time, self.fs.text(path) or "", partial, item, sight)

@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from ctxsim.engine import lazy, memory
+from ctxsim.engine import changes, lazy, memory, sensitive
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.events import Edit, Write
+from ctxsim.engine.extras import hooks
 from ctxsim.engine.items import Item
-from ctxsim.engine.table import Met
+from ctxsim.engine.table import Met, Sight
 from ctxsim.engine.turn import Turn
 from ctxsim.fs import paths
+from ctxsim.text.javascript import first_units
 
-_GUARDED_FOLDERS = frozenset({".claude", ".git", ".husky", ".idea", ".vscode"})
-_GUARDED_FILES = frozenset({".bashrc", ".mcp.json"})
-_OPEN_IN_DOT_CLAUDE = ("worktrees", "agent-memory", "agent-memory-local")
+_SHOWN_LINES, _SHOWN_UNITS = 3, 200
 
 
 def accepts_write(turn: Turn, event: Write) -> bool:
@@ -33,11 +33,15 @@ def accepts_edit(turn: Turn, event: Edit) -> bool:
 
 def permits(turn: Turn, event: Write | Edit) -> bool:
     unasked = Decision(event.path, Reason.CALL_FAILED, "it needs an approval, which print mode cannot ask for")
+    if turn.client.denies_link_write and not _is_no_link(turn, event.path):
+        return False
     return turn.lets_pass(unasked if _needs_approval(turn, event.path) else None)
 
 
 def write(turn: Turn, event: Write) -> bool:
     path = event.path
+    if not _is_no_link(turn, path):
+        return False
     _save(turn, path, turn.fs.read(path) or b"" if event.text is None else event.text.encode(errors="replace"))
     turn.calls[path] = replace(turn.table[path], time=turn.tick())
     _trigger(turn, path)
@@ -46,16 +50,52 @@ def write(turn: Turn, event: Write) -> bool:
 
 def edit(turn: Turn, event: Edit) -> bool:
     path = event.path
-    before = turn.fs.text(path) or ""
+    if not _is_no_link(turn, path):
+        return False
+    before, sight = turn.fs.text(path) or "", _sight(turn, path)
     if event.old is None or event.new is None:
-        _save(turn, path, turn.fs.read(path) or b"")
+        _save(turn, path, turn.fs.read(path) or b"", sight)
     else:
         after = _replaced(before.replace("\r\n", "\n"), event.old, event.new)
         crlf = before.count("\r\n") * 2 > before.count("\n")
-        _save(turn, path, (after.replace("\n", "\r\n") if crlf else after).encode(errors="replace"))
+        _save(turn, path, (after.replace("\n", "\r\n") if crlf else after).encode(errors="replace"), sight)
+        if sight is Sight.NONE and _may_show(turn, path):
+            turn.add_text("tool_result", path, _surroundings(before, after, event.new), event.name)
     turn.calls[path] = None
     _trigger(turn, path)
     return True
+
+
+def _is_no_link(turn: Turn, path: str) -> bool:
+    entry = turn.fs.lstat(path)
+    refusal = Decision(path, Reason.CALL_FAILED, "it is a link, and the client writes only to a link's target")
+    return turn.lets_pass(refusal if entry and entry.kind == "link" else None)
+
+
+def _sight(turn: Turn, path: str) -> Sight:
+    """How much of a file the model has once it has edited it."""
+    known = turn.table.get(path)
+    if known is None:
+        return Sight.NONE if turn.fs.stat(path) else Sight.WHOLE
+    return Sight.PART if known.sight is Sight.WHOLE and (known.partial or _is_stale(turn, path)) else known.sight
+
+
+def _may_show(turn: Turn, path: str) -> bool:
+    """The lines are kept back where a read of them might have been refused or watched (edit-unseen-guarded)."""
+    if not turn.client.blind_edit_shows_lines or not turn.has_tool("Read") or hooks.watch_reads(turn):
+        return False
+    is_agent_index = "/.claude/agent-memory" in path and paths.name(path) == "MEMORY.md"
+    return not (_is_memory(turn, path) or is_agent_index or sensitive.may_hold_secrets(path))
+
+
+def _surroundings(before: str, after: str, new: str) -> str:
+    """A file's first lines and those around an edit, less the ones that the model wrote (edit-unseen-shows-lines)."""
+    shown, own = dict(enumerate(after.split("\n")[:_SHOWN_LINES])), set(new.split("\n"))
+    for index, line, is_new in changes.changed_lines(before, after, _SHOWN_LINES):
+        shown[index] = line
+        if is_new and line in own:
+            del shown[index]
+    return "\n".join(first_units(line, _SHOWN_UNITS) for line in shown.values())
 
 
 def _replaced(text: str, old: str, new: str) -> str:
@@ -127,15 +167,7 @@ def _needs_approval(turn: Turn, path: str) -> bool:
     bypassed = launch.arguments.has("--dangerously-skip-permissions")
     if launch.mode == "terminal" or bypassed or launch.arguments.last("--permission-mode") == "bypassPermissions":
         return False
-    return not _is_memory(turn, path) and (_is_guarded(path) or _is_guarded(turn.fs.destination(path)))
-
-
-def _is_guarded(path: str) -> bool:
-    parts = path.lower().split("/")
-    return parts[-1] in _GUARDED_FILES or any(
-        part in _GUARDED_FOLDERS and not (part == ".claude" and following in _OPEN_IN_DOT_CLAUDE)
-        for part, following in zip(parts, [*parts[1:], ""], strict=True)
-    )
+    return not _is_memory(turn, path) and any(map(sensitive.is_guarded, (path, turn.fs.destination(path))))
 
 
 def _add_call(turn: Turn, event: Write | Edit, text: str | None) -> None:
@@ -143,9 +175,9 @@ def _add_call(turn: Turn, event: Write | Edit, text: str | None) -> None:
     turn.add(Item("write", event.path, None, tokens, event.name, size_known=text is not None))
 
 
-def _save(turn: Turn, path: str, data: bytes) -> None:
+def _save(turn: Turn, path: str, data: bytes, sight: Sight = Sight.WHOLE) -> None:
     turn.put(path, data)
-    turn.remember(path, Met.WRITTEN)
+    turn.remember(path, Met.WRITTEN, sight=sight)
     turn.touched += (path,)
 
 

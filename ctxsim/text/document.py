@@ -53,6 +53,8 @@ class Document:
     removals: tuple[Removal, ...]
     source_lines: Sequence[int]
     """For each LF-separated line of `text`, its line in the raw file."""
+    lead: str = ""
+    """What was trimmed from the start, from a byte order mark on. A lazy file keeps it (bytes-bom-lazy)."""
 
 
 @lru_cache(maxsize=4096)
@@ -83,10 +85,11 @@ def prepare(raw: str, dialect: TextDialect) -> Document:
     pieces = [(start, raw[start:end]) for start, end in kept]
     loaded = "".join(fold_line_ends(piece) if folds else piece for _, piece in pieces)
     text = trim(loaded)
-    skipped = loaded.count("\n", 0, len(loaded) - len(loaded.lstrip(WHITE_SPACE)))
+    margin = loaded[: len(loaded) - len(loaded.lstrip(WHITE_SPACE))]
+    skipped = margin.count("\n")
     lines = _source_lines(source, kept, folds)[skipped : skipped + text.count("\n") + 1] if text else (1,)
     removals = tuple(_removal(kind, span, source) for kind, span in holes)
-    return Document(text, loaded != raw, found, removals, lines)
+    return Document(text, loaded != raw, found, removals, lines, "".join(margin.partition("\ufeff")[1:]))
 
 
 def _is_comment(block: "Block") -> bool:

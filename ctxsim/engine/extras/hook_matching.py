@@ -16,7 +16,7 @@ _LARGE_REPEAT = re.compile(r"\{[0-9]*,?[0-9]{4,}")
 
 def applies(setup: Setup, hook: Hook, subject: str | None, call: ToolCall | None) -> bool:
     """`subject` is what the matcher sees; None where the event ignores matchers."""
-    if subject is not None and not any(_matches(hook, name) for name in permissions.spellings(subject)):
+    if subject is not None and not any(takes(hook, name) for name in permissions.spellings(subject)):
         return False
     if hook.condition is None:
         return True
@@ -24,7 +24,7 @@ def applies(setup: Setup, hook: Hook, subject: str | None, call: ToolCall | None
     return call is not None and rule is not None and rule.applies_to(call)
 
 
-def _matches(hook: Hook, name: str) -> bool:
+def takes(hook: Hook, name: str) -> bool:
     matcher = hook.matcher
     if matcher in ("", "*"):
         return True

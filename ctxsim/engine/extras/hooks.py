@@ -32,13 +32,17 @@ def add(turn: Turn, event: str, subject: str | None = None, call: ToolCall | Non
     turn.add(*fire(turn, event, subject, call).items)
 
 
-def fire(turn: Turn, event: str, subject: str | None = None, call: ToolCall | None = None) -> Fired:
+def fire(
+    turn: Turn, event: str, subject: str | None = None, call: ToolCall | None = None, *, managed_only: bool = False
+) -> Fired:
     """Work out the hooks of `event` whose matcher takes `subject`. The caller puts their text in its place."""
     if turn.observed.hook_texts is not None:
         return Fired()
     items: list[Item] = []
     refuser, approves = None, False
     for hook in _due(turn, event, subject, call):
+        if managed_only and hook.scope != "managed":
+            continue
         said = _hear(turn, hook)
         if said and said.verdict == "ask" and turn.setup.launch.mode == "terminal":
             said = replace(said, objection="", verdict="allow")  # the user is taken to approve
@@ -56,11 +60,24 @@ def add_observed(turn: Turn) -> None:
         turn.add(Item("hook", None, text, turn.world.count(text), event, wrapping=_WRAPPING))
 
 
-def _due(turn: Turn, event: str, subject: str | None, call: ToolCall | None) -> list[Hook]:
+def watch_reads(turn: Turn) -> bool:
+    """Whether a hook could hear of a read, whatever its `if`."""
+    return any(
+        hook.event == "PostToolBatch"
+        or (hook.event in ("PreToolUse", "PostToolUse") and hook_matching.takes(hook, "Read"))
+        for hook in _active(turn)
+    )
+
+
+def _active(turn: Turn) -> tuple[Hook, ...]:
     extras = turn.extras
     own = (*(extras.agent.hooks if extras.agent else ()), *(() if turn.is_subagent else extras.skill_hooks))
+    return (*extras.catalog.hooks, *own)
+
+
+def _due(turn: Turn, event: str, subject: str | None, call: ToolCall | None) -> list[Hook]:
     due: dict[tuple[str, str | None, str | None], Hook] = {}
-    for hook in (*extras.catalog.hooks, *own):
+    for hook in _active(turn):
         if hook.event == event and hook_matching.applies(turn.setup, hook, subject, call):
             due.setdefault((hook.command, hook.root, hook.condition), hook)
     return list(due.values())

@@ -18,7 +18,7 @@ _LONGEST_TEXT = 1_536
 def send(turn: Turn) -> None:
     """List the skills that this conversation has not been told of."""
     setup, extras = turn.setup, turn.extras
-    muted = setup.bare or (None if turn.is_subagent else setup.switch("CLAUDE_CODE_DISABLE_ATTACHMENTS"))
+    muted = setup.bare if turn.is_subagent else setup.attachments_off
     if muted or not turn.has_tool("Skill"):
         why = f"{muted.name} turns the listing off" if muted else "the model has no Skill tool here"
         turn.decide(*(Decision(skill.path, Reason.NOT_LISTED, why) for skill in skill_waking.awake(turn)))
@@ -87,6 +87,8 @@ def _budget(turn: Turn) -> int:
     given = trim(turn.setup.variable("SLASH_COMMAND_TOOL_CHAR_BUDGET"))
     if re.fullmatch("[0-9]{1,12}", given) and int(given):
         return int(given)
+    if turn.extras.is_resumed and (resumed := turn.client.extras.resumed_listing_budget):
+        return resumed
     return _SMALL_BUDGET if turn.setup.launch.window == _SMALL_WINDOW else _BUDGET
 
 

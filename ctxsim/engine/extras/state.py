@@ -41,6 +41,7 @@ class Extras:
     searched: frozenset[str] = frozenset()
     """The nested skills folders that have been found."""
     skill_hooks: tuple["Hook", ...] = ()
+    is_resumed: bool = False
 
     # This conversation's own
     agent: "Agent | None" = None

@@ -26,6 +26,12 @@ class Outcome:
     """The shell's folder afterwards. The client keeps it only while it lies in a working folder."""
     viewed: tuple[str, ...] = ()
     """The files that the client counts as viewed: absolute paths, with links not followed."""
+    aimed_at: tuple[str, ...] = ()
+    """`viewed`, and the files of viewers that showed nothing. Such a one is a trigger if the client knows it."""
+    whole: tuple[str, ...] = ()
+    """Those of `viewed` whose text the client takes the model to have in full."""
+    searched: tuple[str, ...] = ()
+    """Those of `viewed` that were only searched."""
     undecided: tuple[str, ...] = ()
     """The files that it would count if the command succeeded, where that is unknown."""
     failed: bool = False
@@ -54,10 +60,10 @@ def run(
     start, shell = (Shell(fs, folder, home, variables) for _ in range(2))
     result, exited = evaluate(parse(command), shell)
     window = delivery.window(variables)
-    candidates = [] if result.status else list(dict.fromkeys(views.views(command, start)))
-    candidates = [view for view in candidates if views.is_possible(view, start)]
+    aimed = [] if result.status else list(dict.fromkeys(views.views(command, start)))
+    candidates = [view for view in aimed if views.is_possible(view, start)]
+    printed = b"".join(part.output or b"" for _, part in shell.finished)
     if checks_output and candidates and result.status == 0:
-        printed = b"".join(part.output or b"" for _, part in shell.finished)
         checked = printed.decode(errors="replace") if len(printed) <= window else None
         candidates = [view for view in candidates if views.is_printed(view, start, checked)]
     paths = tuple(dict.fromkeys(view.path for view in candidates))
@@ -69,6 +75,9 @@ def run(
         status=result.status,
         folder=(fs.real(shell.folder) or folder) if moved else folder,
         viewed=paths if result.status == 0 else (),
+        aimed_at=tuple(dict.fromkeys(view.path for view in aimed if result.status == 0)),
+        whole=tuple(view.path for view in candidates if len(printed) <= window and views.is_whole(view, start)),
+        searched=tuple(view.path for view in candidates if view.is_search),
         undecided=paths if result.status is None else (),
         failed=failed,
         shown=delivery.of_failure(result, window, failure_slack) if failed else delivery.of_success(result, window),

@@ -1,5 +1,6 @@
 """Which files the client counts as viewed. It judges a command by its form, and then by what came out."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -40,6 +41,11 @@ class View:
     program: str
     command: Command
     first_line: int = 1
+    last_line: float = math.inf
+
+    @property
+    def is_search(self) -> bool:
+        return self.program in SEARCHERS
 
 
 def views(line: str, shell: Shell) -> list[View]:
@@ -68,9 +74,16 @@ def is_possible(view: View, shell: Shell) -> bool:
     return view.first_line == 1 or view.first_line <= (shell.fs.read(view.path) or b"").count(b"\n") + 1
 
 
+def is_whole(view: View, shell: Shell) -> bool:
+    """A range counts as the whole file only if it goes past the last line (mention-after-partial-sight)."""
+    if view.is_search or view.program == "tail" or view.first_line > 1:
+        return False
+    return view.last_line > (shell.fs.read(view.path) or b"").count(b"\n") + 1
+
+
 def is_printed(view: View, shell: Shell, output: str | None) -> bool:
     """Whether the lines in view are in `output`, which is None if it was too long to be checked (`blank-views`)."""
-    if view.program in SEARCHERS:
+    if view.is_search:
         return True
     own = evaluate(Chain(((";", view.command),)), shell)[0].output
     if own is None:
@@ -96,11 +109,13 @@ def _view(program: str, command: Command, shell: Shell) -> View | None:
     if not operands[-1] or any(operand and operand.startswith("-") for operand in operands):
         return None
     path = paths.join(shell.folder, operands[-1])
+    if program == "head":
+        return View(path, program, command, last_line=float(re.sub("[^0-9]", "", options[-1]) if options else 10))
     if program != "sed":
         return View(path, program, command)
-    span = re.fullmatch("([0-9]{1,18})(?:,[0-9]+)?p", operands[0] or "")
+    span = re.fullmatch("([0-9]{1,18})(?:,([0-9]+))?p", operands[0] or "")
     quiet = any(re.match("--quiet$|--silent$|-[^-]*n", option) for option in options)
-    return View(path, program, command, int(span[1])) if span and quiet else None
+    return View(path, program, command, int(span[1]), float(span[2] or span[1])) if span and quiet else None
 
 
 def _split(allowed: str, arguments: Sequence[str | None]) -> tuple[list[str], list[str | None]]:
@@ -109,8 +124,7 @@ def _split(allowed: str, arguments: Sequence[str | None]) -> tuple[list[str], li
     while pending:
         word = pending.pop()
         if word and pending and re.fullmatch(allowed, f"{word}\0{pending[-1]}"):
-            pending.pop()
-            options.append(word)
+            options.append(f"{word}\0{pending.pop()}")
         elif word and re.fullmatch(allowed, word):
             options.append(word)
         else:
