@@ -1,0 +1,64 @@
+"""Holding the simulation of a case against a client's recording of it."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from ctxsim import tokens
+from ctxsim.engine import arguments, clients
+from ctxsim.engine.conversation import Conversation
+from ctxsim.engine.launch import Launch
+from ctxsim.errors import CtxsimError
+from ctxsim.fs import native
+from ctxsim.fs.interface import Folder
+from ctxsim.fs.memory import Memory
+from ctxsim.live import case, recorder
+from ctxsim.live.case import Written
+from ctxsim.live.steps import Recorded, as_recorded, first_difference
+
+
+@dataclass(frozen=True)
+class Recordings:
+    """Real clients, behind a cache. With it, a change to the engine is checked again without a client."""
+
+    cache: Path | None = None
+
+    def of(self, written: Written, version: str) -> list[Recorded]:
+        if self.cache is None:
+            return recorder.record(written, version)
+        played = {key: value for key, value in written.items() if key not in ("about", "recorded")}
+        path = self.cache / f"{version}-{hashlib.sha256(json.dumps(played).encode()).hexdigest()[:24]}.json"
+        if not path.exists():
+            self.cache.mkdir(parents=True, exist_ok=True)
+            partial = path.with_suffix(".partial")
+            partial.write_text(json.dumps(recorder.record(written, version)), encoding="ascii")
+            partial.replace(path)
+        steps: list[Recorded] = json.loads(path.read_bytes())
+        return steps
+
+
+def simulate(written: Written, version: str) -> list[Recorded]:
+    given = case.parse(written)
+    launch = Launch(
+        client=clients.select(version)[0],
+        mode=given.mode,
+        counter=tokens.counter("estimate"),
+        folder=given.cwd,
+        home=case.HOME,
+        managed_dir=native.MANAGED_DIRS["linux"],
+        env=given.env,
+        arguments=arguments.parse(given.args),
+    )
+    conversation = Conversation.start(launch, Memory({case.PROJECT: Folder(), **given.files}))
+    for event in given.events:
+        conversation = conversation.after(event)
+    return [as_recorded(step) for step in conversation.history]
+
+
+def difference(written: Written, version: str, recorded: list[Recorded]) -> str | None:
+    """Where the simulation first departs from `recorded`. To refuse a case that the client took is to differ."""
+    try:
+        return first_difference(recorded, simulate(written, version))
+    except CtxsimError as error:
+        return f"the simulation refuses it: {error}"
