@@ -60,7 +60,7 @@ def _folder(found: Comparison, words: Words) -> Iterator[str]:
             *words.figures(change),
             "; ".join(words.remarks(change)),
         )
-        for change in (*found.changes, *found.other_changes)
+        for change in sorted((*found.changes, *found.other_changes), key=lambda change: change.when == "lazy")
     ]
     yield from _table(("file", "what", "before:", "after:", "change:", "reach"), changes)
     moves = [(words.move(move), f"{move.tokens:,}", words.fate(move)) for move in found.moves]

@@ -99,7 +99,7 @@ class Words:
         if any(not change.size_known for one in self.diff.folders for change in one.other_changes):
             allowed += "; what is of unknown size is not counted"
         if found is None or found.growth <= 0:
-            return f"No conversation's start or first read grows{allowed}."
+            return f"Context does not grow (at the start, or with any one read){allowed}."
         when = f"with a read of {self.name(found.growth_at)}" if found.growth_at else "at the start"
         launched = f", launched in {self.name(found.folder)}" if found.folder != self.diff.root else ""
         return f"Context grows by up to {counted(found.growth, 'token')} ({when}{launched}){allowed}."

@@ -121,6 +121,11 @@ def test_after_events(path, events, said):
     assert said in start(client="2.1.240").apply(*events).why(path).message
 
 
+def test_a_folder_that_is_called_rules_changes_nothing():
+    session = start({f"rules-engine/{DEPLOY}": FILES[DEPLOY]}, cwd="rules-engine", args=["--bare"])
+    assert session.why(DEPLOY).reason == "switched_off"
+
+
 def test_a_file_that_a_later_hook_prints():
     session = start({SETTINGS: json.dumps({"hooks": {"SessionStart": [{"matcher": "compact", "hooks": HOOKS[:1]}]}})})
     why = session.apply("read:db/a.sql").why("docs/today.md")

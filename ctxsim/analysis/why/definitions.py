@@ -92,8 +92,8 @@ def declared_in(inquiry: Inquiry, path: str) -> Iterator[str]:
 
 def _listing(inquiry: Inquiry, path: str) -> Iterator[str]:
     made, entries = _about_entry(inquiry, path), inquiry.entries(path)
-    if entries and entries[-1].cut:
-        squeezed = next(one for one in inquiry.decisions if one.reason is Reason.SQUEEZED_OUT)
+    squeezed = next((one for one in inquiry.decisions if one.reason is Reason.SQUEEZED_OUT), None)
+    if entries and entries[-1].cut and squeezed:
         yield f"The model sees only its name: {clause(squeezed, inquiry.names)}."
     elif entries:
         yield f"The model sees its entry in the listing ({counted(entries[-1].tokens, 'token')})."
@@ -132,7 +132,8 @@ def _passed_over(inquiry: Inquiry, path: str, found: Prospect | None) -> Why | N
         return inquiry.absent(path, "supporting_file", cause, f"It belongs to the skill {owner.name}.")
     for made in (*inquiry.decisions, *inquiry.survey.decisions):
         is_own = inquiry.is_same(made.path, path)
-        is_above = paths.is_absolute(made.path) and paths.is_within(path, made.path) and "/rules" not in made.path
+        is_rules = "/.claude/rules/" in f"{made.path}/"
+        is_above = path.startswith(f"{made.path}/") and path.endswith(".md") and not is_rules
         if made.reason in _FAULTS and (is_above or (is_own and (at_home or made.reason is Reason.MALFORMED))):
             cause = clause(made, names)
             cause = cause if is_own else f"the client passes over {names(made.path)}, since {cause}"
