@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from functools import lru_cache
 from pathlib import Path
 
 from lsprotocol import types
@@ -19,6 +20,7 @@ def path_of(uri: str) -> str | None:
     return paths.join(native.inner(found)) if found and "\0" not in found else None
 
 
+@lru_cache(maxsize=4096)
 def uri_of(path: str) -> str:
     return Path(native.outer(path)).as_uri()
 

@@ -1,8 +1,10 @@
 """Starting the server, and keeping it in step with the editor and the disk."""
 
 import asyncio
+import gc
 import logging
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -18,9 +20,10 @@ from ctxsim.editor.server import AT_ONCE, Server
 from ctxsim.editor.views import requests
 from ctxsim.editor.watching import Change
 from ctxsim.errors import CtxsimError
-from ctxsim.fs import paths
 
 POLL_SECONDS = 1.0
+POLL_SHARE = 0.01
+"""Of one core. Where there is much to look at, the pause is longer."""
 _WATCHES = "workspace.did_change_watched_files.dynamic_registration"
 
 
@@ -32,6 +35,7 @@ def serve(folders: Folders) -> int:
         server.feature(method)(handler)
     features.register(server)
     requests.register(server)
+    gc.freeze()  # Each full collection would walk all of LSP's types, in the middle of some answer.
     # pygls closes the stream that it is given.
     server.start_io(stdout=open(sys.stdout.fileno(), "wb", closefd=False))  # noqa: SIM115
     return 0 if server.protocol._shutdown else 1
@@ -108,13 +112,10 @@ def _files_changed(ls: Server, params: types.DidChangeWatchedFilesParams) -> Non
 
 
 def _poll(server: Server) -> None:
-    asyncio.get_running_loop().call_later(POLL_SECONDS, _poll, server)
-    watched = [folder.path for folder in server.folders if server.can(_WATCHES)]
-
-    def is_unwatched(path: str) -> bool:
-        return not any(paths.is_within(path, folder) for folder in watched)
-
-    _refresh(server, lambda folder: watching.polled(folder, is_unwatched))
+    began = time.process_time()
+    _refresh(server, watching.polled)
+    pause = max(POLL_SECONDS, (time.process_time() - began) / POLL_SHARE)
+    asyncio.get_running_loop().call_later(pause, _poll, server)
 
 
 def _refresh(server: Server, change_in: Callable[[Folder], Change]) -> None:

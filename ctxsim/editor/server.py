@@ -4,11 +4,12 @@ import asyncio
 from collections.abc import Iterable
 from importlib.metadata import version
 
+from attrs import asdict
 from cattrs import Converter
 from lsprotocol import types
 from pygls.capabilities import get_capability
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import JsonRPCRequestMessage, default_converter
+from pygls.protocol import JsonRPCRequestMessage, JsonRPCResponseMessage, default_converter
 from pygls.workspace import TextDocument
 
 from ctxsim.editor.addresses import Text, path_of
@@ -98,7 +99,8 @@ class Server(LanguageServer):
 
 
 def _converter() -> Converter:
-    """Leaves the parameters of the extension's requests as dicts, since they hold scenarios."""
+    """The extension's requests and their answers are plain JSON, which pygls would take apart and slowly rebuild."""
     converter: Converter = default_converter()  # type: ignore[no-untyped-call]
     converter.register_structure_hook(JsonRPCRequestMessage, lambda given, cls: cls(**given))
+    converter.register_unstructure_hook(JsonRPCResponseMessage, lambda answer: asdict(answer, recurse=False))
     return converter

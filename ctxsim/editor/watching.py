@@ -1,10 +1,10 @@
 """Noticing that the disk has changed.
 
-An editor's watchers cover only the workspace, and some editors have none. So the server itself looks again at the
-paths that the engine has looked at, which takes in the user's own files wherever settings have put them.
+An editor's watchers cover only the workspace and drop some events, and some editors have none. So the server also
+looks again at each path that the engine has looked at, which takes in the user's own files wherever they are.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from enum import IntEnum
 
 from lsprotocol import types
@@ -22,13 +22,13 @@ class Change(IntEnum):
     """Files may have come or gone."""
 
 
-def polled(folder: Folder, wanted: Callable[[str], bool]) -> Change:
+def polled(folder: Folder) -> Change:
     seen, now = folder.disk, Disk()
     if seen is None:
         return Change.NONE
-    if any(wanted(path) and now.children(path) != names for path, names in seen._children.items()):
+    if any(now.children(path) != names for path, names in seen._children.items()):
         return Change.NAMES
-    changed = [(old, now.entry(path)) for path, old in seen._entries.items() if wanted(path) and now.entry(path) != old]
+    changed = [(old, now.entry(path)) for path, old in seen._entries.items() if now.entry(path) != old]
     return max((Change.TEXT if old and new else Change.NAMES for old, new in changed), default=Change.NONE)
 
 

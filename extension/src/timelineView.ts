@@ -25,6 +25,7 @@ export class TimelineView {
     context.onDidShow(() => {
       const { folder, step } = context.moment;
       this.tree.view.description = step === undefined ? undefined : `step ${step} of ${this.timeline.moves.length}`;
+      void vscode.commands.executeCommand("setContext", "ctxsim.atStep", step !== undefined);
       if (folder === this.folder) return;
       this.folder = folder;
       void this.refresh();

@@ -33,6 +33,11 @@ def test_each_step_shows_its_gains_and_losses(editor, shop):
     assert cleared["description"] == first["description"].replace("+", "−")
 
 
+def test_a_compaction_shows_what_comes_back(editor, shop):
+    step = editor.view("timeline", folder=shop, timeline=timeline("read:api/orders.ts", "compact"))[2]
+    assert changes(step) == [("sync", "api/CLAUDE.md"), ("sync", "api.md")]
+
+
 def test_the_context_view_at_a_step(editor, shop):
     made = timeline("read:web/cart.tsx", "clear")
     assert sections(editor.view("context", folder=shop, timeline=made, step=1))["Loaded after step 1"][-1] == (

@@ -35,18 +35,18 @@ def rows(moment: Moment) -> Iterator[Row]:
         yield Row(remark, icon="warning", color=WARNING)
     yield from _for_a_file(moment) if moment.step is None else _at_a_step(moment)
     if absent := list(_not_loaded(moment)):
-        yield Row("Not loaded", children=absent)
+        yield Row("Not loaded", icon="diff-ignored", children=absent)
     yield _rest(moment)
     if notes := dict.fromkeys(note for step in moment.steps for note in step.notes if note != remark):
-        yield Row("Notes", str(len(notes)), expanded=False, children=[Row(note, icon="info") for note in notes])
+        yield Row("Notes", str(len(notes)), icon="info", expanded=False, children=list(map(Row, notes)))
 
 
 def _for_a_file(moment: Moment) -> Iterator[Row]:
     start, latest, painter = moment.steps[0], moment.steps[-1], moment.painter
-    yield _section("Loaded at the start", loaded(start.context.items), painter.items)
+    yield _section("Loaded at the start", "play", loaded(start.context.items), painter.items)
     if moment.file:
         added = loaded(only_in(latest.context, start.context))
-        section = _section(f"Added by {paths.name(moment.file)}", added, painter.items)
+        section = _section(f"Added by {paths.name(moment.file)}", "diff-added", added, painter.items)
         section.key = "added"
         section.children += painter.remarks(latest)
         yield section
@@ -57,15 +57,15 @@ def _at_a_step(moment: Moment) -> Iterator[Row]:
     if latest.subagent and latest.event:
         inner = moment.painter_of((*moment.steps, *latest.subagent))
         items = loaded(latest.subagent[-1].context.items)
-        yield _section(f"In the {latest.event.subject} subagent", items, inner.items)
+        yield _section(f"In the {latest.event.subject} subagent", "hubot", items, inner.items)
     label = f"Loaded after step {number}" if number else "Loaded at the start"
-    section = _section(label, loaded(latest.context.items), moment.painter.items)
+    section = _section(label, "history", loaded(latest.context.items), moment.painter.items)
     section.key = "step"
     yield section
 
 
-def _section(label: str, items: Sequence[Item], paint: Callable[[Sequence[Item]], list[Row]]) -> Row:
-    return Row(label, size(items) if items else "nothing", children=paint(items))
+def _section(label: str, icon: str, items: Sequence[Item], paint: Callable[[Sequence[Item]], list[Row]]) -> Row:
+    return Row(label, size(items) if items else "nothing", icon=icon, children=paint(items))
 
 
 def _not_loaded(moment: Moment) -> Iterator[Row]:
@@ -90,7 +90,7 @@ def _not_loaded(moment: Moment) -> Iterator[Row]:
             "In other folders",
             counted(len(others), "file"),
             tooltip,
-            "folder",
+            "files",
             FAINT,
             expanded=False,
             children=children,
@@ -119,4 +119,5 @@ def _rest(moment: Moment) -> Row:
     own = Row("Claude Code's own prompt and tools", counted(context.overhead, "token"), icon="gear")
     total = counted(context.overhead + sum(item.tokens for item in items), "token")
     description = "at least " * any(not item.size_known for item in items) + total
-    return Row("Also in context", description, expanded=False, children=[own, *moment.painter.items(items)])
+    children = [own, *moment.painter.items(items)]
+    return Row("Also in context", description, icon="ellipsis", expanded=False, children=children)

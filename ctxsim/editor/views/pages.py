@@ -14,7 +14,7 @@ def preview(moment: Moment) -> Json:
         kind = (item.scope or "").replace("_", " ") if item.kind == "instructions" else kind_of(item)
         facts = (item.path and names(item.path), item.name, kind, size([item]))
         headings.append(len(lines))
-        lines.append(printable(f"==> {' · '.join(fact for fact in facts if fact)} <=="))
+        lines.append(printable(f"==> {' · '.join(fact for fact in facts if fact)}"))
         lines += fold_line_ends(item.text).removesuffix("\n").split("\n") if item.text else ()
         lines.append("")
     return {"text": "\n".join(lines) or "Nothing is loaded.", "headings": headings}

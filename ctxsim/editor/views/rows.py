@@ -18,7 +18,7 @@ from ctxsim.fs import paths
 Json = dict[str, Any]
 
 WARNING = "list.warningForeground"
-FAINT = "disabledForeground"
+FAINT = "descriptionForeground"
 _SCOPE_COLORS = {
     "managed": "charts.red",
     "user": "charts.purple",
@@ -47,6 +47,7 @@ _KINDS = {
     "summary": ("fold", "summary"),
 }
 """An icon, and what the kind is called."""
+_FOLDED = ("skill_listing", "agent_listing", "mcp_server")
 _COMMON_NAMES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "SKILL.md", "README.md")
 _WAITS = (Reason.WAITING, Reason.NO_MATCH, Reason.ASLEEP)
 
@@ -106,7 +107,7 @@ class Painter:
         by_path: dict[str | None, Row] = {}
         for kind, run in groupby(items, lambda item: item.kind):
             alike = list(run)
-            if kind.endswith("listing") and len(alike) > 1:
+            if kind in _FOLDED and len(alike) > 1:
                 label, rows = f"{len(alike):,} {kind_of(alike[0])}s", list(map(self.item, alike))
                 top.append(Row(label, size(alike), icon=rows[0].icon, key=kind, expanded=False, children=rows))
                 continue
@@ -144,7 +145,7 @@ class Painter:
         return self._linked(row, decision.path, decision.chain, opens_cause=True)
 
     def file(self, path: str) -> Row:
-        return self._linked(Row(self.names(path), icon="file", color=FAINT), path, (), opens_cause=False)
+        return self._linked(Row(self.names(path), icon="book", color=FAINT), path, (), opens_cause=False)
 
     def remarks(self, step: Step) -> Iterator[Row]:
         """What went otherwise than the event asked."""

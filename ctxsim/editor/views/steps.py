@@ -12,7 +12,8 @@ from ctxsim.editor.views.moments import Moment
 from ctxsim.editor.views.rows import WARNING, Json, Painter, Row, size
 from ctxsim.editor.views.timelines import Timeline
 from ctxsim.engine.context import Context, Step, only_in
-from ctxsim.engine.events import AutoCompact, FileEvent
+from ctxsim.engine.decisions import Reason
+from ctxsim.engine.events import AutoCompact, Compact, FileEvent
 from ctxsim.engine.items import Item
 from ctxsim.errors import CtxsimError
 
@@ -66,7 +67,7 @@ def _steps(moment: Moment, steps: Sequence[Step], outer: Sequence[Step] = ()) ->
         if step.event is None:
             items = loaded(step.context.items)
             label = "Its start" if outer else "Start"
-            yield Row(label, size(items), icon="debug-start", expanded=False, children=painter.items(items))
+            yield Row(label, size(items), icon="play", expanded=False, children=painter.items(items))
             continue
         event, before = step.event, steps[number - 1].context
         subject = painter.short(event.path) if isinstance(event, FileEvent) else event.subject
@@ -78,7 +79,7 @@ def _steps(moment: Moment, steps: Sequence[Step], outer: Sequence[Step] = ()) ->
         row.children += _steps(moment, step.subagent or (), painter.steps)
         row.children += (_marked(one, "add", _GAINED) for one in painter.items(gained))
         row.children += (_loss(painter, item, step) for item in lost)
-        row.children += _uncertain(painter, step.context, gained) if lost else ()
+        row.children += _survivors(painter, step.context, gained) if isinstance(event, Compact) else ()
         yield row
 
 
@@ -88,7 +89,7 @@ def _difference(gained: Sequence[Item], lost: Sequence[Item]) -> str:
     return f"{' '.join(sides)} tokens{unknown}" if sides else "no change"
 
 
-def _marked(row: Row, icon: str, color: str) -> Row:
+def _marked(row: Row, icon: str, color: str | None) -> Row:
     row.icon, row.color, row.key = icon, color, f"{icon} {row.key}"
     row.children = [_marked(child, icon, color) for child in row.children]
     return row
@@ -103,9 +104,12 @@ def _loss(painter: Painter, item: Item, step: Step) -> Row:
     return _marked(row, "remove", _LOST)
 
 
-def _uncertain(painter: Painter, context: Context, shown: Sequence[Item]) -> Iterator[Row]:
-    kept = (item for item in loaded(context.items) if not item.certain and item not in shown)
-    return (_marked(painter.item(item), "question", WARNING) for item in kept)
+def _survivors(painter: Painter, context: Context, gained: Sequence[Item]) -> Iterator[Row]:
+    for item in loaded(context.items):
+        if item.reason == Reason.COMPACT and (item.lazy or item.kind == "skill") and item not in gained:
+            row = painter.item(item)
+            row.description = f"{size([item])} · {'comes back' if item.certain else 'may come back'}"
+            yield _marked(row, "sync", None if item.certain else WARNING)
 
 
 def _add_outcomes(row: Row, checked: Sequence[Checked]) -> None:

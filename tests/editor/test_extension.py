@@ -1,0 +1,197 @@
+"""The packaged extension in a real VS Code. A window is slow to open, so these tests share one."""
+
+import json
+import os
+import signal
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.editor.workbench import Workbench, code_server, ctxsim_at, program, until
+from tests.support.trees import lay_out
+
+pytestmark = pytest.mark.browser
+
+# No language here has a server in VS Code, which would only take time from the test.
+SHOP = {
+    "CLAUDE.md": "# Shop\n\n<!-- For maintainers. -->\n\n@docs/style.md\n",
+    "docs/style.md": "Money is in cents.\n",
+    ".claude/rules/handlers.md": "---\npaths: api/**\n---\nValidate each request.\n",
+    ".claude/rules/typed.md": "---\npaths: db/**\n---\nName each column.\n",
+    ".claude/rules/foreign.md": "---\nglobs: db/**\n---\nNever drop a table.\n",
+    "api/CLAUDE.md": "Handlers live here.\n",
+    "api/orders.py": "orders = []\n",
+    "api/$(bug) [x](y) <b>.py": "",
+    "web/CLAUDE.md": "Colours come from the theme.\n",
+    "web/cart.rb": "cart = []\n",
+    "db/schema.sql": "select 1;\n",
+}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program("chromium"))
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    return lay_out(tmp_path_factory.mktemp("extension") / "shop", SHOP)
+
+
+@pytest.fixture(scope="module")
+def window(browser, shop):
+    """A workspace with two roots, and ctxsim in the first one's environment."""
+    machine = shop.parent
+    ctxsim_at(shop / ".venv/bin/ctxsim", machine)
+    roots = json.dumps({"folders": [{"path": "shop"}, {"path": "other"}]})
+    lay_out(machine, {"both.code-workspace": roots, "other/AGENTS.md": "Other.\n", "other/main.go": ""})
+    with code_server(machine) as address:
+        window = Workbench(browser, address, machine / "both.code-workspace")
+        window.shows("Context", "Loaded at the start")
+        yield window
+        window.page.context.close()
+
+
+def test_the_list_follows_the_active_file(window):
+    window.open("api/orders.py")
+    window.shows("Context", "CLAUDE.md", "style.md", "Added by orders.py", "api/CLAUDE.md", "handlers.md", "Not loaded")
+    expect(window.status).to_contain_text("tokens")
+    before = window.status.inner_text()
+    window.open("web/cart.rb")
+    window.shows("Context", "Added by cart.rb", "web/CLAUDE.md", "Not loaded", "handlers.md")
+    expect(window.status).not_to_have_text(before)
+    window.open("main.go")
+    window.shows("Context", "Loaded at the start", "AGENTS.md", "Added by main.go")
+
+
+def test_a_rule_appears_as_its_pattern_is_typed(window, shop):
+    window.open("web/cart.rb")
+    window.shows("Context", "Added by cart.rb", "Not loaded", "typed.md")
+    window.row("Context", "typed.md").click()
+    window.replace_line("db/**", "paths: web/*.rb")
+    window.shows("Context", "Added by cart.rb", "typed.md", "Not loaded")
+    expect(window.editor.get_by_text("1 matching file")).to_be_visible()
+    assert (shop / ".claude/rules/typed.md").read_text() == SHOP[".claude/rules/typed.md"]
+
+
+def test_a_quick_fix(window):
+    window.open("db/schema.sql")
+    window.shows("Context", "Loaded at the start", "foreign.md", "Added by schema.sql")
+    window.open(".claude/rules/foreign.md")
+    expect(window.editor.locator(".squiggly-warning").first).to_be_attached()
+    window.editor.locator(".view-line", has_text="globs").click(position={"x": 12, "y": 6})
+    window.command("Quick Fix...")
+    fix = window.page.locator(".action-widget").get_by_text("Rename `globs` to `paths`")
+    expect(fix).to_be_visible()
+    window.page.keyboard.press("Enter")
+    expect(window.editor.locator(".view-line", has_text="paths: db/**")).to_be_visible()
+    window.shows("Context", "Added by schema.sql", "foreign.md", "Not loaded")
+    window.command("File: Revert File")
+
+
+def test_a_timeline_with_a_compaction_is_reordered_saved_and_opened(window, shop):
+    window.open("api/orders.py")
+    window.shows("Context", "Added by orders.py")
+    timeline = window.pane("Timeline")
+    window.act(timeline, "Add a Read of This File")
+    window.shows("Timeline", "Start", "read orders.py", "api/CLAUDE.md", "handlers.md")
+    window.act(timeline, "Add an Event")
+    window.choose("Compact")
+    window.shows("Timeline", "read orders.py", "compact")
+    window.shows("Context", "Loaded after step 2", "handlers.md", "Not loaded")
+    window.act(window.row("Timeline", "compact"), "Move Up")
+    window.shows("Timeline", "compact", "read orders.py")
+    window.shows("Context", "Loaded after step 1", "Not loaded", "handlers.md")
+    window.act(timeline, "Next Step")
+    window.shows("Context", "Loaded after step 2")
+    window.act(window.row("Timeline", "compact"), "Remove Event")
+    expect(window.row("Timeline", "compact")).to_have_count(0)
+
+    window.command("ctxsim: Save the Timeline as a Scenario")
+    window.accept_path("timeline.ctxsim.yaml")
+    expect(window.editor.locator(".view-line", has_text="read: api/orders.py")).to_be_visible()
+    window.command("ctxsim: Empty the Timeline")
+    expect(timeline.get_by_text("Play a conversation")).to_be_visible()
+    window.command("ctxsim: Open a Scenario in the Timeline")
+    window.choose("timeline.ctxsim.yaml")
+    window.shows("Timeline", "read orders.py", "1 expectation met")
+
+
+def test_the_preview_follows_the_view(window):
+    window.open("api/orders.py")
+    window.command("ctxsim: Show Context for This File")
+    window.shows("Context", "Added by orders.py")
+    window.act(window.pane("Context"), "Preview the Text")
+    preview = window.page.locator(".monaco-editor[data-uri^='ctxsim:']")
+    expect(preview).to_contain_text("Handlers live here.")
+    expect(preview).not_to_contain_text("For maintainers")
+    window.open("web/cart.rb")
+    expect(preview).to_contain_text("Colours come from the theme.")
+    window.command("View: Close Editors in Other Groups")
+
+
+def test_comments_are_dimmed_and_an_import_has_a_hover(window):
+    window.open("shop/CLAUDE.md")
+    expect(window.editor.locator(".squiggly-inline-unnecessary").first).to_contain_text("<!--")
+    window.hover_shows(window.editor.locator(".detected-link").first, "loads in every conversation")
+
+
+def test_the_lens_lists_files_whose_names_stay_text(window):
+    name = "$(bug) [x](y) <b>.py"
+    window.open(".claude/rules/handlers.md")
+    window.editor.get_by_text("3 matching files").click()
+    window.choose(f"api/{name}")
+    window.shows("Context", f"Added by {name}")
+
+
+def test_the_pickers_and_the_budget(window, shop):
+    window.open("api/orders.py")
+    window.shows("Context", "Added by orders.py")
+    header = window.pane("Context").locator(".pane-header")
+    window.act(header, "Choose the Claude Code Version")
+    window.choose("2.1.240")
+    expect(header).to_contain_text("2.1.240")
+    window.act(header, "Choose the Launch Folder")
+    window.choose("api")
+    window.shows("Context", "Loaded at the start", "shop/CLAUDE.md", "CLAUDE.md", "Added by orders.py")
+    window.act(header, "Choose the Launch Folder")
+    window.choose("shop")
+    window.act(header, "Choose the Claude Code Version")
+    window.choose("Default")
+    expect(header).not_to_contain_text("2.1.240")
+    lay_out(shop, {"ctxsim.toml": "[budgets]\nread = 5\n"})
+    expect(window.status).to_contain_text("over budget")
+    (shop / "ctxsim.toml").unlink()
+    expect(window.status).not_to_contain_text("over budget")
+
+
+def test_a_crashed_server_restarts(window, shop):
+    started = shop / ".venv/bin/ctxsim.pids"
+    before = started.read_text().split()
+    os.kill(int(before[-1]), signal.SIGKILL)
+    until(lambda: started.read_text().split() != before, lambda: "a new server")
+    window.open("db/schema.sql")
+    window.shows("Context", "Added by schema.sql")
+    window.command("ctxsim: Show the Log")
+    expect(window.page.locator(".part.panel")).to_contain_text("Server will restart")
+    window.command("View: Toggle Panel Visibility")
+
+
+def test_a_missing_ctxsim_and_an_untrusted_workspace(browser, tmp_path):
+    folder = lay_out(
+        tmp_path / "stranger", {"CLAUDE.md": "Hello.\n", ".vscode/settings.json": '{"ctxsim.path": "x/y"}'}
+    )
+    for name in (".venv/bin/ctxsim", "x/y", "bin/ctxsim", "bin/git"):
+        ctxsim_at(folder / name, tmp_path)
+    (folder / ".git").mkdir()
+    trust = {"security.workspace.trust.enabled": True}
+    with code_server(tmp_path, trust, path=[folder / "bin", tmp_path / "installed"]) as address:
+        window = Workbench(browser, address, folder)
+        for words in ("ctxsim was not found", "pipx install .", "This workspace is not trusted"):
+            expect(window.sidebar).to_contain_text(words)
+        ctxsim_at(tmp_path / "installed/ctxsim", tmp_path)
+        window.sidebar.get_by_role("button", name="Look Again").click()
+        window.shows("Context", "Loaded at the start", "CLAUDE.md")
+        assert list(folder.rglob("*.pids")) == []
+        window.page.context.close()
