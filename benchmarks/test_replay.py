@@ -4,7 +4,6 @@ import random
 import re
 import subprocess
 import sys
-import time
 
 import pytest
 
@@ -15,10 +14,10 @@ PACKAGES, RULES = 40, 20
 
 # The peak that getrusage gives starts at that of the parent process.
 _MEASURED = """
-import sys
+import sys, time
 from ctxsim.cli.main import main
 status = main(sys.argv[1:])
-print(open("/proc/self/status").read(), file=sys.stderr)
+print(open("/proc/self/status").read(), time.process_time(), file=sys.stderr)
 sys.exit(status)
 """
 
@@ -68,11 +67,11 @@ def test_memory(tmp_path, lines_of_text, calls_per_compaction):
     command = [sys.executable, "-c", _MEASURED, "replay", transcript, "-C", tmp_path / "project", "--project-only"]
     try:
         for flags in ([], ["--json"], ["--save", tmp_path / "saved.yaml"]):
-            begun = time.perf_counter()
             done = subprocess.run([*command, *flags], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
             assert done.returncode == 0, done.stderr
             peak = int(re.search(r"VmHWM:\s*(\d+) kB", done.stderr)[1]) * 1024
-            print(f"\n{calls:,} calls {flags[:1]}: {peak / 1e6:.0f} MB, {time.perf_counter() - begun:.0f} s", end="")
+            seconds = float(done.stderr.split()[-1])
+            print(f"\n{calls:,} calls {flags[:1]}: {peak / 1e6:.0f} MB, {seconds:.0f} s of processor time", end="")
             assert peak < MOST_MEMORY
     finally:
         transcript.unlink()

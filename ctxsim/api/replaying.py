@@ -96,6 +96,7 @@ def usage(project: Project, found: Sequence[Transcript], progress: Progress | No
             progress(min(before + read, total), total)
 
     for transcript in found:
+        # A project holds every file that it has read, so each transcript gets a fresh one.
         replay = Replay(project.with_options().refresh(), transcript)
         for _ in replay.moments(partial(report, done)):
             pass
@@ -140,7 +141,7 @@ def _launched_as(project: Project, transcript: Transcript) -> Project:
     recorded = native.inner(transcript.folder)
     real = project._fs.real(recorded) if paths.is_absolute(recorded) else None
     is_ours = real is not None and paths.is_within(real, project.root) and project._fs.is_folder(real)
-    return project.with_options(cwd=transcript.folder) if is_ours else project
+    return project.with_options(cwd=transcript.folder) if is_ours and real != project.folder else project
 
 
 def _setup(project: Project) -> Setup:

@@ -212,3 +212,38 @@ def test_fields_of_any_type_do_not_stop_a_replay(tmp_path_factory, name, version
     path.write_text("\n".join(map(json.dumps, lines)))
     replay, moments = replayed(case(name)["files"], path)
     assert replay.findings.steps == len(moments) > 1
+
+
+def test_a_file_that_is_logged_again_under_its_real_name_is_not_sent(path):
+    with Log(path) as log:
+        for folder in ("link", "real"):
+            log.read(f"{folder}/x.ts")
+            log.load(f"{folder}/CLAUDE.md", "text")
+        log.reply()
+    replay, moments = replayed({"real/CLAUDE.md": "text", "real/x.ts": "", "link": {"symlink": "real"}}, path)
+    assert (held(moments[-1]), differences(replay)) == (["link/CLAUDE.md"], [])
+
+
+@pytest.mark.parametrize(
+    ("on_disk", "logged", "sent", "changed"),
+    [("> a", "> a", "a", 0), ("a\n" * 201, "a\n" * 200 + "\nwarning", "a\n" * 200, 0), ("now", "then", "then", 1)],
+    ids=["cleaned", "cut", "changed"],
+)
+def test_the_memory_index(path, on_disk, logged, sent, changed):
+    index = "/home/dev/.claude/projects/-home-dev-proj/memory/MEMORY.md"
+    with Log(path) as log:
+        log.prompt()
+        log.startup({index: logged}, "AutoMem")
+    replay, (start, _) = replayed({index: on_disk}, path)
+    assert (start.step.context.text.strip(), len(replay.findings.changed)) == (sent.strip(), changed)
+    assert differences(replay) == []
+
+
+def test_hundreds_of_source_files_do_not_push_a_rule_out_of_the_table(path):
+    with Log(path, OLD) as log:
+        log.read("a/x.ts")
+        log.load(".claude/rules/a.md", "rule\n", RULE)
+        for number in range(3 * history.KEPT_ITEMS):
+            log.read(f"a/file{number}.ts")
+        log.reply()
+    assert differences(replayed(FILES, path)[0]) == []

@@ -79,8 +79,11 @@ def _replay(project: Project, options: argparse.Namespace) -> None:
     if options.save is not None:
         _check_target(Path(options.save))
     transcript = replaying.find(project, options.transcript)
-    home_ground = os.path.isdir(transcript.folder) and os.path.isabs(transcript.folder) and options.folder == "."
-    replay = Replay(project.with_options(cwd=transcript.folder) if home_ground else project, transcript)
+    recorded = transcript.folder
+    is_elsewhere = os.path.isabs(recorded) and os.path.isdir(recorded) and not os.path.samefile(recorded, ".")
+    replay = Replay(
+        project.with_options(cwd=recorded) if is_elsewhere and options.folder == "." else project, transcript
+    )
     with progress.bar("Replaying") as report:
         moments = replay.moments(report, drafting=options.save is not None)
         if options.json:

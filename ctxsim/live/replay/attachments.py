@@ -33,7 +33,7 @@ def lazy_files(attachment: Record, relocate: Relocation) -> list[Load]:
         case {"type": "hook_additional_context", "hookName": str(name)} if name in _AGENTS_MD_HOOKS:
             # A nested AGENTS.md comes from a built-in plugin, so it is logged as a hook's output.
             headed = (_HEADED_BY_PATH.fullmatch(part) for part in hook_texts(attachment))
-            return [Load(relocate(found[1]), found[2]) for found in headed if found]
+            return [Load(relocate(found[1]), found[2], by_plugin=True) for found in headed if found]
     return []
 
 

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from itertools import filterfalse
 
 from ctxsim.engine import events, lazy
 from ctxsim.engine.decisions import Reason
@@ -11,7 +12,7 @@ from ctxsim.engine.turn import Turn
 from ctxsim.live.replay import acts, history
 from ctxsim.live.replay.moments import Moment
 from ctxsim.live.replay.past import SteadyWorld
-from ctxsim.live.replay.rounds import Act, Round
+from ctxsim.live.replay.rounds import Act, Load, Round
 from ctxsim.live.replay.side import Side
 
 Delegate = Callable[[Side, Act], tuple[Moment, ...] | None]
@@ -37,9 +38,8 @@ class Exchange:
 
     def moments(self) -> Iterator[Moment]:
         side, seen = self._side, set(self._attached) | self._met
-        history.fold(side.turn)
-        start = side.turn.log
         self._restore()
+        start = side.turn.log
         while self._acts:
             yield self._play(self._acts.popleft(), start)
         side.seen |= seen
@@ -47,6 +47,7 @@ class Exchange:
     def _restore(self) -> None:
         side = self._side
         side.turn = turn = side.turn.next()
+        history.fold(turn)
         if not isinstance(turn.world, SteadyWorld):
             turn.world = SteadyWorld(turn.setup, turn.fs, turn.world.memo)
         for load in self._loads.values():
@@ -88,7 +89,7 @@ class Exchange:
             return self._checked_load(item, act, before)
         if item.kind == "attachment" and (self._round.complete or self._round.attached):
             file = self._attached.pop(item.path or "", None)
-            return file and file.item(self._count)
+            return file.item(self._count) if file else None
         return None if item.kind == "notice" else item
 
     def _checked_load(self, item: Item, act: Act, before: Turn) -> Item | None:
@@ -114,15 +115,21 @@ class Exchange:
         """What the log has and no act gave."""
         side, turn = self._side, self._side.turn
         side.noticed.update(path for path, _ in self._round.notices)
-        for load in self._loads.values():
+        for load in filterfalse(self._is_withheld, self._loads.values()):
             if not self._is_undecided and load.parent not in side.noticed:
                 side.differs("only_in_log", load.path)
             yield side.enter(load, side.item_of(load))
         yield from (file.item(self._count) for file in self._attached.values())
         for path, lines in self._round.notices:
             known = turn.table.get(path)
-            turn.remember(path, Met.WRITTEN, item=known and known.item)
+            turn.remember(path, Met.WRITTEN, item=known.item if known else None)
             yield Item("notice", path, lines, self._count(lines), "change", wrapping=turn.client.wrapping.notice)
+
+    def _is_withheld(self, load: Load) -> bool:
+        """A file that is in context through a link is logged again, but not sent (symlink-path-as-given)."""
+        turn = self._side.turn
+        is_copy = any(made.path == load.path and made.reason is Reason.ALREADY_LOADED for made in turn.decisions)
+        return is_copy and turn.client.skips_text_in_context and load.path not in self._present
 
     def _put_in_order(self, start: Log[Item]) -> None:
         if len(self._round.loads) > 1:
@@ -131,7 +138,8 @@ class Exchange:
 
     def _in_order(self, items: list[Item]) -> list[Item]:
         """Sibling rules and parallel calls load in an order that only the log knows."""
-        rank: dict[str | None, int] = {load.path: number for number, load in enumerate(self._round.loads)}
+        sent = sorted(self._round.loads, key=lambda load: load.by_plugin)
+        rank: dict[str | None, int] = {load.path: number for number, load in enumerate(sent)}
         loaded = sorted((item for item in items if item.lazy), key=lambda item: rank.get(item.path, len(rank)))
         return history.swapped(items, lambda item: item.lazy, loaded)
 

@@ -11,6 +11,7 @@ FOLDED = "earlier"
 KEPT_ITEMS = 50
 KEPT_TEXT = 20_000
 """Characters, of one item and of those that are kept together."""
+_KEPT_SOURCES = 10
 _FOLDABLE = ("prompt", "read", "write", "tool_result", "notice", "reminder")
 
 
@@ -43,6 +44,7 @@ def shortened(item: Item) -> Item:
 
 def fold(turn: Turn) -> None:
     """Replace all but the latest of the conversation's own items by one, so that a step's size has a bound."""
+    _forget_sources(turn)
     items = list(turn.log)
     own = [index for index, item in enumerate(items) if _is_foldable(item)]
     if len(own) <= 2 * KEPT_ITEMS and sum(len(items[index].text or "") for index in own) <= 2 * KEPT_TEXT:
@@ -58,6 +60,15 @@ def fold(turn: Turn) -> None:
     known = all(item.size_known for item in old)
     items[own[0]] = Item("tool_result", None, None, tokens, FOLDED, size_known=known, wrapping=wrapping)
     turn.log = Log(latest=tuple(item for index, item in enumerate(items) if index not in gone))
+
+
+def _forget_sources(turn: Turn) -> None:
+    """The engine holds each known file's text and looks at it after every change. The log makes that needless."""
+    if len(turn.table) > 2 * KEPT_ITEMS:
+        sources = [path for path, known in turn.table.items() if not (known.item or path.endswith(".md"))]
+        for path in sorted(sources, key=lambda path: turn.table[path].time)[:-_KEPT_SOURCES]:
+            del turn.table[path]
+            turn.calls.pop(path, None)
 
 
 def _is_foldable(item: Item) -> bool:

@@ -13,6 +13,7 @@ from ctxsim.live.replay.moments import Moment
 from ctxsim.live.replay.past import same_text
 from ctxsim.live.replay.rounds import Attached, Load, Opening
 from ctxsim.live.replay.side import Side
+from ctxsim.text.cutoff import cut
 
 
 def restore(side: Side, opening: Opening) -> bool:
@@ -130,8 +131,9 @@ def _as_logged(side: Side, simulated: Sequence[Item], opening: Opening, reason: 
 
 def _memory(side: Side, load: Load, reason: Reason) -> Item:
     item = next((item for item in side.turn.startup.items if item.path == load.path), None)
-    # The client's warning follows a text that it has cut.
-    if item and same_text(item.text, load.text[: len(item.text or "")] if item.cut else load.text):
+    # The log has it before it is cleaned, and with the client's warning after a cut.
+    sent = cut(load.text, side.turn.client.memory_cutoff).text
+    if item and same_text(item.text, sent[: len(item.text or "")] if item.cut else sent):
         return side.confirmed(item, replace(load, text=item.text or ""))
     if item or not side.turn.fs.is_file(load.path):
         side.past.report(load.path)

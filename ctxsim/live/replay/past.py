@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from inspect import unwrap
 
 from ctxsim.engine import sources
 from ctxsim.engine.decisions import Reason
@@ -34,9 +35,12 @@ class SteadyWorld(World):
     """Keeps what it has worked out across a change to a source file, of which a conversation has hundreds."""
 
     def changed(self, changes: Mapping[str, Content | None], time: int) -> World:
-        imported = {key[1][:1] for key in self.memo if isinstance(key, tuple)}
-        matters = any(path.endswith((".md", ".json")) or "/." in path or (path,) in imported for path in changes)
-        return SteadyWorld(self.setup, self.fs.overlaid(changes, time), {} if matters else self.memo)
+        memo = {} if any(map(self._may_matter, changes)) else self.memo
+        return SteadyWorld(self.setup, self.fs.overlaid(changes, time), memo)
+
+    def _may_matter(self, path: str) -> bool:
+        is_imported = (unwrap(sources.read), (path,)) in self.memo
+        return is_imported or path.endswith((".md", ".json")) or "/." in path
 
 
 class Past:

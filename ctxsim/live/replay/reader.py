@@ -132,9 +132,10 @@ class _Reader:
         opening.preserved = [file for uuid, file in self._files if uuid in kept]
 
     def _attachment(self, record: Record) -> None:
-        given, relocate, last = record.get("attachment"), self._relocate, self.held[-1:]
+        given = record["attachment"] if isinstance(record.get("attachment"), dict) else {}
+        relocate, last = self._relocate, self.held[-1:]
         returning = next((part for part in last if isinstance(part, Opening) and part.event == events.Compact()), None)
-        if isinstance(given, dict) and (loads := attachments.lazy_files(given, relocate)):
+        if loads := attachments.lazy_files(given, relocate):
             self._files += ((record["uuid"], load) for load in loads)
             (returning.brought_back if returning else self._round().loads).extend(loads)
             return

@@ -30,6 +30,8 @@ class Load:
     """The file as it was on disk."""
     parent: str | None = None
     by_pattern: bool = False
+    by_plugin: bool = False
+    """It is logged before the other files of its round, and sent after them."""
 
 
 @dataclass(frozen=True)
