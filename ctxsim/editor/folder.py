@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import date
 from functools import cached_property
 
 from ctxsim.analysis.checks.listing import INSTRUCTION_NAMES, Listing
@@ -129,7 +130,7 @@ class Folder:
         return real in self._met or any(paths.is_within(real, folder) for folder in memory_folders)
 
     def _scene(self, path: str) -> Scene:
-        return replace(checking._scene(self.project, None, path, None), listing=self.listing)
+        return replace(checking._scene(self.project, date.today(), path, None), listing=self.listing)
 
     def _relist(self) -> None:
         self._forget("listing")

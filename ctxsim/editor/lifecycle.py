@@ -95,7 +95,8 @@ def _closed(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
 def _edit(server: Server, uri: str, update: Callable[[str], bool]) -> None:
     server.check([uri], AT_ONCE)
     if (path := path_of(uri)) and update(path):
-        if True in [folder.edited(path) for folder in server.folders]:
+        affected = [folder for folder in server.folders if folder.edited(path)]
+        if affected:
             server.set_up_changed(typed_in=uri)
         else:
             server.redraw()

@@ -58,13 +58,14 @@ export class Connection {
     const client = this.client;
     this.client = undefined;
     if (client?.isRunning()) await client.dispose().catch((error: unknown) => this.log.warn(messageOf(error)));
+    else client?.serverProcess?.kill();
   }
 
   private get launches(): Record<string, Launch> {
     return this.context.workspaceState.get(LAUNCHES, {});
   }
 
-  private async start(): Promise<void> {
+  private start(): void {
     const folders = (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === "file");
     const site: Site = { folders: folders.map(({ uri }) => uri.fsPath), trusted: vscode.workspace.isTrusted };
     const settings = vscode.workspace.getConfiguration("ctxsim");
@@ -77,11 +78,12 @@ export class Connection {
       this.enter(setting ? "wrongPath" : "missing");
     } else {
       this.enter("starting");
-      await this.launch(found, ["serve", ...settings.get<string[]>("arguments", [])], site);
+      this.launch(found, ["serve", ...settings.get<string[]>("arguments", [])], site);
     }
   }
 
-  private async launch(command: string, args: string[], site: Site): Promise<void> {
+  /** It does not wait, so that a program which never answers can still be replaced. */
+  private launch(command: string, args: string[], site: Site): void {
     // Version managers read the working directory to choose what to run, and Windows searches it for programs.
     const cwd = site.trusted ? site.folders[0] : this.context.extensionPath;
     const client: LanguageClient = new LanguageClient(
@@ -102,7 +104,7 @@ export class Connection {
           error: async (...given) => ({ ...(await usual.error(...given)), handled: true }),
           // What fails at the start would only fail again.
           closed: async () => ({
-            ...(this.running ? await usual.closed() : { action: CloseAction.DoNotRestart }),
+            ...(client === this.client && this.running ? await usual.closed() : { action: CloseAction.DoNotRestart }),
             handled: true,
           }),
         },
@@ -111,14 +113,21 @@ export class Connection {
     const usual: ErrorHandler = client.createDefaultErrorHandler();
     this.client = client;
     client.onNotification("ctxsim/changed", () => this.changed.fire());
+    const enter = (phase: Phase) => {
+      if (client === this.client) this.enter(phase);
+    };
+    // The state turns to Running before the server has been told of the open documents; `start` waits for that.
+    const started = () =>
+      client.start().then(
+        () => enter("running"),
+        () => enter("failed"),
+      );
     client.onDidChangeState(({ newState }) => {
-      if (client !== this.client) return;
-      if (newState !== State.Running) this.enter(newState === State.Starting ? "starting" : "failed");
-      // The state changes before the server has been told of the open documents.
-      else void client.start().then(() => this.enter("running"));
+      if (newState === State.Running) void started();
+      else enter(newState === State.Starting ? "starting" : "failed");
     });
     this.log.info(`Starting ${[command, ...args].join(" ")}`);
-    await client.start().catch(() => this.enter("failed"));
+    client.start().catch(() => enter("failed"));
   }
 
   private enter(phase: Phase): void {

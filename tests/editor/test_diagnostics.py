@@ -99,6 +99,13 @@ def test_what_lies_past_the_memory_cutoff_is_dimmed(editor, shop, text, start):
     assert [one[:2] for one in found] == ([start] if start else [])
 
 
+def test_an_agents_memory_is_dimmed_past_its_cutoff(editor, shop):
+    agent = "---\nname: critic\ndescription: Reviews.\nmemory: project\n---\nReview.\n"
+    index = lay_out(shop, {".claude/agents/critic.md": agent}) / ".claude/agent-memory/critic/MEMORY.md"
+    found = editor.diagnostics(index, editor.open(index, "- an entry\n" * 203))
+    assert coded(found, "cut-off") == [(200, 0, 203, 0)]
+
+
 def test_an_edit_changes_the_findings_of_another_open_file(editor, shop):
     main, new = shop / "CLAUDE.md", shop / "docs/new.md"
     version = editor.open(main, "@docs/new.md\n")

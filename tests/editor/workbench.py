@@ -82,7 +82,15 @@ def code_server(machine, settings=None, path=()):
     (machine / "data/User/settings.json").write_text(json.dumps(SETTINGS | (settings or {})))
     command = [launcher, "--user-data-dir", machine / "data", "--extensions-dir", machine / "extensions"]
     subprocess.run([*command, "--install-extension", VSIX], env=env, check=True, timeout=PATIENCE)
-    command += ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-telemetry", "--disable-update-check", "--disable-proxy"]
+    command += [
+        "--bind-addr",
+        "127.0.0.1:0",
+        "--auth",
+        "none",
+        "--disable-telemetry",
+        "--disable-update-check",
+        "--disable-proxy",
+    ]
     log = machine / "code-server.log"
     with log.open("wb") as output:
         process = subprocess.Popen(command, env=env, cwd=machine, stdout=output, stderr=output, start_new_session=True)

@@ -1,6 +1,7 @@
 """Findings and their quick fixes, and the dimming of text that does not reach the model."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from lsprotocol import types
 
@@ -8,6 +9,8 @@ from ctxsim.analysis.checks import fixes
 from ctxsim.analysis.checks.finding import Finding, Fix
 from ctxsim.analysis.checks.scene import Instruction
 from ctxsim.editor.files.open_file import OpenFile
+from ctxsim.engine.events import Subagent
+from ctxsim.fs import paths
 from ctxsim.text import comments
 
 SOURCE = "ctxsim"
@@ -22,6 +25,8 @@ def of(file: OpenFile) -> list[types.Diagnostic]:
     found = [_diagnostic(file, finding) for finding in file.findings]
     if instruction := file.instruction:
         found += (*_stripped(file, instruction), *_cut_off(file, instruction))
+    elif paths.name(file.real) == "MEMORY.md":
+        found += islice(_cut_off_for_agents(file), 1)
     return found
 
 
@@ -93,7 +98,21 @@ def _cut_off(file: OpenFile, instruction: Instruction) -> Iterator[types.Diagnos
     text, line = file.text, instruction.source.document.source_lines[len(kept) - 1]
     is_whole = len(kept) > 1 or text.offset(line, len(kept[0])) >= text.line_end(line)
     start = text.offset(line + 1) if is_whole else text.offset(line, len(kept[0]))
-    yield _dimmed(text.range(start, len(text.raw)), "cut-off", "This lies past the cutoff, so the model never gets it.")
+    yield _past_the_cutoff(file, start)
+
+
+def _cut_off_for_agents(file: OpenFile) -> Iterator[types.Diagnostic]:
+    start = file.scene.conversation
+    for agent in start.turn.extras.catalog.agents:
+        steps = start.after(Subagent(agent.name)).latest.subagent if agent.memory else None
+        for made in steps[0].decisions if steps else ():
+            if made.loaded and made.chain and file.scene.wants(made.path):
+                yield _past_the_cutoff(file, file.text.offset(made.chain[-1].line or 1))
+
+
+def _past_the_cutoff(file: OpenFile, start: int) -> types.Diagnostic:
+    rest = file.text.range(start, len(file.text.raw))
+    return _dimmed(rest, "cut-off", "This lies past the cutoff, so the model never gets it.")
 
 
 def _dimmed(where: types.Range, code: str, message: str) -> types.Diagnostic:
