@@ -36,6 +36,7 @@ FILES = {
     "web/a.css": "",
 }
 MANUAL = ".claude/skills/manual/SKILL.md"
+KIT, MANIFEST = "kit/skills/a/SKILL.md", "kit/.claude-plugin/plugin.json"
 CHOSEN = {".claude/settings.local.json": '{"outputStyle": "Terse"}'}
 TIGHT = {"env": {"SLASH_COMMAND_TOOL_CHAR_BUDGET": "10"}}
 
@@ -82,6 +83,10 @@ def test_what_would_load_a_skill_does(path, reason, events):
         (".claude/agent-memory/nobody/MEMORY.md", {}, "not_referenced", "no agent named nobody"),
         (STYLE, {}, "not_chosen", '`"outputStyle": "Terse"` would load it'),
         (STYLE, {"files": CHOSEN, "args": ["--bare"]}, "switched_off", "--bare turns it off"),
+        (STYLE, {"files": {SETTINGS: '{"outputStyle": "Terse", "hooks": 1, "env": 1}'}}, "not_chosen", "it is ignored"),
+        (f"~/{STYLE}", {"files": {f"~/{STYLE}": FILES[STYLE], **CHOSEN}}, "shadowed", f"{STYLE} has the same name"),
+        (KIT, {"files": {KIT: FILES[DEPLOY]}}, "not_found", "`claude --plugin-dir kit`"),
+        (KIT, {"files": {KIT: "", MANIFEST: "{"}, "args": ["--plugin-dir", "kit"]}, "malformed", MANIFEST),
         (SETTINGS, {}, "not_referenced", "the output of its hooks (SessionStart): at least"),
     ],
 )

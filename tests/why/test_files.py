@@ -1,6 +1,7 @@
 import pytest
 
 from ctxsim import Change, Project, Read
+from tests.support import recordings
 
 RULE = "---\npaths: src/**\n---\nUse cents.\n"
 MEMORY = "~/.claude/projects/-home-dev-proj/memory"
@@ -100,6 +101,12 @@ def test_a_file_that_is_named_but_not_imported():
 @pytest.mark.parametrize("name", ["api", "api.md"])
 def test_a_rule_asked_for_by_its_name_alone(name):
     assert "the client knows .claude/rules/web/api.md." in ask({".claude/rules/web/api.md": RULE}, name).message
+
+
+def test_a_nested_file_in_a_folder_where_every_read_is_refused():
+    why = recordings.project_of(recordings.load("extras/hook-denies-read")).start().why("api/CLAUDE.md")
+    assert (why.reason, places(why)[0][0]) == ("reads_refused", ".claude/settings.json")
+    assert "a hook refuses it" in why.verdict
 
 
 def test_a_sibling_package():

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ctxsim.analysis.explain import clause
 from ctxsim.analysis.why.answer import Why
 from ctxsim.analysis.why.inquiry import Inquiry
-from ctxsim.analysis.why.prospects import Prospect, agents_of, known_skill, prospect, skills_of, started
+from ctxsim.analysis.why.prospects import Prospect, agents_of, known_skill, prospect, skills_of, started, style_names
 from ctxsim.analysis.why.trials import Trials
 from ctxsim.analysis.wording import counted, public_name, size
 from ctxsim.engine import arguments
@@ -17,6 +17,7 @@ from ctxsim.engine.extras.skill_files import FILE_NAME
 from ctxsim.fs import paths
 
 _AT_HOME = re.compile(r"(.*)/\.claude/(skills|commands|agents|output-styles)/.+")
+_IN_A_PLUGIN = re.compile(r"(.*)/(skills|commands|agents)/.+\.md")
 _MEMORY = re.compile(r".*/agent-memory(?:-local)?/([^/]+)/(.+)")
 _FAULTS = (
     Reason.MALFORMED,
@@ -138,13 +139,51 @@ def _passed_over(inquiry: Inquiry, path: str, found: Prospect | None) -> Why | N
             cause = clause(made, names)
             cause = cause if is_own else f"the client passes over {names(made.path)}, since {cause}"
             return inquiry.absent(path, made.reason, cause, chain=made.chain)
-    if found and found.item.kind == "output_style":
-        chosen = inquiry.setup.settings.highest("outputStyle")
-        if inquiry.delegation:
-            return inquiry.absent(path, "not_inherited", "an output style reaches no subagent")
-        cause = f"`outputStyle` chooses {chosen.value}" if chosen else "no `outputStyle` setting chooses it"
-        return inquiry.absent(path, "not_chosen", cause, chain=(chosen.place,) if chosen else ())
-    return _unseen(inquiry, path, at_home[1], at_home[2]) if at_home else None
+    if style := _style(inquiry, path, found):
+        return style
+    return _unseen(inquiry, path, at_home[1], at_home[2]) if at_home else _of_a_plugin(inquiry, path)
+
+
+def _style(inquiry: Inquiry, path: str, found: Prospect | None) -> Why | None:
+    for item in inquiry.context:
+        if item.kind == "output_style" and item.path and item.name in style_names(inquiry, path):
+            return inquiry.absent(
+                path, Reason.SHADOWED, clause(Decision(path, Reason.SHADOWED, item.path), inquiry.names)
+            )
+    if not found or found.item.kind != "output_style":
+        return None
+    if inquiry.delegation:
+        return inquiry.absent(path, "not_inherited", "an output style reaches no subagent")
+    chosen, names = inquiry.setup.settings.highest("outputStyle"), inquiry.names
+    cause = f"`outputStyle` chooses {chosen.value}" if chosen else "no `outputStyle` setting chooses it"
+    void = (
+        f"As for {names(one.path)}, {clause(one, names)}." for one in inquiry.decisions if one.reason is Reason.INVALID
+    )
+    return inquiry.absent(path, "not_chosen", cause, *dict.fromkeys(void), chain=(chosen.place,) if chosen else ())
+
+
+def _of_a_plugin(inquiry: Inquiry, path: str) -> Why | None:
+    """For a file that would be found if the folder above its skills, commands or agents were loaded as a plugin."""
+    part, names, launch = _IN_A_PLUGIN.fullmatch(path), inquiry.names, inquiry.setup.launch
+    if not part:
+        return None
+    root = part[1]
+    for made in inquiry.decisions:
+        if made.reason is Reason.MALFORMED and made.path.startswith(f"{root}/.claude-plugin/"):
+            cause = f"as for {names(made.path)}, {clause(made, names)}"
+            return inquiry.absent(path, made.reason, cause, chain=made.chain)
+    start = started(inquiry, replace(launch, arguments=arguments.parse(["--plugin-dir", root])))
+    if (
+        start
+        and _about_entry(start, path)
+        and (paths.name(path) == FILE_NAME or inquiry.fs.stat(f"{root}/.claude-plugin"))
+    ):
+        cause = f"the client takes none of its {part[2]} from {names(f'{root}/{part[2]}')}"
+        remark = f"It looks in .claude/{part[2]} and in enabled plugins; `claude --plugin-dir {names(root)}` finds it."
+        return inquiry.absent(path, "not_found", cause, remark)
+    if inquiry.fs.stat(f"{root}/.claude-plugin/plugin.json"):
+        return inquiry.absent(path, "not_found", f"its plugin does not count it among its {part[2]}")
+    return None
 
 
 def _memory(inquiry: Inquiry, path: str, folder: str, name: str, found: Prospect | None) -> Why:

@@ -43,7 +43,7 @@ def prospect(inquiry: Inquiry, path: str, trials: Trials) -> Prospect | None:
             inner = inquiry.inside(Subagent(agent.name))
             if inner.steps and (copies := inner.copies(path)):
                 return Prospect(copies[-1], f"In a context of its own, `subagent:{agent.name}`")
-    for name in _style_names(inquiry, path):
+    for name in style_names(inquiry, path):
         launch, setting = inquiry.setup.launch, json.dumps({"outputStyle": name}, ensure_ascii=False)
         arguments = replace(launch.arguments, given={**launch.arguments.given, "--settings": [setting]})
         if (start := started(inquiry, replace(launch, arguments=arguments))) and (copies := start.copies(path)):
@@ -78,7 +78,7 @@ def agents_of(inquiry: Inquiry) -> tuple[Agent, ...]:
     return inquiry.conversation.turn.extras.catalog.agents
 
 
-def _style_names(inquiry: Inquiry, path: str) -> Iterator[str]:
+def style_names(inquiry: Inquiry, path: str) -> Iterator[str]:
     """The names that an output style might go by."""
     before, marker, _ = path.rpartition("/output-styles/")
     if marker and (definition := definitions.read(inquiry.world, path, [])):

@@ -175,6 +175,10 @@ def _out_of_reach(inquiry: Inquiry, path: str, trials: Trials) -> Why | None:
     folder = owner(path)
     if paths.is_within(folder, inquiry.setup.cwd) or paths.is_within(inquiry.setup.cwd, folder):
         off = next((made for made in trials.decisions if made.reason is Reason.NO_TRIGGER), None)
+        refusals = (made for made in trials.decisions if made.reason in (Reason.CALL_FAILED, Reason.DENIED))
+        if not off and (refusal := next((made for made in refusals if made.chain), None)):
+            cause = f"it waits for a read in {inquiry.folder_name(folder)}, and there {clause(refusal, inquiry.names)}"
+            return inquiry.absent(path, "reads_refused", cause, chain=refusal.chain)
         if off is None:
             cause = f"the client does not look for it, even at a read in {inquiry.folder_name(folder)}"
             return inquiry.absent(path, "not_referenced", cause)
