@@ -4,6 +4,7 @@ Jupyter strips `<style>` and `<svg>` from a notebook that is not trusted yet. So
 and each colour reads on white and on black.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 from urllib.parse import quote
@@ -16,6 +17,8 @@ RED, GREEN = "#dc4a42", "#2b9150"
 ROWS = 40
 """A longer table is cut."""
 _CHARACTERS = 50_000
+_GAP, _SHORT = 16, 12
+_TAG = re.compile("<[^>]*>")
 _CELL = f"border:0;border-bottom:1px solid {RULE};vertical-align:top"
 
 
@@ -92,12 +95,11 @@ def table(columns: Sequence[str], rows: Sequence[Sequence[str | int]], limit: in
     if not rows:
         return Markup()
     right = [title.startswith(">") or isinstance(cell, int) for title, cell in zip(columns, rows[0], strict=True)]
-    # A path is broken only if it is too long for a fair share of the width.
-    widest = (WIDTH - 60 * sum(right)) // min(right.count(False) or 1, 2) - 24
+    widest = _fair_share([columns, *rows[:limit]], right)
 
     def cell(name: str, column: int, value: str | int) -> Markup:
         text = f"{value:,}" if isinstance(value, int) else value
-        style = f"{_CELL};padding:3px 0 3px {16 if column else 0}px"
+        style = f"{_CELL};padding:3px 0 3px {_GAP if column else 0}px"
         if right[column]:
             return tag(name, text, style=f"{style};text-align:right;white-space:nowrap")
         return tag(name, tag("div", text, style=f"max-width:{widest}px"), style=f"{style};text-align:left")
@@ -114,6 +116,14 @@ def table(columns: Sequence[str], rows: Sequence[Sequence[str | int]], limit: in
 
 def signed(number: int) -> str:
     return f"{number:+,}".replace("-", "−") if number else "0"
+
+
+def _fair_share(rows: Sequence[Sequence[str | int]], right: Sequence[bool]) -> int:
+    """The pixels that each column of long texts may take, once figures and short words have theirs."""
+    lengths = [max(len(_TAG.sub("", str(cell))) for cell in column) for column in zip(*rows, strict=True)]
+    fixed = [length for length, side in zip(lengths, right, strict=True) if side or length <= _SHORT]
+    room = WIDTH - _GAP * (len(lengths) - 1) - 8 * sum(fixed)
+    return max(room // max(len(lengths) - len(fixed), 1), 10 * _SHORT)
 
 
 def _more(count: int, noun: str) -> Markup:

@@ -31,6 +31,7 @@ def outputs(lab):
         "what_if": "project.what_if('.claude/rules/api.md')",
         "odd": f"project.explorer('{ODD}/odd.ts')",
         "context": f"project.start().apply('read:{ODD}/odd.ts').context",
+        "long": "project.start().apply('read:web/theme.ts', 'read:' + 'long_name/' * 20 + 'x', 'compact')",
         "formula": "from IPython.display import HTML\nHTML('$x$')",
     }
     return dict(zip(cells, lab.run("widgets.ipynb", *cells.values()), strict=True))
@@ -88,6 +89,12 @@ def test_names_and_texts_stay_text(lab, outputs):
     expect(outputs["context"]).to_contain_text(f"it lies on the way to {ODD}/odd.ts")
     expect(lab.page.locator("mjx-container")).to_have_count(1)
     assert lab.page.evaluate("window.ran") is None
+
+
+def test_a_long_path_does_not_push_the_figures_out_of_sight(outputs):
+    table = outputs["long"].locator("table")
+    expect(table).to_contain_text("long_name")
+    assert table.evaluate("table => table.offsetWidth <= table.parentElement.clientWidth")
 
 
 def test_a_long_run_shows_a_bar_and_takes_it_away(lab):
