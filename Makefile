@@ -28,8 +28,12 @@ extension:
 notebooks: $(VENV)/.tools
 	$(BIN)/jupyter lab notebooks
 
-bench: $(VENV)/.tools
-	$(BIN)/pytest benchmarks
+bench: $(VENV)/.tools .venv-peers
+	$(BIN)/pytest benchmarks -s --benchmark-columns=median,iqr,rounds
+
+.venv-peers:
+	$(PYTHON) -m venv $@
+	$@/bin/pip install --quiet rules-doctor==0.3.0 agnix==0.59.3 whyrule==0.1.0
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check .

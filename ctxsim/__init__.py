@@ -4,10 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ctxsim.api.context import Context
     from ctxsim.api.project import Project
     from ctxsim.api.session import Session
+    from ctxsim.api.workload import Workload
     from ctxsim.engine.assumptions import Injector
-    from ctxsim.engine.context import Context, Step
+    from ctxsim.engine.context import Step
     from ctxsim.engine.events import (
         Bash,
         Change,
@@ -54,18 +56,20 @@ __all__ = [
     "Subagent",
     "Teammate",
     "Touch",
+    "Workload",
     "Write",
 ]
 
 # Exports are imported on first use, since pytest imports this package in every suite on the machine.
 _MODULES = {
-    "Context": "engine.context",
+    "Context": "api.context",
     "CtxsimError": "errors",
     "Injector": "engine.assumptions",
     "Item": "engine.items",
     "Project": "api.project",
     "Session": "api.session",
     "Step": "engine.context",
+    "Workload": "api.workload",
 }
 """Where each export is defined, if it is not an event."""
 

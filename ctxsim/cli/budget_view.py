@@ -1,11 +1,14 @@
 """How a context fills the window, and what its turns cost."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from ctxsim.analysis.budget import Cost
 from ctxsim.cli.output import Line, paragraph
 from ctxsim.cli.rows import Table
 from ctxsim.engine.budget import Budget
+
+if TYPE_CHECKING:
+    from ctxsim.analysis.budget import Cost
 
 
 def amount(tokens: int, at_least: bool) -> str:
@@ -37,7 +40,7 @@ def overflow(budget: Budget, table: Table) -> Iterator[Line]:
     return paragraph(said, "bold red", table.indent + 2)
 
 
-def priced(cost: Cost, table: Table) -> Iterator[Line]:
+def priced(cost: "Cost", table: Table) -> Iterator[Line]:
     least = "at least " * cost.at_least
     yield from ([], [(f"The input of {cost.turns:,} turn{'s' * (cost.turns != 1)}, at your prices", "bold")])
     yield from table.total("tokens", amount(cost.tokens, cost.at_least), "")

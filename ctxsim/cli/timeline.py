@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from ctxsim.analysis.budget import Cost, cost
 from ctxsim.analysis.labels import label
 from ctxsim.analysis.names import Names
 from ctxsim.api.session import Session
@@ -16,6 +15,7 @@ from ctxsim.engine.conversation import Conversation
 from ctxsim.errors import CtxsimError, suggestion
 
 if TYPE_CHECKING:
+    from ctxsim.analysis.budget import Cost
     from ctxsim.formats.timeline import Timeline
 
 _PRICES = ("input", "cache-write", "cache-read")
@@ -51,11 +51,13 @@ def write_json(document: "Timeline", conversation: Conversation, options: argpar
     output.write_json(document.model_copy(update={"cost": priced and timeline.Cost(**asdict(priced))}))
 
 
-def _cost(conversation: Conversation, options: argparse.Namespace) -> Cost | None:
+def _cost(conversation: Conversation, options: argparse.Namespace) -> "Cost | None":
     if options.prices is None:
         if options.turns is not None:
             raise CtxsimError("--turns needs --prices, as in --prices input=P; ctxsim knows no price itself.")
         return None
+    from ctxsim.analysis.budget import cost
+
     prices = {}
     for name, price in assumptions.pairs("--prices", options.prices.replace(" ", "").split(",")):
         if name not in _PRICES:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from ctxsim.analysis.budget import Cost
 from ctxsim.analysis.explain import clause
 from ctxsim.analysis.labels import folded
 from ctxsim.analysis.names import Names
@@ -18,6 +18,9 @@ from ctxsim.engine.events import Compact
 from ctxsim.engine.extras import skill_waking
 from ctxsim.engine.items import Item
 from ctxsim.fs import paths
+
+if TYPE_CHECKING:
+    from ctxsim.analysis.budget import Cost
 
 _ALWAYS_SAID = (
     Reason.CALL_FAILED,
@@ -53,7 +56,7 @@ class View:
     everything: bool = False
     splits: bool = False
     """Whether each step divides the window."""
-    cost: Cost | None = None
+    cost: "Cost | None" = None
     said: set[tuple[str, Reason, str]] = field(default_factory=set)
 
     @cached_property

@@ -5,11 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from ctxsim.errors import CtxsimError
 from ctxsim.fs import paths
 from ctxsim.fs.ignore_files import IgnoreFiles
 
 MAX_LINKS = 40
 """Linux gives up on a path after following this many links."""
+MAX_DEPTH = 200
+"""Of folders in each other. Past it a tree is refused, so that walking it cannot exhaust the stack."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +78,10 @@ class FileSystem(ABC):
     def real(self, path: str) -> str | None:
         """`path` with every link followed, or None if nothing is there."""
         if path not in self._real:
-            self._real[path] = self._follow(path)
+            real = self._follow(path)
+            if real and real.count("/") > MAX_DEPTH:
+                raise CtxsimError(f"{real[:100]}… lies more than {MAX_DEPTH} folders deep.")
+            self._real[path] = real
         return self._real[path]
 
     def destination(self, path: str) -> str:
