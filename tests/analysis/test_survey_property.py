@@ -83,7 +83,7 @@ HOOKED = {
 }
 DENIED_NEXT_DOOR = {
     "~/.claude/rules/r.md": "---\npaths: '*.py'\n---\nRule.",
-    "~/.claude/settings.json": '{"permissions": {"deny": ["Read(/**)"]}}',
+    "~/.claude/settings.json": '{"permissions": {"deny": ["Read(/x.py)"]}}',
     "~/.claude/x.py": "",
     "~/.claude-old/x.py": "",
     "~/a.py": "",

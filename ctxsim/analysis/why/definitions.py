@@ -146,7 +146,7 @@ def _passed_over(inquiry: Inquiry, path: str, found: Prospect | None) -> Why | N
 
 def _style(inquiry: Inquiry, path: str, found: Prospect | None) -> Why | None:
     for item in inquiry.context:
-        if item.kind == "output_style" and item.path and item.name in style_names(inquiry, path):
+        if item.kind == "output_style" and item.path and item.name in set(style_names(inquiry, path)):
             return inquiry.absent(
                 path, Reason.SHADOWED, clause(Decision(path, Reason.SHADOWED, item.path), inquiry.names)
             )
