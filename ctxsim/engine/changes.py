@@ -33,7 +33,7 @@ def check_watched(turn: Turn) -> None:
         if entry is None:
             del turn.table[path]
         elif entry.time > known.time:
-            turn.remember(path, Met.WRITTEN, item=known.item)
+            turn.remember(path, Met.CHANGED, item=known.item)
             lines = [line for _, line, _ in changed_lines(known.raw, turn.table[path].raw, turn.client.notice_margin)]
             if lines:
                 turn.add_text("notice", path, "\n".join(lines), "change", turn.client.wrapping.notice)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from ctxsim.engine import lazy, memory, places, reading, sources
+from ctxsim.engine import copies, lazy, memory, places, reading, sources
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.events import AutoCompact, Compact
 from ctxsim.engine.extras import hooks, moments
@@ -97,13 +97,16 @@ def _restore(turn: Turn, contender: _Contender) -> Item | None:
     path, known, world = contender.path, contender.known, turn.world
     if known.how is not Met.LAZY or known.item is None:
         turn.remember(path, Met.NAMED, partial=True, sight=Sight.NONE)
+        if named := turn.table.get(path):
+            # After a resume it ranks below every other file (resume-keeps-named-files).
+            turn.calls[path] = replace(named, time=-1 - len(turn.calls))
         _name(turn, contender, "it was changed, or read by the model" if known.item else "")
         return None
     entry, source = turn.fs.stat(path), sources.read(world, path)
     if entry is None or entry.size > turn.client.compaction_size_limit or isinstance(source, Reason):
         _name(turn, contender, f"it is over {turn.client.compaction_size_limit:,} bytes")
         return None
-    if lazy.is_in_context(turn, path, known.item.text or "", from_start=False):
+    if copies.holder(turn, path, known.item.text or "") is copies.Holder.LAZY:
         turn.table[path] = known
         turn.decide(Decision(path, Reason.ALREADY_LOADED))
         return None

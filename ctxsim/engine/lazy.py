@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ctxsim.engine import passes, places
+from ctxsim.engine import copies, passes, places
+from ctxsim.engine.copies import Holder
 from ctxsim.engine.decisions import Decision, Place, Reason
 from ctxsim.engine.items import Item
 from ctxsim.engine.loader import Found
@@ -15,7 +16,6 @@ from ctxsim.engine.table import Met
 from ctxsim.engine.turn import Turn
 from ctxsim.engine.world import World, remembered
 from ctxsim.fs import paths
-from ctxsim.text.javascript import trim
 from ctxsim.text.patterns import Pattern
 
 _SLOT_NAMES = {slot.path.split("/")[1] for slot in places.folder_slots(paths.ROOT)}
@@ -80,7 +80,7 @@ def as_triggered(world: World, path: str) -> str:
     prefix = _nesting_prefix(world.setup)
     if path.startswith(prefix):
         return path
-    resolved = _in_real_folder(world, path)
+    resolved = copies.in_real_folder(world, path)
     return resolved if resolved.startswith(prefix) else path
 
 
@@ -94,28 +94,9 @@ def as_matched(setup: Setup, path: str, base: str) -> str:
 
 def note_copy(turn: Turn, item: Item) -> None:
     """Record that an instruction file's text is in context."""
-    path = item.path or ""
-    turn.copies = {**{other: text for other, text in turn.copies.items() if other != path}, path: item.text or ""}
-
-
-def is_in_context(turn: Turn, path: str, text: str, *, from_start: bool) -> bool:
-    """Whether the latest copy of a file has this text. It may have come by another name (link-folder-second-name)."""
-    real = _in_real_folder(turn.world, path)
-    copies = [(other, held) for other, held in turn.copies.items() if _in_real_folder(turn.world, other) == real]
-    if from_start:
-        copies[:0] = ((item.path, item.text or "") for item in turn.start_copies if item.path in (path, real))
-    latest = next((held for other, held in reversed(copies) if other == path or _is_recognised(turn, other)), None)
-    return latest is not None and trim(latest) == trim(text)
-
-
-def _is_recognised(turn: Turn, copy: str) -> bool:
-    """A copy counts for its other names only until the model or the user names a file that is called the same."""
-    for item in reversed(turn.log):
-        if item.kind == "instructions" and item.path == copy:
-            break
-        if item.kind in ("read", "write", "attachment") and paths.name(item.path or "") == paths.name(copy):
-            return False
-    return True
+    held = dict(turn.copies)
+    held.pop(item.path or "", None)  # so that the latest comes last
+    turn.copies = held | {item.path or "": item.text or ""}
 
 
 def _aim(world: World, path: str) -> str:
@@ -223,19 +204,14 @@ def _admit(turn: Turn, candidate: Candidate, trigger: str) -> Item | None:
         return None
     reason = file.reason(Reason.PATH_GLOB_MATCH if candidate.pattern else Reason.NESTED_TRAVERSAL)
     item = file.item(world, reason, lazy=True)
-    in_context = world.client.skips_text_in_context and is_in_context(turn, file.path, file.text, from_start=True)
-    is_start_copy = in_context and not is_in_context(turn, file.path, file.text, from_start=False)
-    how = Met.STARTUP if is_start_copy else Met.LAZY
-    turn.remember(file.path, how, partial=file.source.document.altered, item=item)
-    if in_context:
+    held = copies.holder(turn, file.path, file.text) if world.client.skips_text_in_context else None
+    if held is not Holder.MAIN_CHECKOUT:
+        how = Met.STARTUP if held is Holder.START else Met.LAZY
+        turn.remember(file.path, how, partial=file.source.document.altered, item=item)
+    if held:
         turn.decide(Decision(file.path, Reason.ALREADY_LOADED, "", candidate.chain))
         return None
     note_copy(turn, item)
     patterns = file.source.conditions.patterns if candidate.pattern and file.source.conditions else ()
     turn.decide(Decision(file.path, reason, trigger, candidate.chain, patterns, item.tokens, matched=candidate.pattern))
     return item
-
-
-@remembered
-def _in_real_folder(world: World, path: str) -> str:
-    return paths.child(world.fs.destination(paths.parent(path)), paths.name(path))

@@ -59,7 +59,7 @@ def run_command(turn: Turn, event: Bash) -> bool:
     for path in outcome.undecided:
         turn.decide(Decision(path, Reason.NO_TRIGGER, "it counts as viewed if the command succeeds, which is unknown"))
     for path in outcome.viewed:
-        if path not in turn.table or turn.table[path].how is Met.NAMED:
+        if path not in turn.table or (turn.table[path].how is Met.NAMED and path in outcome.whole):
             sight = Sight.WHOLE if path in outcome.whole else Sight.NONE if path in outcome.searched else Sight.PART
             turn.remember(path, Met.WRITTEN, sight=sight)
     for path in filter(turn.table.__contains__, outcome.aimed_at):
@@ -123,8 +123,10 @@ def _read_file(turn: Turn, path: str) -> bool:
     if paths.extension(path) in _MEDIA:
         turn.add_text("read", path, None, "read")
         return True
-    reusable = (Met.READ,) if turn.client.rereads_lazy_files else (Met.READ, Met.LAZY, Met.STARTUP)
+    reusable = (Met.READ,) if turn.client.rereads_lazy_files else (Met.READ, Met.LAZY, Met.STARTUP, Met.CHANGED)
     if known and known.how in reusable and known.is_current(entry):
+        if known.how is Met.CHANGED:  # change-then-read-gives-no-text
+            turn.remember(path, Met.READ)
         return True
     if entry.size > turn.client.read_bytes:
         turn.decide(Decision(path, Reason.CALL_FAILED, f"it is over {turn.client.read_bytes // 1024} KiB"))

@@ -1,6 +1,7 @@
 """A subagent's own conversation. It shares with its parent the disk and which skills are awake, and nothing else."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from ctxsim.engine import startup
 from ctxsim.engine.decisions import Decision, Reason
@@ -23,7 +24,7 @@ def delegate(turn: Turn, event: Subagent, advance: Callable[[Turn, Event, Observ
         return False
     extras = turn.extras
     inner = Turn(turn.world, turn.clock, turn.shell_folder, turn.startup, tools=agent.tools, is_subagent=True)
-    inner.extras = Extras(extras.catalog, extras.woken, extras.searched, extras.skill_hooks, extras.is_resumed, agent)
+    inner.extras = Extras(extras.catalog, agent=agent, **extras.shared())
     inner.observed = turn.observed.in_subagent(0)
     (_start_teammate if isinstance(event, Teammate) else _start_subagent)(inner, agent)
     moments.ended(inner)
@@ -33,11 +34,7 @@ def delegate(turn: Turn, event: Subagent, advance: Callable[[Turn, Event, Observ
         inner.shell_folder = turn.shell_folder  # its `cd` never lasts (folder-is-reset)
         steps.append(inner.step(call))
     turn.world, turn.clock, turn.subagent = inner.world, inner.clock, tuple(steps)
-    extras.woken, extras.searched, extras.skill_hooks = (
-        inner.extras.woken,
-        inner.extras.searched,
-        inner.extras.skill_hooks,
-    )
+    turn.extras = replace(extras, **inner.extras.shared())
     turn.add_text("tool_result", None, None, event.name)
     return True
 

@@ -15,7 +15,9 @@ class Met(Enum):
     READ = auto()
     """Read by the model, mentioned by the user, or attached after a compaction."""
     WRITTEN = auto()
-    """Written, edited or viewed in the shell by the model, or changed while it was watched."""
+    """Written, edited or viewed in the shell by the model."""
+    CHANGED = auto()
+    """Changed on disk while it was watched."""
     NAMED = auto()
     """Only named after a compaction."""
 
@@ -43,7 +45,7 @@ class Known:
 
     @property
     def is_watched(self) -> bool:
-        return self.how in (Met.LAZY, Met.STARTUP, Met.WRITTEN)
+        return self.how in (Met.LAZY, Met.STARTUP, Met.WRITTEN, Met.CHANGED)
 
     @property
     def blocks_loading(self) -> bool:

@@ -48,7 +48,7 @@ class Turn:
     log: Log[Item] = field(default_factory=Log)
     table: Table = field(default_factory=dict)
     calls: dict[str, Known | None] = field(default_factory=dict)
-    """All that a resume can rebuild of the table: the model's reads and writes, and None for a file it edited."""
+    """All that a resume can rebuild of the table: reads, writes and named files, and None for an edited file."""
     copies: Mapping[str, str] = field(default_factory=dict)
     """The latest text in context of each instruction file."""
     agents_md_seen: frozenset[str] = frozenset()

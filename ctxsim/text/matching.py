@@ -14,6 +14,7 @@ from ctxsim.text.javascript import WHITE_SPACE
 from ctxsim.text.segments import NEVER, Segment, fold
 
 _ANY_FOLDERS = "**"
+_OPEN_CLASS = re.compile(r"\[[^\]/*?\\]*+\*\*")
 _LITERAL_START = re.compile(r"[^*?\[\\]*")
 
 
@@ -59,6 +60,9 @@ class Glob:
             body = NEVER
         if body.endswith("\\*") and not body.endswith("\\\\*"):
             body = f"{body[:-2]}*"  # A final star cannot be escaped (pattern-regex-leaks).
+        opener = body.rfind("[")
+        if opener >= 0 and _OPEN_CLASS.fullmatch(body, opener) and not body[:opener].endswith("\\"):
+            body = f"{body[:opener]}*"  # pattern-unclosed-class-before-stars
         if body == "/**":
             body = "/*"
         self.folders_only = body.endswith("/")

@@ -103,7 +103,8 @@ function timelineCommands(connection: Connection, context: ContextView, view: Ti
     clearTimeline: () => view.replace(EMPTY),
     saveScenario: () => scenarios.save(connection, context.folder, view.timeline),
     openScenario: async (given: unknown) => {
-      const timeline = await scenarios.open(connection, context.folder, given instanceof vscode.Uri ? given : undefined);
+      const uri = given instanceof vscode.Uri ? given : undefined;
+      const timeline = await scenarios.open(connection, context.folder, uri);
       if (!timeline) return;
       await vscode.commands.executeCommand("ctxsim.timeline.focus");
       await view.replace(timeline);

@@ -11,7 +11,7 @@ from ctxsim.errors import CtxsimError
 from ctxsim.text import frontmatter
 from ctxsim.text.javascript import SPACE
 
-OLD, NEW = (client.yaml for client in CLIENTS[:2])
+OLD, NEW = (client.yaml for client in (CLIENTS[0], CLIENTS[-1]))
 
 
 @pytest.mark.parametrize(
@@ -80,8 +80,8 @@ def test_a_common_rule_imports_no_parser():
 import sys
 from ctxsim.engine.clients import CLIENTS
 from ctxsim.text import frontmatter, patterns
-parsed = frontmatter.parse('---\\ndescription: API\\npaths:\\n  - "src/**/*.{ts,tsx}"\\n---\\nrule', CLIENTS[1].yaml)
-print(patterns.conditions(parsed, CLIENTS[1].patterns).match("src/a/b.tsx").text)
+parsed = frontmatter.parse('---\\ndescription: API\\npaths:\\n  - "src/**/*.{ts,tsx}"\\n---\\nrule', CLIENTS[-1].yaml)
+print(patterns.conditions(parsed, CLIENTS[-1].patterns).match("src/a/b.tsx").text)
 print(sorted({"yaml", "frontmatter", "pathspec"} & set(sys.modules)))
 """
     output = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout

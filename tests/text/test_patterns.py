@@ -8,7 +8,7 @@ from ctxsim.text import frontmatter
 from ctxsim.text.frontmatter import Frontmatter
 from ctxsim.text.patterns import Pattern, conditions
 
-OLD, NEW = (client.patterns for client in CLIENTS[:2])
+OLD, NEW = (client.patterns for client in (CLIENTS[0], CLIENTS[-1]))
 both = pytest.mark.parametrize("dialect", [OLD, NEW], ids=["old", "new"])
 
 
@@ -44,7 +44,7 @@ def test_nested_groups_differ_by_client():
 
 
 def test_a_match_says_what_was_written_and_where():
-    parsed = frontmatter.parse('---\npaths:\n  - docs/**\n  - "x, *.{ts,js}"\n---\n', CLIENTS[1].yaml)
+    parsed = frontmatter.parse('---\npaths:\n  - docs/**\n  - "x, *.{ts,js}"\n---\n', CLIENTS[-1].yaml)
     assert conditions(parsed, NEW).match("src/a.js") == Pattern("*.js", "*.{ts,js}", 4)
 
 

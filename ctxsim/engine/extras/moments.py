@@ -38,7 +38,7 @@ def cleared(turn: Turn) -> None:
 def resumed(turn: Turn) -> None:
     extras = turn.extras
     system_prompt.settle(turn, _find_everything(turn))
-    extras.invoked, extras.is_resumed, history = extras.restored, True, list(turn.log)
+    extras.invoked, extras.resumes, history = extras.restored, extras.resumes + 1, list(turn.log)
     if not turn.client.extras.resume_keeps_system_prompt:
         turn.system = extras.system
     if not turn.client.extras.resume_keeps_pre_tool_context:

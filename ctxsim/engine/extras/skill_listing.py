@@ -1,7 +1,7 @@
 """The listing of skills, and the budget that squeezes descriptions out of it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.extras import skill_waking
@@ -29,10 +29,10 @@ def send(turn: Turn) -> None:
     heads = {skill: _head(turn, skill) for skill in new}
     budget = _budget(turn)
     room = budget - sum(length(head) + 1 for head in heads.values()) - (0 if extras.listed_skills else _bundled(turn))
-    for skill, text in new.items():
-        tail = f": {text}" if text else ""
-        fits = not tail or length(tail) <= room
-        room -= length(tail) * fits
+    tails = {skill: f": {text}" if text else "" for skill, text in new.items()}
+    fitting = _fitting(turn, tails, room)
+    for skill, tail in tails.items():
+        fits = skill in fitting
         entry = heads[skill] + tail * fits
         tokens = turn.world.count(entry)
         turn.add(
@@ -52,6 +52,18 @@ def send(turn: Turn) -> None:
             chain = (skill.definition.place("description"),)
             turn.decide(Decision(skill.path, Reason.SQUEEZED_OUT, f"{budget:,}", chain, tokens=turn.world.count(tail)))
     extras.listed_skills = {**extras.listed_skills, **{skill.name: text for skill, text in new.items()}}
+
+
+def _fitting(turn: Turn, tails: Mapping[SkillFile, str], room: int) -> set[SkillFile]:
+    """Those whose description fits. The most used go first, then the latest (skill-listing-favours-used)."""
+    used = [name for name, _ in turn.extras.uses]
+    rank = {name: (-used.count(name), -index) for index, name in enumerate(used)}
+    fitting = set()
+    for skill in sorted(tails, key=lambda skill: rank.get(skill.name, (0, 0))):
+        if not tails[skill] or length(tails[skill]) <= room:
+            room -= length(tails[skill])
+            fitting.add(skill)
+    return fitting
 
 
 def _listable(turn: Turn) -> Iterator[SkillFile]:
@@ -87,7 +99,7 @@ def _budget(turn: Turn) -> int:
     given = trim(turn.setup.variable("SLASH_COMMAND_TOOL_CHAR_BUDGET"))
     if re.fullmatch("[0-9]{1,12}", given) and int(given):
         return int(given)
-    if turn.extras.is_resumed and (resumed := turn.client.extras.resumed_listing_budget):
+    if turn.extras.resumes and (resumed := turn.client.extras.resumed_listing_budget):
         return resumed
     return _SMALL_BUDGET if turn.setup.launch.window == _SMALL_WINDOW else _BUDGET
 

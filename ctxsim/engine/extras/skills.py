@@ -89,6 +89,7 @@ def restore(turn: Turn) -> None:
 
 
 def _invoke(turn: Turn, skill: SkillFile, arguments: str, *, typed: bool) -> bool:
+    turn.extras.uses = tuple(dict.fromkeys((*turn.extras.uses, (skill.name, turn.extras.resumes))))
     if skill.definition.text("context") == "fork":
         turn.decide(Decision(skill.path, Reason.FORKED, "", (skill.definition.place("context"),)))
         turn.add_text("tool_result", skill.path, None, "skill")

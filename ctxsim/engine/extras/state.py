@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ctxsim.engine.items import Item
 
@@ -41,7 +41,9 @@ class Extras:
     searched: frozenset[str] = frozenset()
     """The nested skills folders that have been found."""
     skill_hooks: tuple["Hook", ...] = ()
-    is_resumed: bool = False
+    resumes: int = 0
+    uses: tuple[tuple[str, int], ...] = ()
+    """The skills that have been invoked, in order, each with the `resumes` at that time. A process counts one once."""
 
     # This conversation's own
     agent: "Agent | None" = None
@@ -54,3 +56,6 @@ class Extras:
     system: tuple[Item, ...] = ()
     """The system prompt as this process would write it."""
     style: Item | None = None
+
+    def shared(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("woken", "searched", "skill_hooks", "resumes", "uses")}

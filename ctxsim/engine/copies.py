@@ -1,0 +1,53 @@
+"""Whether an instruction file's text is in context already, under its own name or another."""
+
+import re
+from enum import Enum, auto
+
+from ctxsim.engine.turn import Turn
+from ctxsim.engine.world import World, remembered
+from ctxsim.fs import paths
+from ctxsim.text.javascript import trim
+
+_WORKTREE = re.compile(r"/\.claude/worktrees/[^/]+(?=/)")
+
+
+class Holder(Enum):
+    LAZY = auto()
+    """A copy that a trigger loaded, or that a compaction brought back."""
+    START = auto()
+    MAIN_CHECKOUT = auto()
+    """The file that a worktree's file stands for (worktree-file-same-as-in-main)."""
+
+
+def holder(turn: Turn, path: str, text: str) -> Holder | None:
+    """Which copy of a file is its latest, if that has this text."""
+    latest = _latest(turn, path)
+    if latest is None and _WORKTREE.search(path) and (in_main := _latest(turn, _WORKTREE.sub("", path, count=1))):
+        latest = Holder.MAIN_CHECKOUT, in_main[1]
+    return latest[0] if latest and trim(latest[1]) == trim(text) else None
+
+
+@remembered
+def in_real_folder(world: World, path: str) -> str:
+    return paths.child(world.fs.destination(paths.parent(path)), paths.name(path))
+
+
+def _latest(turn: Turn, path: str) -> tuple[Holder, str] | None:
+    """A copy may have come by another name of its folder (link-folder-second-name)."""
+    real, name = in_real_folder(turn.world, path), paths.name(path)
+    found = [(Holder.START, item.path, item.text or "") for item in turn.start_copies if item.path in (path, real)]
+    for other, text in turn.copies.items():
+        if other.endswith(name) and in_real_folder(turn.world, other) == real:
+            found.append((Holder.LAZY, other, text))
+    counted = ((kind, text) for kind, other, text in reversed(found) if other == path or _is_recognised(turn, other))
+    return next(counted, None)
+
+
+def _is_recognised(turn: Turn, copy: str) -> bool:
+    """A copy counts for its other names only until the model or the user names a file that is called the same."""
+    for item in reversed(turn.log):
+        if item.kind == "instructions" and item.path == copy:
+            break
+        if item.kind in ("read", "write", "attachment") and paths.name(item.path or "") == paths.name(copy):
+            return False
+    return True
