@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ctxsim.engine import places, sources
+from ctxsim.engine import places
 from ctxsim.engine.decisions import Decision, Place, Reason
-from ctxsim.engine.items import Item
 from ctxsim.engine.loader import Found, Loader
 from ctxsim.engine.places import Slot
 from ctxsim.engine.setup import Setup, Switch
@@ -14,22 +13,29 @@ from ctxsim.text.javascript import trim
 
 PLUGIN = "agents-md@builtin"
 _BLOCKING_NAMES = ("CLAUDE.md", "CLAUDE.local.md")
+_Shown = tuple[str | None, str | None, str | None]
+"""A file's path, scope and text."""
 
 
-def at_start(turn: Turn, found: list[Found], walked: Sequence[Found]) -> tuple[list[Found], Decision | None]:
-    """The start list with AGENTS.md files put in, and what keeps nested ones out, if anything does."""
+def at_start(
+    turn: Turn, managed: Sequence[Found], found: list[Found], walked: Sequence[Found]
+) -> tuple[list[Found], Decision | None]:
+    """`found` with AGENTS.md files put in, and what keeps nested ones out, if anything does.
+
+    The start list is `managed` and then `found`, of which `walked` is a part.
+    """
     setup = turn.setup
     mode, switch = _mode(setup)
     if mode == "managed-only":
         turn.decide(*(switch.passes_over(file.path) for file in found if file.scope != "managed"))
         found = [file for file in found if file.scope == "managed"]
-    obstacle = _obstacle(turn, found, walked)
+    obstacle = _obstacle(turn, walked)
     slots = [slot for folder in paths.lineage(setup.cwd) for slot in _candidates(folder)]
     if obstacle:
         _pass_over(turn, slots, obstacle)
         return found, obstacle
-    loader = Loader(turn.world, turn.decisions, setup.imports_approved)
-    known = [(file.path, file.scope, file.text) for file in found]
+    loader = _loader(turn, turn.decisions)
+    known = [(file.path, file.scope, file.text) for file in (*managed, *found)]
     for slot in slots:
         if closed := places.closed_on_walk(setup, slot):
             turn.decide(closed)
@@ -40,7 +46,7 @@ def at_start(turn: Turn, found: list[Found], walked: Sequence[Found]) -> tuple[l
     return found, None
 
 
-def on_read(turn: Turn, path: str, loaded_with_it: Sequence[Item]) -> None:
+def on_read(turn: Turn, path: str) -> None:
     """Add the AGENTS.md files between the launch folder and a file that was read or mentioned."""
     setup, state = turn.setup, turn.agents_md_seen
     folders = [
@@ -52,10 +58,12 @@ def on_read(turn: Turn, path: str, loaded_with_it: Sequence[Item]) -> None:
         return
     if paths.name(path) == "AGENTS.md":
         state = state | {path}
-    loader = Loader(turn.world, turn.decisions, approved=False)
-    known = [(item.path, item.scope, item.text) for item in (*turn.startup.items, *loaded_with_it)]
+    loader = _loader(turn, turn.decisions)
+    rivals = _claude_files(turn, (slot for folder in folders for slot in places.folder_slots(folder)))
+    known: list[_Shown] = [(file.path, file.scope, file.text) for file in rivals]
+    known += [(item.path, item.scope, item.text) for item in turn.startup.items]
     for folder in folders:
-        if _mode(setup)[0] != "claude-md-and-agents-md" and (blocker := _nested_blocker(turn, folder)):
+        if _mode(setup)[0] != "claude-md-and-agents-md" and (blocker := _nested_blocker(rivals, folder)):
             _pass_over(turn, _candidates(folder), Decision("", Reason.BLOCKED_BY_CLAUDE_MD, blocker, (Place(blocker),)))
             continue
         for slot in _candidates(folder):
@@ -81,7 +89,7 @@ def _mode(setup: Setup) -> tuple[str, Switch]:
     return "claude-md-or-agents-md", Switch("instructionFiles")
 
 
-def _obstacle(turn: Turn, found: Sequence[Found], walked: Sequence[Found]) -> Decision | None:
+def _obstacle(turn: Turn, walked: Sequence[Found]) -> Decision | None:
     """The decision, less its path, that every candidate gets."""
     setup = turn.setup
     mode, switch = _mode(setup)
@@ -94,23 +102,30 @@ def _obstacle(turn: Turn, found: Sequence[Found], walked: Sequence[Found]) -> De
     if mode == "claude-md-and-agents-md":
         return None
     blockers = [file.path for file in walked if not file.imported_by and paths.name(file.path) in _BLOCKING_NAMES]
-    # So does one that an import or a link has loaded before the walk came to it (agents-blocked-by-taken-over-file).
-    taken = {turn.fs.real(file.path) for file in found} - {places.user_slots(setup)[0].path}
-    blockers += [slot.path for slot in places.walk(setup) if slot.path in taken]
-    if setup.scope_off("local"):  # agents-blocked-by-unloaded-local
-        blockers += [slot.path for slot in places.walk(setup) if slot.scope == "local" and _is_loadable(turn, slot)]
+    # So does one that the start took under another name, or left out for its source
+    # (agents-blocked-by-taken-over-file, agents-blocked-by-unloaded-local).
+    slots = (slot for slot in places.walk(setup) if slot.scope == "local" or not places.closed_on_walk(setup, slot))
+    blockers = blockers or [file.path for file in _claude_files(turn, slots) if not file.imported_by]
     return Decision("", Reason.BLOCKED_BY_CLAUDE_MD, blockers[-1], (Place(blockers[-1]),)) if blockers else None
 
 
-def _nested_blocker(turn: Turn, folder: str) -> str | None:
-    slots = places.folder_slots(folder)
-    return next((slot.path for slot in slots if not slot.is_rules and _is_loadable(turn, slot)), None)
+def _loader(turn: Turn, decisions: list[Decision]) -> Loader:
+    """It counts the managed and the user's CLAUDE.md as visited, and no other file (agents-links-to-loaded-files)."""
+    setup = turn.setup
+    visited = (places.managed_slots(setup)[0].path, places.user_slots(setup)[0].path)
+    return Loader(turn.world, decisions, setup.imports_approved, {path: path for path in visited})
 
 
-def _is_loadable(turn: Turn, slot: Slot) -> bool:
-    world = turn.world
-    hidden = world.excludes.drop(slot.path) or world.denials.of_path(slot.path, "Read")
-    return not hidden and not isinstance(sources.read(world, slot.path), Reason)
+def _claude_files(turn: Turn, slots: Iterable[Slot]) -> list[Found]:
+    """The CLAUDE.md files in these slots with their imports, in context or not. Rules play no part."""
+    loader = _loader(turn, [])
+    return [file for slot in slots if not slot.is_rules for file in loader.file(slot.path, slot.scope)]
+
+
+def _nested_blocker(rivals: Sequence[Found], folder: str) -> str | None:
+    """A CLAUDE.md that one above it has imported does not block (agents-nested-not-blocked-by-import)."""
+    own = {slot.path for slot in places.folder_slots(folder)}
+    return next((file.path for file in rivals if file.path in own and not file.imported_by), None)
 
 
 def _candidates(folder: str) -> tuple[Slot, Slot]:
@@ -123,15 +138,12 @@ def _pass_over(turn: Turn, slots: Iterable[Slot], obstacle: Decision) -> None:
             turn.decide(Decision(slot.path, obstacle.reason, obstacle.detail, obstacle.chain))
 
 
-def _without_duplicates(
-    turn: Turn, found: Iterable[Found], known: Sequence[tuple[str | None, str | None, str | None]]
-) -> Iterator[Found]:
+def _without_duplicates(turn: Turn, found: Iterable[Found], known: Sequence[_Shown]) -> Iterator[Found]:
     for file in found:
-        real = turn.fs.real(file.path)
         twins = (
             path
             for path, scope, text in known
-            if path in (file.path, real) or (scope in ("project", "local") and trim(text or "") == file.text)
+            if path == file.path or (scope in ("project", "local") and trim(text or "") == file.text)
         )
         if twin := next(twins, None):
             turn.decide(Decision(file.path, Reason.DUPLICATE, twin, file.imported_by))

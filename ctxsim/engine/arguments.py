@@ -46,6 +46,9 @@ class Arguments:
     def last(self, flag: str) -> str | None:
         return self.given[flag][-1] if flag in self.given else None
 
+    def without(self, flag: str) -> "Arguments":
+        return Arguments({name: values for name, values in self.given.items() if name != flag}, self.ignored)
+
     @property
     def sources(self) -> tuple[str, ...]:
         listed = self.last("--setting-sources")

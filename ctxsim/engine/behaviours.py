@@ -67,6 +67,8 @@ class Client:
     # The start
     reads_agents_md: bool
     generates_memory_index: bool
+    memory_folder_ignores_sources: bool
+    """`autoMemoryDirectory` counts even in settings that `--setting-sources` leaves out."""
     bare_loads_with_added_folder: bool
     resolves_added_folders: bool
     """A relative `--add-dir` is made absolute, and `~` is expanded."""
@@ -102,6 +104,8 @@ class Client:
     """A write or edit of a link is denied like one without permission, so no failure hook runs. Else it fails."""
 
     # Compaction and resume
+    compacts_one_exchange: bool
+    """`/compact` works straight after the first prompt of a start or a /clear."""
     compaction_attaches: bool
     """Chosen files come back raw. Otherwise only lazy files come back, as instructions."""
     compaction_size_limit: int

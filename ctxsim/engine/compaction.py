@@ -26,6 +26,9 @@ class _Contender:
 
 
 def compact(turn: Turn, event: Compact) -> None:
+    if _is_too_early(turn, event):
+        turn.note(f"In {turn.client.version}, /compact does nothing straight after a start or a /clear.")
+        return
     ranked = _rank(turn, turn.table) if turn.observed.brought_back is None else _as_observed(turn)
     begin_again(turn, Reason.COMPACT)
     size = turn.setup.launch.assumed.summary_tokens
@@ -47,6 +50,11 @@ def compact(turn: Turn, event: Compact) -> None:
         hooks.add(turn, "PreCompact", "manual")
         hooks.add(turn, "PostCompact", "manual")
     moments.compacted(turn)
+
+
+def _is_too_early(turn: Turn, event: Compact) -> bool:
+    has_happened = isinstance(event, AutoCompact) or turn.observed.brought_back is not None
+    return turn.exchanges < 2 and not (turn.client.compacts_one_exchange or has_happened)
 
 
 def _as_observed(turn: Turn) -> list[_Contender]:
@@ -79,6 +87,8 @@ def _attach(turn: Turn, contender: _Contender) -> None:
     path = contender.path
     if not turn.fs.is_file(path):
         turn.decide(Decision(path, Reason.MISSING))
+        return
+    if not turn.lets_pass(reading.refusal(turn, path)):  # its place stays empty (compact-skips-unreadable)
         return
     text = reading.shown(turn, path)
     # The entry is made even for a file that is too large, so no trigger reloads it (compact-size-limit).

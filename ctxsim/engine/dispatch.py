@@ -26,6 +26,7 @@ def advance(before: Turn, event: Event, observed: Observed = UNOBSERVED) -> Turn
         _HANDLERS[type(event)](turn, event)
         if not isinstance(event, events.AutoCompact):
             moments.prompted(turn)
+    turn.exchanges += 1
     moments.ended(turn, before)
     if turn.fs is not before.fs:
         changes.check_watched(turn)

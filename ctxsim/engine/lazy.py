@@ -206,7 +206,9 @@ def _admit(turn: Turn, candidate: Candidate, trigger: str) -> Item | None:
     item = file.item(world, reason, lazy=True)
     held = copies.holder(turn, file.path, file.text) if world.client.skips_text_in_context else None
     if held is not Holder.MAIN_CHECKOUT:
-        how = Met.STARTUP if held is Holder.START else Met.LAZY
+        # Under a second name, a startup file competes in a compaction (compact-restores-second-name).
+        is_startup = held is Holder.START and any(copy.path == file.path for copy in turn.start_copies)
+        how = Met.STARTUP if is_startup else Met.LAZY
         turn.remember(file.path, how, partial=file.source.document.altered, item=item)
     if held:
         turn.decide(Decision(file.path, Reason.ALREADY_LOADED, "", candidate.chain))

@@ -32,7 +32,7 @@ def start(launch: Launch, fs: FileSystem, observed: Observed) -> Turn:
 
 def clear(turn: Turn, event: Clear) -> None:
     begin_again(turn, Reason.SESSION_START)
-    turn.shell_folder = turn.setup.cwd
+    turn.shell_folder, turn.exchanges = turn.setup.cwd, 0
     moments.cleared(turn)
 
 

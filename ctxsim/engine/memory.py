@@ -18,7 +18,7 @@ _DISABLE = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
 
 
 def folder(setup: Setup) -> str:
-    chosen = setup.settings.value("autoMemoryDirectory")
+    chosen = setup.memory_directory
     if isinstance(chosen, str) and chosen.startswith(("/", "~/")):
         located = paths.locate(chosen, setup.cwd, setup.launch.home)
         if paths.is_absolute(chosen) or not paths.is_within(setup.launch.home, located):

@@ -21,16 +21,16 @@ _SHELL_VARIABLES = ("BASH_MAX_OUTPUT_LENGTH", "LANG", "LC_ALL", "LC_CTYPE")
 
 
 def accepts(turn: Turn, event: Read) -> bool:
-    return turn.lets_pass(_refusal(turn, event.path))
+    return turn.lets_pass(refusal(turn, event.path))
 
 
 def read(turn: Turn, event: Read) -> bool:
     path = event.path
     turn.touched += (path,)
     succeeded = _read_file(turn, path)
-    loaded = lazy.trigger(turn, path)
+    lazy.trigger(turn, path)
     if succeeded:
-        agents_md.on_read(turn, path, loaded)
+        agents_md.on_read(turn, path)
     return succeeded
 
 
@@ -61,7 +61,7 @@ def run_command(turn: Turn, event: Bash) -> bool:
     for path in outcome.viewed:
         if path not in turn.table or (turn.table[path].how is Met.NAMED and path in outcome.whole):
             sight = Sight.WHOLE if path in outcome.whole else Sight.NONE if path in outcome.searched else Sight.PART
-            turn.remember(path, Met.WRITTEN, sight=sight)
+            turn.remember(path, Met.EXCERPTED if path in outcome.ranged else Met.WRITTEN, sight=sight)
     for path in filter(turn.table.__contains__, outcome.aimed_at):
         if turn.client.shell_view_triggers:
             lazy.trigger(turn, path)
@@ -109,7 +109,8 @@ def _outcome(world: World, command: str, folder: str) -> shell.Outcome:
     )
 
 
-def _refusal(turn: Turn, path: str) -> Decision | None:
+def refusal(turn: Turn, path: str) -> Decision | None:
+    """Why the Read tool does not try a path, if it does not."""
     if paths.extension(path) in turn.client.binary_extensions:
         return Decision(path, Reason.CALL_FAILED, "the client does not read binary files")
     return turn.world.denials.of_path(path, "Read")
@@ -160,7 +161,7 @@ def _attach(turn: Turn, path: str, lines: slice | None = None) -> None:
     if off := turn.setup.attachments_off:
         turn.decide(Decision(path, Reason.NO_TRIGGER, f"{off.name} turns mentions off", off.chain))
         return
-    if not turn.lets_pass(_refusal(turn, path)):
+    if not turn.lets_pass(refusal(turn, path)):
         return
     loaded = []
     if entry and entry.kind == "folder":
@@ -176,7 +177,7 @@ def _attach(turn: Turn, path: str, lines: slice | None = None) -> None:
         turn.touched += (path,)
         loaded = lazy.load(turn, path)
     # Unlike after a read, AGENTS.md files come first (agents-nested-mention-order).
-    agents_md.on_read(turn, path, loaded)
+    agents_md.on_read(turn, path)
     turn.add(*loaded)
 
 

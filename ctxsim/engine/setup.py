@@ -1,12 +1,13 @@
 """What a running client has settled before it loads a file: folders, settings and switches."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ctxsim.engine import json_files, repository
 from ctxsim.engine.clients import Client
 from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.engine.json_files import Json
 from ctxsim.engine.launch import Launch
 from ctxsim.engine.repository import Repository
 from ctxsim.engine.settings import Layer, Settings, Source, read_layer
@@ -41,6 +42,10 @@ class Setup:
     working_folders: tuple[str, ...] = ()
     """Where a trigger's file must lie, by every name of each folder."""
     imports_approved: bool = False
+    is_trusted: bool = False
+    """A terminal session does not start without trust. Print mode does not ask, and goes by an earlier answer."""
+    memory_directory: Json = None
+    """The `autoMemoryDirectory` that counts."""
 
     @property
     def client(self) -> Client:
@@ -62,7 +67,7 @@ class Setup:
 
     @property
     def state_file(self) -> str:
-        """Only import approval and the names of MCP servers are taken from it."""
+        """Only trust, import approval and the names of MCP servers are taken from it."""
         return paths.child(self.config_dir if self.variable("CLAUDE_CONFIG_DIR") else self.launch.home, ".claude.json")
 
     def variable(self, name: str) -> str:
@@ -122,11 +127,14 @@ def configure(launch: Launch, fs: FileSystem, decisions: list[Decision]) -> Setu
     added = tuple(_added_folder(setup, folder) for folder in launch.arguments.all("--add-dir"))
     allowed = (*launch.arguments.all("--add-dir"), *_additional_directories(setup))
     named = (cwd, launch.folder, *(paths.locate(folder, cwd, launch.home) for folder in allowed))
+    answers = _answers(setup, fs)
     return replace(
         setup,
         added_folders=added,
         working_folders=tuple({name: None for folder in named for name in (folder, fs.real(folder)) if name}),
-        imports_approved=launch.approve_imports or _has_approved_imports(setup, fs),
+        imports_approved=launch.approve_imports or answers.get("hasClaudeMdExternalIncludesApproved") is True,
+        is_trusted=launch.mode == "terminal" or answers.get("hasTrustDialogAccepted") is True,
+        memory_directory=_memory_directory(setup, fs),
     )
 
 
@@ -140,11 +148,20 @@ def _additional_directories(setup: Setup) -> Iterator[str]:
     return (setting.value for setting in setup.settings.strings("permissions", "additionalDirectories"))
 
 
-def _has_approved_imports(setup: Setup, fs: FileSystem) -> bool:
+def _answers(setup: Setup, fs: FileSystem) -> Mapping[str, Json]:
+    """What the user has told the client's dialogs about this project."""
     if setup.launch.project_only:
-        return False
-    state = json_files.object_or_empty(fs.text(setup.state_file))
-    return json_files.dig(state, "projects", setup.project_root, "hasClaudeMdExternalIncludesApproved") is True
+        return {}
+    given = json_files.dig(json_files.object_or_empty(fs.text(setup.state_file)), "projects", setup.project_root)
+    return given if isinstance(given, dict) else {}
+
+
+def _memory_directory(setup: Setup, fs: FileSystem) -> Json:
+    launch, settings = setup.launch, setup.settings
+    if setup.client.memory_folder_ignores_sources and launch.arguments.has("--setting-sources"):
+        unlimited = replace(launch, arguments=launch.arguments.without("--setting-sources"))
+        settings = Settings(tuple(_layers(replace(setup, launch=unlimited, settings=Settings(())), fs, [])))
+    return settings.value("autoMemoryDirectory")
 
 
 def _layers(setup: Setup, fs: FileSystem, decisions: list[Decision]) -> Iterator[Layer]:

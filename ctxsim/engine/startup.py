@@ -32,7 +32,7 @@ def discover(turn: Turn, reason: Reason) -> Startup:
     found += walked
     for slot in _added_slots(setup):
         found += search.take(slot, _closed_in_added_folder(setup, slot))
-    found, nested_agents = agents_md.at_start(turn, found, walked)
+    found, nested_agents = agents_md.at_start(turn, before_inline, found, walked)
     items = (
         *search.admit(before_inline, reason),
         *_inline_policy(turn, reason),

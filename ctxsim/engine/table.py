@@ -16,6 +16,8 @@ class Met(Enum):
     """Read by the model, mentioned by the user, or attached after a compaction."""
     WRITTEN = auto()
     """Written, edited or viewed in the shell by the model."""
+    EXCERPTED = auto()
+    """Viewed in the shell by a range of lines. No change to it is reported (shell-range-is-not-watched)."""
     CHANGED = auto()
     """Changed on disk while it was watched."""
     NAMED = auto()

@@ -52,6 +52,8 @@ class Turn:
     copies: Mapping[str, str] = field(default_factory=dict)
     """The latest text in context of each instruction file."""
     agents_md_seen: frozenset[str] = frozenset()
+    exchanges: int = 1
+    """The prompts that have been answered since the start or the latest /clear."""
     tools: Collection[str] | None = None
     """The tools of its agent, if it has one."""
     is_subagent: bool = False

@@ -82,10 +82,14 @@ def _sight(turn: Turn, path: str) -> Sight:
 
 def _may_show(turn: Turn, path: str) -> bool:
     """The lines are kept back where a read of them might have been refused or watched (edit-unseen-guarded)."""
-    if not turn.client.blind_edit_shows_lines or not turn.has_tool("Read") or hooks.watch_reads(turn):
+    if not (turn.client.blind_edit_shows_lines and _could_read_freely(turn)):
         return False
     is_agent_index = "/.claude/agent-memory" in path and paths.name(path) == "MEMORY.md"
     return not (_is_memory(turn, path) or is_agent_index or sensitive.may_hold_secrets(path))
+
+
+def _could_read_freely(turn: Turn) -> bool:
+    return turn.has_tool("Read") and not hooks.watch_reads(turn)
 
 
 def _surroundings(before: str, after: str, new: str) -> str:
@@ -127,7 +131,8 @@ def _edit_problem(turn: Turn, event: Edit, text: str | None) -> str | None:
     if paths.extension(event.path) == ".ipynb":
         return "notebooks have a tool of their own"
     unread = event.path not in turn.table or _is_stale(turn, event.path)
-    if unread and not turn.client.edits_unread_outside_files and not _is_at_hand(turn, event.path):
+    reaches_outside = turn.client.edits_unread_outside_files and _could_read_freely(turn)  # edit-outside-guarded
+    if unread and not reaches_outside and not _is_at_hand(turn, event.path):
         return "the model has not read it"
     if event.old is not None and text.count(event.old) != 1:
         return f"the old text occurs {text.count(event.old)} times, not once"

@@ -64,7 +64,10 @@ def discover(world: World, plugins: Iterable[Plugin], decisions: list[Decision])
         for path in reversed(list(definitions.markdown_files(world.fs, root.folder))):
             definition = definitions.read(world, path, decisions)
             if definition and _is_sound(definition, decisions):
-                by_scope[root.scope].append(_agent(world, definition.text("name"), definition, root.scope, decisions))
+                # A project's hooks need trust, which an added folder lacks (agent-hooks-when-trusted).
+                may_hook = root.scope != "project" or (world.setup.is_trusted and not root.added)
+                agent = _agent(world, definition.text("name"), definition, root.scope, decisions, may_hook=may_hook)
+                by_scope[root.scope].append(agent)
     of_plugins = [agent for plugin in plugins if not world.setup.bare for agent in _of_plugin(world, plugin, decisions)]
     winners: dict[str, Agent] = {}
     for agent in (
@@ -128,7 +131,7 @@ def _of_plugin(world: World, plugin: Plugin, decisions: list[Decision]) -> Itera
             if definition := definitions.read(world, path, decisions):
                 *folders, file = (paths.relative(path, place) or paths.name(path)).split("/")
                 name = ":".join([plugin.name, *folders, definition.text("name") or file.removesuffix(".md")])
-                yield _agent(world, name, definition, None, decisions, plugin)
+                yield _agent(world, name, definition, None, decisions, plugin, may_hook=False)  # hook-in-frontmatter
 
 
 def _agent(
@@ -138,12 +141,12 @@ def _agent(
     scope: Scope | None,
     decisions: list[Decision],
     plugin: Plugin | None = None,
+    *,
+    may_hook: bool = True,
 ) -> Agent:
     memory = definition.text("memory") if definition.text("memory") in ("user", "project", "local") else None
     listed = definition.names("tools")
     tools = TOOLS if "tools" not in definition.values or "*" in listed else _tools(listed)
-    # A project's folder is not trusted with hooks, and a plugin's agent cannot have any (hook-in-frontmatter).
-    may_hook = scope != "project" and not plugin
     return Agent(
         name,
         (tools | (_MEMORY_TOOLS if memory else frozenset())) - _tools(definition.names("disallowedTools")),

@@ -7,7 +7,6 @@ from ctxsim.engine import memory
 from ctxsim.engine.decisions import Decision, Place, Reason
 from ctxsim.engine.extras.agent_files import Agent
 from ctxsim.engine.items import Item, Scope
-from ctxsim.engine.setup import Setup
 from ctxsim.engine.turn import Turn
 from ctxsim.fs import paths
 from ctxsim.text.cutoff import cut
@@ -53,18 +52,19 @@ def prompt(turn: Turn, agent: Agent) -> Iterator[Item]:
         yield Item("agent_prompt", agent.path, text, tokens, Reason.SYSTEM_PROMPT, scope=agent.scope, name=agent.name)
 
 
-def memory_folders(setup: Setup) -> dict[Scope, str]:
+def memory_folders(turn: Turn) -> dict[Scope, str]:
+    """A project's are looked for where a `cd` has left the shell (agent-memory-follows-cd)."""
     return {
-        "user": paths.child(setup.config_dir, "agent-memory"),
-        "project": paths.child(setup.cwd, ".claude/agent-memory"),
-        "local": paths.child(setup.cwd, ".claude/agent-memory-local"),
+        "user": paths.child(turn.setup.config_dir, "agent-memory"),
+        "project": paths.child(turn.shell_folder, ".claude/agent-memory"),
+        "local": paths.child(turn.shell_folder, ".claude/agent-memory-local"),
     }
 
 
 def remembered(turn: Turn, agent: Agent) -> Iterator[Item]:
     """Its MEMORY.md, raw, and cut as auto memory is (agent-memory-raw-and-fresh, agent-memory-limits)."""
     setup, world = turn.setup, turn.world
-    for scope, folder in memory_folders(setup).items():
+    for scope, folder in memory_folders(turn).items():
         if scope != agent.memory:
             continue
         path = paths.join(folder, agent.name.replace(":", "-"), "MEMORY.md")

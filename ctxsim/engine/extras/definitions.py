@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ctxsim.engine.decisions import Decision, Place, Reason
 from ctxsim.engine.items import Scope
-from ctxsim.engine.setup import Setup, Switch
+from ctxsim.engine.setup import Switch
 from ctxsim.engine.world import World
 from ctxsim.errors import CtxsimError
 from ctxsim.fs import paths
@@ -89,7 +89,7 @@ def past_limit(path: str, error: CtxsimError) -> Decision:
 def roots(world: World, kind: str, decisions: list[Decision], *, bare_spares_added: bool = False) -> Iterator[Root]:
     """The folders named `kind` that exist and count: managed, user, then the project's, nearest first."""
     setup = world.setup
-    for scope, dot_claude, added in _dot_claude_folders(setup):
+    for scope, dot_claude, added in _dot_claude_folders(world, kind):
         folder = paths.child(dot_claude, kind)
         if not world.fs.is_folder(folder):
             continue
@@ -114,7 +114,8 @@ def markdown_files(fs: FileSystem, folder: str, seen: set[str] | None = None) ->
             pending += (paths.child(path, name) for name in reversed(fs.names(path)))
 
 
-def _dot_claude_folders(setup: Setup) -> Iterator[Root]:
+def _dot_claude_folders(world: World, kind: str) -> Iterator[Root]:
+    setup = world.setup
     yield Root("managed", paths.child(setup.launch.managed_dir, ".claude"))
     yield Root("user", setup.config_dir)
     for folder in reversed([paths.ROOT, *paths.lineage(setup.cwd)]):
@@ -123,4 +124,15 @@ def _dot_claude_folders(setup: Setup) -> Iterator[Root]:
         yield Root("project", paths.child(folder, ".claude"))
         if setup.repository and folder == setup.root:
             break
-    yield from (Root("project", paths.child(folder, ".claude"), added=True) for folder in setup.added_folders)
+    if _borrows_from_main_checkout(world, kind):
+        yield Root("project", paths.child(setup.project_root, ".claude"))
+    if kind != "output-styles":  # style-not-from-added-folder
+        yield from (Root("project", paths.child(folder, ".claude"), added=True) for folder in setup.added_folders)
+
+
+def _borrows_from_main_checkout(world: World, kind: str) -> bool:
+    """A worktree does so for each folder that its top lacks (worktree-borrows-definitions)."""
+    setup = world.setup
+    if setup.root == setup.project_root or (kind == "skills" and not world.client.extras.worktree_borrows_skills):
+        return False
+    return not world.fs.is_folder(paths.join(setup.root, ".claude", kind))

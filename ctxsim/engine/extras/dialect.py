@@ -13,6 +13,8 @@ class ExtrasDialect:
     """The characters of the listing's budget that the client's own skills take (skill-listing-default-budget)."""
     least_bundled_listing: int
     """The same under `disableBundledSkills`."""
+    worktree_borrows_skills: bool
+    """A worktree with no skills folder gets the main checkout's, as it gets agents, commands and styles."""
     lists_skill_aliases: bool
     folds_listed_space: bool
     relists_skills_after_compaction: bool
@@ -28,6 +30,8 @@ class ExtrasDialect:
     # Hooks
     project_can_enable_hooks: bool
     """`disableAllHooks: false` counts in project settings."""
+    pre_compact_cap: int | None
+    """The characters that are kept of a PreCompact hook's output."""
     drops_broken_json_output: bool
     resume_keeps_pre_tool_context: bool
     refuses_bad_search_path: bool
@@ -41,4 +45,4 @@ class ExtrasDialect:
     managed_hooks_hear_failures: bool
     """A managed PostToolUse hook runs after a failed call too."""
     resumed_listing_budget: int | None
-    """The skill listing's budget once a conversation is resumed, if it is another (skill-listing-budget-after-resume)."""
+    """The skill listing's budget after a resume, if it is another (skill-listing-budget-after-resume)."""

@@ -65,6 +65,13 @@ def interpret(event: str, output: str, status: int, dialect: ExtrasDialect) -> S
     return Said(text)
 
 
+def delivered(event: str, text: str, dialect: ExtrasDialect) -> str:
+    """Raw output is spared the usual cap (hook-around-compact-size)."""
+    if event == "PreCompact" and dialect.pre_compact_cap:
+        return first_units(text, dialect.pre_compact_cap)
+    return text if event in _SHOW_RAW_OUTPUT else capped(text)
+
+
 def capped(text: str) -> str:
     """A text over the cap is replaced by its start (hook-size-cap)."""
     if length(text) <= CAP:

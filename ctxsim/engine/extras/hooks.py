@@ -61,11 +61,11 @@ def add_observed(turn: Turn) -> None:
 
 
 def watch_reads(turn: Turn) -> bool:
-    """Whether a hook could hear of a read, whatever its `if`."""
+    """Whether a hook could hear of a read, whatever its `if`. A skill's counts even in a subagent."""
     return any(
         hook.event == "PostToolBatch"
         or (hook.event in ("PreToolUse", "PostToolUse") and hook_matching.takes(hook, "Read"))
-        for hook in _active(turn)
+        for hook in (*_active(turn), *turn.extras.skill_hooks)
     )
 
 
@@ -124,7 +124,7 @@ def _items(turn: Turn, hook: Hook, said: Said | None) -> Iterator[Item]:
     if said.objection != "":
         yield item(said.objection, OBJECTION)
     if said.context:
-        kept = hook_output.capped(said.context)
+        kept = hook_output.delivered(hook.event, said.context, turn.client.extras)
         yield item(kept, hook.event, cut=kept != said.context)
         if kept != said.context:
             lost = turn.world.count(said.context) - turn.world.count(kept)

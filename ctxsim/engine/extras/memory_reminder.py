@@ -16,7 +16,7 @@ def after_write(turn: Turn, path: str) -> None:
     setup = turn.setup
     if paths.name(path) != "MEMORY.md" or memory.switched_off(setup):
         return
-    is_agents = paths.parent(paths.parent(path)) in agents.memory_folders(setup).values()
+    is_agents = paths.parent(paths.parent(path)) in agents.memory_folders(turn).values()
     if not (is_agents or path == memory.index_path(setup)) or isinstance(
         source := sources.read(turn.world, path), Reason
     ):

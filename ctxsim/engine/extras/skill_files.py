@@ -1,7 +1,7 @@
 """Finding skills and commands."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -56,6 +56,11 @@ class SkillFile:
         value = self.definition.values.get("when_to_use")
         return "" if value is None else definitions.spelt(value)
 
+    @property
+    def lacks_description(self) -> bool:
+        """A plugin's skill is then neither listed nor preloaded, and can still be invoked."""
+        return self.plugin is not None and not (self.definition.text("description") or self.when_to_use)
+
     def override(self, world: World) -> tuple[str, tuple[Place, ...]]:
         setting = None if self.plugin else world.setup.settings.highest("skillOverrides", self.name)
         return (setting.value, (setting.place,)) if setting else ("on", ())
@@ -88,7 +93,7 @@ def discover(world: World, plugins: Iterable[Plugin], decisions: list[Decision])
             found += _commands(world, place, None, plugin, decisions)
     for plugin in plugins:
         found += _of_plugin(world, plugin, decisions)
-    return tuple(_each_file_once(world, found, decisions))
+    return tuple(_one_sleeper_to_a_name(list(_each_file_once(world, found, decisions)), decisions))
 
 
 def in_folder(
@@ -150,6 +155,16 @@ def _each_file_once(world: World, skills: Iterable[SkillFile], decisions: list[D
             yield skill
         elif first.path != skill.path:
             decisions.append(Decision(skill.path, Reason.DUPLICATE, first.path))
+
+
+def _one_sleeper_to_a_name(skills: Sequence[SkillFile], decisions: list[Decision]) -> Iterator[SkillFile]:
+    """Among skills with `paths` the last wins, and not the first (skill-sleepers-name-clash)."""
+    last = {skill.name: skill for skill in skills if skill.conditions}
+    for skill in skills:
+        if skill.conditions and last[skill.name] is not skill:
+            decisions.append(Decision(skill.path, Reason.SHADOWED, last[skill.name].path))
+        else:
+            yield skill
 
 
 def _prefixed(name: str, plugin: Plugin | None) -> str:

@@ -8,11 +8,13 @@ from ctxsim.engine.extras import skill_waking
 from ctxsim.engine.extras.skill_files import SkillFile
 from ctxsim.engine.items import Item
 from ctxsim.engine.turn import Turn
-from ctxsim.text.javascript import SPACE, first_units, length, trim
+from ctxsim.text.javascript import first_units, length, trim
 
 _BUDGET = 30_000
 _SMALL_WINDOW, _SMALL_BUDGET = 200_000, 8_000
 _LONGEST_TEXT = 1_536
+_BREAKS = re.compile("[\t-\r\x85\u2028\u2029]+")
+"""Plain spaces stay (skill-listing-folds-breaks)."""
 
 
 def send(turn: Turn) -> None:
@@ -71,7 +73,7 @@ def _listable(turn: Turn) -> Iterator[SkillFile]:
     for skill in skill_waking.awake(turn):
         if barred := skill.barred(turn.world, typed=False):
             turn.decide(Decision(skill.path, Reason.NOT_LISTED, f"of `{barred.name}`", barred.chain))
-        elif skill.plugin and not (skill.definition.text("description") or skill.when_to_use):
+        elif skill.lacks_description:
             turn.decide(Decision(skill.path, Reason.NOT_LISTED, "a plugin's skill needs a description"))
         elif (winner := winners.setdefault(skill.name, skill)) is not skill:
             turn.decide(Decision(skill.path, Reason.SHADOWED, winner.path))
@@ -90,7 +92,7 @@ def _text(turn: Turn, skill: SkillFile) -> str:
         return ""
     text = f"{skill.description} - {skill.when_to_use}" if skill.when_to_use else skill.description
     if turn.client.extras.folds_listed_space:
-        text = trim(re.sub(f"{SPACE}+", " ", text))
+        text = _BREAKS.sub(" ", text)
     longest = int(turn.setup.settings.value("skillListingMaxDescChars") or _LONGEST_TEXT)
     return text if length(text) <= longest else first_units(text, longest - 1) + "…"
 

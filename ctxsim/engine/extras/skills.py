@@ -40,9 +40,10 @@ def typed(turn: Turn, prompt: str, name: str, arguments: str) -> bool:
 
 def preload(turn: Turn, name: str, plugin: str | None) -> None:
     known = {skill.name for skill in skill_waking.awake(turn)}
-    if skill := find(
-        turn, f"{plugin}:{name}" if name not in known and f"{plugin}:{name}" in known else name, typed=False
-    ):
+    skill = find(turn, f"{plugin}:{name}" if name not in known and f"{plugin}:{name}" in known else name, typed=False)
+    if skill and skill.lacks_description:  # agent-preloads-only-described
+        turn.decide(Decision(skill.path, Reason.CALL_FAILED, "a plugin's skill needs a description to be preloaded"))
+    elif skill:
         _add_body(turn, skill, "", Reason.PRELOADED)
 
 

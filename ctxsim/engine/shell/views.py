@@ -47,6 +47,10 @@ class View:
     def is_search(self) -> bool:
         return self.program in SEARCHERS
 
+    @property
+    def is_range(self) -> bool:
+        return self.program in ("head", "tail", "sed")
+
 
 def views(line: str, shell: Shell) -> list[View]:
     """The views of a command line, should it succeed. One part that is no viewer spoils them all (`bash-chains`)."""

@@ -68,7 +68,8 @@ def instructions_for(turn: Turn, path: str) -> list[str]:
     """The lazy files that a read of `path` would load if none were in context."""
     trial = lazy.Trial.of(turn).next()
     trial.log, trial.table, trial.copies, trial.agents_md_seen = Log(), {}, {}, frozenset()
-    agents_md.on_read(trial, path, lazy.trigger(trial, path))
+    lazy.trigger(trial, path)
+    agents_md.on_read(trial, path)
     return [item.path for item in trial.log if item.kind == "instructions" and item.path]
 
 

@@ -44,7 +44,7 @@ class _Script:
         draft = self.draft
         fs = Memory(case.parse({"files": draft.files}).files)
         loaded = [path for path in (*draft.instructions, *draft.aliases) if path.endswith(".md")]
-        names = {*self.met, *loaded}
+        names = {*self.met, *loaded, *(fs.destination(path) for path in loaded if "/rules/" in path)}
         return any(fs.destination(one) == fs.destination(other) for one in self.met for other in names - {one})
 
     def entries(self, kind: str) -> list[Entry]:
