@@ -1,6 +1,7 @@
 """AGENTS.md, which newer clients load where no CLAUDE.md stands in its way."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from ctxsim.engine import places
 from ctxsim.engine.decisions import Decision, Place, Reason
@@ -65,6 +66,9 @@ def on_read(turn: Turn, path: str) -> None:
     for folder in folders:
         if _mode(setup)[0] != "claude-md-and-agents-md" and (blocker := _nested_blocker(rivals, folder)):
             _pass_over(turn, _candidates(folder), Decision("", Reason.BLOCKED_BY_CLAUDE_MD, blocker, (Place(blocker),)))
+            # It is searched all the same, which uses up what it imports (agents-nested-blocked-uses-up-imports).
+            for slot in _candidates(folder):
+                replace(loader, decisions=[]).file(slot.path, slot.scope)
             continue
         for slot in _candidates(folder):
             for file in _without_duplicates(turn, loader.file(slot.path, slot.scope), known):

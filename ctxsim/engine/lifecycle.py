@@ -39,10 +39,10 @@ def clear(turn: Turn, event: Clear) -> None:
 def resume(turn: Turn, event: Resume) -> None:
     turn.world = World(configure(turn.setup.launch, turn.fs, turn.decisions), turn.fs)
     turn.shell_folder, turn.agents_md_seen = turn.setup.cwd, frozenset()
-    before = {item.path: item.text for item in turn.startup.items}
+    before = {(item.path, item.scope, item.text) for item in turn.startup.items}
     turn.startup = startup.discover(turn, Reason.SESSION_START)
     if turn.client.resume_appends_changes:
-        turn.add(*(item for item in turn.startup.items if before.get(item.path) != item.text))
+        turn.add(*(item for item in turn.startup.items if (item.path, item.scope, item.text) not in before))
     else:
         turn.front = turn.startup.items
     turn.table = {}

@@ -161,7 +161,10 @@ def _attach(turn: Turn, path: str, lines: slice | None = None) -> None:
     if off := turn.setup.attachments_off:
         turn.decide(Decision(path, Reason.NO_TRIGGER, f"{off.name} turns mentions off", off.chain))
         return
+    if not turn.lets_pass(turn.world.denials.of_path(path, "Read")):
+        return
     if not turn.lets_pass(refusal(turn, path)):
+        agents_md.on_read(turn, path)  # agents-nested-binary-mention
         return
     loaded = []
     if entry and entry.kind == "folder":

@@ -43,7 +43,11 @@ class _Script:
         """Whether the client may know one file by two names, which then have the same modification time."""
         draft = self.draft
         fs = Memory(case.parse({"files": draft.files}).files)
-        loaded = [path for path in (*draft.instructions, *draft.aliases) if path.endswith(".md")]
+        imports = " ".join(
+            re.findall(r"@\S+", " ".join(text for text in draft.files.values() if isinstance(text, str)))
+        )
+        known = (*draft.instructions, *draft.aliases)
+        loaded = [path for path in known if path.endswith(".md") or paths.name(path) in imports]
         names = {*self.met, *loaded, *(fs.destination(path) for path in loaded if "/rules/" in path)}
         return any(fs.destination(one) == fs.destination(other) for one in self.met for other in names - {one})
 
