@@ -4,7 +4,6 @@ from collections import Counter
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ctxsim.analysis.why import Why, why
 from ctxsim.api.context import Context, drawn_steps
 from ctxsim.api.drawing import Drawn, Record
 from ctxsim.api.options import StrPath
@@ -17,6 +16,7 @@ from ctxsim.fs import native, paths
 
 if TYPE_CHECKING:
     from ctxsim.analysis.budget import Cost
+    from ctxsim.analysis.why import Why
 
 
 def parsed(event: Event | str) -> Event:
@@ -70,8 +70,10 @@ class Session(Drawn):
             for number, step in enumerate(self.steps)
         ]
 
-    def why(self, path: StrPath, line: int | None = None) -> Why:
+    def why(self, path: StrPath, line: int | None = None) -> "Why":
         """Why a file, or one line of it, is in context, or why not and what would load it."""
+        from ctxsim.analysis.why import why
+
         return why(self._conversation, self._locate(path), line)
 
     def cost(

@@ -1,5 +1,6 @@
 """The `ctxsim` command: choosing a subcommand, and turning errors into a sentence and an exit status."""
 
+import gc
 import io
 import os
 import sys
@@ -26,6 +27,7 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    gc.set_threshold(100_000)  # Nearly all that a command makes lives to its end, so frequent collections find nothing.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

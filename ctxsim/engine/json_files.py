@@ -1,10 +1,15 @@
 """The client's JSON: strict, except that a byte order mark is fine."""
 
 import json
+import re
+from bisect import bisect_left
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, NoReturn
 
 Json = Any
+
+_STRING_OR_BREAK = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|\n')
 
 
 class InvalidJson(ValueError):
@@ -41,11 +46,25 @@ def dig(value: Json, *keys: str) -> Json:
 
 def line_of(text: str, *strings: str) -> int | None:
     """The line of the last of `strings`, each found as a JSON string after the one before it."""
-    position = None
+    position, line = 0, None
     for string in strings:
-        found = text.find(json.dumps(string, ensure_ascii=False), position)
-        position = found if found >= 0 else position
-    return None if position is None else text.count("\n", 0, position) + 1
+        places = _places(text).get(json.dumps(string, ensure_ascii=False), [])
+        if (index := bisect_left(places, (position, 0))) < len(places):
+            position, line = places[index]
+    return line
+
+
+@lru_cache(maxsize=16)
+def _places(text: str) -> dict[str, list[tuple[int, int]]]:
+    """The position and line of each string, as it is written."""
+    places: dict[str, list[tuple[int, int]]] = {}
+    line = 1
+    for found in _STRING_OR_BREAK.finditer(text):
+        if found[0] == "\n":
+            line += 1
+        else:
+            places.setdefault(found[0], []).append((found.start(), line))
+    return places
 
 
 def _refuse(constant: str) -> NoReturn:

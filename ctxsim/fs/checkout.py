@@ -1,22 +1,24 @@
 """What git itself says of a working tree: which files it ignores, and which it does not."""
 
 import os
+from collections.abc import Callable
 from functools import cached_property
 from typing import IO
 
-from ctxsim.fs import git, paths
+from ctxsim.fs import git, ignore_files, paths
+from ctxsim.fs.interface import FileSystem
 
 
 class Checkout:
-    def __init__(self, root: str) -> None:
-        self._root = root
+    def __init__(self, root: str, fresh_disk: Callable[[], FileSystem]) -> None:
+        self._root, self._fresh_disk = root, fresh_disk
         self._ignored: dict[str, bool] = {}
 
     def ignores(self, path: str) -> bool:
         if path not in self._ignored:
             relative = paths.relative(path, self._root)
             request = os.fsencode(f"./{relative}\0")  # the dot keeps a leading colon from being magic
-            named = self._patterns.ask(request, _names_it)
+            named = self._patterns.ask(request, _names_it, self._obstacle)
             self._ignored[path] = named and relative not in self._tracked
         return self._ignored[path]
 
@@ -25,7 +27,7 @@ class Checkout:
         present: dict[str, None] = {}
         deleted = set()
         options = ("--cached", "--deleted", "--others", "--exclude-standard", "--stage", "-t", "-z")
-        for row in git.fields(self._root, "ls-files", *options):
+        for row in git.fields(self._root, "ls-files", *options, stuck=self._obstacle):
             tag, rest = row[0], row[2:]
             name = rest if tag == "?" else rest.partition("\t")[2]
             if tag in "RS" or name.endswith("/") or (tag != "?" and rest.startswith("160000")):
@@ -33,6 +35,17 @@ class Checkout:
             present[name] = None
         prefix = paths.child(self._root, "")
         return [prefix + name for name in present if name not in deleted]
+
+    def _obstacle(self) -> str | None:
+        """git waits for ever on a FIFO, and some versions backtrack on wildcards. This runs on another thread."""
+        disk = self._fresh_disk()
+        for folder in sorted({"", *(name.rpartition("/")[0] for name in self._tracked)}):
+            path = paths.join(self._root, f"./{folder}/.gitignore")
+            if (entry := disk.entry(path)) and entry.kind == "other":
+                return f"{path} is not a regular file, and git does not finish reading it."
+            if entry and entry.kind == "file" and any(map(ignore_files.backtracks, (disk.text(path) or "").split("\n"))):
+                return f"{path} has a pattern with so many wildcards that git does not finish matching it."
+        return None
 
     @cached_property
     def _patterns(self) -> git.Batch:

@@ -69,7 +69,7 @@ class Disk(FileSystem):
                     git.run(root, "rev-parse", "--git-dir")
                 except git.GitError:
                     return None
-                self._checkouts[root] = checkout.Checkout(root)
+                self._checkouts[root] = checkout.Checkout(root, Disk)
         return self._checkouts[root]
 
 

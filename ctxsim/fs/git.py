@@ -7,13 +7,19 @@ import os
 import subprocess
 import threading
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import IO, TypeVar
 
 from ctxsim.errors import CtxsimError
 from ctxsim.fs import native
 
 T = TypeVar("T")
+Diagnosis = Callable[[], str | None]
+"""Why git will never finish, if that is known."""
+
+PATIENCE = 5.0
+"""Seconds until a diagnosis is asked for. Without one, git goes on: a large tree on a cold disk is slow too."""
 
 _SETTINGS = ("core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSignature=false")
 # A partial clone fetches missing objects through a transport that its own configuration names.
@@ -26,9 +32,9 @@ class GitError(CtxsimError):
     pass
 
 
-def run(root: str, *arguments: str) -> bytes:
+def run(root: str, *arguments: str, stuck: Diagnosis | None = None) -> bytes:
     """What git prints in the repository whose top is `root`."""
-    with _start(root, arguments, subprocess.DEVNULL, subprocess.PIPE) as process:
+    with _start(root, arguments, subprocess.DEVNULL, subprocess.PIPE) as process, _watched(process, stuck):
         output, problem = process.communicate()
     if process.returncode:
         cause = problem.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ").rstrip(".")
@@ -36,9 +42,9 @@ def run(root: str, *arguments: str) -> bytes:
     return output
 
 
-def fields(root: str, *arguments: str) -> list[str]:
+def fields(root: str, *arguments: str, stuck: Diagnosis | None = None) -> list[str]:
     """The output of a command that was given `-z`."""
-    return os.fsdecode(run(root, *arguments)).split("\0")[:-1]
+    return os.fsdecode(run(root, *arguments, stuck=stuck)).split("\0")[:-1]
 
 
 class Batch:
@@ -50,12 +56,12 @@ class Batch:
         self._failure = f"git {arguments[0]} stopped answering in {root}."
         weakref.finalize(self, _stop, self._process)
 
-    def ask(self, request: bytes, read: Callable[[IO[bytes]], T | None]) -> T:
+    def ask(self, request: bytes, read: Callable[[IO[bytes]], T | None], stuck: Diagnosis | None = None) -> T:
         """Send `request`, and `read` the reply, which is None if it broke off."""
         requests, replies = self._process.stdin, self._process.stdout
         assert requests is not None
         assert replies is not None
-        with self._lock:
+        with self._lock, _watched(self._process, stuck):
             try:
                 os.write(requests.fileno(), request)
             except OSError:
@@ -76,6 +82,26 @@ def _start(root: str, arguments: tuple[str, ...], stdin: int, stderr: int) -> "s
         return subprocess.Popen(command, stdin=stdin, stdout=subprocess.PIPE, stderr=stderr, env=env)
     except OSError as error:
         raise GitError(f"git could not be started: {error.strerror}.") from None
+
+
+@contextmanager
+def _watched(process: "subprocess.Popen[bytes]", stuck: Diagnosis | None) -> Iterator[None]:
+    causes = []
+
+    def look() -> None:
+        if stuck and (cause := stuck()):
+            causes.append(cause)
+            process.kill()
+
+    timer = threading.Timer(PATIENCE, look)
+    if stuck:
+        timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+    if causes:
+        raise CtxsimError(causes[0])
 
 
 def _stop(process: "subprocess.Popen[bytes]") -> None:

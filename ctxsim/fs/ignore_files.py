@@ -56,13 +56,17 @@ class IgnoreFiles:
         return self._specs[folder]
 
 
+def backtracks(line: str) -> bool:
+    return not line.startswith("#") and len(re.findall(r"\*+", line)) > MAX_WILDCARDS
+
+
 def _spec(text: str) -> "GitIgnoreSpec":
     from pathspec import GitIgnoreSpec
     from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
     patterns = []
     for line in text.removeprefix("\ufeff").splitlines():
-        if len(re.findall(r"\*+", line)) <= MAX_WILDCARDS:
+        if not backtracks(line):
             with suppress(ValueError, re.error):  # git passes over an invalid pattern too
                 patterns.append(GitIgnoreSpecPattern(line))
     return GitIgnoreSpec(patterns)

@@ -2,7 +2,7 @@
 
 import re
 
-from ctxsim.engine import permissions
+from ctxsim.engine import permissions, regex_limits
 from ctxsim.engine.events import ToolCall
 from ctxsim.engine.extras.hook_files import Hook
 from ctxsim.engine.setup import Setup
@@ -11,7 +11,6 @@ from ctxsim.errors import CtxsimError
 _NAMES = re.compile(r"[A-Za-z0-9_ ,|-]+")
 _MATCH_SECONDS = 1
 _MAX_MATCHER = 2_000
-_LARGE_REPEAT = re.compile(r"\{[0-9]*,?[0-9]{4,}")
 
 
 def applies(setup: Setup, hook: Hook, subject: str | None, call: ToolCall | None) -> bool:
@@ -33,11 +32,11 @@ def takes(hook: Hook, name: str) -> bool:
     import regex  # type: ignore[import-untyped]  # unlike `re`, it can be given a time limit
 
     too_hard = CtxsimError(f"{hook.place.path}: the matcher of a {hook.event} hook takes too much work to try.")
-    if len(matcher) > _MAX_MATCHER or _LARGE_REPEAT.search(matcher):
+    if len(matcher) > _MAX_MATCHER or regex_limits.is_too_large(matcher) or regex_limits.recurses(matcher):
         raise too_hard
     try:
         return regex.search(matcher, name, regex.ASCII, timeout=_MATCH_SECONDS) is not None
     except regex.error:
         return False
-    except (TimeoutError, RecursionError):
+    except (TimeoutError, RuntimeError, MemoryError):
         raise too_hard from None

@@ -4,14 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
+from ctxsim.engine import regex_limits
 from ctxsim.engine.shell.state import Unknown, encode
 
 Dialect = Literal["basic", "extended", "fixed", "perl", "rust"]
 
 MAX_SECONDS = 1.0
 """Of processor time. A pattern that backtracks for longer leaves the search unknown."""
-MAX_COMPILED_SIZE = 1_000_000
-"""`regex` unrolls repeats as it compiles, with no time limit."""
 
 _BRACKET = r"\[\^?+\]?+(?:\[:[a-z]*:\]|[^]])*+\]"
 _TOKENS = {
@@ -19,12 +18,9 @@ _TOKENS = {
     "extended": re.compile(rf"{_BRACKET}|\{{[0-9]*,?[0-9]*\}}|\\?."),
 }
 _ESCAPES = {"<": r"\m", ">": r"\M", "`": "^", "'": "$"} | {letter: "\\" + letter for letter in "bBsSwW123456789"}
-_REPEAT = re.compile(r"([]\w.]|\(\?:(?:\[[^()]*\]|\\?[^()])\))?(?:\{\s*0*([0-9]{1,9})|(?<=\))\+)")
 _NOT_IN_RUST = re.compile(r"\\[0-9]|\(\?<?[=!]|\(\?>")
 _OTHERWISE_IN_RUST = re.compile(r"\\[<>]|\{(?![0-9]+(?:,[0-9]*)?\})|\[[^][]*(?:\[(?!:)|&&|--|~~)")
 """Word edges, loose braces and operations on classes: their meaning differs, or depends on the version of `rg`."""
-_RECURSION = re.compile(r"\(\?(?:[R&]|[-+]?[0-9]|P[>&])")
-"""Endless recursion fills the memory before the time is up."""
 
 
 class Invalid(Exception):
@@ -43,7 +39,7 @@ def matching_lines(
     frame = {"w": r"(?<!\w)(?:%s)(?!\w)", "x": "^(?:%s)$"}.get(whole, "%s")
     sources = [frame % _translate(part, dialect) for part in decode(encode(pattern)).split("\n")]
     source = "(?|" + "|".join(sources) + ")" if sources[1:] else sources[0]  # each counts its groups from 1
-    if _compiled_size(source) > MAX_COMPILED_SIZE:
+    if regex_limits.is_too_large(source):
         raise Unknown
     try:
         search = regex.compile(
@@ -66,15 +62,6 @@ def matching_lines(
     return {index for index, found in enumerate(marks) if found == "+"}
 
 
-def _compiled_size(source: str) -> int:
-    """At most: each repeat of a group is taken to copy the whole pattern. Repeats of one character cannot nest."""
-    size, longest = len(source), 1
-    for character, count in _REPEAT.findall(source):
-        copies = int(count or 1) + 1
-        size, longest = (size, max(longest, copies)) if character else (size * copies, longest)
-    return size * longest
-
-
 def _translate(pattern: str, dialect: Dialect) -> str:
     if dialect == "fixed":
         return re.escape(pattern)
@@ -82,7 +69,7 @@ def _translate(pattern: str, dialect: Dialect) -> str:
         raise Invalid
     if dialect in _TOKENS:
         return _posix(pattern, dialect)
-    if _RECURSION.search(pattern) or (
+    if regex_limits.recurses(pattern) or (
         dialect == "rust" and _OTHERWISE_IN_RUST.search(re.sub(r"\\[^<>]", "_", pattern))
     ):
         raise Unknown
