@@ -6,6 +6,7 @@ from ctxsim.engine.events import Clear, Resume
 from ctxsim.engine.extras import moments
 from ctxsim.engine.items import Log
 from ctxsim.engine.launch import Launch
+from ctxsim.engine.ledger import Ledger
 from ctxsim.engine.observed import Observed
 from ctxsim.engine.setup import configure
 from ctxsim.engine.table import Met, Sight
@@ -45,7 +46,7 @@ def resume(turn: Turn, event: Resume) -> None:
         turn.add(*(item for item in turn.startup.items if (item.path, item.scope, item.text) not in before))
     else:
         turn.front = turn.startup.items
-    turn.table = {}
+    turn.table = Ledger()
     for path, known in turn.calls.items():
         if known:
             turn.table[path] = known
@@ -61,7 +62,8 @@ def begin_again(turn: Turn, reason: Reason) -> None:
     held = (item.path for item in (*turn.front, *turn.log) if item.kind in ("instructions", "attachment", "skill"))
     by = "/compact" if reason is Reason.COMPACT else "/clear"
     turn.decide(*(Decision(path, Reason.DROPPED, by) for path in dict.fromkeys(held) if path))
-    turn.log, turn.table, turn.calls, turn.copies, turn.agents_md_seen = Log(), {}, {}, {}, frozenset()
+    turn.log, turn.table, turn.calls = Log(), Ledger(), Ledger()
+    turn.copies, turn.agents_md_seen = {}, frozenset()
     turn.startup = startup.discover(turn, reason)
     turn.front = turn.startup.items
 

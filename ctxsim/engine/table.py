@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from ctxsim.engine.items import Item
+from ctxsim.engine.ledger import Ledger
 from ctxsim.fs.interface import Entry
 
 
@@ -57,4 +58,4 @@ class Known:
         return self.time == entry.time and not self.partial and self.sight is Sight.WHOLE
 
 
-Table = dict[str, Known]
+Table = Ledger[Known]

@@ -11,6 +11,7 @@ from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.events import Event
 from ctxsim.engine.extras.state import Extras
 from ctxsim.engine.items import MANAGED_SETTINGS, Item, Kind, Log
+from ctxsim.engine.ledger import Ledger
 from ctxsim.engine.observed import UNOBSERVED, Observed
 from ctxsim.engine.setup import Setup
 from ctxsim.engine.table import Known, Met, Sight, Table
@@ -46,8 +47,8 @@ class Turn:
     front: tuple[Item, ...] = ()
     """What stands before the history: the startup files, after any lazy ones that a compaction brought back."""
     log: Log[Item] = field(default_factory=Log)
-    table: Table = field(default_factory=dict)
-    calls: dict[str, Known | None] = field(default_factory=dict)
+    table: Table = field(default_factory=Ledger)
+    calls: Ledger[Known | None] = field(default_factory=Ledger)
     """All that a resume can rebuild of the table: reads, writes and named files, and None for an edited file."""
     copies: Mapping[str, str] = field(default_factory=dict)
     """The latest text in context of each instruction file."""
@@ -93,7 +94,7 @@ class Turn:
 
     def next(self, observed: Observed = UNOBSERVED) -> "Turn":
         turn = copy(self)
-        turn.table, turn.calls, turn.extras = dict(self.table), dict(self.calls), copy(self.extras)
+        turn.table, turn.calls, turn.extras = self.table.copy(), self.calls.copy(), copy(self.extras)
         turn.observed, turn.touched, turn.decisions, turn.notes, turn.subagent = observed, (), [], [], None
         return turn
 

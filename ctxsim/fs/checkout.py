@@ -43,7 +43,11 @@ class Checkout:
             path = paths.join(self._root, f"./{folder}/.gitignore")
             if (entry := disk.entry(path)) and entry.kind == "other":
                 return f"{path} is not a regular file, and git does not finish reading it."
-            if entry and entry.kind == "file" and any(map(ignore_files.backtracks, (disk.text(path) or "").split("\n"))):
+            if (
+                entry
+                and entry.kind == "file"
+                and any(map(ignore_files.backtracks, (disk.text(path) or "").split("\n")))
+            ):
                 return f"{path} has a pattern with so many wildcards that git does not finish matching it."
         return None
 

@@ -6,6 +6,7 @@ Use only commands that run no filter, diff driver or hook: never `status`, and `
 import os
 import subprocess
 import threading
+import time
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -34,7 +35,7 @@ class GitError(CtxsimError):
 
 def run(root: str, *arguments: str, stuck: Diagnosis | None = None) -> bytes:
     """What git prints in the repository whose top is `root`."""
-    with _start(root, arguments, subprocess.DEVNULL, subprocess.PIPE) as process, _watched(process, stuck):
+    with _start(root, arguments, subprocess.DEVNULL, subprocess.PIPE) as process, _Watch(process).waiting(stuck):
         output, problem = process.communicate()
     if process.returncode:
         cause = problem.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ").rstrip(".")
@@ -52,7 +53,7 @@ class Batch:
 
     def __init__(self, root: str, *arguments: str) -> None:
         self._process = _start(root, arguments, subprocess.PIPE, subprocess.DEVNULL)
-        self._lock = threading.Lock()
+        self._lock, self._watch = threading.Lock(), _Watch(self._process)
         self._failure = f"git {arguments[0]} stopped answering in {root}."
         weakref.finalize(self, _stop, self._process)
 
@@ -61,7 +62,7 @@ class Batch:
         requests, replies = self._process.stdin, self._process.stdout
         assert requests is not None
         assert replies is not None
-        with self._lock, _watched(self._process, stuck):
+        with self._lock, self._watch.waiting(stuck):
             try:
                 os.write(requests.fileno(), request)
             except OSError:
@@ -84,24 +85,34 @@ def _start(root: str, arguments: tuple[str, ...], stdin: int, stderr: int) -> "s
         raise GitError(f"git could not be started: {error.strerror}.") from None
 
 
-@contextmanager
-def _watched(process: "subprocess.Popen[bytes]", stuck: Diagnosis | None) -> Iterator[None]:
-    causes = []
+class _Watch:
+    """Ends a git process that is overdue for a known cause."""
 
-    def look() -> None:
-        if stuck and (cause := stuck()):
-            causes.append(cause)
-            process.kill()
+    def __init__(self, process: "subprocess.Popen[bytes]") -> None:
+        self._process = process
+        self._wait: tuple[float, Diagnosis | None] = (0, None)
+        self._cause: str | None = None
+        threading.Thread(target=self._keep, daemon=True).start()
 
-    timer = threading.Timer(PATIENCE, look)
-    if stuck:
-        timer.start()
-    try:
-        yield
-    finally:
-        timer.cancel()
-    if causes:
-        raise CtxsimError(causes[0])
+    @contextmanager
+    def waiting(self, stuck: Diagnosis | None) -> Iterator[None]:
+        self._wait = (time.monotonic() + PATIENCE, stuck)
+        try:
+            yield
+        finally:
+            self._wait = (0, None)
+        if self._cause:
+            raise CtxsimError(self._cause)
+
+    def _keep(self) -> None:
+        while self._process.returncode is None:
+            time.sleep(PATIENCE / 5)
+            self._look(*self._wait)
+
+    def _look(self, deadline: float, stuck: Diagnosis | None) -> None:
+        if stuck and deadline < time.monotonic() and (cause := stuck()):
+            self._cause = cause
+            self._process.kill()
 
 
 def _stop(process: "subprocess.Popen[bytes]") -> None:

@@ -62,7 +62,7 @@ def test_an_ignore_file_that_git_waits_on_is_named(cli, project, monkeypatch, wo
 
 
 def test_git_that_is_merely_slow_is_waited_for(cli, project, monkeypatch):
-    monkeypatch.setattr(git, "PATIENCE", 0)
+    monkeypatch.setattr(git, "PATIENCE", 0.001)
     assert cli("map", "--project-only").status == 0
 
 

@@ -96,7 +96,9 @@ TREES = {
         RULE: front('paths: "\\ud800\\0"'),
     },
 }
-HEAVY = [name for name in TREES if name.startswith(("many", "large", "nested", "unclosed", "deep emphasis", "deep lists"))]
+HEAVY = [
+    name for name in TREES if name.startswith(("many", "large", "nested", "unclosed", "deep emphasis", "deep lists"))
+]
 """These take seconds, so only the benchmarks run them."""
 
 COMMANDS = [

@@ -36,6 +36,7 @@ def is_slot(path: str) -> bool:
 class Listing:
     def __init__(self, fs: FileSystem, root: str) -> None:
         self._fs, self._root = fs, root
+        self._lowered: dict[str, dict[str, str]] = {}
 
     @cached_property
     def files(self) -> Sequence[str]:
@@ -106,7 +107,9 @@ class Listing:
         found = paths.ROOT
         for name in path.split("/")[1:]:
             if not self._fs.lstat(paths.child(found, name)):
-                name = next((other for other in self._fs.names(found) if other.lower() == name.lower()), "")
+                if found not in self._lowered:
+                    self._lowered[found] = {other.lower(): other for other in reversed(self._fs.names(found))}
+                name = self._lowered[found].get(name.lower(), "")
             if not name:
                 return None
             found = paths.child(found, name)

@@ -1,5 +1,6 @@
 """Why a file or a line is in context, or why not and what would load it."""
 
+from ctxsim.analysis.why import files, lines
 from ctxsim.analysis.why.answer import Why
 from ctxsim.analysis.why.inquiry import Inquiry
 from ctxsim.engine.conversation import Conversation
@@ -12,7 +13,5 @@ def why(conversation: Conversation, path: str, line: int | None = None) -> Why:
 
 
 def about(inquiry: Inquiry, path: str, line: int | None = None) -> Why:
-    from ctxsim.analysis.why import files, lines  # every command imports this package, and few ask why
-
     file = files.answer(inquiry, path)
     return file if line is None else lines.answer(inquiry, file, line)

@@ -7,6 +7,7 @@ from ctxsim.engine import agents_md, events, lazy
 from ctxsim.engine.decisions import Reason
 from ctxsim.engine.extras import hooks
 from ctxsim.engine.items import Item, Kind, Log
+from ctxsim.engine.ledger import Ledger
 from ctxsim.engine.observed import Observed
 from ctxsim.engine.table import Met
 from ctxsim.engine.turn import Turn
@@ -67,7 +68,7 @@ def with_logged_skill(side: Side, items: list[Item], act: Act) -> list[Item]:
 def instructions_for(turn: Turn, path: str) -> list[str]:
     """The lazy files that a read of `path` would load if none were in context."""
     trial = lazy.Trial.of(turn).next()
-    trial.log, trial.table, trial.copies, trial.agents_md_seen = Log(), {}, {}, frozenset()
+    trial.log, trial.table, trial.copies, trial.agents_md_seen = Log(), Ledger(), {}, frozenset()
     lazy.trigger(trial, path)
     agents_md.on_read(trial, path)
     return [item.path for item in trial.log if item.kind == "instructions" and item.path]

@@ -73,7 +73,7 @@ class Player:
         def play(begun: Turn, *_: object) -> Turn:
             inner = Side(begun, side.past, side.simulated if start.startup is None else frozenset())
             if kind == _FORK:  # it begins with all that its parent holds
-                begun.front, begun.log, begun.table, begun.copies = turn.front, turn.log, dict(turn.table), turn.copies
+                begun.front, begun.log, begun.table, begun.copies = turn.front, turn.log, turn.table.copy(), turn.copies
                 played.append(inner.moment(None, start.time, begun.step(None).context.items))
             else:
                 played.append(openings.started(inner, start))
