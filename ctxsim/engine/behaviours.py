@@ -97,6 +97,8 @@ class Client:
     skips_text_in_context: bool
     """A lazy file whose text is in context already is not added again."""
     rereads_lazy_files: bool
+    repeats_mentioned_range: bool
+    """The same lines of an unchanged file are attached again at a second mention."""
     edits_unread_outside_files: bool
     blind_edit_shows_lines: bool
     """An edit of a file that the model has not seen gives back its first lines and those around the edit."""

@@ -49,6 +49,7 @@ CHANGES: dict[str, dict[str, Any]] = {
         "resume_appends_changes": True,
         "memory_folder_ignores_sources": False,
         "compacts_one_exchange": True,
+        "repeats_mentioned_range": True,
         "extras.window": 400000,
         "extras.least_bundled_listing": 275,
         "extras.lists_skill_aliases": True,

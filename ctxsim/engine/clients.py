@@ -67,6 +67,7 @@ _OLDEST = Client(
     skips_worktree_folders=False,
     skips_text_in_context=False,
     rereads_lazy_files=False,
+    repeats_mentioned_range=False,
     edits_unread_outside_files=False,
     blind_edit_shows_lines=False,
     denies_link_write=False,

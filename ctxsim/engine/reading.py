@@ -7,10 +7,11 @@ from ctxsim.engine import agents_md, lazy, shell
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.events import Bash, Glob, Grep, Mention, Read
 from ctxsim.engine.items import Kind
-from ctxsim.engine.table import Met, Sight
+from ctxsim.engine.table import Known, Met, Sight
 from ctxsim.engine.turn import Turn
 from ctxsim.engine.world import World, remembered
 from ctxsim.fs import paths
+from ctxsim.fs.interface import Entry
 from ctxsim.text.javascript import WHITE_SPACE, length
 
 _MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf")
@@ -171,7 +172,7 @@ def _attach(turn: Turn, path: str, lines: slice | None = None) -> None:
         turn.decide(Decision(path, Reason.NO_TRIGGER, "a mentioned folder is only listed"))
         turn.add_text("tool_result", path, "\n".join(turn.fs.names(path)), "mention")
         return
-    if entry and known and known.is_current(entry):
+    if entry and known and (known.is_current(entry) or _is_same_range(turn, known, entry, lines)):
         turn.decide(Decision(path, Reason.NO_TRIGGER, "the model has its present text already"))
     elif entry and entry.size > client.read_bytes and paths.extension(path) not in _MEDIA:
         turn.decide(Decision(path, Reason.NO_TRIGGER, f"it is over {client.read_bytes // 1024} KiB"))
@@ -184,6 +185,14 @@ def _attach(turn: Turn, path: str, lines: slice | None = None) -> None:
     turn.add(*loaded)
 
 
+def _is_same_range(turn: Turn, known: Known, entry: Entry, lines: slice | None) -> bool:
+    return (
+        not turn.client.repeats_mentioned_range
+        and lines is not None
+        and (known.lines, known.time) == (lines, entry.time)
+    )
+
+
 def _attach_text(turn: Turn, path: str, lines: slice | None) -> None:
     if not turn.fs.is_file(path):
         turn.decide(Decision(path, Reason.CALL_FAILED, "there is no such file"))
@@ -191,11 +200,15 @@ def _attach_text(turn: Turn, path: str, lines: slice | None) -> None:
     if paths.extension(path) in _MEDIA:
         turn.add_text("attachment", path, None, "mention")
         return
-    text = "\n".join(shown(turn, path).split("\n")[lines or slice(None)])
+    rows = shown(turn, path).split("\n")
+    text = "\n".join(rows[lines or slice(None)])
     if rough_tokens(path, text) > turn.client.read_tokens:
         turn.decide(Decision(path, Reason.CALL_FAILED, "it is too long to attach"))
     else:
-        _enter(turn, "attachment", path, text, partial=lines is not None)
+        _enter(turn, "attachment", path, text, partial=False)
+        # As in the shell, a range is the whole file only if it goes past the last line (mention-range-twice).
+        if lines and (lines.start or lines.stop <= len(rows)):
+            turn.table[path] = replace(turn.table[path], sight=Sight.PART, lines=lines)
 
 
 def _enter(turn: Turn, kind: Kind, path: str, text: str, *, partial: bool) -> None:

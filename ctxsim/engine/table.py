@@ -45,6 +45,8 @@ class Known:
     item: Item | None = None
     """What it was loaded as, if it is an instruction file."""
     sight: Sight = Sight.WHOLE
+    lines: slice | None = None
+    """Those that a mention asked for, if it gave a range."""
 
     @property
     def is_watched(self) -> bool:

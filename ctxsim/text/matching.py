@@ -15,6 +15,7 @@ from ctxsim.text.segments import NEVER, Segment, fold
 
 _ANY_FOLDERS = "**"
 _OPEN_CLASS = re.compile(r"\[[^\]/*?\\]*+\*\*")
+_CLASS_TO_WILDCARD = re.compile(r"(?<!\\)\[[^\[\]*?\\]*+(?=\*(?!\*)|\?)")
 _LITERAL_START = re.compile(r"[^*?\[\\]*")
 
 
@@ -79,7 +80,8 @@ class Glob:
     @cached_property
     def segments(self) -> list[Segment | None]:
         """A segment for each name, or None for any number of folders."""
-        texts = self._body.split("/")
+        # An open class runs on over slashes to the next wildcard (pattern-open-class-takes-folders).
+        texts = _CLASS_TO_WILDCARD.sub(lambda found: found[0].replace("/", ""), self._body).split("/")
         if texts[:2] == [_ANY_FOLDERS] * 2:
             texts[1] = "*"  # pattern-regex-leaks
         if texts[-1] == _ANY_FOLDERS and not (self.folders_only and len(texts) > 1):
