@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from ctxsim.analysis.checks.codes import SEVERITIES
 from ctxsim.analysis.checks.finding import Finding
-from ctxsim.analysis.checks.wording import counted, listed
+from ctxsim.analysis.checks.wording import listed
 from ctxsim.analysis.names import Names
+from ctxsim.analysis.wording import counted
 from ctxsim.api.project import Project
 from ctxsim.cli.output import Line, paragraph
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from ctxsim.analysis.checks.finding import Finding
 from ctxsim.analysis.checks.scene import Scene
-from ctxsim.analysis.checks.wording import counted, listed, quoted
+from ctxsim.analysis.checks.wording import listed, quoted
+from ctxsim.analysis.wording import counted
 from ctxsim.engine.items import Item
 from ctxsim.fs import paths
 from ctxsim.text.matching import Matcher

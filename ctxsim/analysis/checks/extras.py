@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from ctxsim.analysis.checks.finding import Finding, Fix, Proposal
 from ctxsim.analysis.checks.scene import Scene
-from ctxsim.analysis.checks.wording import counted
+from ctxsim.analysis.wording import counted
 from ctxsim.engine.decisions import Decision, Place, Reason
 from ctxsim.engine.extras import hook_output, hooks
 from ctxsim.engine.extras.skill_files import FILE_NAME

@@ -7,8 +7,9 @@ from ctxsim.analysis.checks.finding import Finding
 from ctxsim.analysis.checks.import_sites import Sites
 from ctxsim.analysis.checks.listing import is_slot, owner
 from ctxsim.analysis.checks.scene import Instruction, Scene
-from ctxsim.analysis.checks.wording import counted, listed, quoted
+from ctxsim.analysis.checks.wording import listed, quoted
 from ctxsim.analysis.explain import clause
+from ctxsim.analysis.wording import counted
 from ctxsim.engine.decisions import Decision, Place, Reason
 from ctxsim.fs import paths
 

@@ -7,7 +7,8 @@ from urllib.parse import unquote
 from ctxsim.analysis.checks import memory_notes, prose
 from ctxsim.analysis.checks.finding import Finding
 from ctxsim.analysis.checks.scene import Scene
-from ctxsim.analysis.checks.wording import counted, quoted
+from ctxsim.analysis.checks.wording import quoted
+from ctxsim.analysis.wording import counted
 from ctxsim.engine.sources import Source
 from ctxsim.fs import paths
 from ctxsim.text import javascript

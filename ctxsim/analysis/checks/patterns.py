@@ -8,7 +8,8 @@ from typing import Any
 from ctxsim.analysis.checks import prose
 from ctxsim.analysis.checks.finding import Finding, Fix, Proposal, TextEdit
 from ctxsim.analysis.checks.scene import Instruction, Scene
-from ctxsim.analysis.checks.wording import counted, listed, quoted
+from ctxsim.analysis.checks.wording import listed, quoted
+from ctxsim.analysis.wording import counted
 from ctxsim.fs import paths
 from ctxsim.text.patterns import Pattern
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 from ctxsim.analysis import paragraphs
 from ctxsim.analysis.checks.finding import Finding
 from ctxsim.analysis.checks.scene import Instruction, Scene
-from ctxsim.analysis.checks.wording import counted
 from ctxsim.analysis.paragraphs import Paragraph
+from ctxsim.analysis.wording import counted
 from ctxsim.fs import paths
 
 SHORTEST_BYTES = 60

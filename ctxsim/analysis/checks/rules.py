@@ -9,7 +9,8 @@ from ctxsim.analysis.checks.finding import Finding, Fix, Proposal, TextEdit
 from ctxsim.analysis.checks.import_sites import Sites, loading
 from ctxsim.analysis.checks.listing import owner
 from ctxsim.analysis.checks.scene import Instruction, Scene
-from ctxsim.analysis.checks.wording import counted, listed, quoted
+from ctxsim.analysis.checks.wording import listed, quoted
+from ctxsim.analysis.wording import counted
 from ctxsim.engine.decisions import Reason
 from ctxsim.fs import paths
 from ctxsim.text import frontmatter

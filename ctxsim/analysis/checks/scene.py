@@ -6,9 +6,9 @@ from functools import cached_property
 
 from ctxsim.analysis.checks.listing import INSTRUCTION_NAMES, Listing, is_slot, owner
 from ctxsim.analysis.checks.policy import Policy
-from ctxsim.analysis.checks.wording import counted
 from ctxsim.analysis.names import Names
 from ctxsim.analysis.survey import Progress, Survey, survey
+from ctxsim.analysis.wording import counted
 from ctxsim.engine import memory, sources
 from ctxsim.engine.clients import Client
 from ctxsim.engine.conversation import Conversation

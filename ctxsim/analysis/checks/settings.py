@@ -8,7 +8,8 @@ from ctxsim.analysis.checks import prose
 from ctxsim.analysis.checks.finding import Finding, Fix, Proposal, TextEdit
 from ctxsim.analysis.checks.listing import INSTRUCTION_NAMES
 from ctxsim.analysis.checks.scene import Scene
-from ctxsim.analysis.checks.wording import counted, quoted
+from ctxsim.analysis.checks.wording import quoted
+from ctxsim.analysis.wording import counted
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.excludes import Excludes
 from ctxsim.engine.settings import Layer, Setting, Settings, read_layer

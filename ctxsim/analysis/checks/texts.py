@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ctxsim.analysis.checks import prose
 from ctxsim.analysis.checks.finding import Finding
 from ctxsim.analysis.checks.scene import Instruction, Scene
-from ctxsim.analysis.checks.wording import counted
+from ctxsim.analysis.wording import counted
 from ctxsim.engine.decisions import Reason
 from ctxsim.fs import paths
 from ctxsim.text import comments, frontmatter

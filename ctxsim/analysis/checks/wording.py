@@ -5,10 +5,6 @@ from collections.abc import Sequence
 _LONGEST_QUOTE = 80
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def quoted(text: str) -> str:
     """The user's own text, of any length."""
     return f"`{text}`" if len(text) <= _LONGEST_QUOTE else f"`{text[: _LONGEST_QUOTE - 1]}…`"

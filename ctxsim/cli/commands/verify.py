@@ -17,8 +17,8 @@ import signal
 from collections.abc import Iterator
 from contextlib import ExitStack
 
-from ctxsim.analysis.checks.wording import counted
 from ctxsim.analysis.names import Names
+from ctxsim.analysis.wording import counted
 from ctxsim.cli import common, output, progress
 from ctxsim.cli.output import Line
 from ctxsim.engine import event_words

@@ -11,6 +11,9 @@ from ctxsim.engine.extras.plugins import Plugin
 from ctxsim.engine.items import Scope
 from ctxsim.engine.setup import Setup, Switch
 from ctxsim.engine.world import World
+from ctxsim.errors import CtxsimError
+
+_MAX_HOOKS = 2_000
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,8 @@ def in_frontmatter(
 def _hooks(
     table: hook_shapes.Table, path: str, text: str, scope: Scope | None, root: str | None = None
 ) -> Iterator[Hook]:
+    if sum(map(len, table.values())) > _MAX_HOOKS:
+        raise CtxsimError(f"{path} declares more than {_MAX_HOOKS:,} hooks.")
     for event, handlers in table.items():
         for matcher, handler in handlers:
             command = handler[hook_shapes.SUBJECT_KEYS[handler["type"]]]
