@@ -18,7 +18,7 @@ FILE = next(name for name in trees.files() if name.endswith(".test.ts"))
 ROUNDS = 15
 
 # The peak that getrusage gives starts at that of the parent process.
-_PEAK = """
+PEAK = """
 import re, sys
 from ctxsim.cli.main import main
 status = main(sys.argv[2:])
@@ -81,7 +81,7 @@ def test_peer(benchmark, process, standard, peer):
 @pytest.mark.benchmark(group="200,000 files")
 @pytest.mark.parametrize("command", ["check", "map"])
 def test_large_tree(benchmark, process, large, empty_home, tmp_path, command):
-    measured = [sys.executable, "-c", _PEAK, tmp_path / "peak", command, "--managed-dir", empty_home]
+    measured = [sys.executable, "-c", PEAK, tmp_path / "peak", command, "--managed-dir", empty_home]
     assert timed(benchmark, process, measured, large, rounds=3) == 0
     benchmark.extra_info["peak_mb"] = int((tmp_path / "peak").read_text()) // 1024
     print(f"\n{command}: at most {benchmark.extra_info['peak_mb']} MB")

@@ -25,5 +25,5 @@ class Diff(diff.Diff, Drawn):
         return [
             {"folder": found.folder, **vars(change), "gained": list(change.gained), "lost": list(change.lost)}
             for found in self.folders
-            for change in found.changes
+            for change in (*found.changes, *found.other_changes)
         ]

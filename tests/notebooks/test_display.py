@@ -99,6 +99,16 @@ def test_a_diff_gives_changes_and_lost_paragraphs(shop):
     assert "Nothing changes in context." in Page(shop.diff(shop)).text
 
 
+def test_a_diff_shows_a_skill_that_takes_over_a_paragraph():
+    paragraph = "Release by tagging the main branch, and then publish the notes.\n"
+    before = Project.from_files({"CLAUDE.md": f"Be brief.\n\n{paragraph}"})
+    skill = f"---\ndescription: How to release\n---\n{paragraph}"
+    diff = before.diff(before.with_files({"CLAUDE.md": "Be brief.\n", ".claude/skills/release/SKILL.md": skill}))
+    assert "listing of the skill release" in Page(diff).text
+    assert "1 → when called" in Page(diff).text
+    assert [record["kind"] for record in diff.records()] == ["instructions", "skill_listing"]
+
+
 def test_a_check_is_a_list_that_draws_itself():
     assert Project.from_files({"CLAUDE.md": "Be brief.\n"}).check() == []
     findings = Project.from_files({"CLAUDE.md": "Be brief.\n\n@docs/gone.md\n"}).check()

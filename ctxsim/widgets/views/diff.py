@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ctxsim.analysis.diff import Comparison, FileChange, Version
 from ctxsim.analysis.diff_moves import Move
 from ctxsim.analysis.names import Names
-from ctxsim.analysis.wording import counted
+from ctxsim.analysis.wording import counted, role
 from ctxsim.api.results import Diff
 from ctxsim.widgets import charts
 from ctxsim.widgets.markup import (
@@ -50,11 +50,11 @@ def changes(found: Comparison, names: Names) -> Markup:
         return line("Nothing changes in context.")
     when = f"with a read of {names(found.growth_at)}" if found.growth_at else "at the start"
     grows = f"Context grows by up to {counted(found.growth, 'token')}, {when}."
+    columns = (">Loads", ">Before", ">After", ">Change")
     return joined(
         line(grows if found.growth > 0 else "No conversation's start or first read grows."),
-        table(
-            ("Instruction file", ">Loads", ">Before", ">After", ">Change"), [_change(c, names) for c in found.changes]
-        ),
+        table(("Instruction file", *columns), [_change(change, names) for change in found.changes]),
+        table(("Other set-up", *columns), [_change(change, names) for change in found.other_changes]),
         table(("Paragraphs", ">Tokens", ">Files reached"), [_move(move, names) for move in found.moves]),
     )
 
@@ -82,8 +82,11 @@ def _change(change: FileChange, names: Names) -> tuple[str, ...]:
     ]
     if change.when == "lazy" and change.change == "added" and not change.gained:
         reach = ["reaches no file"]
-    label = joined(coloured(*_SIGNS[change.change]), " ", names(change.path), *(tag("div", faint(r)) for r in reach))
+    subject = names(change.path) if change.kind == "instructions" else f"{role(change.kind)} {change.name or ''}"
+    label = joined(coloured(*_SIGNS[change.change]), " ", subject, *(tag("div", faint(r)) for r in reach))
     when = "at the start" if change.when == "startup" else "on a read"
+    if not change.size_known:
+        return label, when, "?" * (change.change != "added"), "?" * (change.change != "removed"), "?"
     return label, when, f"{before:,}" if before else "", f"{after:,}" if after else "", signed(after - before)
 
 
@@ -92,5 +95,5 @@ def _move(move: Move, names: Names) -> tuple[str | int, ...]:
     source = names(move.source)
     fate = f"from {source} to {some(others, names, 3)}" if others else f"still in {source}"
     said = f"{len(move.paragraphs):,} {fate if move.targets else f'removed from {source}, or rewritten'}"
-    reach = f"{move.reach_before:,} → {move.reach_after:,}"
-    return said, move.tokens, reach if move.reach_after else coloured(reach, RED)
+    reach = f"{move.reach_before:,} → {'when called' if move.on_demand else f'{move.reach_after:,}'}"
+    return said, move.tokens, coloured(reach, RED) if move.is_lost else reach
