@@ -4,6 +4,7 @@ import re
 
 from ctxsim.engine.decisions import Decision, Place, Reason
 from ctxsim.engine.settings import Setting, Settings
+from ctxsim.errors import CtxsimError
 from ctxsim.fs import paths
 from ctxsim.fs.interface import FileSystem
 from ctxsim.text import globs
@@ -20,9 +21,16 @@ class Excludes:
 
     def drop(self, path: str, chain: tuple[Place, ...] = ()) -> Decision | None:
         if path not in self._found:
-            self._found[path] = next((by for pattern, by in self._patterns if globs.matches(pattern, path)), None)
+            self._found[path] = next((by for pattern, by in self._patterns if _matches(pattern, path, by)), None)
         setting = self._found[path]
         return Decision(path, Reason.EXCLUDED, setting.value, (*chain, setting.place)) if setting else None
+
+
+def _matches(pattern: str, path: str, setting: Setting) -> bool:
+    try:
+        return globs.matches(pattern, path)
+    except CtxsimError as error:
+        raise CtxsimError(f"{setting.place.path}: {error}") from None
 
 
 def _spellings(pattern: str, fs: FileSystem) -> list[str]:

@@ -32,6 +32,7 @@ TREES = {
     "nested braces": lambda: {RULE: front(f"paths: '{'{a,' * 5000}{'}' * 5000}'")},
     "wildcard bomb": lambda: {RULE: front(f"paths: ['{'*a' * 60}b', '{'**/' * 200}b']")},
     "exclude bomb": lambda: {SETTINGS: json.dumps({"claudeMdExcludes": ["**/" * 50 + "*a" * 50 + "b", "{a,b}" * 200]})},
+    "long exclude": lambda: {"CLAUDE.md": "A.", SETTINGS: json.dumps({"claudeMdExcludes": ["**/" + "*a" * 3000]})},
     "deny bomb": lambda: {
         SETTINGS: json.dumps({"permissions": {"deny": [f"{tool}({'*a' * 60}b)" for tool in ("Read", "Skill")]}})
     },
