@@ -171,8 +171,8 @@ class Prompt(Event):
 
     @property
     def command(self) -> tuple[str, str] | None:
-        """The name and the arguments, if it is typed as `/name arguments`."""
-        typed = re.fullmatch(r"/([^\s/]+)(?:\s(.*))?", self.text.rstrip(), re.DOTALL)
+        """The name and the arguments, if it is typed as `/name arguments`. A nested skill is `/a/b:name`."""
+        typed = re.fullmatch(r"/((?:[^\s/:][^\s:]*:)?[^\s/]+)(?:\s(.*))?", self.text.rstrip(), re.DOTALL)
         return (typed[1], (typed[2] or "").strip()) if typed else None
 
 

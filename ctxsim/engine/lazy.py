@@ -1,7 +1,7 @@
 """What one trigger loads: nested instruction files, and the rules whose `paths` match."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ctxsim.engine import copies, passes, places
@@ -194,8 +194,21 @@ def _matching(turn: Turn, made: Pass, relative: str) -> list[Candidate]:
     return matched
 
 
+def _denial_after_cd(turn: Turn, file: Found) -> Decision | None:
+    """The loader has tried the deny rules from the launch folder only (deny-hides-instructions-after-cd)."""
+    folder = turn.shell_folder
+    if folder == turn.setup.cwd or not turn.client.deny_rules_hide_instructions or file.scope in ("managed", "user"):
+        return None
+    for path in (file.path, *(importer.path for importer in file.imported_by)):
+        if denied := turn.world.denials.of_path(path, "Read", chain=file.imported_by, folder=folder):
+            return replace(denied, path=file.path)
+    return None
+
+
 def _admit(turn: Turn, candidate: Candidate, trigger: str) -> Item | None:
     file, world = candidate.file, turn.world
+    if not turn.lets_pass(_denial_after_cd(turn, file)):
+        return None
     known = turn.table.get(file.path)
     if known and known.blocks_loading:
         turn.decide(

@@ -28,6 +28,10 @@ class Rule:
     home: str
     chain: tuple[Place, ...] = ()
 
+    def seen_from(self, folder: str) -> "Rule":
+        """A relative pattern follows a `cd` (permission-patterns-follow-cd)."""
+        return self if folder == self.cwd else replace(self, cwd=folder)
+
     def applies_to(self, call: ToolCall) -> bool:
         if self.tool not in spellings(call.tool):
             return False
@@ -91,8 +95,11 @@ class Denials:
         found = next((rule for rule in self._rules if rule.tool in spellings(tool) and rule.names(name)), None)
         return Decision(name, Reason.DENIED, found.text, found.chain) if found else None
 
-    def of_path(self, path: str, *tools: str, chain: tuple[Place, ...] = ()) -> Decision | None:
-        for rule in self._rules:
+    def of_path(
+        self, path: str, *tools: str, chain: tuple[Place, ...] = (), folder: str | None = None
+    ) -> Decision | None:
+        """A relative pattern counts from the launch folder, and also from the shell's `folder`."""
+        for rule in (*self._rules, *(rule.seen_from(folder) for rule in self._rules if folder)):
             if rule.tool in tools and rule.argument and (rule.covers(path) or rule.covers(self._fs.destination(path))):
                 return Decision(path, Reason.DENIED, rule.text, (*chain, *rule.chain))
         return None

@@ -49,7 +49,7 @@ def search(turn: Turn, event: Grep | Glob) -> bool:
 
 def permits_command(turn: Turn, event: Bash) -> bool:
     viewed = _outcome(turn.world, event.command, turn.shell_folder).viewed
-    return all(turn.lets_pass(turn.world.denials.of_path(path, "Read")) for path in viewed)
+    return all(turn.lets_pass(_denial(turn, path)) for path in viewed)
 
 
 def run_command(turn: Turn, event: Bash) -> bool:
@@ -114,7 +114,11 @@ def refusal(turn: Turn, path: str) -> Decision | None:
     """Why the Read tool does not try a path, if it does not."""
     if paths.extension(path) in turn.client.binary_extensions:
         return Decision(path, Reason.CALL_FAILED, "the client does not read binary files")
-    return turn.world.denials.of_path(path, "Read")
+    return _denial(turn, path)
+
+
+def _denial(turn: Turn, path: str) -> Decision | None:
+    return turn.world.denials.of_path(path, "Read", folder=turn.shell_folder)
 
 
 def _read_file(turn: Turn, path: str) -> bool:
@@ -151,10 +155,10 @@ def _first_page(turn: Turn, path: str, text: str) -> str:
 
 
 def _attach_token(turn: Turn, token: str) -> None:
-    """A `#` ends the path, even one that is a part of a file's name (mention-stops-at-hash)."""
+    """A `#` ends the path, even in a file's name (mention-stops-at-hash). A `cd` moves it (mention-follows-cd)."""
     if "\0" not in token and (found := _LINES.fullmatch(token)):
         lines = slice(max(int(found[2]) - 1, 0), int(found[3] or found[2])) if found[2] else None
-        _attach(turn, paths.locate(found[1], turn.setup.cwd, turn.setup.launch.home), lines)
+        _attach(turn, paths.locate(found[1], turn.shell_folder, turn.setup.launch.home), lines)
 
 
 def _attach(turn: Turn, path: str, lines: slice | None = None) -> None:
@@ -162,7 +166,7 @@ def _attach(turn: Turn, path: str, lines: slice | None = None) -> None:
     if off := turn.setup.attachments_off:
         turn.decide(Decision(path, Reason.NO_TRIGGER, f"{off.name} turns mentions off", off.chain))
         return
-    if not turn.lets_pass(turn.world.denials.of_path(path, "Read")):
+    if not turn.lets_pass(_denial(turn, path)):
         return
     if not turn.lets_pass(refusal(turn, path)):
         agents_md.on_read(turn, path)  # agents-nested-binary-mention

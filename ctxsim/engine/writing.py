@@ -154,7 +154,7 @@ def _is_memory(turn: Turn, path: str) -> bool:
 
 
 def _is_allowed(turn: Turn, path: str, problem: str | None) -> bool:
-    if denied := turn.world.denials.of_path(path, "Read", "Edit"):
+    if denied := turn.world.denials.of_path(path, "Read", "Edit", folder=turn.shell_folder):
         turn.decide(denied)
         return False
     if turn.fs.stat(path) and not turn.fs.is_file(path):

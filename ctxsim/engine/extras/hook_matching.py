@@ -13,14 +13,14 @@ _MATCH_SECONDS = 1
 _MAX_MATCHER = 2_000
 
 
-def applies(setup: Setup, hook: Hook, subject: str | None, call: ToolCall | None) -> bool:
-    """`subject` is what the matcher sees; None where the event ignores matchers."""
+def applies(setup: Setup, hook: Hook, subject: str | None, call: ToolCall | None, folder: str) -> bool:
+    """`subject` is what the matcher sees; None where the event ignores matchers. The shell is in `folder`."""
     if subject is not None and not any(takes(hook, name) for name in permissions.spellings(subject)):
         return False
     if hook.condition is None:
         return True
     rule = permissions.rule(hook.condition, setup, setup.cwd)
-    return call is not None and rule is not None and rule.applies_to(call)
+    return call is not None and rule is not None and rule.seen_from(folder).applies_to(call)
 
 
 def takes(hook: Hook, name: str) -> bool:

@@ -78,7 +78,7 @@ def _active(turn: Turn) -> tuple[Hook, ...]:
 def _due(turn: Turn, event: str, subject: str | None, call: ToolCall | None) -> list[Hook]:
     due: dict[tuple[str, str | None, str | None], Hook] = {}
     for hook in _active(turn):
-        if hook.event == event and hook_matching.applies(turn.setup, hook, subject, call):
+        if hook.event == event and hook_matching.applies(turn.setup, hook, subject, call, turn.shell_folder):
             due.setdefault((hook.command, hook.root, hook.condition), hook)
     return list(due.values())
 

@@ -26,15 +26,15 @@ def sleeping(skill: SkillFile) -> Decision:
 
 
 def wake(turn: Turn, path: str) -> None:
-    """The model or the user has touched `path`."""
-    setup, extras = turn.setup, turn.extras
-    if path == setup.cwd or not paths.is_within(path, setup.cwd):
+    """The model or the user has touched `path`. It counts from the shell's folder (skill-waking-follows-cd)."""
+    base, extras = turn.shell_folder, turn.extras
+    if path == base or not paths.is_within(path, base):
         return
     for skill in asleep(turn):
-        if skill.conditions and (pattern := skill.conditions.match(paths.relative(path, setup.cwd))):
+        if skill.conditions and (pattern := skill.conditions.match(paths.relative(path, base))):
             extras.woken += (skill,)
             turn.decide(Decision(skill.path, Reason.WOKEN, path, (Place(skill.path, pattern.line),), matched=pattern))
-    for folder in _nested_folders(turn.world, paths.parent(path)):
+    for folder in _nested_folders(turn.world, base, paths.parent(path)):
         if folder not in extras.searched:
             extras.searched |= {folder}
             for skill in _nested(turn, folder):
@@ -50,12 +50,12 @@ def _nested(turn: Turn, folder: str) -> Iterator[SkillFile]:
 
 
 @remembered
-def _nested_folders(world: World, folder: str) -> tuple[str, ...]:
-    """The skills folders between the launch folder and `folder`, from the top down."""
+def _nested_folders(world: World, base: str, folder: str) -> tuple[str, ...]:
+    """The skills folders between `base` and `folder`, from the top down."""
     setup = world.setup
     off = setup.scope_off("project") or setup.bare or setup.safe_mode
-    if folder == setup.cwd or off or setup.launch.arguments.has("--disable-slash-commands"):
+    if folder == base or off or setup.launch.arguments.has("--disable-slash-commands"):
         return ()
     skills = paths.child(folder, ".claude/skills")
     counts = world.fs.is_folder(skills) and not (setup.repository and world.fs.ignores(folder, setup.root))
-    return (*_nested_folders(world, paths.parent(folder)), *[skills] * counts)
+    return (*_nested_folders(world, base, paths.parent(folder)), *[skills] * counts)
