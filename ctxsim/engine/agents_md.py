@@ -57,7 +57,9 @@ def on_read(turn: Turn, path: str) -> None:
     if obstacle := turn.startup.agents_md_obstacle or (off and off.passes_over("")):
         _pass_over(turn, (slot for folder in folders for slot in _candidates(folder)), obstacle)
         return
-    if paths.name(path) == "AGENTS.md":
+    # The file itself is never added now, and later only if no more than a range was given (agents-nested-mentioned).
+    entry = turn.table.get(path)
+    if paths.name(path) == "AGENTS.md" and not (entry and entry.lines):
         state = state | {path}
     loader = _loader(turn, turn.decisions)
     rivals = _claude_files(turn, (slot for folder in folders for slot in places.folder_slots(folder)))
@@ -72,7 +74,7 @@ def on_read(turn: Turn, path: str) -> None:
             continue
         for slot in _candidates(folder):
             for file in _without_duplicates(turn, loader.file(slot.path, slot.scope), known):
-                if file.path in state:
+                if file.path in state or (file.path == path and paths.name(path) == "AGENTS.md"):
                     turn.decide(Decision(file.path, Reason.ALREADY_LOADED, "", file.imported_by))
                     continue
                 state = state | {file.path}

@@ -50,7 +50,7 @@ class Known:
 
     @property
     def is_watched(self) -> bool:
-        return self.how in (Met.LAZY, Met.STARTUP, Met.WRITTEN, Met.CHANGED)
+        return self.how in (Met.LAZY, Met.STARTUP, Met.WRITTEN)  # not CHANGED: change-is-reported-once
 
     @property
     def blocks_loading(self) -> bool:

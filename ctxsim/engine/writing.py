@@ -24,10 +24,14 @@ def accepts_edit(turn: Turn, event: Edit) -> bool:
     _add_call(turn, event, None if event.old is None else f"{event.old}{event.new}")
     text = turn.fs.text(event.path)
     text = None if text is None else text.replace("\r\n", "\n")
-    if _is_allowed(turn, event.path, _edit_problem(turn, event, text)):
+    if not _is_allowed(turn, event.path, _edit_problem(turn, event, text)):
+        return False
+    if not (text is not None and event.old) or (count := text.count(event.old)) == 1:
         return True
-    if text is not None and event.old and event.old != event.new and text.count(event.old) != 1:
-        turn.add_text("tool_result", event.path, event.old, event.name)  # the error quotes it
+    if count == 0 and _is_unread_outside(turn, event.path):
+        return True  # it fails later, and hooks hear of that (edit-outside-fails-late)
+    turn.decide(_miscounted(event.path, count))
+    turn.add_text("tool_result", event.path, event.old, event.name)  # the error quotes it
     return False
 
 
@@ -53,6 +57,9 @@ def edit(turn: Turn, event: Edit) -> bool:
     if not _is_no_link(turn, path):
         return False
     before, sight = turn.fs.text(path) or "", _sight(turn, path)
+    if event.old and event.old not in before.replace("\r\n", "\n"):
+        turn.decide(_miscounted(path, 0))
+        return False
     if event.old is None or event.new is None:
         _save(turn, path, turn.fs.read(path) or b"", sight)
     else:
@@ -113,10 +120,9 @@ def _write_problem(turn: Turn, path: str) -> str | None:
     known = turn.table.get(path)
     if not turn.fs.stat(path):
         return None
-    if known is None:
-        needs_reading = not _is_at_hand(turn, path) or paths.extension(path) == ".ipynb"
-        return "the model has not read it" if needs_reading else None
-    if known.partial:
+    if _is_unread_outside(turn, path) or (known is None and paths.extension(path) == ".ipynb"):
+        return "the model has not read it"
+    if known and known.partial:
         return "the model has not read it as it is on disk"
     return "it has changed since the model read it" if _is_stale(turn, path) else None
 
@@ -134,14 +140,29 @@ def _edit_problem(turn: Turn, event: Edit, text: str | None) -> str | None:
     reaches_outside = turn.client.edits_unread_outside_files and _could_read_freely(turn)  # edit-outside-guarded
     if unread and not reaches_outside and not _is_at_hand(turn, event.path):
         return "the model has not read it"
-    if event.old is not None and text.count(event.old) != 1:
-        return f"the old text occurs {text.count(event.old)} times, not once"
+    is_stale = _is_stale(turn, event.path) and turn.table[event.path].how is not Met.NAMED
+    if event.old is not None and text.count(event.old) != 1 and is_stale:
+        return "it has changed since the model read it"  # edit-stale-is-not-quoted
     return None
 
 
+def _miscounted(path: str, count: int) -> Decision:
+    return Decision(path, Reason.CALL_FAILED, f"the old text occurs {count} times, not once")
+
+
+def _is_unread_outside(turn: Turn, path: str) -> bool:
+    """An edit that a client lets through unread does not count as a read (write-after-partial-sight)."""
+    known = turn.table.get(path)
+    only_edited = known and known.sight is Sight.NONE and path in turn.calls and turn.calls[path] is None
+    return not _is_at_hand(turn, path) and bool(not known or (only_edited and turn.client.edits_unread_outside_files))
+
+
 def _is_stale(turn: Turn, path: str) -> bool:
-    known, entry = turn.table[path], turn.fs.stat(path)
-    return entry is not None and entry.time > known.time and turn.fs.text(path) != known.raw
+    """Where the client holds only some lines, a newer time is enough (write-after-partial-sight)."""
+    known, entry = turn.table.get(path), turn.fs.stat(path)
+    if known is None or entry is None or entry.time <= known.time:
+        return False
+    return known.lines is not None or known.how is Met.EXCERPTED or turn.fs.text(path) != known.raw
 
 
 def _is_at_hand(turn: Turn, path: str) -> bool:
