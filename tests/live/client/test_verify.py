@@ -117,18 +117,20 @@ def test_a_file_may_quote_the_wrapping_of_the_client(machine):
     assert short(verdict["steps"][-1]["files"]) == set(files)
 
 
-def test_arguments_switches_and_approval_reach_the_client(machine):
+@pytest.mark.parametrize(("memory", "let_in"), [(True, set()), ("perhaps", {".claude/rules/dropped.md"})])
+def test_arguments_switches_and_approval_reach_the_client(machine, memory, let_in):
     approved = {"projects": {"/home/dev/proj": {"hasClaudeMdExternalIncludesApproved": True}}}
     files = {"CLAUDE.md": "@~/outside.md\n", "~/outside.md": "outside\n", "~/.claude.json": approved}
     files |= {"~/lib/CLAUDE.md": "lib\n", "~/lib2/CLAUDE.md": "lib2\n", ".claude/rules/dropped.md": "dropped\n"}
-    # The wrong type must not void the settings that verify adds.
-    given = json.dumps({"claudeMdExcludes": ["**/dropped.md"], "autoMemoryEnabled": "perhaps"})
+    # A wrong type voids the user's settings, and must not void those that verify adds.
+    given = json.dumps({"claudeMdExcludes": ["**/dropped.md"], "autoMemoryEnabled": memory})
     switch = {"CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD": "1"}
     verdict = machine(files).verdict(
         "--", "--add-dir", "/home/dev/lib", "/home/dev/lib2", "--settings", given, env=switch
     )
     assert found(verdict) == []
-    assert short(verdict["steps"][0]["files"]) == {"CLAUDE.md", "~/outside.md", "~/lib/CLAUDE.md", "~/lib2/CLAUDE.md"}
+    always = {"CLAUDE.md", "~/outside.md", "~/lib/CLAUDE.md", "~/lib2/CLAUDE.md"}
+    assert short(verdict["steps"][0]["files"]) == always | let_in
 
 
 def test_an_import_that_the_copy_loses_is_named(machine):
