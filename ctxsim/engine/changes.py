@@ -27,7 +27,7 @@ def check_watched(turn: Turn) -> None:
     if turn.setup.attachments_off:
         return
     for path, known in list(turn.table.items()):
-        if not known.is_watched:
+        if not known.is_watched or turn.world.denials.of_path(path, "Read"):  # change-to-denied-file
             continue
         entry = turn.fs.stat(path)
         if entry is None:

@@ -8,6 +8,7 @@ from ctxsim.engine.events import AutoCompact, Compact
 from ctxsim.engine.extras import hooks, moments
 from ctxsim.engine.items import Item
 from ctxsim.engine.lifecycle import begin_again
+from ctxsim.engine.observed import UNOBSERVED
 from ctxsim.engine.table import Known, Met, Sight, Table
 from ctxsim.engine.turn import Turn
 
@@ -53,7 +54,7 @@ def compact(turn: Turn, event: Compact) -> None:
 
 
 def _is_too_early(turn: Turn, event: Compact) -> bool:
-    has_happened = isinstance(event, AutoCompact) or turn.observed.brought_back is not None
+    has_happened = isinstance(event, AutoCompact) or turn.observed != UNOBSERVED
     return turn.exchanges < 2 and not (turn.client.compacts_one_exchange or has_happened)
 
 

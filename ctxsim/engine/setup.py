@@ -124,16 +124,16 @@ def configure(launch: Launch, fs: FileSystem, decisions: list[Decision]) -> Setu
         raise CtxsimError(f"The launch folder {launch.folder} does not exist or is not a folder.")
     setup = Setup(launch, cwd, repository.find(fs, cwd), Settings(()))
     setup = replace(setup, settings=Settings(tuple(_layers(setup, fs, decisions))))
+    answers = _answers(setup, fs)
+    setup = replace(setup, is_trusted=launch.mode == "terminal" or answers.get("hasTrustDialogAccepted") is True)
     added = tuple(_added_folder(setup, folder) for folder in launch.arguments.all("--add-dir"))
     allowed = (*launch.arguments.all("--add-dir"), *_additional_directories(setup))
     named = (cwd, launch.folder, *(paths.locate(folder, cwd, launch.home) for folder in allowed))
-    answers = _answers(setup, fs)
     return replace(
         setup,
         added_folders=added,
         working_folders=tuple({name: None for folder in named for name in (folder, fs.real(folder)) if name}),
         imports_approved=launch.approve_imports or answers.get("hasClaudeMdExternalIncludesApproved") is True,
-        is_trusted=launch.mode == "terminal" or answers.get("hasTrustDialogAccepted") is True,
         memory_directory=_memory_directory(setup, fs),
     )
 
@@ -145,7 +145,9 @@ def _added_folder(setup: Setup, folder: str) -> str:
 
 
 def _additional_directories(setup: Setup) -> Iterator[str]:
-    return (setting.value for setting in setup.settings.strings("permissions", "additionalDirectories"))
+    """Those of the project's shared settings need trust (add-dir-from-project-needs-trust)."""
+    given = setup.settings.strings("permissions", "additionalDirectories")
+    return (setting.value for setting in given if setup.is_trusted or setting.layer.source != "project")
 
 
 def _answers(setup: Setup, fs: FileSystem) -> Mapping[str, Json]:

@@ -85,7 +85,8 @@ class Turn:
     @property
     def start_copies(self) -> list[Item]:
         """The files that the latest discovery put in this conversation."""
-        return [item for item in self.startup.items if item.path != MANAGED_SETTINGS] if self.front else []
+        held = self.front if self.is_subagent else self.startup.items
+        return [item for item in held if item.path != MANAGED_SETTINGS]
 
     def has_tool(self, tool: str) -> bool:
         if self.setup.bare and tool not in _BARE_TOOLS:

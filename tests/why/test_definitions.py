@@ -117,7 +117,7 @@ def test_why_it_is_in_context(path, options, said):
     [
         (DEPLOY, ["skill:deploy", "compact"], "step 2 (compact) kept it"),
         (DEPLOY, ["skill:deploy", "clear"], "it was lost at step 2 (clear)"),
-        (DEPLOY, ["compact"], "Its entry in the listing was lost at step 1 (compact)"),
+        (DEPLOY, ["prompt:hello", "compact"], "Its entry in the listing was lost at step 2 (compact)"),
         (SQL, ["skill:sql"], "It did not come with step 1 (skill:sql)"),
         (MEMORY, ["subagent:reviewer"], "The subagent of step 1 (subagent:reviewer) had it"),
     ],
