@@ -1,5 +1,6 @@
 """Changes on disk, and the notices that the client sends about watched files."""
 
+import re
 from difflib import SequenceMatcher
 
 from ctxsim.engine.events import Change, Touch
@@ -41,9 +42,10 @@ def check_watched(turn: Turn) -> None:
 
 def changed_lines(before: str, after: str, margin: int) -> list[tuple[int, str, bool]]:
     """The new lines and the unchanged ones around them, each with its index and whether it is new."""
-    old, new = (text.replace("\r\n", "\n").removesuffix("\n").split("\n") for text in (before, after))
+    # A line's break is a part of it (change-of-final-line-break).
+    old, new = (re.findall(r"[^\n]*\n|[^\n]+", text.replace("\r\n", "\n")) or [""] for text in (before, after))
     return [
-        (index, new[index], kind != "equal")
+        (index, new[index].removesuffix("\n"), kind != "equal")
         for group in SequenceMatcher(None, old, new).get_grouped_opcodes(margin)
         for kind, _, _, start, end in group
         for index in range(start, end)

@@ -67,7 +67,12 @@ def interpret(event: str, output: str, status: int, dialect: ExtrasDialect) -> S
 
 def delivered(event: str, text: str, dialect: ExtrasDialect) -> str:
     """Raw output is spared the usual cap (hook-around-compact-size)."""
-    if event == "PreCompact" and dialect.pre_compact_cap:
+    # `hookSpecificOutput` makes a PreCompact hook fail, and the error quotes it whole (hook-pre-compact-json-is-whole).
+    if (
+        event == "PreCompact"
+        and dialect.pre_compact_cap
+        and "hookSpecificOutput" not in json_files.object_or_empty(text)
+    ):
         return first_units(text, dialect.pre_compact_cap)
     return text if event in _SHOW_RAW_OUTPUT else capped(text)
 
