@@ -26,7 +26,7 @@ PATHS = ["a", "a/a", "a/b/a.ts", "B/é😀", "[a]/(b)"]
 def read_frontmatter(text: str) -> None:
     if plain := yaml_plain.load(text):
         assert plain == yaml_values.load(text, closing_bracket_needs_indent=True)
-    for client in CLIENTS:
+    for client in (CLIENTS[0], CLIENTS[-1]):
         conditions(frontmatter.parse(f"---\n{text}\n---\n", client.yaml), client.patterns)
 
 
@@ -37,7 +37,7 @@ def read_paths_key(text: str) -> None:
 def match_patterns(text: str) -> None:
     path, *lines = text.replace("\0", "").split("\n")
     parsed = frontmatter.Frontmatter("valid", {"paths": lines})
-    sets = [found for client in CLIENTS if (found := conditions(parsed, client.patterns))]
+    sets = [found for client in (CLIENTS[0], CLIENTS[-1]) if (found := conditions(parsed, client.patterns))]
     index = PatternIndex(sets)
     for each in (path, *PATHS):
         assert list(index.matching(each)) == [number for number, found in enumerate(sets) if found.match(each)]

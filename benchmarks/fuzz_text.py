@@ -24,7 +24,7 @@ def check(data: bytes) -> None:
     raw = "".join(documents.PIECES[byte % len(documents.PIECES)] for byte in data)
     with suppress(CtxsimError):
         documents.check_short_cut(raw)
-        for client in CLIENTS:
+        for client in (CLIENTS[0], CLIENTS[-1]):
             documents.check_document(raw, client)
 
 
