@@ -59,7 +59,7 @@ def test_folded_line_ends_count_as_an_alteration():
     assert not prepare(raw, NEW).altered
 
 
-@pytest.mark.parametrize("client", (CLIENTS[0], CLIENTS[-1]), ids=lambda client: client.version)
+@pytest.mark.parametrize("client", [CLIENTS[0], CLIENTS[-1]], ids=lambda client: client.version)
 @settings(derandomize=True, max_examples=300)
 @given(st.lists(st.sampled_from(documents.PIECES), min_size=5, max_size=40).map("".join))
 def test_positions_hold_in_any_document(client, raw):

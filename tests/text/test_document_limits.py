@@ -15,7 +15,7 @@ def read(raw, client=NEWEST):
     return prepare.__wrapped__(raw, client.text)
 
 
-@pytest.mark.parametrize("client", (CLIENTS[0], CLIENTS[-1]), ids=lambda client: client.version)
+@pytest.mark.parametrize("client", [CLIENTS[0], CLIENTS[-1]], ids=lambda client: client.version)
 @pytest.mark.parametrize("marker", ["> ", "- "])
 def test_containers_nest_up_to_the_limit(client, marker):
     deepest = marker * limits.MAX_DEPTH + "@a.md"
