@@ -32,6 +32,7 @@ _ORDINARY_TO_CLIENT = re.compile(
 _SURROGATE_ESCAPES = re.compile(r"\\u(d[89ab]\w\w)\\u(d[c-f]\w\w)", re.IGNORECASE)
 _ITEM_OR_ENTRY = re.compile(r"[ \t]*[-?](?!\S)|.*:(?!\S)")
 _TAG = re.compile(r"!(?:[!<A-Za-z0-9-].*)?")
+_MUST_END_IN_SPACE = re.compile(r"!\Z|(?<!\S)!!\S*+\Z")
 _OPENERS = (yaml.FlowSequenceStartToken, yaml.FlowMappingStartToken)
 _CLOSERS = (yaml.FlowSequenceEndToken, yaml.FlowMappingEndToken)
 _BLOCKS = (yaml.BlockSequenceStartToken, yaml.BlockMappingStartToken)
@@ -92,10 +93,9 @@ def _respell(error: yaml.MarkedYAMLError, lines: list[str]) -> bool:
         line = before + after.lstrip(" \t")
     elif error.context == "while scanning an anchor" and char not in " \t,[]{}":
         line = f"{before}_{after}"
-    elif error.context == "while scanning a tag" and char in {"]", "}", ","}:
-        line = f"{before} {char}{after}"
-    elif error.context == "while scanning a tag" and (char in {"#", "<", "\\", "^"} or not char.isascii()):
-        line = f"{before}_{after}" if not before.endswith("!") else line
+    elif error.context == "while scanning a tag" and (char in {"]", "}"} or not _MUST_END_IN_SPACE.search(before)):
+        # The value starts where the tag's characters end, with no space between (yaml-tag-ends).
+        line = f"{before}_{after}" if char == "#" else f"{before} {char}{after}"
     elif before.endswith("\\u") and (pair := _SURROGATE_ESCAPES.match(line, mark.column - 2)):
         line = before[:-2] + bytes.fromhex(pair[1] + pair[2]).decode("utf-16-be") + line[pair.end() :]
     changed = line != lines[mark.line]
@@ -109,8 +109,10 @@ def _starts_text(context: str | None, before: str, char: str, after: str) -> boo
         return char == ":" and after[:1] not in " \t,[]{}"
     if context == "while scanning a block scalar":
         return char == "\t" and before.isspace()
-    kept = before.rstrip(" ")
-    return char == "," and (not kept or (kept != before and kept.endswith((":", "-"))))
+    words = before.split()
+    if words and words[-1].startswith(("!", "&")):
+        words.pop()
+    return char == "," and (not before or before.endswith(" ")) and (not words or words[-1].endswith((":", "-")))
 
 
 def _check(tokens: Iterator[Any], lines: list[str], closing_bracket_needs_indent: bool) -> None:

@@ -112,6 +112,8 @@ def _view(program: str, command: Command, shell: Shell) -> View | None:
         return None
     if not operands[-1] or any(operand and operand.startswith("-") for operand in operands):
         return None
+    if program in SEARCHERS and re.search(r"[*?\[{]", operands[-1]):  # even in quotes (`search-of-pattern-like-name`)
+        return None
     path = paths.join(shell.folder, operands[-1])
     if program == "head":
         return View(path, program, command, last_line=float(re.sub("[^0-9]", "", options[-1]) if options else 10))
