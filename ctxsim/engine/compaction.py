@@ -17,6 +17,8 @@ TIE = (
     "A touch event before their read settles it."
 )
 AUTOMATIC = "An automatic compaction is a model: it is not recorded, and is taken to work as /compact does."
+_UNDATED = -1
+"""The time of a named file after a resume, when it no longer competes (resume-forgets-named-file)."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ def _rank(turn: Turn, table: Table) -> list[_Contender]:
     entries = [
         (path, known)
         for path, known in table.items()
-        if path not in fixed and (known.how is not Met.STARTUP or turn.client.compaction_attaches)
+        if path not in fixed and known.time != _UNDATED and (known.how is not Met.STARTUP or turn.client.compaction_attaches)
     ]
     entries.sort(key=lambda entry: (-entry[1].time, entry[0]))
     edge = [known.time for _, known in entries[turn.client.compaction_slots - 1 :][:2]]
@@ -109,8 +111,7 @@ def _restore(turn: Turn, contender: _Contender) -> Item | None:
     if known.how is not Met.LAZY or known.item is None:
         turn.remember(path, Met.NAMED, partial=True, sight=Sight.NONE)
         if named := turn.table.get(path):
-            # After a resume it ranks below every other file (resume-keeps-named-files).
-            turn.calls[path] = replace(named, time=-1 - len(turn.calls))
+            turn.calls[path] = replace(named, time=_UNDATED)
         _name(turn, contender, "it was changed, or read by the model" if known.item else "")
         return None
     entry, source = turn.fs.stat(path), sources.read(world, path)
