@@ -77,7 +77,9 @@ def _rank(turn: Turn, table: Table) -> list[_Contender]:
     entries = [
         (path, known)
         for path, known in table.items()
-        if path not in fixed and known.time != _UNDATED and (known.how is not Met.STARTUP or turn.client.compaction_attaches)
+        if path not in fixed
+        and known.time != _UNDATED
+        and (known.how is not Met.STARTUP or turn.client.compaction_attaches)
     ]
     entries.sort(key=lambda entry: (-entry[1].time, entry[0]))
     edge = [known.time for _, known in entries[turn.client.compaction_slots - 1 :][:2]]
