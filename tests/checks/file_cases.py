@@ -44,7 +44,8 @@ FIRES = [
     Fires("repeated-paragraph", {RULE: rule("*.ts", text=LONG), "p/CLAUDE.md": LONG, "p/a.ts": ""},
           "p/CLAUDE.md:1 warning", f"also in {RULE}:5"),
     Fires("identical-stubs", STUBS, "p0/CLAUDE.md:1 note", "5 nested files"),
-    Fires("invalid-settings", {SETTINGS: '{\n "a": 1,\n}'}, f"{SETTINGS}:3 error", "not valid JSON"),
+    # Python 3.13 blames the comma and 3.11 the bracket, so they share a line.
+    Fires("invalid-settings", {SETTINGS: '{\n "a": 1,\n "b": [2,]\n}'}, f"{SETTINGS}:3 error", "not valid JSON"),
     Fires("invalid-settings", {f"p/{SETTINGS}": "// a\n{}"}, f"p/{SETTINGS}:1 error", "not valid JSON"),
     Fires("invalid-settings", {SETTINGS: '{\n"claudeMdExcludes": "a"}'}, f"{SETTINGS}:2 error", "a list of strings"),
     Fires("exclude-matches-nothing", excludes("legacy/CLAUDE.md") | LEGACY, f"{SETTINGS}:3 warning", "absolute paths",
