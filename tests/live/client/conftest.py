@@ -17,6 +17,13 @@ from tests.support.trees import fingerprint
 # CTXSIM_TEST_CLIENTS="2.1.240 2.1.358" tries others.
 VERSIONS = os.environ.get("CTXSIM_TEST_CLIENTS", CLIENTS[-1].version).split()
 PACKAGE = str(Path(ctxsim.__file__).parent)
+# What a script can call. `left` lists what is new in /tmp, where the checkout may be mounted too.
+COMMANDS = f"""
+python() {{ "{sys.executable}" -P "$@"; }}
+ctxsim() {{ python -m ctxsim "$@"; }}
+mounted=$(ls -A /tmp)
+left() {{ echo left: $(ls -A /tmp | grep -vxF "$mounted"); }}
+"""
 
 
 @pytest.fixture(scope="session", params=VERSIONS)
@@ -44,9 +51,8 @@ class Machine:
         return subprocess.run(whole, env=env, capture_output=True, text=True, timeout=300, check=False)
 
     def shell(self, script, env=None):
-        """`script` can call `python` and `ctxsim`."""
-        commands = f'python() {{ "{sys.executable}" -P "$@"; }}; ctxsim() {{ python -m ctxsim "$@"; }}'
-        return self.run("/bin/sh", "-c", f"{commands}\n{script}", env=env)
+        # A test run that was started in the background ignores SIGINT, and would hand that down.
+        return self.run("/usr/bin/env", "--default-signal=INT", "/bin/sh", "-c", COMMANDS + script, env=env)
 
     def verify(self, *words, env=None):
         return self.run(sys.executable, "-P", "-m", "ctxsim", "verify", *words, env=env)

@@ -81,7 +81,7 @@ def test_project_and_home_stay_byte_for_byte(machine, moved):
     files |= {"~/.claude/.credentials.json": {"key": "secret"}, "~/.claude/history.jsonl": "{}\n"}
     here = machine(files | ({moved: {"autoMemoryDirectory": folder}} if moved else {}))
     before = here.fingerprint()
-    done = here.shell(f"ctxsim verify && ctxsim verify {' '.join(EVENTS)} && echo left: $(ls -A /tmp)")
+    done = here.shell(f"ctxsim verify && ctxsim verify {' '.join(EVENTS)} && left")
     assert (done.returncode, done.stderr) == (0, ""), done.stdout
     assert done.stdout.splitlines()[-1] == "left:"
     assert here.fingerprint() == before
@@ -134,7 +134,7 @@ wait
 SURVIVORS = """
 echo status: $?
 for pid in $(cat /srv/started); do grep -qs 'State:.[^Z]' /proc/$pid/status && echo alive: $pid; done
-echo left: $(ls -A /tmp)
+left
 """
 
 
