@@ -41,8 +41,7 @@ def at_start(
         if closed := places.closed_on_walk(setup, slot):
             turn.decide(closed)
             continue
-        owner = _owner(slot.path)
-        position = next((index for index, file in enumerate(found) if _is_below(file, owner)), len(found))
+        position = _first_below(found, _owner(slot.path))
         found[position:position] = _without_duplicates(turn, loader.file(slot.path, slot.scope), known)
     return found, None
 
@@ -162,6 +161,12 @@ def _owner(path: str) -> str:
     return (before or paths.ROOT) if marker else paths.parent(path)
 
 
-def _is_below(file: Found, folder: str) -> bool:
-    owner = _owner(file.imported_by[0].path if file.imported_by else file.path)
-    return file.scope in ("project", "local") and owner != folder and paths.is_within(owner, folder)
+def _first_below(found: Sequence[Found], folder: str) -> int:
+    """A file counts as its first importer, or the nearest that is not loaded (agents-order-after-waiting-importer)."""
+    loaded = {file.path for file in found}
+    for index, file in enumerate(found):
+        chain = [*(importer.path for importer in file.imported_by), file.path]
+        owner = _owner(next((path for path in reversed(chain) if path not in loaded), chain[0]))
+        if file.scope in ("project", "local") and owner != folder and paths.is_within(owner, folder):
+            return index
+    return len(found)

@@ -11,7 +11,10 @@ CHANGES: dict[str, dict[str, Any]] = {
     "2.1.247": {"shell_failure_slack": 1024},
     "2.1.248": {"extras.drops_broken_json_output": True},
     "2.1.251": {"ignored_project_variables": _MODES | {"CLAUDE_CONFIG_DIR"}},
-    "2.1.257": {"extras.spares_sound_hooks": True},
+    "2.1.257": {
+        "extras.spares_sound_hooks": True,
+        "extras.waking_unranks_agents": False,
+    },
     "2.1.259": {"broken_managed_settings_stop": True},
     "2.1.260": {"extras.refuses_bad_search_path": False},
     "2.1.261": {"extras.resume_keeps_pre_tool_context": True},

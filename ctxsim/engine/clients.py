@@ -85,6 +85,7 @@ _OLDEST = Client(
         relists_skills_after_compaction=False,
         unknown_command_is_prompt=False,
         knows_omit_claude_md=False,
+        waking_unranks_agents=True,
         quotes_dropped_memory_line=False,
         resume_keeps_system_prompt=False,
         project_can_enable_hooks=True,

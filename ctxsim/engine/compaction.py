@@ -96,9 +96,10 @@ def _attach(turn: Turn, contender: _Contender) -> None:
     if not turn.lets_pass(reading.refusal(turn, path)):  # its place stays empty (compact-skips-unreadable)
         return
     text = reading.shown(turn, path)
-    # The entry is made even for a file that is too large, so no trigger reloads it (compact-size-limit).
-    turn.remember(path, Met.READ)
-    if reading.rough_tokens(path, text) > turn.client.compaction_size_limit:
+    is_too_large = reading.rough_tokens(path, text) > turn.client.compaction_size_limit
+    # The entry keeps a trigger from reloading it, but not a read (compact-size-limit, compact-large-then-read).
+    turn.remember(path, Met.READ, partial=is_too_large)
+    if is_too_large:
         _name(turn, contender, "it is too large to bring back, and no trigger will load it again")
         return
     turn.decide(Decision(path, Reason.COMPACT, "raw", certain=contender.certain))

@@ -40,7 +40,7 @@ def delegate(turn: Turn, event: Subagent, advance: Callable[[Turn, Event, Observ
 
 
 def _chosen(turn: Turn, event: Subagent) -> Agent | None:
-    known = turn.extras.catalog.agents
+    known = turn.extras.agents
     agent = agent_files.named(known, event.type)
     if agent is None:
         hint = suggestion(event.type, [agent.name for agent in known]).removesuffix(".")
@@ -92,5 +92,6 @@ def _leaves_out(inner: Turn, agent: Agent, item: Item) -> Switch | None:
         return Switch(f"the {agent.name} agent")
     definition = agent.definition
     if definition and inner.client.extras.knows_omit_claude_md and definition.flag("omitClaudeMd"):
-        return None if item.scope == "managed" else Switch("omitClaudeMd", (definition.place("omitClaudeMd"),))
+        is_kept = item.scope == "managed" and agent.scope != "managed"  # agent-managed-omits-managed
+        return None if is_kept else Switch("omitClaudeMd", (definition.place("omitClaudeMd"),))
     return None

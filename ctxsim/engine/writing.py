@@ -28,7 +28,7 @@ def accepts_edit(turn: Turn, event: Edit) -> bool:
         return False
     if not (text is not None and event.old) or (count := text.count(event.old)) == 1:
         return True
-    if count == 0 and _is_unread_outside(turn, event.path):
+    if count == 0 and _fails_late(turn, event.path):
         return True  # it fails later, and hooks hear of that (edit-outside-fails-late)
     turn.decide(_miscounted(event.path, count))
     turn.add_text("tool_result", event.path, event.old, event.name)  # the error quotes it
@@ -136,9 +136,9 @@ def _edit_problem(turn: Turn, event: Edit, text: str | None) -> str | None:
         return "the file is not empty" if text.strip() else None
     if paths.extension(event.path) == ".ipynb":
         return "notebooks have a tool of their own"
-    unread = event.path not in turn.table or _is_stale(turn, event.path)
-    reaches_outside = turn.client.edits_unread_outside_files and _could_read_freely(turn)  # edit-outside-guarded
-    if unread and not reaches_outside and not _is_at_hand(turn, event.path):
+    known = turn.table.get(event.path)
+    unread = not known or (known.partial and known.how is not Met.NAMED) or _is_stale(turn, event.path)
+    if unread and not _reaches_outside(turn) and not _is_at_hand(turn, event.path):
         return "the model has not read it"
     is_stale = _is_stale(turn, event.path) and turn.table[event.path].how is not Met.NAMED
     if event.old is not None and text.count(event.old) != 1 and is_stale:
@@ -148,6 +148,17 @@ def _edit_problem(turn: Turn, event: Edit, text: str | None) -> str | None:
 
 def _miscounted(path: str, count: int) -> Decision:
     return Decision(path, Reason.CALL_FAILED, f"the old text occurs {count} times, not once")
+
+
+def _reaches_outside(turn: Turn) -> bool:
+    return turn.client.edits_unread_outside_files and _could_read_freely(turn)  # edit-outside-guarded
+
+
+def _fails_late(turn: Turn, path: str) -> bool:
+    """Outside the working folders, a file that was seen in part counts as unread (edit-outside-seen-in-part)."""
+    known = turn.table.get(path)
+    is_partial = known is not None and known.partial and _reaches_outside(turn) and not _is_at_hand(turn, path)
+    return is_partial or _is_unread_outside(turn, path)
 
 
 def _is_unread_outside(turn: Turn, path: str) -> bool:

@@ -56,32 +56,40 @@ BUILT_IN = (
 )
 
 
-def discover(world: World, plugins: Iterable[Plugin], decisions: list[Decision]) -> tuple[Agent, ...]:
-    """The winner for each name (agent-name-clash)."""
-    by_scope: dict[Scope, list[Agent]] = {"managed": [], "project": [], "user": []}
+def discover(
+    world: World, plugins: Iterable[Plugin], decisions: list[Decision]
+) -> tuple[tuple[Agent, ...], tuple[Agent, ...]]:
+    """The winner for each name (agent-name-clash), and all agents as they are found."""
+    folders: dict[Scope, list[list[Agent]]] = {"managed": [], "user": [], "project": []}
     for root in definitions.roots(world, "agents", decisions):
-        # Within one folder the later file wins.
-        for path in reversed(list(definitions.markdown_files(world.fs, root.folder))):
-            definition = definitions.read(world, path, decisions)
-            if definition and _is_sound(definition, decisions):
-                # A project's hooks need trust, which an added folder lacks (agent-hooks-when-trusted).
-                may_hook = root.scope != "project" or (world.setup.is_trusted and not root.added)
-                agent = _agent(world, definition.text("name"), definition, root.scope, decisions, may_hook=may_hook)
-                by_scope[root.scope].append(agent)
+        folders[root.scope].append(list(_in_folder(world, root, decisions)))
+    # Within one folder the later file wins.
+    managed, user, project = ([agent for one in some for agent in reversed(one)] for some in folders.values())
     of_plugins = [agent for plugin in plugins if not world.setup.bare for agent in _of_plugin(world, plugin, decisions)]
     winners: dict[str, Agent] = {}
-    for agent in (
-        *by_scope["managed"],
-        *_given(world, decisions),
-        *by_scope["project"],
-        *by_scope["user"],
-        *of_plugins,
-    ):
+    for agent in (*managed, *_given(world, decisions), *project, *user, *of_plugins):
         winner = winners.setdefault(agent.name, agent)
         if winner.path != agent.path:
             decisions.append(Decision(agent.path or "", Reason.SHADOWED, winner.path or ""))
-    custom = sorted(winners.values(), key=lambda agent: agent.name.lower())
-    return (*custom, *(agent for agent in BUILT_IN if agent.name not in winners))
+    of_files = {agent.path: agent for some in folders.values() for one in some for agent in one}.values()
+    given = (agent for agent in winners.values() if agent.path == FLAG)
+    return (
+        (*_by_name(winners.values()), *(agent for agent in BUILT_IN if agent.name not in winners)),
+        (*BUILT_IN, *_by_name((*of_plugins, *of_files, *given))),
+    )
+
+
+def _by_name(agents: Iterable[Agent]) -> list[Agent]:
+    return sorted(agents, key=lambda agent: agent.name.lower())
+
+
+def _in_folder(world: World, root: definitions.Root, decisions: list[Decision]) -> Iterator[Agent]:
+    # A project's hooks need trust, which an added folder lacks (agent-hooks-when-trusted).
+    may_hook = root.scope != "project" or (world.setup.is_trusted and not root.added)
+    for path in definitions.markdown_files(world.fs, root.folder):
+        definition = definitions.read(world, path, decisions)
+        if definition and _is_sound(definition, decisions):
+            yield _agent(world, definition.text("name"), definition, root.scope, decisions, may_hook=may_hook)
 
 
 def named(agents: Iterable[Agent], name: str) -> Agent | None:

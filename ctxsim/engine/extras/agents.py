@@ -21,7 +21,7 @@ def send_listing(turn: Turn) -> None:
     extras = turn.extras
     if turn.setup.bare or not turn.has_tool("Agent"):
         return
-    for agent in extras.catalog.agents:
+    for agent in extras.agents:
         if agent.path is None or agent.name in extras.listed_agents:
             continue
         if denied := turn.world.denials.of_name("Agent", agent.name):
@@ -42,7 +42,7 @@ def send_listing(turn: Turn) -> None:
                 name=agent.name,
             )
         )
-    extras.listed_agents = frozenset(agent.name for agent in extras.catalog.agents)
+    extras.listed_agents = frozenset(agent.name for agent in extras.agents)
 
 
 def prompt(turn: Turn, agent: Agent) -> Iterator[Item]:

@@ -23,6 +23,8 @@ class ExtrasDialect:
 
     # Agents
     knows_omit_claude_md: bool
+    waking_unranks_agents: bool
+    """Once a skill has woken, every agent is listed, and the first found wins a name (agent-clash-after-waking)."""
     quotes_dropped_memory_line: bool
     resume_keeps_system_prompt: bool
     """What has changed in it waits for a compaction or /clear."""

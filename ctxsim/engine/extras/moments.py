@@ -37,6 +37,7 @@ def cleared(turn: Turn) -> None:
 
 def resumed(turn: Turn) -> None:
     extras = turn.extras
+    extras.agents_are_unranked = False
     system_prompt.settle(turn, _find_everything(turn))
     extras.invoked, extras.resumes, history = extras.restored, extras.resumes + 1, list(turn.log)
     if not turn.client.extras.resume_keeps_system_prompt:
@@ -71,6 +72,12 @@ def ended(turn: Turn, before: Turn | None = None) -> None:
         skill_waking.wake(turn, path)
     if before and len(turn.extras.woken) > len(before.extras.woken):
         skill_listing.send(turn)
+    if (
+        turn.client.extras.waking_unranks_agents
+        and not turn.is_subagent
+        and (turn.extras.woken or turn.extras.searched)
+    ):
+        turn.extras.agents_are_unranked = True
     if before and turn.is_subagent and not turn.extras.listed_agents:
         agents.send_listing(turn)
     hooks.add_observed(turn)
@@ -81,7 +88,7 @@ def _find_everything(turn: Turn) -> list[Plugin]:
     found = plugins.discover(world, decisions)
     extras.catalog = Catalog(
         skill_files.discover(world, found, decisions),
-        agent_files.discover(world, found, decisions),
+        *agent_files.discover(world, found, decisions),
         hook_files.discover(world, found, decisions),
         mcp.discover(world, found, decisions),
     )

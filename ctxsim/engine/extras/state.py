@@ -19,6 +19,9 @@ class Catalog:
     skills: tuple["SkillFile", ...] = ()
     """In the order of the listing, which is also the order of precedence."""
     agents: tuple["Agent", ...] = ()
+    """The winner for each name."""
+    unranked_agents: tuple["Agent", ...] = ()
+    """The losers too, in the order in which the client finds them."""
     hooks: tuple["Hook", ...] = ()
     servers: tuple[Item, ...] = ()
 
@@ -40,6 +43,7 @@ class Extras:
     woken: tuple["SkillFile", ...] = ()
     searched: frozenset[str] = frozenset()
     """The nested skills folders that have been found."""
+    agents_are_unranked: bool = False
     skill_hooks: tuple["Hook", ...] = ()
     resumes: int = 0
     uses: tuple[tuple[str, int], ...] = ()
@@ -57,5 +61,11 @@ class Extras:
     """The system prompt as this process would write it."""
     style: Item | None = None
 
+    @property
+    def agents(self) -> tuple["Agent", ...]:
+        """Those that the model is offered now. The first of a name runs."""
+        return self.catalog.unranked_agents if self.agents_are_unranked else self.catalog.agents
+
     def shared(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("woken", "searched", "skill_hooks", "resumes", "uses")}
+        names = ("woken", "searched", "agents_are_unranked", "skill_hooks", "resumes", "uses")
+        return {name: getattr(self, name) for name in names}
