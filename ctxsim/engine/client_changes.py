@@ -65,7 +65,10 @@ CHANGES: dict[str, dict[str, Any]] = {
     "2.1.300": {"extras.folds_listed_space": True},
     "2.1.301": {"binary_extensions": BINARY_EXTENSIONS | extensions("parquet npy heic avif zst whl apk dmg")},
     "2.1.302": {"yaml.closing_bracket_needs_indent": False},
-    "2.1.304": {"extras.relists_skills_after_compaction": True},
+    "2.1.304": {
+        "extras.relists_skills_after_compaction": True,
+        "extras.relists_changed_skills": True,
+    },
     "2.1.314": {"extras.pre_compact_cap": 10000},
     "2.1.317": {
         "rereads_lazy_files": True,

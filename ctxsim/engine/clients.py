@@ -83,6 +83,7 @@ _OLDEST = Client(
         lists_skill_aliases=False,
         folds_listed_space=False,
         relists_skills_after_compaction=False,
+        relists_changed_skills=False,
         unknown_command_is_prompt=False,
         knows_omit_claude_md=False,
         waking_unranks_agents=True,

@@ -78,7 +78,7 @@ def switched_off(setup: Setup) -> Switch | None:
 def as_triggered(world: World, path: str) -> str:
     """A path counts as given, unless it is in the launch folder only through a link (symlink-launch-folder)."""
     prefix = _nesting_prefix(world.setup)
-    if path.startswith(prefix):
+    if path.startswith(prefix) or not world.fs.is_folder(paths.parent(path)):  # symlink-launch-missing-folder
         return path
     resolved = copies.in_real_folder(world, path)
     return resolved if resolved.startswith(prefix) else path

@@ -18,6 +18,8 @@ class ExtrasDialect:
     lists_skill_aliases: bool
     folds_listed_space: bool
     relists_skills_after_compaction: bool
+    relists_changed_skills: bool
+    """A name that the model has been told of is listed again when its text changes."""
     unknown_command_is_prompt: bool
     """Mentions count after a `/name` that names no skill."""
 

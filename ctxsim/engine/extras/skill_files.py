@@ -31,6 +31,8 @@ class SkillFile:
     plugin: Plugin | None = None
     conditions: PatternSet | None = None
     """What it sleeps until."""
+    plain_name: str | None = None
+    """What a nested skill was called before it got its folder as a prefix."""
 
     @property
     def path(self) -> str:

@@ -27,7 +27,7 @@ def send(turn: Turn) -> None:
         return
     turn.decide(*map(skill_waking.sleeping, skill_waking.asleep(turn)))
     texts = {skill: _text(turn, skill) for skill in _listable(turn)}
-    new = {skill: text for skill, text in texts.items() if extras.listed_skills.get(skill.name) != text}
+    new = {skill: text for skill, text in texts.items() if _is_new(turn, skill.name, text)}
     heads = {skill: _head(turn, skill) for skill in new}
     budget = _budget(turn)
     room = budget - sum(length(head) + 1 for head in heads.values()) - (0 if extras.listed_skills else _bundled(turn))
@@ -54,6 +54,11 @@ def send(turn: Turn) -> None:
             chain = (skill.definition.place("description"),)
             turn.decide(Decision(skill.path, Reason.SQUEEZED_OUT, f"{budget:,}", chain, tokens=turn.world.count(tail)))
     extras.listed_skills = {**extras.listed_skills, **{skill.name: text for skill, text in new.items()}}
+
+
+def _is_new(turn: Turn, name: str, text: str) -> bool:
+    listed = turn.extras.listed_skills
+    return name not in listed or (turn.client.extras.relists_changed_skills and listed[name] != text)
 
 
 def _fitting(turn: Turn, tails: Mapping[SkillFile, str], room: int) -> set[SkillFile]:

@@ -1,6 +1,6 @@
 """Skills that wait for a file: those with `paths`, and those in nested folders."""
 
-from collections.abc import Iterator
+from collections import Counter
 from dataclasses import replace
 
 from ctxsim.engine.decisions import Decision, Place, Reason
@@ -30,6 +30,7 @@ def wake(turn: Turn, path: str) -> None:
     base, extras = turn.shell_folder, turn.extras
     if path == base or not paths.is_within(path, base):
         return
+    before = len(extras.woken)
     for skill in asleep(turn):
         if skill.conditions and (pattern := skill.conditions.match(paths.relative(path, base))):
             extras.woken += (skill,)
@@ -37,16 +38,24 @@ def wake(turn: Turn, path: str) -> None:
     for folder in _nested_folders(turn.world, base, paths.parent(path)):
         if folder not in extras.searched:
             extras.searched |= {folder}
-            for skill in _nested(turn, folder):
+            for skill in skill_files.in_folder(turn.world, folder, "project", turn.decisions, may_sleep=False):
                 extras.woken += (skill,)
                 turn.decide(Decision(skill.path, Reason.WOKEN, path))
+    if len(extras.woken) > before:
+        _settle_names(turn)
 
 
-def _nested(turn: Turn, folder: str) -> Iterator[SkillFile]:
-    taken = {skill.name for skill in awake(turn)}
-    prefix = paths.relative(paths.join(folder, "../.."), turn.setup.cwd)
-    for skill in skill_files.in_folder(turn.world, folder, "project", turn.decisions, may_sleep=False):
-        yield replace(skill, name=f"{prefix}:{skill.name}") if skill.name in taken else skill
+def _settle_names(turn: Turn) -> None:
+    """A nested skill gets its folder as a prefix as soon as its name is shared (skill-nested-name-shared)."""
+    holders = Counter(skill.plain_name or skill.name for skill in awake(turn))
+
+    def named(skill: SkillFile) -> SkillFile:
+        if skill.conditions or holders[skill.name] < 2:
+            return skill
+        prefix = paths.relative(paths.join(skill.path, "../../../.."), turn.setup.cwd)
+        return replace(skill, name=f"{prefix}:{skill.name}", plain_name=skill.name)
+
+    turn.extras.woken = tuple(map(named, turn.extras.woken))
 
 
 @remembered
