@@ -58,7 +58,8 @@ def on_read(turn: Turn, path: str) -> None:
         return
     # The file itself is never added now, and later only if no more than a range was given (agents-nested-mentioned).
     entry = turn.table.get(path)
-    if paths.name(path) == "AGENTS.md" and not (entry and entry.lines):
+    is_whole = not (entry and entry.lines)
+    if paths.name(path) == "AGENTS.md" and is_whole:
         state = state | {path}
     loader = _loader(turn, turn.decisions)
     rivals = _claude_files(turn, (slot for folder in folders for slot in places.folder_slots(folder)))
@@ -73,7 +74,9 @@ def on_read(turn: Turn, path: str) -> None:
             continue
         for slot in _candidates(folder):
             for file in _without_duplicates(turn, loader.file(slot.path, slot.scope), known):
-                if file.path in state or (file.path == path and paths.name(path) == "AGENTS.md"):
+                if file.path == path and is_whole:  # agents-nested-imports-the-file-read
+                    state = state | {path}
+                if file.path in state or file.path == path:
                     turn.decide(Decision(file.path, Reason.ALREADY_LOADED, "", file.imported_by))
                     continue
                 state = state | {file.path}

@@ -35,7 +35,7 @@ def make(turn: Turn, event: ToolCall, tool: Tool) -> None:
         turn.add(*before.items)
         if goes_on:
             hooks.add(turn, "PostToolUse" if succeeded else "PostToolUseFailure", event.tool, event)
-        if goes_on and not succeeded and turn.client.extras.managed_hooks_hear_failures:
+        if goes_on and not succeeded and turn.client.extras.managed_hooks_hear_failures and not turn.is_subagent:
             turn.add(*hooks.fire(turn, "PostToolUse", event.tool, event, managed_only=True).items)
         if succeeded and isinstance(event, Read) and (entry := turn.fs.stat(event.path)):
             injection.add(turn, "read", entry.size)

@@ -4,6 +4,7 @@ import re
 from difflib import SequenceMatcher
 
 from ctxsim.engine.events import Change, Touch
+from ctxsim.engine.reading import as_read
 from ctxsim.engine.table import Met
 from ctxsim.engine.turn import Turn
 from ctxsim.errors import CtxsimError
@@ -35,7 +36,9 @@ def check_watched(turn: Turn) -> None:
             del turn.table[path]
         elif entry.time > known.time:
             turn.remember(path, Met.CHANGED, item=known.item)
-            lines = [line for _, line, _ in changed_lines(known.raw, turn.table[path].raw, turn.client.notice_margin)]
+            # An instruction file that was altered is held raw, so its line ends count (change-to-altered-crlf-file).
+            before, after = known.raw if known.partial else as_read(known.raw), as_read(turn.table[path].raw)
+            lines = [line for _, line, _ in changed_lines(before, after, turn.client.notice_margin)]
             if lines:
                 turn.add_text("notice", path, "\n".join(lines), "change", turn.client.wrapping.notice)
 
@@ -43,7 +46,7 @@ def check_watched(turn: Turn) -> None:
 def changed_lines(before: str, after: str, margin: int) -> list[tuple[int, str, bool]]:
     """The new lines and the unchanged ones around them, each with its index and whether it is new."""
     # A line's break is a part of it (change-of-final-line-break).
-    old, new = (re.findall(r"[^\n]*\n|[^\n]+", text.replace("\r\n", "\n")) or [""] for text in (before, after))
+    old, new = (re.findall(r"[^\n]*\n|[^\n]+", text) or [""] for text in (before, after))
     return [
         (index, new[index].removesuffix("\n"), kind != "equal")
         for group in SequenceMatcher(None, old, new).get_grouped_opcodes(margin)

@@ -18,7 +18,7 @@ TIE = (
 )
 AUTOMATIC = "An automatic compaction is a model: it is not recorded, and is taken to work as /compact does."
 _UNDATED = -1
-"""The time of a named file after a resume, when it no longer competes (resume-forgets-named-file)."""
+"""The time of a named file from a resume on. It ranks last (resume-forgets-named-file, resume-names-file-again)."""
 
 
 @dataclass(frozen=True)
@@ -77,9 +77,7 @@ def _rank(turn: Turn, table: Table) -> list[_Contender]:
     entries = [
         (path, known)
         for path, known in table.items()
-        if path not in fixed
-        and known.time != _UNDATED
-        and (known.how is not Met.STARTUP or turn.client.compaction_attaches)
+        if path not in fixed and (known.how is not Met.STARTUP or turn.client.compaction_attaches)
     ]
     entries.sort(key=lambda entry: (-entry[1].time, entry[0]))
     edge = [known.time for _, known in entries[turn.client.compaction_slots - 1 :][:2]]
@@ -111,10 +109,14 @@ def _attach(turn: Turn, contender: _Contender) -> None:
 def _restore(turn: Turn, contender: _Contender) -> Item | None:
     """Bring a lazy file back as instructions. Any other file is only named."""
     path, known, world = contender.path, contender.known, turn.world
+    if not turn.lets_pass(world.denials.of_path(path, "Read")):  # compact-skips-denied-rule
+        return None
     if known.how is not Met.LAZY or known.item is None:
         turn.remember(path, Met.NAMED, partial=True, sight=Sight.NONE)
         if named := turn.table.get(path):
             turn.calls[path] = replace(named, time=_UNDATED)
+            if known.time == _UNDATED:
+                turn.table[path] = replace(named, time=_UNDATED)
         _name(turn, contender, "it was changed, or read by the model" if known.item else "")
         return None
     entry, source = turn.fs.stat(path), sources.read(world, path)

@@ -67,24 +67,24 @@ def load(turn: Turn, path: str) -> list[Item]:
     if not all(map(turn.setup.is_working, (path, _aim(turn.world, path)))):
         turn.decide(Decision(path, Reason.NO_TRIGGER, "it lies outside the launch folder"))
         return []
-    path = as_triggered(turn.world, path)
-    return [item for candidate in _candidates(turn, path) if (item := _admit(turn, candidate, path))]
+    real = _as_triggered(turn.world, path)
+    return [item for candidate in _candidates(turn, path, real) if (item := _admit(turn, candidate, real))]
 
 
 def switched_off(setup: Setup) -> Switch | None:
     return setup.instructions_off or setup.attachments_off
 
 
-def as_triggered(world: World, path: str) -> str:
+def _as_triggered(world: World, path: str) -> str:
     """A path counts as given, unless it is in the launch folder only through a link (symlink-launch-folder)."""
     prefix = _nesting_prefix(world.setup)
     if path.startswith(prefix) or not world.fs.is_folder(paths.parent(path)):  # symlink-launch-missing-folder
         return path
-    resolved = copies.in_real_folder(world, path)
+    resolved = paths.child(world.fs.destination(paths.parent(path)), paths.name(path))
     return resolved if resolved.startswith(prefix) else path
 
 
-def as_matched(setup: Setup, path: str, base: str) -> str:
+def _as_matched(setup: Setup, path: str, base: str) -> str:
     """What the patterns that count from `base` are tried on (worktree-file-matches-as-in-main)."""
     worktrees = paths.child(setup.cwd, ".claude/worktrees/")
     if setup.client.skips_worktree_folders and path.startswith(worktrees) and paths.is_within(setup.cwd, base):
@@ -164,8 +164,8 @@ def _visit(world: World, slot: Slot, closed: Decision | None, seen: dict[str, st
     return Pass((), (closed,), {}, frozenset()) if closed else passes.visit(world, slot, seen)
 
 
-def _candidates(turn: Turn, path: str) -> Iterator[Candidate]:
-    folder = paths.parent(path)
+def _candidates(turn: Turn, given: str, real: str) -> Iterator[Candidate]:
+    folder = paths.parent(real)
     folders = occupied_folders(turn.world, folder) if isinstance(turn, Trial) else nested_folders(turn.setup, folder)
     for made, base, takes_plain in route(turn.world, folders):
         turn.decisions += made.decisions
@@ -177,7 +177,8 @@ def _candidates(turn: Turn, path: str) -> Iterator[Candidate]:
         if takes_plain:
             turn.note_rule_order(made.plain)
             yield from map(Candidate, made.plain)
-        yield from _matching(turn, made, as_matched(turn.setup, path, base))
+        path = given if paths.is_within(given, base) else real  # symlink-launch-pattern-as-given
+        yield from _matching(turn, made, _as_matched(turn.setup, path, base))
 
 
 def _matching(turn: Turn, made: Pass, relative: str) -> list[Candidate]:

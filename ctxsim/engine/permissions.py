@@ -36,6 +36,8 @@ class Rule:
         if self.tool not in spellings(call.tool):
             return False
         if isinstance(call, FileEvent):
+            if self.argument == call.path or ((self.argument or "").startswith("*") and self.names(call.path)):
+                return True  # hook-if-matches-whole-path
             # Unlike in a deny rule, `src/**` is only the launch folder's own src (hook-if-folder-is-anchored).
             top = re.fullmatch(r"(?:\./)?([^/~]+/\*\*)", self.argument or "")
             return (replace(self, argument=f"/{top[1]}", root=self.cwd) if top else self).covers(call.path)

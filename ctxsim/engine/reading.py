@@ -82,8 +82,12 @@ def attach_mentioned(turn: Turn, text: str) -> None:
 
 
 def shown(turn: Turn, path: str) -> str:
+    return as_read(turn.fs.text(path) or "")
+
+
+def as_read(text: str) -> str:
     """A file's text as the Read tool gives it, less the line numbers."""
-    return (turn.fs.text(path) or "").removeprefix("\ufeff").replace("\r\n", "\n")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n")
 
 
 def rough_tokens(path: str, text: str) -> int:

@@ -91,8 +91,8 @@ def _may_show(turn: Turn, path: str) -> bool:
     """The lines are kept back where a read of them might have been refused or watched (edit-unseen-guarded)."""
     if not (turn.client.blind_edit_shows_lines and _could_read_freely(turn)):
         return False
-    is_agent_index = "/.claude/agent-memory" in path and paths.name(path) == "MEMORY.md"
-    return not (_is_memory(turn, path) or is_agent_index or sensitive.may_hold_secrets(path))
+    is_index = paths.name(path).lower() == "memory.md"  # edit-unseen-memory-name
+    return not (_is_memory(turn, path) or is_index or sensitive.may_hold_secrets(path))
 
 
 def _could_read_freely(turn: Turn) -> bool:
@@ -102,7 +102,7 @@ def _could_read_freely(turn: Turn) -> bool:
 def _surroundings(before: str, after: str, new: str) -> str:
     """A file's first lines and those around an edit, less the ones that the model wrote (edit-unseen-shows-lines)."""
     shown, own = dict(enumerate(after.split("\n")[:_SHOWN_LINES])), set(new.split("\n"))
-    for index, line, is_new in changes.changed_lines(before, after, _SHOWN_LINES):
+    for index, line, is_new in changes.changed_lines(before.replace("\r\n", "\n"), after, _SHOWN_LINES):
         shown[index] = line
         if is_new and line in own:
             del shown[index]

@@ -47,6 +47,6 @@ class ExtrasDialect:
     """The output style is a message, and not a part of the system prompt that a flag can replace."""
 
     managed_hooks_hear_failures: bool
-    """A managed PostToolUse hook runs after a failed call too."""
+    """A managed PostToolUse hook runs after a failed call of the main conversation too."""
     resumed_listing_budget: int | None
     """The skill listing's budget after a resume, if it is another (skill-listing-budget-after-resume)."""
