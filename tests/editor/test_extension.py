@@ -150,7 +150,7 @@ def test_the_pickers_and_the_budget(window, shop):
     window.shows("Context", "Added by orders.py")
     header = window.pane("Context").locator(".pane-header")
     window.act(header, "Choose the Claude Code Version")
-    window.choose("2.1.240")
+    window.find("2.1.240")
     expect(header).to_contain_text("2.1.240")
     window.act(header, "Choose the Launch Folder")
     window.choose("api")

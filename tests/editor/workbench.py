@@ -139,6 +139,11 @@ class Workbench:
         picker = self.page.locator(".quick-input-widget")
         picker.locator(".label-name", has_text=re.compile(rf"^\s*{re.escape(label)}\s*$")).first.click()
 
+    def find(self, label):
+        """Choose from a list that is too long for all its rows to be in the page."""
+        self.page.locator(".quick-input-widget input[type=text]").fill(label)
+        self.choose(label)
+
     def command(self, title):
         self._ask(f">{title}")
         self.choose(title)
