@@ -165,11 +165,13 @@ def _owner(path: str) -> str:
 
 
 def _first_below(found: Sequence[Found], folder: str) -> int:
-    """A file counts as its first importer, or the nearest that is not loaded (agents-order-after-waiting-importer)."""
-    loaded = {file.path for file in found}
+    """A file counts as its furthest importer by way of loaded files (agents-order-after-waiting-importer)."""
+    importers = {file.path: file.imported_by[-1].path for file in found if file.imported_by}
     for index, file in enumerate(found):
-        chain = [*(importer.path for importer in file.imported_by), file.path]
-        owner = _owner(next((path for path in reversed(chain) if path not in loaded), chain[0]))
+        chain = [file.path]
+        while (importer := importers.get(chain[-1])) and importer not in chain:
+            chain.append(importer)
+        owner = _owner(chain[-1])
         if file.scope in ("project", "local") and owner != folder and paths.is_within(owner, folder):
             return index
     return len(found)
