@@ -31,6 +31,8 @@ def check_watched(turn: Turn) -> None:
     for path, known in list(turn.table.items()):
         if not known.is_watched or turn.world.denials.of_path(path, "Read"):  # change-to-denied-file
             continue
+        if paths.extension(path) in turn.client.binary_extensions:  # change-to-binary-file
+            continue
         entry = turn.fs.stat(path)
         if entry is None:
             del turn.table[path]
