@@ -31,6 +31,8 @@ class Sorter:
         self._region_of: dict[str, _Region | None] = {}
         self._launch_lineage = paths.lineage(turn.setup.cwd)[::-1]
         self._watched = list(_watched_paths(turn))
+        conditions = (permissions.rule(text, turn.setup, turn.setup.cwd) for text in _hook_conditions(turn))
+        self._conditions = [rule for rule in conditions if rule and rule.tool == "Read"]
         self._worktrees = paths.child(turn.setup.cwd, ".claude/worktrees")
         self._named = {*turn.table, *turn.setup.working_folders}
 
@@ -47,6 +49,8 @@ class Sorter:
         key: tuple[Hashable, ...] = (region, is_large, extension if is_large or extension in self._binary else "")
         for cut, index in region.patterns:
             key += (index.matching(path[cut:]),)
+        for rule in self._conditions:
+            key += (rule.names_whole_path(path),)
         return key, entry.size
 
     def _region(self, folder: str) -> _Region | None:
@@ -78,11 +82,15 @@ def _below(folder: str, indexes: Iterable[tuple[str, PatternIndex]]) -> Iterator
     return ((len(paths.child(base, "")), index) for base, index in indexes if paths.is_within(folder, base))
 
 
+def _hook_conditions(turn: Turn) -> list[str]:
+    extras = turn.extras
+    hooks = (*extras.catalog.hooks, *(extras.agent.hooks if extras.agent else ()), *extras.skill_hooks)
+    return list(dict.fromkeys(hook.condition for hook in hooks if hook.condition))
+
+
 def _watched_paths(turn: Turn) -> Iterator[tuple[str, PatternIndex]]:
     """The patterns of deny rules, of hooks' conditions and of sleeping skills."""
-    setup, extras = turn.setup, turn.extras
-    hooks = (*extras.catalog.hooks, *(extras.agent.hooks if extras.agent else ()), *extras.skill_hooks)
-    written = [hook.condition for hook in hooks if hook.condition]
+    setup, written = turn.setup, _hook_conditions(turn)
     # A condition may count from the launch folder where the same deny rule would not.
     anchored = (re.sub(r"\((?:\./)?(?=[^/~])", "(/", text, count=1) for text in written)
     conditions = (permissions.rule(text, setup, setup.cwd) for text in (*written, *anchored))

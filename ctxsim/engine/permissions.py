@@ -36,8 +36,8 @@ class Rule:
         if self.tool not in spellings(call.tool):
             return False
         if isinstance(call, FileEvent):
-            if self.argument == call.path or ((self.argument or "").startswith("*") and self.names(call.path)):
-                return True  # hook-if-matches-whole-path
+            if self.names_whole_path(call.path):
+                return True
             # Unlike in a deny rule, `src/**` is only the launch folder's own src (hook-if-folder-is-anchored).
             top = re.fullmatch(r"(?:\./)?([^/~]+/\*\*)", self.argument or "")
             return (replace(self, argument=f"/{top[1]}", root=self.cwd) if top else self).covers(call.path)
@@ -50,6 +50,10 @@ class Rule:
         pattern = re.sub(r"[\[?]", r"[\g<0>]", self.argument or "*")
         stem = re.sub(r"[ :]\*\Z", "", pattern)
         return fnmatchcase(subject, stem) or (stem != pattern and fnmatchcase(subject, f"{stem} *"))
+
+    def names_whole_path(self, path: str) -> bool:
+        """A hook's condition is tried on the absolute path too (hook-if-matches-whole-path)."""
+        return self.argument == path or ((self.argument or "").startswith("*") and self.names(path))
 
     def covers(self, path: str) -> bool:
         if self.argument is None:

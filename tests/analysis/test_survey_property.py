@@ -76,10 +76,10 @@ SIZES = {
     **dict.fromkeys(["a/large", "a/large.py", "a/large.png", "a/known.md", "a/large.md"], LARGE),
 }
 HOOKED = {
-    ".claude/settings.json": json.dumps({"hooks": refusing(["Read(b/**)"])}),
+    ".claude/settings.json": json.dumps({"hooks": refusing(["Read(b/**)", "Read(*proj/c*)"])}),
     ".claude/rules/r.md": "---\npaths: '*.py'\n---\nRule.",
     "~/no.json": REFUSAL,
-    **dict.fromkeys(["b/x.py", "a/b/x.py", "a/x.py"], ""),
+    **dict.fromkeys(["b/x.py", "a/b/x.py", "a/x.py", "c/x.py"], ""),
 }
 DENIED_NEXT_DOOR = {
     "~/.claude/rules/r.md": "---\npaths: '*.py'\n---\nRule.",
