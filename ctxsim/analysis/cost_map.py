@@ -104,7 +104,7 @@ def _files(conversation: Conversation, within: Sequence[str], names: Names) -> S
         return fs.files(root)
     kept: set[str] = set()
     for given in within:
-        named = paths.child(fs.destination(paths.parent(given)), paths.name(given))
+        named = fs.in_real_folder(given)
         below = paths.child(fs.destination(given), "")
         files = [path for path in fs.files(root) if path == named or path.startswith(below)]
         if not files:

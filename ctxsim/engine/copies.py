@@ -28,19 +28,19 @@ def holder(turn: Turn, path: str, text: str) -> Holder | None:
 
 
 @remembered
-def _in_real_folder(world: World, path: str) -> str:
+def _shared_name(world: World, path: str) -> str:
     """A `.claude` that is itself a link is not followed (link-dot-claude-is-no-second-name)."""
     folder = paths.parent(path)
-    real = _in_real_folder(world, folder) if paths.name(folder) == ".claude" else world.fs.destination(folder)
+    real = _shared_name(world, folder) if paths.name(folder) == ".claude" else world.fs.destination(folder)
     return paths.child(real, paths.name(path))
 
 
 def _latest(turn: Turn, path: str) -> tuple[Holder, str] | None:
     """A copy may have come by another name of its folder (link-folder-second-name)."""
-    real, name = _in_real_folder(turn.world, path), paths.name(path)
+    real, name = _shared_name(turn.world, path), paths.name(path)
     found = [(Holder.START, item.path, item.text or "") for item in turn.start_copies if item.path in (path, real)]
     for other, text in turn.copies.items():
-        if other.endswith(name) and _in_real_folder(turn.world, other) == real:
+        if other.endswith(name) and _shared_name(turn.world, other) == real:
             found.append((Holder.LAZY, other, text))
     counted = ((kind, text) for kind, other, text in reversed(found) if other == path or _is_recognised(turn, other))
     return next(counted, None)

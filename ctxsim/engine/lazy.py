@@ -80,7 +80,7 @@ def _as_triggered(world: World, path: str) -> str:
     prefix = _nesting_prefix(world.setup)
     if path.startswith(prefix) or not world.fs.is_folder(paths.parent(path)):  # symlink-launch-missing-folder
         return path
-    resolved = paths.child(world.fs.destination(paths.parent(path)), paths.name(path))
+    resolved = world.fs.in_real_folder(path)
     return resolved if resolved.startswith(prefix) else path
 
 

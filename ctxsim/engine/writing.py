@@ -56,15 +56,16 @@ def edit(turn: Turn, event: Edit) -> bool:
     path = event.path
     if not _is_no_link(turn, path):
         return False
-    before, sight = turn.fs.text(path) or "", _sight(turn, path)
-    if event.old and event.old not in before.replace("\r\n", "\n"):
+    raw, sight = turn.fs.text(path) or "", _sight(turn, path)
+    before = raw.replace("\r\n", "\n")
+    if event.old and event.old not in before:
         turn.decide(_miscounted(path, 0))
         return False
     if event.old is None or event.new is None:
         _save(turn, path, turn.fs.read(path) or b"", sight)
     else:
-        after = _replaced(before.replace("\r\n", "\n"), event.old, event.new)
-        crlf = before.count("\r\n") * 2 > before.count("\n")
+        after = _replaced(before, event.old, event.new)
+        crlf = raw.count("\r\n") * 2 > raw.count("\n")
         _save(turn, path, (after.replace("\n", "\r\n") if crlf else after).encode(errors="replace"), sight)
         if sight is Sight.NONE and _may_show(turn, path):
             turn.add_text("tool_result", path, _surroundings(before, after, event.new), event.name)
@@ -102,7 +103,7 @@ def _could_read_freely(turn: Turn) -> bool:
 def _surroundings(before: str, after: str, new: str) -> str:
     """A file's first lines and those around an edit, less the ones that the model wrote (edit-unseen-shows-lines)."""
     shown, own = dict(enumerate(after.split("\n")[:_SHOWN_LINES])), set(new.split("\n"))
-    for index, line, is_new in changes.changed_lines(before.replace("\r\n", "\n"), after, _SHOWN_LINES):
+    for index, line, is_new in changes.changed_lines(before, after, _SHOWN_LINES):
         shown[index] = line
         if is_new and line in own:
             del shown[index]

@@ -91,6 +91,10 @@ class FileSystem(ABC):
                 return paths.join(real, paths.relative(path, known))
         return path
 
+    def in_real_folder(self, path: str) -> str:
+        """Like `destination`, but a link in the last place is not followed."""
+        return paths.child(self.destination(paths.parent(path)), paths.name(path))
+
     def stat(self, path: str) -> Entry | None:
         real = self.real(path)
         return self.entry(real) if real else None

@@ -61,10 +61,7 @@ class Overlay(FileSystem):
         return self._base.real(path) == path and self._base.is_folder(path)
 
     def _put(self, path: str, content: Content | None, time: int) -> None:
-        if isinstance(content, bytes | Folder):
-            path = self.destination(path)
-        else:
-            path = paths.join(self.destination(paths.parent(path)), paths.name(path))
+        path = self.destination(path) if isinstance(content, bytes | Folder) else self.in_real_folder(path)
         before = self.lstat(path)
         if content is None:
             if before:

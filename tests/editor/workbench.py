@@ -141,7 +141,7 @@ class Workbench:
 
     def find(self, label):
         """Choose from a list that is too long for all its rows to be in the page."""
-        self.page.locator(".quick-input-widget input[type=text]").fill(label)
+        self._type(label)
         self.choose(label)
 
     def command(self, title):
@@ -180,6 +180,9 @@ class Workbench:
 
     def _ask(self, text):
         self.page.keyboard.press("F1")
+        self._type(text)
+
+    def _type(self, text):
         self.page.locator(".quick-input-widget input[type=text]").fill(text)
 
 

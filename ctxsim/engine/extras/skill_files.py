@@ -31,8 +31,6 @@ class SkillFile:
     plugin: Plugin | None = None
     conditions: PatternSet | None = None
     """What it sleeps until."""
-    plain_name: str | None = None
-    """What a nested skill was called before it got its folder as a prefix."""
 
     @property
     def path(self) -> str:

@@ -47,13 +47,14 @@ def wake(turn: Turn, path: str) -> None:
 
 def _settle_names(turn: Turn) -> None:
     """A nested skill gets its folder as a prefix as soon as its name is shared (skill-nested-name-shared)."""
-    holders = Counter(skill.plain_name or skill.name for skill in awake(turn))
+    plain = {skill: paths.name(paths.parent(skill.path)) for skill in turn.extras.woken}
+    holders = Counter(plain.get(skill, skill.name) for skill in awake(turn))
 
     def named(skill: SkillFile) -> SkillFile:
-        if skill.conditions or holders[skill.name] < 2:
+        if skill.conditions or skill.name != plain[skill] or holders[skill.name] < 2:
             return skill
         prefix = paths.relative(paths.join(skill.path, "../../../.."), turn.setup.cwd)
-        return replace(skill, name=f"{prefix}:{skill.name}", plain_name=skill.name)
+        return replace(skill, name=f"{prefix}:{skill.name}")
 
     turn.extras.woken = tuple(map(named, turn.extras.woken))
 
