@@ -15,8 +15,8 @@ from sybil import Sybil
 from sybil.parsers.markdown import CodeBlockParser, PythonCodeBlockParser
 
 from ctxsim.cli.main import main
-from ctxsim.engine.memory import project_name
-from ctxsim.fs import native
+from ctxsim.engine.instructions.memory import project_name
+from ctxsim.paths import native
 from tests.support import machine, trees
 
 EXAMPLES = Path(__file__).parent / "docs/examples"

@@ -14,11 +14,12 @@ from contextlib import suppress
 import atheris
 
 with atheris.instrument_imports(include=["ctxsim"]):
-    from ctxsim.engine.clients import CLIENTS
+    from ctxsim.engine.tables.clients import CLIENTS
     from ctxsim.errors import CtxsimError
-    from ctxsim.text import frontmatter, globs, yaml_plain, yaml_repair, yaml_values  # noqa: F401
-    from ctxsim.text.pattern_index import PatternIndex
-    from ctxsim.text.patterns import conditions
+    from ctxsim.text.patterns import globs
+    from ctxsim.text.patterns.pattern_index import PatternIndex
+    from ctxsim.text.patterns.pattern_set import conditions
+    from ctxsim.text.yaml import frontmatter, yaml_plain, yaml_repair, yaml_values  # noqa: F401
 
 PATHS = ["a", "a/a", "a/b/a.ts", "B/é😀", "[a]/(b)"]
 

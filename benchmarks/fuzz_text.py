@@ -14,7 +14,7 @@ import atheris
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 with atheris.instrument_imports(include=["ctxsim.text", "markdown_it"]):
-    from ctxsim.engine.clients import CLIENTS
+    from ctxsim.engine.tables.clients import CLIENTS
     from ctxsim.errors import CtxsimError
     from tests.support import documents
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks import trees
-from ctxsim.engine.clients import CLIENTS
+from ctxsim.engine.tables.clients import CLIENTS
 from ctxsim.live import builds, case, recorder, sandbox
 
 CTXSIM = Path(sys.executable).with_name("ctxsim")

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from ctxsim.api.project import Project
     from ctxsim.api.session import Session
     from ctxsim.api.workload import Workload
-    from ctxsim.engine.assumptions import Injector
+    from ctxsim.engine.config.assumptions import Injector
     from ctxsim.engine.context import Step
     from ctxsim.engine.events import (
         Bash,
@@ -64,7 +64,7 @@ __all__ = [
 _MODULES = {
     "Context": "api.context",
     "CtxsimError": "errors",
-    "Injector": "engine.assumptions",
+    "Injector": "engine.config.assumptions",
     "Item": "engine.items",
     "Project": "api.project",
     "Session": "api.session",

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
+from ctxsim import paths
+from ctxsim.engine.config.setup import Setup
 from ctxsim.engine.decisions import Place
-from ctxsim.engine.setup import Setup
-from ctxsim.fs import native, paths
+from ctxsim.paths import native
 
 
 @dataclass(frozen=True)
-class Names:
+class PathNames:
     """Shortens a path: from the launch folder if it is in the repository, else from `~`."""
 
     cwd: str
@@ -16,8 +17,8 @@ class Names:
     home: str
 
     @staticmethod
-    def of(setup: Setup) -> "Names":
-        return Names(setup.cwd, setup.root, setup.launch.home)
+    def of(setup: Setup) -> "PathNames":
+        return PathNames(setup.cwd, setup.root, setup.launch.home)
 
     def __call__(self, path: str) -> str:
         if not paths.is_absolute(path):

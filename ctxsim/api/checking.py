@@ -2,21 +2,22 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from ctxsim import paths
 from ctxsim.analysis.checks import fixes, run
 from ctxsim.analysis.checks.codes import CODES
 from ctxsim.analysis.checks.finding import Finding
 from ctxsim.analysis.checks.listing import Listing
 from ctxsim.analysis.checks.policy import Ignored, Policy
 from ctxsim.analysis.checks.scene import Scene
-from ctxsim.analysis.names import Names
-from ctxsim.analysis.survey import Progress
+from ctxsim.analysis.map.survey import Progress
+from ctxsim.analysis.names import PathNames
 from ctxsim.api import config
 from ctxsim.api.options import StrPath
-from ctxsim.engine import clients
+from ctxsim.engine.tables import clients
 from ctxsim.errors import CtxsimError, suggestion
-from ctxsim.fs import native, paths
 from ctxsim.fs.interface import FileSystem
-from ctxsim.text.matching import Matcher
+from ctxsim.paths import native
+from ctxsim.text.patterns.matching import Matcher
 
 if TYPE_CHECKING:
     from datetime import date
@@ -88,7 +89,7 @@ def _found(scene: Scene, before: Scene | None) -> list[Finding]:
 def _scene(project: "Project", today: "date | None", only: StrPath | None, progress: Progress | None) -> Scene:
     fs, launch = project._fs, project._launch
     path = None if only is None else paths.locate(native.inner(only), project.folder, launch.home)
-    names = Names(project.folder, project.root, launch.home)
+    names = PathNames(project.folder, project.root, launch.home)
     listing, policy = Listing(fs, project.root), _policy(project, today)
     return Scene(launch, fs, listing, policy, names, path and (fs.real(path) or path), progress)
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ctxsim.analysis.diff import Diff, Version, compare
-from ctxsim.analysis.diff_sides import Side
-from ctxsim.analysis.names import Names
-from ctxsim.analysis.survey import Progress, survey
-from ctxsim.engine.conversation import Conversation
+from ctxsim import paths
+from ctxsim.analysis.diff.compare import Diff, Version, compare
+from ctxsim.analysis.diff.sides import Side
+from ctxsim.analysis.map.survey import Progress, survey
+from ctxsim.analysis.names import PathNames
+from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.errors import CtxsimError
-from ctxsim.fs import paths
 from ctxsim.fs.committable import Committable
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def diff(before: "Project", after: "Project", progress: Progress | None = None) 
         raise CtxsimError(f"Tokens by {before.counter} cannot be compared with tokens by {after.counter}.")
     if before.root != after.root:
         raise CtxsimError(f"Only versions of one repository can be compared, not {before.root} and {after.root}.")
-    names = Names(after.root, after.root, after._launch.home)
+    names = PathNames(after.root, after.root, after._launch.home)
     notes = [remark for project in (before, after) if (remark := project._launch.remark)]
     if before.client != after.client:
         notes.append(_LATER_EVENTS)

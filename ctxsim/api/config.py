@@ -8,11 +8,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
+from ctxsim import paths
 from ctxsim.api.config_values import Refused, count, flag, list_of, plain, section, table_of, text
-from ctxsim.engine import clients
+from ctxsim.engine.tables import clients
 from ctxsim.errors import CtxsimError
-from ctxsim.fs import native, paths
 from ctxsim.fs.interface import FileSystem
+from ctxsim.paths import native
 
 SCHEMA = 1
 

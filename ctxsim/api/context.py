@@ -6,7 +6,7 @@ from dataclasses import replace
 from ctxsim.api.drawing import Drawn, Record
 from ctxsim.engine import context
 from ctxsim.engine.context import Step
-from ctxsim.engine.conversation import Conversation
+from ctxsim.engine.conversation.conversation import Conversation
 
 
 class Context(context.Context, Drawn):

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, get_args
 
-from ctxsim.analysis.names import Names
-from ctxsim.api import config, patches, rewriting
+from ctxsim import paths
+from ctxsim.analysis.edits import patches, rewriting
+from ctxsim.analysis.names import PathNames
+from ctxsim.api import config
 from ctxsim.api.project import Project
 from ctxsim.errors import CtxsimError, naming, suggestion
-from ctxsim.fs import paths
 
 BudgetName = Literal["start", "read"]
 
@@ -28,7 +29,7 @@ class Draft:
         return self.base.with_files(self.changes) if self.changes else self.base
 
     @property
-    def names(self) -> Names:
+    def names(self) -> PathNames:
         return self.base._names
 
     @property

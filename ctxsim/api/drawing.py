@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 from ctxsim.errors import CtxsimError
 
 if TYPE_CHECKING:
-    from ctxsim.analysis.survey import Progress
+    from ctxsim.analysis.map.survey import Progress
     from ctxsim.widgets.views.view import View
 
 Record = dict[str, Any]

@@ -4,17 +4,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import cast
 
-from ctxsim.analysis import expectations
-from ctxsim.analysis.expectations import Outcome
+from ctxsim import paths
+from ctxsim.analysis.expectations import claims
+from ctxsim.analysis.expectations.claims import Outcome
 from ctxsim.analysis.why.inquiry import Inquiry
 from ctxsim.api.project import MEMORY_HOME, MEMORY_PROJECT, Project
 from ctxsim.api.session import Session
 from ctxsim.engine.events import Subagent
 from ctxsim.engine.items import MANAGED_SETTINGS
-from ctxsim.formats.event_entries import ExpectEntry, SubagentEntry, TeammateEntry, events_of
-from ctxsim.formats.expect import Expect
-from ctxsim.formats.scenario import Scenario
-from ctxsim.fs import native, paths
+from ctxsim.paths import native
+from ctxsim.scenarios.event_entries import ExpectEntry, SubagentEntry, TeammateEntry, events_of
+from ctxsim.scenarios.expect import Expect
+from ctxsim.scenarios.scenario import Scenario
 
 Locate = Callable[[str], str]
 _Expecting = ExpectEntry | SubagentEntry | TeammateEntry
@@ -61,24 +62,24 @@ def _of_entry(inquiry: Inquiry, entry: _Expecting, locate: Locate) -> Iterator[t
         if isinstance(inner, _Expecting):
             subagent = inquiry.inside(replace(call, events=tuple(call.events)[:calls]))
             if not subagent.steps:
-                yield f"{within}, at the start", expectations.starts(inquiry, call)
+                yield f"{within}, at the start", claims.starts(inquiry, call)
                 return
             yield from ((f"{within}, {moment}", outcome) for moment, outcome in _of_entry(subagent, inner, locate))
         calls += not isinstance(inner, ExpectEntry)
 
 
 def _outcomes(inquiry: Inquiry, expect: Expect, locate: Locate) -> Iterator[Outcome]:
-    yield from (expectations.loaded(inquiry, locate(path)) for path in expect.loaded)
-    yield from (expectations.not_loaded(inquiry, locate(path)) for path in expect.not_loaded)
-    yield from (expectations.listed(inquiry, locate(path)) for path in expect.listed)
-    yield from (expectations.not_listed(inquiry, locate(path)) for path in expect.not_listed)
+    yield from (claims.loaded(inquiry, locate(path)) for path in expect.loaded)
+    yield from (claims.not_loaded(inquiry, locate(path)) for path in expect.not_loaded)
+    yield from (claims.listed(inquiry, locate(path)) for path in expect.listed)
+    yield from (claims.not_listed(inquiry, locate(path)) for path in expect.not_listed)
     if expect.exactly is not None:
-        yield expectations.exactly(inquiry, [*map(locate, expect.exactly)])
+        yield claims.exactly(inquiry, [*map(locate, expect.exactly)])
     if expect.order is not None:
-        yield expectations.order(inquiry, [*map(locate, expect.order)])
-    yield from (expectations.text(inquiry, phrase) for phrase in expect.text)
-    yield from (expectations.no_text(inquiry, phrase) for phrase in expect.no_text)
+        yield claims.order(inquiry, [*map(locate, expect.order)])
+    yield from (claims.text(inquiry, phrase) for phrase in expect.text)
+    yield from (claims.no_text(inquiry, phrase) for phrase in expect.no_text)
     if expect.max_tokens is not None:
-        yield expectations.max_tokens(inquiry, expect.max_tokens)
+        yield claims.max_tokens(inquiry, expect.max_tokens)
     for path, targets in expect.reach.items():
-        yield expectations.reach(inquiry, locate(path), [*map(locate, targets)])
+        yield claims.reach(inquiry, locate(path), [*map(locate, targets)])

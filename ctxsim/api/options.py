@@ -7,12 +7,13 @@ from typing import TypedDict, get_args
 
 from ctxsim import tokens
 from ctxsim.api.config import Config
-from ctxsim.engine import arguments, clients
-from ctxsim.engine.assumptions import Assumptions, Injector, injectors
-from ctxsim.engine.clients import Mode
-from ctxsim.engine.launch import Launch
+from ctxsim.engine.config import arguments
+from ctxsim.engine.config.assumptions import Assumptions, Injector, injectors
+from ctxsim.engine.config.launch import Launch
+from ctxsim.engine.tables import clients
+from ctxsim.engine.tables.clients import Mode
 from ctxsim.errors import CtxsimError, suggestion
-from ctxsim.fs import native
+from ctxsim.paths import native
 
 StrPath = str | os.PathLike[str]
 

@@ -4,24 +4,26 @@ import os
 from functools import cached_property
 from typing import TYPE_CHECKING, Self, Unpack
 
-from ctxsim.analysis.names import Names
+from ctxsim import paths
+from ctxsim.analysis.names import PathNames
 from ctxsim.api import config
 from ctxsim.api.drawing import require_widgets
 from ctxsim.api.options import Options, StrPath, configured, launch
 from ctxsim.api.session import Session
 from ctxsim.api.tree import Files, Tree, contents
-from ctxsim.engine import clients, repository
-from ctxsim.engine.conversation import Conversation
-from ctxsim.engine.launch import Launch
+from ctxsim.engine.config import repository
+from ctxsim.engine.config.launch import Launch
+from ctxsim.engine.conversation.conversation import Conversation
+from ctxsim.engine.tables import clients
 from ctxsim.errors import CtxsimError
-from ctxsim.fs import native, paths
 from ctxsim.fs.confined import Confined
 from ctxsim.fs.disk import Disk
 from ctxsim.fs.interface import Folder
 from ctxsim.fs.memory import Memory
+from ctxsim.paths import native
 
 if TYPE_CHECKING:
-    from ctxsim.analysis.survey import Progress
+    from ctxsim.analysis.map.survey import Progress
     from ctxsim.api.findings import Findings
     from ctxsim.api.results import CostMap, Diff
     from ctxsim.engine.events import Event
@@ -76,7 +78,7 @@ class Project:
 
     def map(self, *within: StrPath, rule: StrPath | None = None, progress: "Progress | None" = None) -> "CostMap":
         """What a read of each file loads: of those at or below `within`, and of those that load `rule`, if given."""
-        from ctxsim.analysis.cost_map import cost_map
+        from ctxsim.analysis.map.cost_map import cost_map
         from ctxsim.api.results import CostMap
 
         locate = self.start()._locate
@@ -159,8 +161,8 @@ class Project:
         self._given = launch(real if confined else folder, options)
 
     @property
-    def _names(self) -> Names:
-        return Names(self._folder, self._root, self._given.home)
+    def _names(self) -> PathNames:
+        return PathNames(self._folder, self._root, self._given.home)
 
     @cached_property
     def _config(self) -> config.Config:

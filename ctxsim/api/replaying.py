@@ -6,24 +6,25 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ctxsim.analysis.survey import survey
+from ctxsim import paths
+from ctxsim.analysis.map.survey import survey
 from ctxsim.api.options import Options, StrPath
 from ctxsim.api.project import Project
-from ctxsim.engine.assumptions import Assumptions
+from ctxsim.engine.config.assumptions import Assumptions
+from ctxsim.engine.config.launch import Launch
+from ctxsim.engine.config.setup import Setup, configure
 from ctxsim.engine.events import Event
-from ctxsim.engine.launch import Launch
-from ctxsim.engine.setup import Setup, configure
 from ctxsim.errors import CtxsimError
-from ctxsim.fs import native, paths
-from ctxsim.live.replay import transcripts as stored
-from ctxsim.live.replay.findings import Findings
-from ctxsim.live.replay.logs import Logs, Progress
-from ctxsim.live.replay.moments import Moment
-from ctxsim.live.replay.player import Player
-from ctxsim.live.replay.relocation import Relocation
-from ctxsim.live.replay.saving import Draft
-from ctxsim.live.replay.transcripts import Transcript
-from ctxsim.live.replay.usage import Usage
+from ctxsim.paths import native
+from ctxsim.transcripts import store as stored
+from ctxsim.transcripts.findings import Findings
+from ctxsim.transcripts.logs import Logs, Progress
+from ctxsim.transcripts.player import Player
+from ctxsim.transcripts.relocation import Relocation
+from ctxsim.transcripts.saving import Draft
+from ctxsim.transcripts.steps import Moment
+from ctxsim.transcripts.store import Transcript
+from ctxsim.transcripts.usage import Usage
 
 FILES_MAY_DIFFER = "The files on disk may have changed since. What the log does not show is inferred from today's."
 _APPROVED = ("--permission-mode", "bypassPermissions")

@@ -1,6 +1,7 @@
 """A map and a diff as the API hands them out."""
 
-from ctxsim.analysis import cost_map, diff
+from ctxsim.analysis.diff import compare
+from ctxsim.analysis.map import cost_map
 from ctxsim.api.drawing import Drawn, Record
 
 
@@ -17,7 +18,7 @@ class CostMap(cost_map.CostMap, Drawn):
         ]
 
 
-class Diff(diff.Diff, Drawn):
+class Diff(compare.Diff, Drawn):
     """What a change of files, or of the client, does to context."""
 
     def records(self) -> list[Record]:

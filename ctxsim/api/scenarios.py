@@ -7,12 +7,12 @@ from ctxsim.api.options import Options, StrPath
 from ctxsim.api.project import MEMORY_HOME, MEMORY_PROJECT, Project
 from ctxsim.api.session import Session
 from ctxsim.errors import CtxsimError
-from ctxsim.formats import scenario as scenario_format
-from ctxsim.formats.contents import built
-from ctxsim.formats.event_entries import events_of
+from ctxsim.scenarios import scenario as scenario_format
+from ctxsim.scenarios.contents import built
+from ctxsim.scenarios.event_entries import events_of
 
 if TYPE_CHECKING:
-    from ctxsim.formats.scenario import Scenario
+    from ctxsim.scenarios.scenario import Scenario
 
 
 def load(path: StrPath) -> "Scenario":

@@ -4,18 +4,19 @@ from collections import Counter
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from ctxsim import paths
 from ctxsim.api.context import Context, drawn_steps
 from ctxsim.api.drawing import Drawn, Record
 from ctxsim.api.options import StrPath
 from ctxsim.engine import event_words
 from ctxsim.engine.context import Step
-from ctxsim.engine.conversation import Conversation
+from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.events import Event
 from ctxsim.engine.items import MANAGED_SETTINGS
-from ctxsim.fs import native, paths
+from ctxsim.paths import native
 
 if TYPE_CHECKING:
-    from ctxsim.analysis.budget import Cost
+    from ctxsim.analysis.prices import Cost
     from ctxsim.analysis.why import Why
 
 
@@ -85,7 +86,7 @@ class Session(Drawn):
         cache_read: float | None = None,
     ) -> "Cost":
         """What the input of the first `turns` steps costs, by default of all, at your prices per million tokens."""
-        from ctxsim.analysis.budget import cost
+        from ctxsim.analysis.prices import cost
 
         return cost(self._conversation, turns, input=input, cache_write=cache_write, cache_read=cache_read)
 
@@ -95,5 +96,5 @@ class Session(Drawn):
     def _locate(self, path: StrPath) -> str:
         if path == MANAGED_SETTINGS:
             return MANAGED_SETTINGS
-        setup = self._conversation.turn.setup
+        setup = self._conversation.state.setup
         return paths.locate(native.inner(path), setup.cwd, setup.launch.home)

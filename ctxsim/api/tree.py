@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from ctxsim import paths
 from ctxsim.errors import CtxsimError
-from ctxsim.fs import native, paths
 from ctxsim.fs.disk import Disk
 from ctxsim.fs.interface import Content, FileSystem
+from ctxsim.paths import native
 
 if TYPE_CHECKING:
     from ctxsim.fs.revision import Revision
@@ -57,6 +58,6 @@ def _content(path: str, given: Any) -> Content | None:
         return given
     if isinstance(given, str):
         return given.encode(errors="replace")
-    from ctxsim.formats.contents import content
+    from ctxsim.scenarios.contents import content
 
     return content(path, given)

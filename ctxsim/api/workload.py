@@ -6,17 +6,18 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Self
 
+from ctxsim import paths
 from ctxsim.analysis import workloads
-from ctxsim.analysis.survey import Progress
-from ctxsim.analysis.wording import counted
+from ctxsim.analysis.map.survey import Progress
 from ctxsim.api.drawing import Drawn, Record, reporting
 from ctxsim.api.options import StrPath
 from ctxsim.api.project import Project
 from ctxsim.api.session import parsed
 from ctxsim.engine.events import Event, Read
 from ctxsim.errors import CtxsimError
-from ctxsim.fs import commits, paths
 from ctxsim.fs.disk import Disk
+from ctxsim.git import commits
+from ctxsim.report.wording import counted
 
 Events = Iterable[Event | str]
 

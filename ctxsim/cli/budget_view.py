@@ -8,7 +8,7 @@ from ctxsim.cli.rows import Table
 from ctxsim.engine.budget import Budget
 
 if TYPE_CHECKING:
-    from ctxsim.analysis.budget import Cost
+    from ctxsim.analysis.prices import Cost
 
 
 def amount(tokens: int, at_least: bool) -> str:

@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from ctxsim import paths
 from ctxsim.analysis.checks.codes import CODES
 from ctxsim.analysis.checks.finding import Finding
 from ctxsim.api.project import Project
 from ctxsim.cli.output import safe
-from ctxsim.fs import native, paths
+from ctxsim.paths import native
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _ROOT = "%SRCROOT%"

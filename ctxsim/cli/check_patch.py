@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from difflib import diff_bytes, unified_diff
 from os import fsencode
 
+from ctxsim import paths
 from ctxsim.api.checking import Rewrite
 from ctxsim.cli import output
-from ctxsim.fs import paths
 
 _STYLES = {"+": "green", "-": "red", "@": "cyan", "d": "bold"}
 

@@ -6,17 +6,17 @@ from collections.abc import Iterator, Sequence
 from ctxsim.analysis.checks.codes import SEVERITIES
 from ctxsim.analysis.checks.finding import Finding
 from ctxsim.analysis.checks.wording import listed
-from ctxsim.analysis.names import Names
-from ctxsim.analysis.wording import counted
+from ctxsim.analysis.names import PathNames
 from ctxsim.api.project import Project
 from ctxsim.cli.output import Line, paragraph
+from ctxsim.report.wording import counted
 
 _STYLES = {"error": "bold red", "warning": "yellow", "note": "cyan"}
 _MOST_PLACES = 10
 
 
 def lines(project: Project, found: Sequence[Finding], fixed: Sequence[Finding], since: str | None) -> Iterator[Line]:
-    names = Names(project.folder, project.root, project._launch.home)
+    names = PathNames(project.folder, project.root, project._launch.home)
     for one in fixed:
         yield _heading(one, names, ("fixed", "green"))
         yield from paragraph(f"{one.fix.title}." if one.fix else "", indent=2)
@@ -37,7 +37,7 @@ def lines(project: Project, found: Sequence[Finding], fixed: Sequence[Finding], 
         yield from paragraph(project._launch.remark, "dim")
 
 
-def _heading(finding: Finding, names: Names, label: tuple[str, str]) -> Line:
+def _heading(finding: Finding, names: PathNames, label: tuple[str, str]) -> Line:
     return [(f"{names(finding.path)}:{finding.line}", "bold"), "  ", label, "  ", (finding.code, "dim")]
 
 

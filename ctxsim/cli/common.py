@@ -7,7 +7,7 @@ from typing import Any, NoReturn, cast
 from ctxsim.api.options import Options
 from ctxsim.api.project import Project
 from ctxsim.cli import assumptions
-from ctxsim.engine.clients import CLIENTS
+from ctxsim.engine.tables.clients import CLIENTS
 from ctxsim.errors import CtxsimError
 
 TAKE_VALUES = (

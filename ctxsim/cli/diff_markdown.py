@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from ctxsim.analysis.diff import Comparison, Diff
+from ctxsim.analysis.diff.compare import Comparison, Diff
 from ctxsim.cli.diff_words import NOTHING, Words, signed
 from ctxsim.cli.output import safe
 

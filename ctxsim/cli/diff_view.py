@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ctxsim.analysis.diff import Comparison, Diff, FileChange
+from ctxsim.analysis.diff.compare import Comparison, Diff, FileChange
 from ctxsim.cli.diff_words import NOTHING, Words, signed
 from ctxsim.cli.figures import heading, row
 from ctxsim.cli.output import Line, paragraph

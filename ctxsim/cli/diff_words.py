@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from ctxsim.analysis.diff import Comparison, Diff, FileChange, Version
-from ctxsim.analysis.diff_moves import Move, Paragraph
-from ctxsim.analysis.wording import counted, role
+from ctxsim.analysis.diff.compare import Comparison, Diff, FileChange, Version
+from ctxsim.analysis.diff.moves import Move, Paragraph
 from ctxsim.cli.figures import where
+from ctxsim.report.wording import counted, role
 
 NOTHING = "Nothing changes at the start, or at the first read of any file."
 EXCERPT = 100

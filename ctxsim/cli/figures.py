@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from posixpath import commonpath
 
-from ctxsim.analysis.names import Names
+from ctxsim import paths
+from ctxsim.analysis.names import PathNames
 from ctxsim.cli.output import Line, cells, width, wrapped
-from ctxsim.fs import paths
 
 COLUMN = 9
 
@@ -26,7 +26,7 @@ def heading(title: str, *columns: str) -> Iterator[Line]:
     yield from row(title, *columns, style="bold", margin="", faint=True)
 
 
-def where(files: Sequence[str], names: Names) -> str:
+def where(files: Sequence[str], names: PathNames) -> str:
     """Sorted files in a few characters: the one file, or their folder and their ending, as in `src/api/…/*.ts`."""
     if len(files) == 1:
         return names(files[0])

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from ctxsim.analysis.cost_map import CostMap
-from ctxsim.analysis.wording import counted
+from ctxsim.analysis.map.cost_map import CostMap
 from ctxsim.cli import map_words
 from ctxsim.cli.figures import heading, row, where
 from ctxsim.cli.output import Line, paragraph
-from ctxsim.engine.launch import Launch
+from ctxsim.engine.config.launch import Launch
+from ctxsim.report.wording import counted
 
 GROUPS = 10
 LAZY_FILES = 20

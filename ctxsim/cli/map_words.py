@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from ctxsim.analysis.cost_map import CostMap
-from ctxsim.analysis.wording import counted
+from ctxsim.analysis.map.cost_map import CostMap
 from ctxsim.engine.items import Item
+from ctxsim.report.wording import counted
 
 _NOUNS = {
     "instructions": "instruction file",

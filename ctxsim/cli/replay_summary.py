@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from ctxsim.analysis.names import Names
-from ctxsim.analysis.wording import counted
+from ctxsim.analysis.names import PathNames
 from ctxsim.api.replaying import FILES_MAY_DIFFER
 from ctxsim.cli.figures import heading, row
 from ctxsim.cli.output import Line, paragraph
-from ctxsim.fs import native
-from ctxsim.live.replay.transcripts import Transcript
-from ctxsim.live.replay.usage import Usage
+from ctxsim.paths import native
+from ctxsim.report.wording import counted
+from ctxsim.transcripts.store import Transcript
+from ctxsim.transcripts.usage import Usage
 
 
-def listing(found: Sequence[Transcript], names: Names) -> Iterator[Line]:
+def listing(found: Sequence[Transcript], names: PathNames) -> Iterator[Line]:
     yield [(f"{counted(len(found), 'transcript')}{', newest first' * (len(found) > 1)}", "bold")]
     for one in found:
         modified = f"{datetime.fromtimestamp(one.modified):%Y-%m-%d %H:%M}"
@@ -22,7 +22,7 @@ def listing(found: Sequence[Transcript], names: Names) -> Iterator[Line]:
         yield [(modified, "dim"), f"  {one.session}", (about, "dim")]
 
 
-def usage(summed: Usage, names: Names) -> Iterator[Line]:
+def usage(summed: Usage, names: PathNames) -> Iterator[Line]:
     files = summed.files
     yield [(f"{counted(summed.sessions, 'session')}, {counted(summed.calls, 'tool call')}", "bold")]
     for title, loaded in (("Loaded", True), ("Never loaded", False)):

@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from ctxsim.analysis.explain import clause
-from ctxsim.analysis.names import Names
-from ctxsim.analysis.wording import counted
+from ctxsim.analysis.names import PathNames
 from ctxsim.api.replaying import Replay
 from ctxsim.cli.figures import COLUMN, heading, row
 from ctxsim.cli.output import Line, paragraph, width
 from ctxsim.engine import events
 from ctxsim.engine.items import Item
-from ctxsim.live.replay import records
-from ctxsim.live.replay.findings import Findings, Position
-from ctxsim.live.replay.moments import Difference, Moment
+from ctxsim.report.reasons import clause
+from ctxsim.report.wording import counted
+from ctxsim.transcripts import records
+from ctxsim.transcripts.findings import Findings, Position
+from ctxsim.transcripts.steps import Difference, Moment
 
 _FILES = ("instructions", "attachment")
 _ROWS = (*_FILES, "skill", "hook", "notice", "reference")
@@ -29,7 +29,7 @@ _MOST_LISTED = 8
 
 
 def lines(replay: Replay, moments: Iterable[Moment]) -> Iterator[Line]:
-    transcript, launch, names = replay.transcript, replay.setup.launch, Names.of(replay.setup)
+    transcript, launch, names = replay.transcript, replay.setup.launch, PathNames.of(replay.setup)
     started = f", {transcript.started[:16].replace('T', ' ')} UTC" if transcript.started else ""
     yield from paragraph(f"Session {transcript.session}{started}", "bold")
     where = f"in {names.from_home(replay.setup.cwd)}, {launch.mode} mode"
@@ -48,7 +48,7 @@ def lines(replay: Replay, moments: Iterable[Moment]) -> Iterator[Line]:
 
 @dataclass
 class _Timeline:
-    names: Names
+    names: PathNames
 
     def steps(self, moments: Iterable[Moment], outer: Position) -> Iterator[Line]:
         before: Moment | None = None
@@ -105,7 +105,7 @@ class _Timeline:
         return self.names(item.path or "") + (f" ({said})" if said else "")
 
 
-def _absent(found: Findings, names: Names) -> Iterator[Line]:
+def _absent(found: Findings, names: PathNames) -> Iterator[Line]:
     if found.absent:
         yield from heading("Edited while a rule for them was absent")
     for rule, edited in found.absent.items():
@@ -115,7 +115,7 @@ def _absent(found: Findings, names: Names) -> Iterator[Line]:
             yield from paragraph(f"{names(path)}, at step{'s' * (len(positions) > 1)} {steps}", indent=4)
 
 
-def _differences(found: Findings, names: Names) -> Iterator[Line]:
+def _differences(found: Findings, names: PathNames) -> Iterator[Line]:
     if found.differences:
         yield from heading("Where the simulation and the log differ")
     for position, difference in found.differences:
@@ -127,7 +127,7 @@ def _differences(found: Findings, names: Names) -> Iterator[Line]:
         yield from paragraph(names(file.path) + " (missing)" * file.missing, indent=2)
 
 
-def _explained(difference: Difference, names: Names) -> str:
+def _explained(difference: Difference, names: PathNames) -> str:
     cause = f" In the simulation, {clause(difference.decision, names)}." if difference.decision else ""
     newer = " The file has been modified since." * difference.modified_since
     return f"{_DIFFERENCES[difference.kind].capitalize()}.{cause}{newer}"

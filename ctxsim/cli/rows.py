@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ctxsim.analysis import labels
-from ctxsim.analysis.names import Names
+from ctxsim.analysis.names import PathNames
 from ctxsim.cli.output import Line, Span, cells, paragraph, width, wrapped
 from ctxsim.engine.items import Item
+from ctxsim.report import labels
 
 BAR = 8
 _COLUMNS = "{:<8}{:<8}{:>5}{:>8}"
@@ -25,7 +25,7 @@ _SCOPE_STYLES = {"managed": "red", "user": "magenta", "project": "cyan", "local"
 
 @dataclass(frozen=True)
 class Table:
-    names: Names
+    names: PathNames
     largest: int
     """The tokens that fill a bar."""
     indent: int = 0

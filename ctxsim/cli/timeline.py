@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from ctxsim.analysis.labels import label
-from ctxsim.analysis.names import Names
+from ctxsim.analysis.names import PathNames
 from ctxsim.api.session import Session
 from ctxsim.cli import assumptions, output
 from ctxsim.cli.timeline_view import View
 from ctxsim.engine.context import Step
-from ctxsim.engine.conversation import Conversation
+from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.errors import CtxsimError, suggestion
+from ctxsim.report.labels import label
 
 if TYPE_CHECKING:
-    from ctxsim.analysis.budget import Cost
+    from ctxsim.analysis.prices import Cost
     from ctxsim.formats.timeline import Timeline
 
 _PRICES = ("input", "cache-write", "cache-read")
@@ -56,7 +56,7 @@ def _cost(conversation: Conversation, options: argparse.Namespace) -> "Cost | No
         if options.turns is not None:
             raise CtxsimError("--turns needs --prices, as in --prices input=P; ctxsim knows no price itself.")
         return None
-    from ctxsim.analysis.budget import cost
+    from ctxsim.analysis.prices import cost
 
     prices = {}
     for name, price in assumptions.pairs("--prices", options.prices.replace(" ", "").split(",")):
@@ -72,8 +72,8 @@ def _cost(conversation: Conversation, options: argparse.Namespace) -> "Cost | No
 
 
 def _print_text(conversation: Conversation, step: Step) -> None:
-    setup = conversation.turn.setup
-    names = Names.of(setup)
+    setup = conversation.state.setup
+    names = PathNames.of(setup)
     if setup.launch.remark:
         output.complain(setup.launch.remark)
     for item in step.context:

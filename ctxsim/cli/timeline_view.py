@@ -5,22 +5,22 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ctxsim.analysis.explain import clause
-from ctxsim.analysis.labels import folded
-from ctxsim.analysis.names import Names
+from ctxsim import paths
+from ctxsim.analysis.names import PathNames
 from ctxsim.cli import budget_view
 from ctxsim.cli.output import Line, paragraph
 from ctxsim.cli.rows import Table
 from ctxsim.engine.context import Context, Step, only_in
-from ctxsim.engine.conversation import Conversation
+from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.events import Compact
-from ctxsim.engine.extras import skill_waking
 from ctxsim.engine.items import Item
-from ctxsim.fs import paths
+from ctxsim.engine.skills import skill_triggers
+from ctxsim.report.labels import folded
+from ctxsim.report.reasons import clause
 
 if TYPE_CHECKING:
-    from ctxsim.analysis.budget import Cost
+    from ctxsim.analysis.prices import Cost
 
 _ALWAYS_SAID = (
     Reason.CALL_FAILED,
@@ -60,11 +60,11 @@ class View:
     said: set[tuple[str, Reason, str]] = field(default_factory=set)
 
     @cached_property
-    def names(self) -> Names:
-        return Names.of(self.conversation.turn.setup)
+    def names(self) -> PathNames:
+        return PathNames.of(self.conversation.state.setup)
 
     def lines(self, subagent: Sequence[Step] | None = None) -> Iterator[Line]:
-        setup, steps = self.conversation.turn.setup, subagent or list(self.conversation.history)
+        setup, steps = self.conversation.state.setup, subagent or list(self.conversation.history)
         launch = setup.launch
         yield from paragraph(f"Claude Code {launch.client.version} in {self.names.from_home(setup.cwd)}", "bold")
         scope = ", project only" if launch.project_only else ""
@@ -155,7 +155,7 @@ class View:
             return decision.reason not in (Reason.WAITING, Reason.ASLEEP, Reason.SQUEEZED_OUT, Reason.DROPPED)
         if decision.reason not in _SURPRISES:
             return decision.reason in _ALWAYS_SAID
-        fs = self.conversation.turn.fs
+        fs = self.conversation.state.fs
         real = fs.real(decision.path)
         return real is not None and real not in map(fs.real, filter(paths.is_absolute, present))
 
@@ -179,11 +179,11 @@ class View:
             yield from ([], [("Path rules that still wait", "bold")])
         for rule in rules:
             yield from table.pair(self.names(rule.path), ", ".join(rule.written_patterns), f"{rule.tokens:,}")
-        skills = skill_waking.asleep(self.conversation.turn)
+        skills = skill_triggers.asleep(self.conversation.state)
         if skills:
             yield from ([], [("Skills that still sleep", "bold")])
         for skill in skills:
-            yield from table.pair(skill.name, ", ".join(skill_waking.sleeping(skill).written_patterns), "")
+            yield from table.pair(skill.name, ", ".join(skill_triggers.sleeping(skill).written_patterns), "")
 
 
 def _inside(parts: Sequence[Item], table: Table) -> Iterator[Line]:

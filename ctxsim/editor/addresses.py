@@ -9,7 +9,8 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 from pygls.workspace import PositionCodec
 
-from ctxsim.fs import native, paths
+from ctxsim import paths
+from ctxsim.paths import native
 
 BOM = "\ufeff"
 

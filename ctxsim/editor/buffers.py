@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from ctxsim.editor.addresses import BOM
-from ctxsim.fs import native
-from ctxsim.text.source import fold_line_ends
+from ctxsim.paths import native
+from ctxsim.text.markdown.source import fold_line_ends
 
 
 class Buffers:

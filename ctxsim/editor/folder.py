@@ -5,17 +5,17 @@ from dataclasses import replace
 from datetime import date
 from functools import cached_property
 
+from ctxsim import paths
 from ctxsim.analysis.checks.listing import INSTRUCTION_NAMES, Listing
 from ctxsim.analysis.checks.scene import Scene
 from ctxsim.api import checking, config
 from ctxsim.api.options import Options
 from ctxsim.api.project import Project
 from ctxsim.editor.addresses import uri_of
-from ctxsim.engine import memory
+from ctxsim.engine.instructions import memory
 from ctxsim.errors import CtxsimError
-from ctxsim.fs import paths
 from ctxsim.fs.disk import Disk
-from ctxsim.text.patterns import Pattern
+from ctxsim.text.patterns.pattern_set import Pattern
 
 _NAMES = {name.lower() for name in (*INSTRUCTION_NAMES, "ctxsim.toml")}
 
@@ -98,7 +98,7 @@ class Folder:
 
     def configures(self, path: str) -> bool:
         """Whether a file's name or place says that it is there to steer the client, and not to be worked on."""
-        path, setup = self.inward(path), self.project._conversation.turn.setup
+        path, setup = self.inward(path), self.project._conversation.state.setup
         if paths.name(path).lower() in _NAMES or paths.is_within(path, memory.folder(setup)):
             return True
         if paths.is_within(path, setup.root):

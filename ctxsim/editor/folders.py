@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from ctxsim import paths
 from ctxsim.api.options import Options
 from ctxsim.editor.addresses import path_of, uri_of
 from ctxsim.editor.buffers import Buffers
 from ctxsim.editor.folder import Folder
-from ctxsim.fs import paths
 
 
 class Folders:

@@ -17,7 +17,7 @@ from ctxsim.editor.files import diagnostics
 from ctxsim.editor.files.open_file import OpenFile
 from ctxsim.editor.folders import Folders
 from ctxsim.errors import CtxsimError
-from ctxsim.fs import native
+from ctxsim.paths import native
 
 AT_ONCE = 0.002
 """Seconds. Enough to read the keystrokes that are already waiting, so that only the last is checked."""

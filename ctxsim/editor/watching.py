@@ -9,9 +9,9 @@ from enum import IntEnum
 
 from lsprotocol import types
 
+from ctxsim import paths
 from ctxsim.editor.addresses import path_of
 from ctxsim.editor.folder import Folder
-from ctxsim.fs import paths
 from ctxsim.fs.disk import Disk
 
 

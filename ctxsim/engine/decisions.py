@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from ctxsim.text.patterns import Pattern
+from ctxsim.text.patterns.pattern_set import Pattern
 
 
 class Reason(StrEnum):

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
+from ctxsim import paths
 from ctxsim.errors import CtxsimError
-from ctxsim.fs import paths
 from ctxsim.fs.interface import Content
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from typing import Concatenate, ParamSpec, TypeVar, cast
 
-from ctxsim.engine.clients import Client
-from ctxsim.engine.excludes import Excludes
-from ctxsim.engine.permissions import Denials
-from ctxsim.engine.setup import Setup
+from ctxsim.engine.config.excludes import Excludes
+from ctxsim.engine.config.permissions import Denials
+from ctxsim.engine.config.setup import Setup
+from ctxsim.engine.tables.clients import Client
 from ctxsim.fs.interface import Content, FileSystem
 
 P = ParamSpec("P")
@@ -40,7 +40,7 @@ class World:
         return World(self.setup, self.fs.overlaid(changes, time))
 
 
-def remembered(function: Callable[Concatenate[World, P], T]) -> Callable[Concatenate[World, P], T]:
+def cached_per_world(function: Callable[Concatenate[World, P], T]) -> Callable[Concatenate[World, P], T]:
     """Work a result out once per world. A world never changes, so it cannot go stale."""
 
     @wraps(function)

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
-from ctxsim.analysis.history import LastChange, State
 from ctxsim.analysis.why import Why as Answered
+from ctxsim.analysis.why.history import LastChange, State
 from ctxsim.analysis.why.phrases import Hit
-from ctxsim.engine.launch import Launch
+from ctxsim.engine.config.launch import Launch
 from ctxsim.formats.document import Document, Model
 from ctxsim.formats.timeline import Place
-from ctxsim.fs.native import outer
+from ctxsim.paths.native import outer
 
 
 class _Answer(Model):

@@ -1,8 +1,8 @@
 """The JSON of `map`."""
 
-from ctxsim.analysis.cost_map import CostMap
+from ctxsim.analysis.map.cost_map import CostMap
 from ctxsim.formats.document import Document, Model
-from ctxsim.fs.native import outer
+from ctxsim.paths.native import outer
 
 
 class Group(Model):

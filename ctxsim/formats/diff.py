@@ -2,9 +2,10 @@
 
 from typing import Literal, Self
 
-from ctxsim.analysis import diff, diff_moves
+from ctxsim.analysis.diff import compare
+from ctxsim.analysis.diff import moves as diff_moves
 from ctxsim.formats.document import Document, Model
-from ctxsim.fs.native import outer
+from ctxsim.paths.native import outer
 
 
 class Version(Model):
@@ -26,7 +27,7 @@ class Change(Model):
     """The launch folder."""
 
     @classmethod
-    def of(cls, change: diff.FileChange, folder: str) -> Self:
+    def of(cls, change: compare.FileChange, folder: str) -> Self:
         plain = {name: getattr(change, name) for name in cls.model_fields if name != "folder"}
         plain.update(path=outer(change.path), gained=[*map(outer, change.gained)], lost=[*map(outer, change.lost)])
         return cls(**plain, folder=outer(folder))
@@ -95,7 +96,7 @@ class Totals(Model):
     """The file whose read grows that much, or null if the start alone does."""
 
     @classmethod
-    def of(cls, found: diff.Comparison) -> "Totals":
+    def of(cls, found: compare.Comparison) -> "Totals":
         plain = {name: getattr(found, name) for name in cls.model_fields}
         plain.update(folder=outer(found.folder), growth_at=found.growth_at and outer(found.growth_at))
         return cls(**plain)
@@ -116,7 +117,7 @@ class Diff(Document):
     notes: list[str]
 
     @classmethod
-    def of(cls, found: diff.Diff) -> "Diff":
+    def of(cls, found: compare.Diff) -> "Diff":
         return cls(
             client=found.after.client,
             counter=found.counter,

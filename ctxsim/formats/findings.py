@@ -5,7 +5,7 @@ from typing import Literal
 
 from ctxsim.analysis.checks import finding
 from ctxsim.formats.document import Document, Model
-from ctxsim.fs.native import outer
+from ctxsim.paths.native import outer
 
 
 class Edit(Model):

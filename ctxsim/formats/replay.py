@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from ctxsim.analysis.explain import clause
-from ctxsim.analysis.names import Names
-from ctxsim.engine.setup import Setup
+from ctxsim.analysis.names import PathNames
+from ctxsim.engine.config.setup import Setup
 from ctxsim.formats import timeline
 from ctxsim.formats.document import Document, Model
-from ctxsim.fs.native import outer
-from ctxsim.live.replay import moments, transcripts, usage
-from ctxsim.live.replay.findings import Findings
+from ctxsim.paths.native import outer
+from ctxsim.report.reasons import clause
+from ctxsim.transcripts import steps as moments
+from ctxsim.transcripts import store, usage
+from ctxsim.transcripts.findings import Findings
 
 
 class ReplayItem(timeline.Item):
@@ -68,7 +69,7 @@ class Transcript(Model):
     bytes: int
 
     @classmethod
-    def of(cls, one: transcripts.Transcript) -> "Transcript":
+    def of(cls, one: store.Transcript) -> "Transcript":
         return cls(
             path=one.path,
             session=one.session,
@@ -96,7 +97,7 @@ class Ending(Model):
     notes: list[str]
 
     @staticmethod
-    def of(found: Findings, skipped: Mapping[str, int], notes: Sequence[str], names: Names) -> "Ending":
+    def of(found: Findings, skipped: Mapping[str, int], notes: Sequence[str], names: PathNames) -> "Ending":
         return Ending(
             differences=[
                 Difference(
@@ -161,7 +162,7 @@ class Usage(Document):
 
 
 def pieces(
-    setup: Setup, transcript: transcripts.Transcript, steps: Iterable[moments.Moment], ending: Callable[[], Ending]
+    setup: Setup, transcript: store.Transcript, steps: Iterable[moments.Moment], ending: Callable[[], Ending]
 ) -> Iterator[str]:
     """The text of a `Replay`, with each step on a line of its own."""
     launch = setup.launch

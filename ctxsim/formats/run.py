@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from ctxsim.analysis.expectations import Outcome
-from ctxsim.engine.conversation import Conversation
+from ctxsim.analysis.expectations.claims import Outcome
+from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.formats.document import Model
 from ctxsim.formats.timeline import Timeline
 

@@ -13,9 +13,9 @@ from ctxsim.formats.document import Document
 from ctxsim.formats.findings import Findings
 from ctxsim.formats.replay import Replay, Transcripts, Usage
 from ctxsim.formats.run import Run
-from ctxsim.formats.scenario import Scenario
 from ctxsim.formats.timeline import Timeline
 from ctxsim.formats.verification import Verification
+from ctxsim.scenarios.scenario import Scenario
 
 MODELS: dict[str, type[BaseModel]] = {
     "check": Findings,

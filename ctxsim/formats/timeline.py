@@ -4,9 +4,9 @@ from typing import Any
 
 from ctxsim.engine import decisions, items
 from ctxsim.engine.context import Step as Played
-from ctxsim.engine.conversation import Conversation
+from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.formats.document import Document, Model
-from ctxsim.fs.native import outer
+from ctxsim.paths.native import outer
 
 
 class Place(Model):
@@ -126,7 +126,7 @@ class Timeline(Document):
 
     @classmethod
     def of(cls, conversation: Conversation, *, with_decisions: bool = False) -> "Timeline":
-        launch = conversation.turn.setup.launch
+        launch = conversation.state.setup.launch
         return cls(
             client=launch.client.version,
             counter=launch.counter.name,

@@ -44,7 +44,7 @@ class Verification(Document):
 
     @classmethod
     def of(cls, verdict: Verdict) -> "Verification":
-        launch = verdict.simulated.turn.setup.launch
+        launch = verdict.simulated.state.setup.launch
         return cls(
             client=launch.client.version,
             counter=launch.counter.name,

@@ -5,8 +5,10 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import IO
 
-from ctxsim.fs import git, ignore_files, paths
+from ctxsim import paths
+from ctxsim.fs import ignore_files
 from ctxsim.fs.interface import FileSystem
+from ctxsim.git import command as git
 
 
 class Checkout:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from ctxsim.fs import paths
+from ctxsim import paths
 from ctxsim.fs.interface import Entry, FileSystem
 
 

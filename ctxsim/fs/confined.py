@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ctxsim.fs import paths
+from ctxsim import paths
 from ctxsim.fs.interface import FOLDER, Entry, FileSystem
 
 

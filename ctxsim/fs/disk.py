@@ -5,8 +5,9 @@ import stat
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ctxsim.fs import native, paths
+from ctxsim import paths
 from ctxsim.fs.interface import FOLDER, Entry, FileSystem
+from ctxsim.paths import native
 
 if TYPE_CHECKING:
     from ctxsim.fs.checkout import Checkout
@@ -63,7 +64,8 @@ class Disk(FileSystem):
         if root not in self._checkouts:
             self._checkouts[root] = None
             if self.entry(paths.child(root, ".git")):
-                from ctxsim.fs import checkout, git
+                from ctxsim.fs import checkout
+                from ctxsim.git import command as git
 
                 try:
                     git.run(root, "rev-parse", "--git-dir")

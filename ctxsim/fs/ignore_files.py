@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from ctxsim.fs import paths
+from ctxsim import paths
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec

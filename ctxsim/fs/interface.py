@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from ctxsim import paths
 from ctxsim.errors import CtxsimError
-from ctxsim.fs import paths
 from ctxsim.fs.ignore_files import IgnoreFiles
 
 MAX_LINKS = 40

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from ctxsim.fs import paths
+from ctxsim import paths
 from ctxsim.fs.interface import FOLDER, Content, Entry, FileSystem
 from ctxsim.fs.overlay import Overlay
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from ctxsim import paths
 from ctxsim.errors import CtxsimError
-from ctxsim.fs import paths
 from ctxsim.fs.interface import FOLDER, Content, Entry, FileSystem, Folder, Link
 
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import IO
 
+from ctxsim import paths
 from ctxsim.errors import CtxsimError
-from ctxsim.fs import git, paths
 from ctxsim.fs.interface import FOLDER, Entry, FileSystem
+from ctxsim.git import command as git
 
 _LINK_MODE = "120000"
 

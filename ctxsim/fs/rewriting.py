@@ -6,7 +6,7 @@ import tempfile
 from contextlib import suppress
 
 from ctxsim.errors import CtxsimError
-from ctxsim.fs import native
+from ctxsim.paths import native
 
 
 def rewrite(path: str, new_path: str, old: bytes, new: bytes) -> None:

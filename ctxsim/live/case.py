@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ctxsim.engine.clients import Mode
+from ctxsim import paths
 from ctxsim.engine.events import Event, Subagent
-from ctxsim.formats import contents, event_entries, scenario
-from ctxsim.fs import paths
+from ctxsim.engine.tables.clients import Mode
 from ctxsim.fs.interface import Content
 from ctxsim.live.turns import RawCall
+from ctxsim.scenarios import contents, event_entries, scenario
 
 HOME = "/home/dev"
 PROJECT = "/home/dev/proj"

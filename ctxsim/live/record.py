@@ -9,12 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from ctxsim.engine.clients import CLIENTS
+from ctxsim.engine.tables.clients import CLIENTS
 from ctxsim.errors import CtxsimError
-from ctxsim.formats import syntax
 from ctxsim.live import builds, case, figures, recorder
 from ctxsim.live.process import ClientError
 from ctxsim.live.steps import Recorded, first_difference
+from ctxsim.scenarios import syntax
 from ctxsim.tokens import counter
 
 Group = dict[str, Any]

@@ -7,9 +7,9 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+from ctxsim import paths
 from ctxsim.engine import events
 from ctxsim.engine.events import Event
-from ctxsim.fs import paths
 from ctxsim.live import builds, case, requests, sandbox, scripted_api, terminal, turns
 from ctxsim.live.case import Case, Written
 from ctxsim.live.process import PRINT_MODE, Client, PrintClient

@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from ctxsim import paths
 from ctxsim.errors import CtxsimError
-from ctxsim.fs import paths
 from ctxsim.fs.interface import Content, Folder, Link
 from ctxsim.live.case import HOME, PROJECT
 

@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
-from ctxsim.engine import json_files
+from ctxsim.engine.config import json_files
 from ctxsim.live.process import EXIT_SECONDS, TURN_SECONDS, ClientError, kill_group
 from ctxsim.live.scripted_api import PLACEHOLDER_KEY
 

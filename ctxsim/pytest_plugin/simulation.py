@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from textwrap import indent
 from typing import TYPE_CHECKING, Self, Unpack
 
-from ctxsim.analysis import expectations
-from ctxsim.analysis.expectations import Outcome
+from ctxsim.analysis.expectations import claims
+from ctxsim.analysis.expectations.claims import Outcome
 from ctxsim.analysis.why import Why, about
 from ctxsim.analysis.why.answer import printable
 from ctxsim.analysis.why.inquiry import Inquiry
@@ -47,7 +47,7 @@ class Simulation:
 
     def subagent(self, type: str) -> Self:
         """The conversation of a subagent that this one starts now."""
-        _require([expectations.starts(self._inquiry, Subagent(type))])
+        _require([claims.starts(self._inquiry, Subagent(type))])
         return replace(self, _calls=(*self._calls, Subagent(type)))
 
     def with_options(self, *, cwd: StrPath = ".", **options: Unpack[Options]) -> Self:
@@ -62,39 +62,39 @@ class Simulation:
         return about(self._inquiry, self.session._locate(path), line)
 
     def assert_loaded(self, path: StrPath, *more: StrPath) -> None:
-        _require(expectations.loaded(self._inquiry, one) for one in self._located(path, *more))
+        _require(claims.loaded(self._inquiry, one) for one in self._located(path, *more))
 
     def assert_not_loaded(self, path: StrPath, *more: StrPath) -> None:
-        _require(expectations.not_loaded(self._inquiry, one) for one in self._located(path, *more))
+        _require(claims.not_loaded(self._inquiry, one) for one in self._located(path, *more))
 
     def assert_listed(self, path: StrPath, *more: StrPath) -> None:
         """The model is told of these skill, command or agent files, with their descriptions."""
-        _require(expectations.listed(self._inquiry, one) for one in self._located(path, *more))
+        _require(claims.listed(self._inquiry, one) for one in self._located(path, *more))
 
     def assert_not_listed(self, path: StrPath, *more: StrPath) -> None:
-        _require(expectations.not_listed(self._inquiry, one) for one in self._located(path, *more))
+        _require(claims.not_listed(self._inquiry, one) for one in self._located(path, *more))
 
     def assert_exactly(self, *paths: StrPath) -> None:
         """The instruction files and attachments are these and no others, in any order."""
-        _require([expectations.exactly(self._inquiry, self._located(*paths))])
+        _require([claims.exactly(self._inquiry, self._located(*paths))])
 
     def assert_order(self, first: StrPath, second: StrPath, *more: StrPath) -> None:
-        _require([expectations.order(self._inquiry, self._located(first, second, *more))])
+        _require([claims.order(self._inquiry, self._located(first, second, *more))])
 
     def assert_text(self, phrase: str) -> None:
         """Any run of white space matches any other."""
-        _require([expectations.text(self._inquiry, phrase)])
+        _require([claims.text(self._inquiry, phrase)])
 
     def assert_no_text(self, phrase: str) -> None:
-        _require([expectations.no_text(self._inquiry, phrase)])
+        _require([claims.no_text(self._inquiry, phrase)])
 
     def assert_max_tokens(self, budget: int) -> None:
         """For what the client loads. Prompts, reads, writes and tool results do not count."""
-        _require([expectations.max_tokens(self._inquiry, budget)])
+        _require([claims.max_tokens(self._inquiry, budget)])
 
     def assert_reach(self, path: StrPath, target: StrPath, *more: StrPath) -> None:
         """Reading a file loads or wakes `path` if, and only if, it is in one of these folders, files or globs."""
-        _require([expectations.reach(self._inquiry, self.session._locate(path), self._located(target, *more))])
+        _require([claims.reach(self._inquiry, self.session._locate(path), self._located(target, *more))])
 
     def assert_snapshot(self, name: str | None = None, *, text: bool = True) -> None:
         """What the client has loaded is as stored. `pytest --ctxsim-update` stores it."""
@@ -109,7 +109,7 @@ class Simulation:
         for call in self._calls:
             outer, inquiry = inquiry, inquiry.inside(call)
             if not inquiry.steps:  # other files or options have taken the agent away
-                _require([expectations.starts(outer, call)])
+                _require([claims.starts(outer, call)])
         return inquiry
 
     def _located(self, *paths: StrPath) -> list[str]:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from ctxsim.analysis import expectations
-from ctxsim.analysis.expectations import Outcome
+from ctxsim.analysis.expectations import claims
+from ctxsim.analysis.expectations.claims import Outcome
 from ctxsim.analysis.why import files
 from ctxsim.analysis.why.answer import printable
 from ctxsim.analysis.why.inquiry import Inquiry
@@ -31,7 +31,7 @@ class Snapshots:
         file = self._next_file(name)
         shown = str(file.relative_to(self._root) if file.is_relative_to(self._root) else file)
         claim, actual = f"the context is as in {shown}", snapshot.lines(inquiry, with_text=with_text)
-        if doubted := list(expectations.in_doubt(inquiry)):
+        if doubted := list(claims.in_doubt(inquiry)):
             return Outcome(claim, "\n".join(str(files.answer(inquiry, path)) for path in doubted))
         if self._updates:
             file.parent.mkdir(parents=True, exist_ok=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from ctxsim.errors import CtxsimError
-from ctxsim.widgets import charts, markup
+from ctxsim.report.html import charts, markup
 
 __all__ = ["line_chart", "table"]
 

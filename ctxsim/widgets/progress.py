@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from ctxsim.analysis.survey import Progress
-from ctxsim.widgets.markup import faint, page, tag
+from ctxsim.analysis.map.survey import Progress
+from ctxsim.report.html.markup import faint, page, tag
 
 PATIENCE = 0.5
 """Seconds before the bar appears."""

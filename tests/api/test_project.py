@@ -2,8 +2,8 @@ import pytest
 
 import ctxsim
 from ctxsim import Compact, CtxsimError, Project, Read, Touch
-from ctxsim.fs import native
 from ctxsim.fs.interface import Link
+from ctxsim.paths import native
 from tests.support.trees import commit, lay_out
 
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ctxsim import Bash, Change, Clear, Compact, Edit, Mention, Project, Read, Resume, Skill, Subagent, Write
-from ctxsim.engine.clients import CLIENTS
+from ctxsim.engine.tables.clients import CLIENTS
 from ctxsim.formats.timeline import Timeline
 from ctxsim.fs.interface import Link
 from tests.support.trees import fingerprint, lay_out
@@ -105,6 +105,6 @@ def test_apply_leaves_the_earlier_session_unchanged(client, files, events, other
 @given(trees, sequences)
 def test_clear_gives_the_instruction_files_of_a_new_start(client, files, events):
     cleared = Project.from_files(files, client=client, mode="print").start().apply(*events, Clear())
-    turn = cleared._conversation.turn
-    anew = type(cleared._conversation).start(turn.setup.launch, turn.fs)
+    state = cleared._conversation.state
+    anew = type(cleared._conversation).start(state.setup.launch, state.fs)
     assert cleared.context.instructions == anew.latest.context.instructions

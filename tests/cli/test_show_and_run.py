@@ -79,7 +79,7 @@ def test_show_never_walks_the_tree(cli, project, monkeypatch):
     assert all("/.claude/" in path for path in listed)
 
 
-@pytest.mark.parametrize("name", recordings.names("extras")[::6] + recordings.names("reports"))
+@pytest.mark.parametrize("name", recordings.names("[ahps]*s")[::6] + recordings.names("reports"))
 def test_the_view_fits_80_columns_and_is_plain_in_a_pipe(cli, name):
     out = cli("run", recordings.CASES / f"{name}.json", "--all", "--budget").out
     assert max(map(cells, out.splitlines())) <= 80

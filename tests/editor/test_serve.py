@@ -5,7 +5,7 @@ import pytest
 from pygls import uris
 
 from ctxsim.editor import addresses
-from ctxsim.fs import native
+from ctxsim.paths import native
 from tests.editor.client import PATIENCE, RefusedError, sections
 from tests.editor.conftest import SHOP
 from tests.support.trees import lay_out

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ctxsim.engine.ledger import Ledger
+from ctxsim.engine.state.ledger import Ledger
 
 ACTS = st.tuples(st.sampled_from(["set", "pop", "copy", "fill"]), st.sampled_from("abcd"), st.integers(0, 9))
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from ctxsim import Project
-from ctxsim.engine.conversation import Conversation
+from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.fs.disk import Disk
 from ctxsim.fs.interface import Link
 from ctxsim.live.verify import guard, isolation, reads
@@ -20,7 +20,7 @@ def isolate(home, tmp_path):
         lay_out(home, {"proj/CLAUDE.md": "root\n", **files})
         before = fingerprint(home)
         launch = replace(Project(home / "proj", **options)._launch, mode="print")
-        world = Conversation.start(launch, Disk()).turn.world
+        world = Conversation.start(launch, Disk()).state.world
         isolated = isolation.isolate(world, guard.checked_layers(launch, Disk()), tmp_path, 4000)
         assert fingerprint(home) == before
         return isolated

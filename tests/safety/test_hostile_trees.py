@@ -2,7 +2,7 @@
 
 import pytest
 
-from ctxsim.fs import git
+from ctxsim.git import command as git
 from tests.support import hostile
 from tests.support.trees import commit, lay_out
 

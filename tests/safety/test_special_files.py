@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from ctxsim import Project
-from ctxsim.fs import git
+from ctxsim.git import command as git
 from tests.support import hostile
 from tests.support.trees import commit
 

@@ -1,11 +1,11 @@
 """Pieces of Markdown, and what must hold for any document made of them. The tests and the fuzzer share both."""
 
-from ctxsim.text import imports, inline_rules
 from ctxsim.text.cutoff import cut
-from ctxsim.text.document import prepare
 from ctxsim.text.javascript import WHITE_SPACE, length, trim
-from ctxsim.text.limits import Budget
-from ctxsim.text.markdown import plain_runs
+from ctxsim.text.markdown import imports, inline_rules
+from ctxsim.text.markdown.document import prepare
+from ctxsim.text.markdown.limits import Budget
+from ctxsim.text.markdown.outline import plain_runs
 
 INLINE_PIECES = (
     *(" ", " ", "\n", "\t", "\u3000", "a", "b_c", "规", "😀", ".", "!", "#", '"', "'", "\0"),

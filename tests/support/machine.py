@@ -2,7 +2,7 @@
 
 import os
 
-from ctxsim.fs import native
+from ctxsim.paths import native
 
 
 def isolate(machine, monkeypatch):

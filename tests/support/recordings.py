@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from ctxsim.api import scenarios
-from ctxsim.formats import scenario as scenario_format
 from ctxsim.live.steps import as_recorded as as_recorded
+from ctxsim.scenarios import scenario as scenario_format
 
 CASES = Path(__file__).parent.parent / "cases"
 

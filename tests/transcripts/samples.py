@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ctxsim import Project
 from ctxsim.api import replaying
-from ctxsim.formats.contents import content
+from ctxsim.scenarios.contents import content
 
 HERE = Path(__file__).parent
 OLD, NEW = "2.1.240", "2.1.358"

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from ctxsim import paths
 from ctxsim.analysis.checks.finding import Finding
 from ctxsim.analysis.checks.scene import Scene
 from ctxsim.analysis.checks.wording import listed, quoted
-from ctxsim.analysis.wording import counted
 from ctxsim.engine.items import Item
-from ctxsim.fs import paths
-from ctxsim.text.matching import Matcher
+from ctxsim.report.wording import counted
+from ctxsim.text.patterns.matching import Matcher
 
 LARGE_START = 50_000
 """Characters."""

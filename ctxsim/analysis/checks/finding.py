@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from ctxsim.analysis.checks.codes import CODES, Severity
-from ctxsim.analysis.wording import counted
+from ctxsim.report.wording import counted
 
 if TYPE_CHECKING:
     from ctxsim.analysis.checks.scene import Scene

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
+from ctxsim import paths
 from ctxsim.analysis.checks import run
 from ctxsim.analysis.checks.codes import CODES
 from ctxsim.analysis.checks.finding import Finding, Fix, Proposal, TextEdit
 from ctxsim.analysis.checks.scene import Scene
 from ctxsim.errors import CtxsimError
-from ctxsim.fs import paths
 from ctxsim.fs.interface import FileSystem
 
 _ONE_BY_ONE = 8

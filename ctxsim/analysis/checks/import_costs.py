@@ -8,7 +8,7 @@ from ctxsim.analysis.checks.finding import Finding
 from ctxsim.analysis.checks.import_sites import Site, Sites
 from ctxsim.analysis.checks.scene import Scene
 from ctxsim.analysis.checks.wording import quoted
-from ctxsim.analysis.wording import counted
+from ctxsim.report.wording import counted
 
 INDEX_ENTRIES = 5
 INDEX_TOKENS = 2_000

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from ctxsim import paths
 from ctxsim.analysis.checks import prose
 from ctxsim.analysis.checks.finding import Finding, Fix, Proposal, TextEdit
 from ctxsim.analysis.checks.scene import Scene
 from ctxsim.engine.decisions import Decision, Place, Reason
-from ctxsim.fs import paths
-from ctxsim.text.imports import Import
+from ctxsim.text.markdown.imports import Import
 
 _CONTEXT = 1000
 """Characters on each side of an `@` that are looked at, however long its line."""

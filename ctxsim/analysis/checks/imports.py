@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from ctxsim import paths
 from ctxsim.analysis.checks import prose
 from ctxsim.analysis.checks.finding import Finding, Fix, Proposal, TextEdit
 from ctxsim.analysis.checks.import_sites import Site, Sites, loading
 from ctxsim.analysis.checks.scene import Scene
 from ctxsim.analysis.checks.wording import quoted
 from ctxsim.engine.decisions import Decision, Reason
-from ctxsim.fs import paths
 
 _DOCUMENTS = (".md", ".mdx", ".mdc", ".markdown", ".txt", ".rst", ".adoc")
 _DATA = (".json", ".yaml", ".yml", ".toml")

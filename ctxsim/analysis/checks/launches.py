@@ -3,15 +3,15 @@
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
+from ctxsim import paths
 from ctxsim.analysis.checks.finding import Finding
 from ctxsim.analysis.checks.import_sites import Sites
 from ctxsim.analysis.checks.listing import is_slot, owner
 from ctxsim.analysis.checks.scene import Instruction, Scene
 from ctxsim.analysis.checks.wording import listed, quoted
-from ctxsim.analysis.explain import clause
-from ctxsim.analysis.wording import counted
 from ctxsim.engine.decisions import Decision, Place, Reason
-from ctxsim.fs import paths
+from ctxsim.report.reasons import clause
+from ctxsim.report.wording import counted
 
 MOST_LAUNCHES = 100
 """Of packages that the team has not named and that are not alike."""

@@ -4,11 +4,11 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
-from ctxsim.fs import paths
+from ctxsim import paths
 from ctxsim.fs.interface import FileSystem
-from ctxsim.text.matching import Glob
-from ctxsim.text.patterns import Pattern, PatternSet
-from ctxsim.text.segments import fold
+from ctxsim.text.patterns.matching import Glob
+from ctxsim.text.patterns.pattern_set import Pattern, PatternSet
+from ctxsim.text.patterns.segments import fold
 
 INSTRUCTION_NAMES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")
 _MANIFESTS = tuple(

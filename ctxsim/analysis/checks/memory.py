@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
+from ctxsim import paths
 from ctxsim.analysis.checks import memory_notes, prose
 from ctxsim.analysis.checks.finding import Finding
 from ctxsim.analysis.checks.scene import Scene
 from ctxsim.analysis.checks.wording import quoted
-from ctxsim.analysis.wording import counted
-from ctxsim.engine.sources import Source
-from ctxsim.fs import paths
+from ctxsim.engine.instructions.sources import Source
+from ctxsim.report.wording import counted
 from ctxsim.text import javascript
 from ctxsim.text.cutoff import cut
 

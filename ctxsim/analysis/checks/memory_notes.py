@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
 
+from ctxsim import paths
 from ctxsim.analysis.checks import prose
 from ctxsim.analysis.checks.finding import Finding
 from ctxsim.analysis.checks.scene import Scene
 from ctxsim.analysis.checks.wording import quoted
-from ctxsim.engine.sources import Source
-from ctxsim.fs import paths
+from ctxsim.engine.instructions.sources import Source
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = f"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}"

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ctxsim import paths
 from ctxsim.analysis.checks import prose
 from ctxsim.analysis.checks.finding import Finding, Fix, Proposal, TextEdit
 from ctxsim.analysis.checks.scene import Instruction, Scene
 from ctxsim.analysis.checks.wording import listed, quoted
-from ctxsim.analysis.wording import counted
-from ctxsim.fs import paths
-from ctxsim.text.patterns import Pattern
+from ctxsim.report.wording import counted
+from ctxsim.text.patterns.pattern_set import Pattern
 
 _WILD = re.compile(r"[*?\[\\]")
 _PLACEHOLDER = re.compile(r"\{\{|\$\{|<[^<>/]+>|\$[A-Z_]{2}|(?<!\.)\{[^,{}/]+\}")

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from ctxsim.engine.clients import Client
-from ctxsim.text.matching import Matcher
+from ctxsim.engine.tables.clients import Client
+from ctxsim.text.patterns.matching import Matcher
 
 if TYPE_CHECKING:
     from datetime import date

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from ctxsim import paths
 from ctxsim.analysis import paragraphs
 from ctxsim.analysis.checks.finding import Finding
 from ctxsim.analysis.checks.scene import Instruction, Scene
 from ctxsim.analysis.paragraphs import Paragraph
-from ctxsim.analysis.wording import counted
-from ctxsim.fs import paths
+from ctxsim.report.wording import counted
 
 SHORTEST_BYTES = 60
 """Shorter paragraphs repeat by chance. Bytes weigh Chinese and English about alike."""

@@ -4,17 +4,17 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from ctxsim import paths
 from ctxsim.analysis.checks import prose
 from ctxsim.analysis.checks.finding import Finding, Fix, Proposal, TextEdit
 from ctxsim.analysis.checks.import_sites import Sites, loading
 from ctxsim.analysis.checks.listing import owner
 from ctxsim.analysis.checks.scene import Instruction, Scene
 from ctxsim.analysis.checks.wording import listed, quoted
-from ctxsim.analysis.wording import counted
 from ctxsim.engine.decisions import Reason
-from ctxsim.fs import paths
-from ctxsim.text import frontmatter
-from ctxsim.text.patterns import conditions
+from ctxsim.report.wording import counted
+from ctxsim.text.patterns.pattern_set import conditions
+from ctxsim.text.yaml import frontmatter
 
 _OTHER_KEYS = "globs?|applyTo|applies_?To|apply[-_]to|fileMatchPattern|file_?patterns?|paths?"
 _SCOPING_KEY = re.compile(rf"({_OTHER_KEYS}) *:", re.IGNORECASE)

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
 
+from ctxsim import paths
 from ctxsim.analysis.checks import (
     budgets,
-    extras,
     files,
     import_costs,
     imports,
@@ -15,12 +15,12 @@ from ctxsim.analysis.checks import (
     repeats,
     rules,
     settings,
+    skills_and_hooks,
     texts,
 )
 from ctxsim.analysis.checks.codes import CODES, SEVERITIES
 from ctxsim.analysis.checks.finding import Finding
 from ctxsim.analysis.checks.scene import Scene
-from ctxsim.fs import paths
 
 Check = Callable[[Scene], Iterator[Finding]]
 
@@ -42,7 +42,7 @@ LOADING: tuple[Check, ...] = (
     settings.check,
 )
 """The checks of whether text loads as it was meant to. A fix may not add to what they find."""
-ALL: tuple[Check, ...] = (*LOADING, repeats.check, _memory, extras.check, launches.check, budgets.check)
+ALL: tuple[Check, ...] = (*LOADING, repeats.check, _memory, skills_and_hooks.check, launches.check, budgets.check)
 
 
 def findings(scene: Scene, checks: Iterable[Check] = ALL) -> list[Finding]:

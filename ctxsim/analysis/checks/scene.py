@@ -4,22 +4,22 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from ctxsim import paths
 from ctxsim.analysis.checks.listing import INSTRUCTION_NAMES, Listing, is_slot, owner
 from ctxsim.analysis.checks.policy import Policy
-from ctxsim.analysis.names import Names
-from ctxsim.analysis.survey import Progress, Survey, survey
-from ctxsim.analysis.wording import counted
-from ctxsim.engine import memory, sources
-from ctxsim.engine.clients import Client
-from ctxsim.engine.conversation import Conversation
+from ctxsim.analysis.map.survey import Progress, Survey, survey
+from ctxsim.analysis.names import PathNames
+from ctxsim.engine.config.launch import Launch
+from ctxsim.engine.config.setup import Setup
+from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.engine.instructions import memory, sources
+from ctxsim.engine.instructions.sources import Source
 from ctxsim.engine.items import Item
-from ctxsim.engine.launch import Launch
-from ctxsim.engine.setup import Setup
-from ctxsim.engine.sources import Source
-from ctxsim.fs import paths
+from ctxsim.engine.tables.clients import Client
 from ctxsim.fs.interface import FileSystem
-from ctxsim.text.patterns import Pattern
+from ctxsim.report.wording import counted
+from ctxsim.text.patterns.pattern_set import Pattern
 
 _PROBE = "ctxsim-probe.txt"
 
@@ -62,7 +62,7 @@ class Scene:
     fs: FileSystem
     listing: Listing
     policy: Policy
-    names: Names
+    names: PathNames
     only: str | None = None
     """The real path of the one file whose findings are wanted. Then no check may survey the whole tree."""
     progress: Progress | None = None
@@ -77,7 +77,7 @@ class Scene:
 
     @property
     def setup(self) -> Setup:
-        return self.conversation.turn.setup
+        return self.conversation.state.setup
 
     @cached_property
     def conversation(self) -> Conversation:
@@ -141,7 +141,7 @@ class Scene:
         return self.fs.real(path) or path
 
     def source(self, path: str) -> Source | None:
-        source = sources.read(self.conversation.turn.world, path) if paths.is_absolute(path) else None
+        source = sources.read(self.conversation.state.world, path) if paths.is_absolute(path) else None
         return source if isinstance(source, Source) else None
 
     def decided(self, *reasons: Reason) -> Iterator[Decision]:

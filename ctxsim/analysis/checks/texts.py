@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 
+from ctxsim import paths
 from ctxsim.analysis.checks import prose
 from ctxsim.analysis.checks.finding import Finding
 from ctxsim.analysis.checks.scene import Instruction, Scene
-from ctxsim.analysis.wording import counted
 from ctxsim.engine.decisions import Reason
-from ctxsim.fs import paths
-from ctxsim.text import comments, frontmatter
-from ctxsim.text.document import prepare
+from ctxsim.report.wording import counted
+from ctxsim.text.markdown import comments
+from ctxsim.text.markdown.document import prepare
+from ctxsim.text.yaml import frontmatter
 
 LONG_LINES = 200
 LONG_CHARACTERS = 40_000

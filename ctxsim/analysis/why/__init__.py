@@ -3,7 +3,7 @@
 from ctxsim.analysis.why import files, lines
 from ctxsim.analysis.why.answer import Why
 from ctxsim.analysis.why.inquiry import Inquiry
-from ctxsim.engine.conversation import Conversation
+from ctxsim.engine.conversation.conversation import Conversation
 
 __all__ = ["Why", "about", "why"]
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from ctxsim.analysis.explain import clause
+from ctxsim import paths
 from ctxsim.analysis.why import definitions, misses, strangers
 from ctxsim.analysis.why.answer import Why
 from ctxsim.analysis.why.inquiry import Inquiry
 from ctxsim.analysis.why.trials import Success, Trials, owner
-from ctxsim.analysis.wording import counted
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.events import Read
-from ctxsim.fs import paths
+from ctxsim.report.reasons import clause
+from ctxsim.report.wording import counted
 
 _OF_A_CALL = (Reason.CALL_FAILED, Reason.NO_TRIGGER, Reason.NOT_AMONG_NEWEST, Reason.ONLY_NAMED, Reason.DROPPED)
 _OF_A_FOLDER = (Reason.SWITCHED_OFF, Reason.MAIN_CHECKOUT, Reason.LINK_LEAVES_FOLDER, Reason.DENIED)

@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ctxsim.analysis.explain import clause
+from ctxsim import paths
 from ctxsim.analysis.why.answer import Why
 from ctxsim.analysis.why.inquiry import Inquiry
 from ctxsim.analysis.why.prospects import Prospect, agents_of, known_skill, prospect, skills_of, started, style_names
 from ctxsim.analysis.why.trials import Trials
-from ctxsim.analysis.wording import counted, public_name, size
-from ctxsim.engine import arguments
+from ctxsim.engine.catalog.skill_files import FILE_NAME
+from ctxsim.engine.config import arguments
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.events import Skill, Subagent
-from ctxsim.engine.extras.skill_files import FILE_NAME
-from ctxsim.fs import paths
+from ctxsim.report.reasons import clause
+from ctxsim.report.wording import counted, public_name, size
 
 _AT_HOME = re.compile(r"(.*)/\.claude/(skills|commands|agents|output-styles)/.+")
 _IN_A_PLUGIN = re.compile(r"(.*)/(skills|commands|agents)/.+\.md")
@@ -58,7 +58,7 @@ def _skill(inquiry: Inquiry, path: str, trials: Trials) -> Why | None:
     if forked := next((one for one in tried.made_about(path, tried.steps[-1]) if one.reason is Reason.FORKED), None):
         cause = clause(forked, inquiry.names)
         return inquiry.absent(path, forked.reason, cause, *_listing(inquiry, path), chain=forked.chain)
-    if made and made.reason is Reason.ASLEEP and skill not in inquiry.conversation.turn.extras.woken:
+    if made and made.reason is Reason.ASLEEP and skill not in inquiry.conversation.state.extras.woken:
         idle = [] if inquiry.reach(path) else ["No read of a file that is here now would wake it."]
         return inquiry.absent(path, made.reason, clause(made, inquiry.names), *idle, chain=made.chain)
     if not any(inquiry.is_same(one.path, path) for one in skills_of(inquiry)):

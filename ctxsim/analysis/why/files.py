@@ -5,7 +5,7 @@ from dataclasses import replace
 from ctxsim.analysis.why import absent, definitions, misses, present
 from ctxsim.analysis.why.answer import Why
 from ctxsim.analysis.why.inquiry import Inquiry
-from ctxsim.engine.compaction import TIE
+from ctxsim.engine.conversation.compaction import TIE
 
 
 def answer(inquiry: Inquiry, path: str) -> Why:

@@ -4,17 +4,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 
-from ctxsim.analysis.names import Names
-from ctxsim.analysis.survey import LazyFile, LazySkill, Survey, survey
+from ctxsim import paths
+from ctxsim.analysis.map.survey import LazyFile, LazySkill, Survey, survey
+from ctxsim.analysis.names import PathNames
 from ctxsim.analysis.why.answer import Why
+from ctxsim.engine.config.setup import Setup
 from ctxsim.engine.context import Context, Step
-from ctxsim.engine.conversation import Conversation
+from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.decisions import Decision, Place, Reason
 from ctxsim.engine.events import Clear, Compact, Event, Prompt, Subagent
 from ctxsim.engine.items import Item
-from ctxsim.engine.setup import Setup
-from ctxsim.engine.world import World, remembered
-from ctxsim.fs import paths
+from ctxsim.engine.world import World, cached_per_world
 from ctxsim.fs.interface import FileSystem
 
 CONVERSATION_KINDS = ("prompt", "read", "write", "tool_result", "notice", "reference", "summary", "reminder")
@@ -39,7 +39,7 @@ def empties(step: Step) -> bool:
     return isinstance(step.event, Compact | Clear) or (typed is not None and typed[0] in ("compact", "clear"))
 
 
-@remembered
+@cached_per_world
 def fresh_survey(world: World) -> Survey:
     """What each file's read loads in a conversation that has just started."""
     return survey(Conversation.start(world.setup.launch, world.fs))
@@ -73,7 +73,7 @@ class Inquiry:
 
     @property
     def world(self) -> World:
-        return self.conversation.turn.world
+        return self.conversation.state.world
 
     @property
     def setup(self) -> Setup:
@@ -92,8 +92,8 @@ class Inquiry:
         return fresh_survey(self.world)
 
     @cached_property
-    def names(self) -> Names:
-        return Names.of(self.setup)
+    def names(self) -> PathNames:
+        return PathNames.of(self.setup)
 
     @cached_property
     def decisions(self) -> list[Decision]:

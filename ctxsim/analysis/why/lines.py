@@ -10,15 +10,16 @@ from ctxsim.analysis.why.inquiry import DEFINED_KINDS, LISTING_KINDS, Inquiry, i
 from ctxsim.analysis.why.present import loadable_text
 from ctxsim.analysis.why.prospects import prospect
 from ctxsim.analysis.why.trials import Trials
-from ctxsim.analysis.wording import counted
-from ctxsim.engine import memory, sources
 from ctxsim.engine.decisions import Place, Reason
+from ctxsim.engine.instructions import memory, sources
 from ctxsim.engine.items import Item
 from ctxsim.errors import CtxsimError
-from ctxsim.text import comments, frontmatter
+from ctxsim.report.wording import counted
 from ctxsim.text.cutoff import cut
-from ctxsim.text.document import Document, Removal, prepare
 from ctxsim.text.javascript import length
+from ctxsim.text.markdown import comments
+from ctxsim.text.markdown.document import Document, Removal, prepare
+from ctxsim.text.yaml import frontmatter
 
 _REMOVED = {
     "frontmatter": "the frontmatter",

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from ctxsim.analysis.explain import clause
+from ctxsim import paths
 from ctxsim.analysis.why.inquiry import Inquiry, empties
 from ctxsim.analysis.why.trials import Trials
-from ctxsim.engine import lazy
 from ctxsim.engine.context import Step
 from ctxsim.engine.decisions import Reason
 from ctxsim.engine.events import Bash, Prompt
-from ctxsim.fs import paths
+from ctxsim.engine.instructions import lazy
+from ctxsim.report.reasons import clause
 
 _FRUITLESS = (Reason.NO_TRIGGER, Reason.CALL_FAILED, Reason.DENIED)
 _WORD = re.compile(r"""[^\s'"`|&;<>()\0]+""")

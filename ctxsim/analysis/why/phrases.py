@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
+from ctxsim import paths
 from ctxsim.analysis.why import files, lines
 from ctxsim.analysis.why.answer import Why
 from ctxsim.analysis.why.inquiry import LISTING_KINDS, Inquiry, is_loaded_text
 from ctxsim.analysis.why.trials import is_instruction_name
-from ctxsim.engine import memory
 from ctxsim.engine.decisions import Reason
+from ctxsim.engine.instructions import memory
 from ctxsim.errors import CtxsimError
-from ctxsim.fs import paths
 
 _OF_A_CALL = (Reason.CALL_FAILED, Reason.NO_TRIGGER, Reason.NOT_AMONG_NEWEST, Reason.ONLY_NAMED, Reason.DENIED)
 

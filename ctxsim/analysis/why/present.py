@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 
-from ctxsim.analysis.explain import clause
+from ctxsim import paths
 from ctxsim.analysis.why.answer import Why
 from ctxsim.analysis.why.inquiry import Inquiry
-from ctxsim.analysis.wording import counted, size
-from ctxsim.engine import memory, sources
 from ctxsim.engine.decisions import Decision, Reason
+from ctxsim.engine.instructions import memory, sources
 from ctxsim.engine.items import Item
-from ctxsim.fs import paths
-from ctxsim.text import frontmatter
+from ctxsim.report.reasons import clause
+from ctxsim.report.wording import counted, size
 from ctxsim.text.cutoff import cut
+from ctxsim.text.yaml import frontmatter
 
 _REMOVED = {"frontmatter": "the frontmatter", "comment": "a comment", "definition": "a link definition"}
 _HARMLESS = (Reason.DUPLICATE, Reason.ALREADY_LOADED, Reason.WAITING, Reason.NO_MATCH)

@@ -5,19 +5,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from ctxsim import paths
 from ctxsim.analysis.why import present
 from ctxsim.analysis.why.inquiry import Inquiry
 from ctxsim.analysis.why.trials import Trials, played
-from ctxsim.analysis.wording import size
-from ctxsim.engine.conversation import Conversation
+from ctxsim.engine.catalog import definitions
+from ctxsim.engine.catalog.agent_files import Agent
+from ctxsim.engine.catalog.skill_files import FILE_NAME, SkillFile
+from ctxsim.engine.config.launch import Launch
+from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.events import Event, Prompt, Read, Skill, Subagent
-from ctxsim.engine.extras import definitions
-from ctxsim.engine.extras.agent_files import Agent
-from ctxsim.engine.extras.skill_files import FILE_NAME, SkillFile
 from ctxsim.engine.items import Item
-from ctxsim.engine.launch import Launch
 from ctxsim.errors import CtxsimError
-from ctxsim.fs import paths
+from ctxsim.report.wording import size
 
 
 @dataclass(frozen=True)
@@ -70,12 +70,12 @@ def known_skill(inquiry: Inquiry, path: str, trials: Trials) -> SkillFile | None
 
 
 def skills_of(inquiry: Inquiry) -> tuple[SkillFile, ...]:
-    extras = inquiry.conversation.turn.extras
+    extras = inquiry.conversation.state.extras
     return (*extras.catalog.skills, *extras.woken)
 
 
 def agents_of(inquiry: Inquiry) -> tuple[Agent, ...]:
-    return inquiry.conversation.turn.extras.catalog.agents
+    return inquiry.conversation.state.extras.catalog.agents
 
 
 def style_names(inquiry: Inquiry, path: str) -> Iterator[str]:

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-from ctxsim.analysis.explain import clause
+from ctxsim import paths
 from ctxsim.analysis.why.answer import Why
 from ctxsim.analysis.why.inquiry import Inquiry
 from ctxsim.analysis.why.trials import Trials, is_instruction_name, owner
-from ctxsim.engine import memory, places
 from ctxsim.engine.decisions import Decision, Place, Reason
 from ctxsim.engine.events import Read
-from ctxsim.engine.loader import Loader
-from ctxsim.fs import paths
+from ctxsim.engine.instructions import memory, places
+from ctxsim.engine.instructions.loader import Loader
+from ctxsim.report.reasons import clause
 
 _UNFOLLOWED = (Reason.EXCLUDED, Reason.DENIED, Reason.SWITCHED_OFF, Reason.MAIN_CHECKOUT, Reason.OUTSIDE_IMPORT)
 _UNFOLLOWED_TOO = (Reason.TOO_MANY_HOPS, Reason.BLOCKED_BY_CLAUDE_MD, Reason.NOT_SUPPORTED, Reason.HIDDEN_BY_HTML)

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby, islice
 
+from ctxsim import paths
 from ctxsim.analysis.why.inquiry import Inquiry
-from ctxsim.engine.clients import CLIENTS, Client
-from ctxsim.engine.conversation import Conversation
+from ctxsim.engine.config.launch import Launch
+from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.decisions import Decision
 from ctxsim.engine.events import Change, Clear, Compact, Event, Read
 from ctxsim.engine.items import Item
-from ctxsim.engine.launch import Launch
+from ctxsim.engine.tables.clients import CLIENTS, Client
 from ctxsim.errors import CtxsimError
-from ctxsim.fs import paths
 
 _INSTRUCTION_NAMES = ("claude.md", "claude.local.md", "agents.md")
 _ANY_FILE = "any-file"

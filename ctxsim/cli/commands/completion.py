@@ -12,8 +12,8 @@ from collections.abc import Iterator, Mapping
 
 from ctxsim.cli.main import COMMANDS, parser_of
 from ctxsim.engine import event_words
-from ctxsim.engine.assumptions import PRESETS
-from ctxsim.engine.clients import CLIENTS
+from ctxsim.engine.config.assumptions import PRESETS
+from ctxsim.engine.tables.clients import CLIENTS
 
 _TAKE_EVENTS = ("run", "why", "verify")
 _EVENTS = (*event_words.PLAIN, *(f"{name}:" for name in event_words.WITH_SUBJECT))

@@ -14,7 +14,7 @@ from ctxsim.api.project import Project
 from ctxsim.cli import common, diff_markdown, diff_view, output, progress
 from ctxsim.cli.diff_words import Words
 from ctxsim.errors import CtxsimError
-from ctxsim.fs import git
+from ctxsim.git import command as git
 
 
 def describe(parser: argparse.ArgumentParser) -> None:

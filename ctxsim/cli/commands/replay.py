@@ -16,14 +16,14 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from ctxsim.analysis.names import Names
+from ctxsim.analysis.names import PathNames
 from ctxsim.api import replaying
 from ctxsim.api.project import Project
 from ctxsim.api.replaying import Replay
 from ctxsim.cli import common, output, progress, replay_summary, replay_view
 from ctxsim.cli.output import Line
 from ctxsim.errors import CtxsimError
-from ctxsim.live.replay.moments import Moment
+from ctxsim.transcripts.steps import Moment
 
 _LINES_AT_ONCE = 200
 
@@ -98,7 +98,7 @@ def _write_json(replay: Replay, moments: Iterator[Moment]) -> None:
     from ctxsim.formats.replay import Ending, pieces
 
     def ending() -> Ending:
-        return Ending.of(replay.findings, replay.skipped, replay.notes, Names.of(replay.setup))
+        return Ending.of(replay.findings, replay.skipped, replay.notes, PathNames.of(replay.setup))
 
     sys.stdout.writelines(pieces(replay.setup, replay.transcript, moments, ending))
 
@@ -128,10 +128,10 @@ def _save(replay: Replay, project: Project, path: Path) -> None:
         path.write_text(text, encoding="utf-8")
     except OSError as error:
         raise CtxsimError(f"{path} cannot be written: {str(error.strerror).lower()}.") from None
-    names = ", ".join(map(Names.of(replay.setup), left_out))
+    names = ", ".join(map(PathNames.of(replay.setup), left_out))
     lost = f" It leaves out loads that today's files do not surely give, of {names}." if names else ""
     output.complain(f"Saved {path}.{lost}")
 
 
-def _names(project: Project) -> Names:
-    return Names(project.folder, project.root, project._given.home)
+def _names(project: Project) -> PathNames:
+    return PathNames(project.folder, project.root, project._given.home)

@@ -27,7 +27,7 @@ from ctxsim.errors import CtxsimError
 
 if TYPE_CHECKING:
     from ctxsim.api.expecting import Checked
-    from ctxsim.formats.scenario import Scenario
+    from ctxsim.scenarios.scenario import Scenario
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
@@ -60,7 +60,7 @@ def run(options: argparse.Namespace) -> int:
 
 def read_scenario(source: str) -> "Scenario":
     from ctxsim.api.scenarios import load
-    from ctxsim.formats.scenario import read
+    from ctxsim.scenarios.scenario import read
 
     return read(sys.stdin.buffer.read(), "standard input") if source == "-" else load(source)
 

@@ -9,7 +9,7 @@ examples:
 import argparse
 
 from ctxsim.cli import common
-from ctxsim.fs import native
+from ctxsim.paths import native
 
 
 def describe(parser: argparse.ArgumentParser) -> None:

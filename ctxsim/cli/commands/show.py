@@ -10,14 +10,14 @@ examples:
 
 import argparse
 
-from ctxsim.analysis.explain import clause
-from ctxsim.analysis.names import Names
+from ctxsim.analysis.names import PathNames
 from ctxsim.api.project import Project
 from ctxsim.cli import common, timeline
 from ctxsim.engine import event_words
 from ctxsim.engine.decisions import Reason
 from ctxsim.engine.events import Read, Subagent
 from ctxsim.errors import CtxsimError
+from ctxsim.report.reasons import clause
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +36,7 @@ def run(options: argparse.Namespace) -> int:
     step = session.steps[1]
     if not step.subagent:
         refusal = next(made for made in step.decisions if made.reason in (Reason.CALL_FAILED, Reason.DENIED))
-        why = clause(refusal, Names.of(session._conversation.turn.setup)).removeprefix("the call fails, because ")
+        why = clause(refusal, PathNames.of(session._conversation.state.setup)).removeprefix("the call fails, because ")
         raise CtxsimError(f"{options.subagent} does not start: {why}{'.' * (not why.endswith('?'))}")
     timeline.present(session, options, step.subagent)
     return 0

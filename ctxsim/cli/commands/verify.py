@@ -17,14 +17,14 @@ import signal
 from collections.abc import Iterator
 from contextlib import ExitStack
 
-from ctxsim.analysis.names import Names
-from ctxsim.analysis.wording import counted
+from ctxsim.analysis.names import PathNames
 from ctxsim.cli import common, output, progress
 from ctxsim.cli.output import Line
 from ctxsim.engine import event_words
 from ctxsim.errors import CtxsimError
 from ctxsim.live.process import TURN_SECONDS
 from ctxsim.live.verify.run import Verdict, verify
+from ctxsim.report.wording import counted
 
 _MOST_SECONDS = 86_400
 _MOST_UNCHECKED = 10
@@ -65,8 +65,8 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _lines(verdict: Verdict) -> Iterator[Line]:
-    setup = verdict.simulated.turn.setup
-    names = Names.of(setup)
+    setup = verdict.simulated.state.setup
+    names = PathNames.of(setup)
     title = f"Claude Code {verdict.installed} ({names.from_home(verdict.claude)})"
     yield from output.paragraph(f"{title} against the simulation of {setup.client.version}", "bold")
     yield []

@@ -11,10 +11,9 @@ import argparse
 import re
 from collections.abc import Iterator, Sequence
 
-from ctxsim.analysis.history import LastChange, last_changes
 from ctxsim.analysis.why import Why, phrases
+from ctxsim.analysis.why.history import LastChange, last_changes
 from ctxsim.analysis.why.inquiry import Inquiry
-from ctxsim.analysis.wording import counted
 from ctxsim.api.session import Session
 from ctxsim.cli import common, output
 from ctxsim.cli.commands.run import read_scenario
@@ -22,6 +21,7 @@ from ctxsim.cli.output import Line, paragraph
 from ctxsim.engine import event_words
 from ctxsim.engine.decisions import Place
 from ctxsim.errors import CtxsimError
+from ctxsim.report.wording import counted
 
 _WITH_LINE = re.compile(r"(.+?):([0-9]{1,9})(?::[0-9]+)?", re.DOTALL)
 

@@ -12,12 +12,12 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-from ctxsim.analysis.cost_map import CostMap
-from ctxsim.analysis.wording import counted
+from ctxsim import paths
+from ctxsim.analysis.map.cost_map import CostMap
 from ctxsim.cli import map_words
 from ctxsim.cli.figures import where
 from ctxsim.cli.output import safe
-from ctxsim.fs import paths
+from ctxsim.report.wording import counted
 
 DEAREST = 25
 

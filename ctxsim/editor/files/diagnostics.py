@@ -5,13 +5,13 @@ from itertools import islice
 
 from lsprotocol import types
 
+from ctxsim import paths
 from ctxsim.analysis.checks import fixes
 from ctxsim.analysis.checks.finding import Finding, Fix
 from ctxsim.analysis.checks.scene import Instruction
 from ctxsim.editor.files.open_file import OpenFile
 from ctxsim.engine.events import Subagent
-from ctxsim.fs import paths
-from ctxsim.text import comments
+from ctxsim.text.markdown import comments
 
 SOURCE = "ctxsim"
 _SEVERITIES = {
@@ -103,7 +103,7 @@ def _cut_off(file: OpenFile, instruction: Instruction) -> Iterator[types.Diagnos
 
 def _cut_off_for_agents(file: OpenFile) -> Iterator[types.Diagnostic]:
     start = file.scene.conversation
-    for agent in start.turn.extras.catalog.agents:
+    for agent in start.state.extras.catalog.agents:
         steps = start.after(Subagent(agent.name)).latest.subagent if agent.memory else None
         for made in steps[0].decisions if steps else ():
             if made.loaded and made.chain and file.scene.wants(made.path):

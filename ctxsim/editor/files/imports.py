@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
+from ctxsim import paths
 from ctxsim.analysis.checks.listing import is_slot
-from ctxsim.analysis.explain import clause
-from ctxsim.analysis.wording import counted
 from ctxsim.editor.files.open_file import OpenFile
 from ctxsim.engine.decisions import Place, Reason
-from ctxsim.fs import paths
-from ctxsim.text.document import prepare
-from ctxsim.text.imports import Import
+from ctxsim.report.reasons import clause
+from ctxsim.report.wording import counted
+from ctxsim.text.markdown.document import prepare
+from ctxsim.text.markdown.imports import Import
 
 _TYPED = re.compile(r"(?:\A|\s)@((?:[^\s\\]|\\ )*+)\Z")
 _LONGEST_PATH = 1000

@@ -2,9 +2,9 @@
 
 from lsprotocol import types
 
-from ctxsim.analysis.wording import counted
 from ctxsim.editor.files.open_file import OpenFile
-from ctxsim.text import frontmatter
+from ctxsim.report.wording import counted
+from ctxsim.text.yaml import frontmatter
 
 LIST_MATCHES = "ctxsim.listMatches"
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
+from ctxsim import paths
 from ctxsim.analysis.checks.listing import Listing, is_slot, owner
 from ctxsim.editor.addresses import path_of
 from ctxsim.editor.folder import Folder
 from ctxsim.editor.views.moments import Moment
 from ctxsim.editor.views.rows import Json
-from ctxsim.engine.clients import CLIENTS
-from ctxsim.engine.extras import skill_waking
-from ctxsim.fs import paths
+from ctxsim.engine.skills import skill_triggers
+from ctxsim.engine.tables.clients import CLIENTS
 
 
 def _choice(label: str, value: str | None, *remarks: object) -> Json:
@@ -40,13 +40,13 @@ def _launch_folders(folder: Folder, asked: Json) -> Iterator[Json]:
 
 
 def _skills(folder: Folder, asked: Json) -> Iterator[Json]:
-    turn = Moment.of(folder, asked).inquiry.conversation.turn
-    skills = {skill.name: skill for skill in reversed((*skill_waking.awake(turn), *skill_waking.asleep(turn)))}
+    state = Moment.of(folder, asked).inquiry.conversation.state
+    skills = {skill.name: skill for skill in reversed((*skill_triggers.awake(state), *skill_triggers.asleep(state)))}
     return (_choice(name, name, skill.description) for name, skill in sorted(skills.items()))
 
 
 def _subagents(folder: Folder, asked: Json) -> Iterator[Json]:
-    agents = Moment.of(folder, asked).inquiry.conversation.turn.extras.catalog.agents
+    agents = Moment.of(folder, asked).inquiry.conversation.state.extras.catalog.agents
     return (_choice(agent.name, agent.name, agent.description if agent.path else "built in") for agent in agents)
 
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from ctxsim import paths
 from ctxsim.analysis.checks.listing import is_slot, owner
 from ctxsim.analysis.why.inquiry import CONVERSATION_KINDS
-from ctxsim.analysis.wording import counted
 from ctxsim.editor.views.moments import Moment
 from ctxsim.editor.views.rows import FAINT, WARNING, Row, size
 from ctxsim.engine.context import only_in
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.items import Item
-from ctxsim.fs import paths
+from ctxsim.report.wording import counted
 
 _MOST_ELSEWHERE = 200
 _OF_A_CALL = (Reason.CALL_FAILED, Reason.NO_TRIGGER, Reason.WOKEN, Reason.FORKED)

@@ -3,7 +3,7 @@
 from ctxsim.analysis.why.answer import printable
 from ctxsim.editor.views.moments import Moment
 from ctxsim.editor.views.rows import Json, kind_of, size
-from ctxsim.text.source import fold_line_ends
+from ctxsim.text.markdown.source import fold_line_ends
 
 
 def preview(moment: Moment) -> Json:

@@ -14,7 +14,7 @@ from ctxsim.editor.views import choices, context, pages, status
 from ctxsim.editor.views.moments import Moment
 from ctxsim.editor.views.rows import Json, drawn
 from ctxsim.errors import CtxsimError
-from ctxsim.fs import native
+from ctxsim.paths import native
 
 PROTOCOL = 1
 Answer = Callable[[Server, Json], object]

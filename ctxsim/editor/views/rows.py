@@ -7,13 +7,13 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
-from ctxsim.analysis.explain import clause
-from ctxsim.analysis.names import Names
-from ctxsim.analysis.wording import counted
+from ctxsim import paths
+from ctxsim.analysis.names import PathNames
 from ctxsim.engine.context import Step
 from ctxsim.engine.decisions import Decision, Place, Reason
 from ctxsim.engine.items import Item
-from ctxsim.fs import paths
+from ctxsim.report.reasons import clause
+from ctxsim.report.wording import counted
 
 Json = dict[str, Any]
 
@@ -96,7 +96,7 @@ def kind_of(item: Item) -> str:
 
 @dataclass
 class Painter:
-    names: Names
+    names: PathNames
     link: Callable[[str], str | None]
     """The URI of a path, if there is a file to open."""
     steps: Sequence[Step]

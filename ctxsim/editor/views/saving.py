@@ -5,16 +5,17 @@ from dataclasses import replace
 
 import yaml
 
-from ctxsim.analysis.expectations import in_doubt
+from ctxsim import paths
+from ctxsim.analysis.expectations.claims import in_doubt
 from ctxsim.analysis.why.inquiry import Inquiry, is_loaded_text
-from ctxsim.analysis.wording import counted
 from ctxsim.api import scenarios
 from ctxsim.api.project import MEMORY_PROJECT
 from ctxsim.editor.folder import Folder
 from ctxsim.editor.views.rows import Json
 from ctxsim.editor.views.steps import checked_in
 from ctxsim.editor.views.timelines import Timeline
-from ctxsim.fs import native, paths
+from ctxsim.paths import native
+from ctxsim.report.wording import counted
 
 
 def saved(folder: Folder, timeline: Timeline) -> Json:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from ctxsim.analysis.wording import counted
+from ctxsim import paths
 from ctxsim.editor.views.context import loaded
 from ctxsim.editor.views.moments import Moment
 from ctxsim.editor.views.rows import Json, size
 from ctxsim.engine.context import only_in
-from ctxsim.fs import paths
-from ctxsim.text.matching import Matcher
+from ctxsim.report.wording import counted
+from ctxsim.text.patterns.matching import Matcher
 
 
 def of(moment: Moment) -> Json:

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from ctxsim.analysis.explain import clause
-from ctxsim.analysis.wording import counted
 from ctxsim.api import expecting
 from ctxsim.api.expecting import Checked
 from ctxsim.editor.folder import Folder
@@ -16,6 +14,8 @@ from ctxsim.engine.decisions import Reason
 from ctxsim.engine.events import AutoCompact, Compact, FileEvent
 from ctxsim.engine.items import Item
 from ctxsim.errors import CtxsimError
+from ctxsim.report.reasons import clause
+from ctxsim.report.wording import counted
 
 _GAINED, _LOST = "gitDecoration.addedResourceForeground", "gitDecoration.deletedResourceForeground"
 _PASSED, _FAILED = "testing.iconPassed", "testing.iconFailed"

@@ -9,9 +9,9 @@ from ctxsim.api.options import Options
 from ctxsim.api.project import Project
 from ctxsim.editor.folder import Folder
 from ctxsim.editor.views.rows import Json
-from ctxsim.formats import scenario as scenario_format
-from ctxsim.formats.scenario import Scenario
-from ctxsim.fs import native
+from ctxsim.paths import native
+from ctxsim.scenarios import scenario as scenario_format
+from ctxsim.scenarios.scenario import Scenario
 
 _AS_IN_PYTEST: Options = {"project_only": True, "env": {}, "home": "/nonexistent"}
 _FILE_EVENTS = ("read", "write", "edit", "mention", "touch", "grep", "glob", "change")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from ctxsim.engine import regex_limits
+from ctxsim.engine.shell import regex_limits
 from ctxsim.engine.shell.state import Unknown, encode
 
 Dialect = Literal["basic", "extended", "fixed", "perl", "rust"]

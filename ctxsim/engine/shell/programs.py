@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from ctxsim import paths
 from ctxsim.engine.shell import grep
 from ctxsim.engine.shell.state import Result, Shell, Unknown, encode, lines, parse_options
-from ctxsim.fs import paths
 
 Program = Callable[[Sequence[str], Shell], Result]
 

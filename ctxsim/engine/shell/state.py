@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from getopt import GetoptError, getopt
 
-from ctxsim.fs import paths
+from ctxsim import paths
 from ctxsim.fs.interface import FileSystem
 
 MAX_ARGUMENTS = 2000

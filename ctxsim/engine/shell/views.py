@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ctxsim import paths
 from ctxsim.engine.shell import words
 from ctxsim.engine.shell.evaluate import evaluate
 from ctxsim.engine.shell.state import Shell
 from ctxsim.engine.shell.syntax import Chain, Command, parse
-from ctxsim.fs import paths
 from ctxsim.text.javascript import trim
 
 MAX_VIEWED_BYTES = 10 * 1024 * 1024

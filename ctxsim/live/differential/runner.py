@@ -6,16 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ctxsim import tokens
-from ctxsim.engine import arguments, clients
-from ctxsim.engine.conversation import Conversation
-from ctxsim.engine.launch import Launch
+from ctxsim.engine.config import arguments
+from ctxsim.engine.config.launch import Launch
+from ctxsim.engine.conversation.conversation import Conversation
+from ctxsim.engine.tables import clients
 from ctxsim.errors import CtxsimError
-from ctxsim.fs import native
 from ctxsim.fs.interface import Folder
 from ctxsim.fs.memory import Memory
 from ctxsim.live import case, recorder
 from ctxsim.live.case import Written
 from ctxsim.live.steps import Recorded, as_recorded, first_difference
+from ctxsim.paths import native
 
 
 @dataclass(frozen=True)

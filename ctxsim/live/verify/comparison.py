@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import groupby, zip_longest
 from typing import Literal
 
+from ctxsim import paths
 from ctxsim.engine.context import Step
 from ctxsim.engine.decisions import Reason
 from ctxsim.engine.items import MANAGED_SETTINGS, Item
-from ctxsim.fs import paths
 from ctxsim.live.requests import Sent, SentFile
 
 Kind = Literal["not_sent", "not_simulated", "text", "scope", "cut", "order"]

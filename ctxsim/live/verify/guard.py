@@ -3,17 +3,19 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from ctxsim.engine import events, json_files
+from ctxsim import paths
+from ctxsim.engine import events
+from ctxsim.engine.config import json_files
+from ctxsim.engine.config.json_files import InvalidJson, Json
+from ctxsim.engine.config.launch import Launch
+from ctxsim.engine.config.settings import Layer
+from ctxsim.engine.config.setup import OFF, ON, configure
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.events import Event
-from ctxsim.engine.json_files import InvalidJson, Json
-from ctxsim.engine.launch import Launch
-from ctxsim.engine.settings import Layer
-from ctxsim.engine.setup import OFF, ON, configure
 from ctxsim.errors import CtxsimError
-from ctxsim.fs import native, paths
 from ctxsim.fs.interface import FileSystem
 from ctxsim.live.verify import safeguards
+from ctxsim.paths import native
 
 PASSED_FLAGS = ("--add-dir", "--bare", "--disallowedTools", "--safe-mode", "--setting-sources")
 

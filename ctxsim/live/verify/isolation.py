@@ -7,15 +7,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ctxsim.engine import agents_md, arguments, json_files, memory, places
-from ctxsim.engine.json_files import Json
-from ctxsim.engine.launch import Launch
-from ctxsim.engine.loader import Loader
-from ctxsim.engine.settings import Layer, Settings
-from ctxsim.engine.setup import configure
+from ctxsim import paths
+from ctxsim.engine.config import arguments, json_files
+from ctxsim.engine.config.json_files import Json
+from ctxsim.engine.config.launch import Launch
+from ctxsim.engine.config.settings import Layer, Settings
+from ctxsim.engine.config.setup import configure
+from ctxsim.engine.instructions import agents_md, memory, places
+from ctxsim.engine.instructions.loader import Loader
 from ctxsim.engine.world import World
 from ctxsim.errors import CtxsimError
-from ctxsim.fs import paths
 from ctxsim.fs.disk import Disk
 from ctxsim.live import scripted_api
 from ctxsim.live.verify import guard, safeguards

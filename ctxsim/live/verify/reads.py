@@ -2,27 +2,31 @@
 
 from collections.abc import Iterable
 
-from ctxsim.analysis.survey import survey
-from ctxsim.engine.conversation import Conversation
+from ctxsim import paths
+from ctxsim.analysis.map.survey import survey
+from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.events import Read
-from ctxsim.fs import paths
 
 _NESTED_NAMES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")
 
 
 def covering(conversation: Conversation) -> tuple[list[Read], list[str]]:
     """The reads, and the rules that no file of the repository loads."""
-    turn, surveyed = conversation.turn, survey(conversation)
+    state, surveyed = conversation.state, survey(conversation)
 
     def plainest(files: Iterable[str]) -> str | None:
         """A small text file that is not itself instructions, if there is one."""
 
         def oddness(path: str) -> tuple[bool, bool, int]:
-            entry = turn.fs.stat(path)
+            entry = state.fs.stat(path)
             is_instructions = path in surveyed.lazy_files or paths.name(path) in _NESTED_NAMES or "/.claude/" in path
-            return is_instructions, paths.extension(path) not in turn.client.text_extensions, entry.size if entry else 0
+            return (
+                is_instructions,
+                paths.extension(path) not in state.client.text_extensions,
+                entry.size if entry else 0,
+            )
 
-        return min(filter(turn.fs.is_file, filter(turn.setup.is_working, files)), key=oddness, default=None)
+        return min(filter(state.fs.is_file, filter(state.setup.is_working, files)), key=oddness, default=None)
 
     # A read that should load nothing comes first, while the client could still prove that wrong.
     chosen = [plainest(group.files) for group in surveyed.groups if not group.loads]

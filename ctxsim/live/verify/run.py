@@ -11,12 +11,13 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ctxsim.engine import clients, events
-from ctxsim.engine.assumptions import Assumptions
+from ctxsim.engine import events
+from ctxsim.engine.config.assumptions import Assumptions
+from ctxsim.engine.config.launch import Launch
 from ctxsim.engine.context import Step
-from ctxsim.engine.conversation import Conversation
+from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.events import Event
-from ctxsim.engine.launch import Launch
+from ctxsim.engine.tables import clients
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.disk import Disk
 from ctxsim.live import requests, turns
@@ -85,7 +86,7 @@ def verify(
             launch = replace(launch, client=client, remark=remark)
             layers = guard.checked_layers(launch, disk)  # the row has a say in where the settings are
         usual = Conversation.start(launch, disk)
-        isolated = isolation.isolate(usual.turn.world, layers, scratch, port)
+        isolated = isolation.isolate(usual.state.world, layers, scratch, port)
         # All of the simulation comes first, since the client may write into the copy.
         simulated = Conversation.start(isolated.launch, Disk())
         played, unreached = (played, []) if played else reads.covering(simulated)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ctxsim.engine.json_files import Json
+from ctxsim.engine.config.json_files import Json
 
 FLAGS = ("--strict-mcp-config", "--no-session-persistence", "--permission-mode", "acceptEdits", "--allowedTools=Read")
 

@@ -5,13 +5,13 @@ from functools import lru_cache
 
 import ipywidgets
 
+from ctxsim import paths
 from ctxsim.analysis.why.answer import printable
 from ctxsim.api.options import StrPath
 from ctxsim.api.project import Project
 from ctxsim.api.session import Session
 from ctxsim.engine.events import Read
-from ctxsim.fs import paths
-from ctxsim.widgets.markup import faint, heading, line, notes, page, preformatted
+from ctxsim.report.html.markup import faint, heading, line, notes, page, preformatted
 from ctxsim.widgets.panels.controls import control, row
 from ctxsim.widgets.panels.panel import Panel
 from ctxsim.widgets.panels.picker import Picker

@@ -9,7 +9,7 @@ from typing import Any
 import ipywidgets
 
 from ctxsim.errors import CtxsimError
-from ctxsim.widgets.markup import RED, WIDTH, Markup, coloured, line, page
+from ctxsim.report.html.markup import RED, WIDTH, Markup, coloured, line, page
 from ctxsim.widgets.panels.picker import Picker
 
 _PAUSE = 0.3

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import ipywidgets
 
-from ctxsim.analysis.names import Names
+from ctxsim.analysis.names import PathNames
 from ctxsim.analysis.why.answer import printable
-from ctxsim.widgets.markup import faint, page
+from ctxsim.report.html.markup import faint, page
 from ctxsim.widgets.panels.controls import control, row
 
 SHOWN = 50
@@ -15,7 +15,7 @@ SHOWN = 50
 class Picker:
     """`matches.value` is the absolute path that the user has clicked, or None."""
 
-    def __init__(self, title: str, paths: Sequence[str], names: Names, hint: str, rows: int = 5) -> None:
+    def __init__(self, title: str, paths: Sequence[str], names: PathNames, hint: str, rows: int = 5) -> None:
         self.search = control(ipywidgets.Text, title, placeholder=hint)
         self.matches = control(ipywidgets.Select, " ", rows=rows)
         self._count = ipywidgets.HTML(layout={"flex": "none", "align_self": "center"})

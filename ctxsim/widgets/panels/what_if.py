@@ -6,13 +6,13 @@ from typing import get_args
 
 import ipywidgets
 
+from ctxsim import paths
 from ctxsim.api.draft import BudgetName, Draft
 from ctxsim.api.options import StrPath
 from ctxsim.api.project import Project
 from ctxsim.api.results import Diff
 from ctxsim.errors import CtxsimError
-from ctxsim.fs import paths
-from ctxsim.widgets.markup import heading, page
+from ctxsim.report.html.markup import heading, page
 from ctxsim.widgets.panels.controls import control, row
 from ctxsim.widgets.panels.panel import Panel, refusal
 from ctxsim.widgets.panels.picker import Picker

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from ctxsim.analysis.explain import clause
-from ctxsim.analysis.names import Names
-from ctxsim.analysis.wording import counted
+from ctxsim.analysis.names import PathNames
 from ctxsim.api.context import Context
 from ctxsim.engine import context as engine
 from ctxsim.engine.context import Step
 from ctxsim.engine.decisions import Decision
 from ctxsim.engine.items import Item
-from ctxsim.widgets import charts
-from ctxsim.widgets.markup import Markup, faint, heading, joined, notes, page, picture, swatch, table
+from ctxsim.report.html import charts
+from ctxsim.report.html.markup import Markup, faint, heading, joined, notes, page, picture, swatch, table
+from ctxsim.report.reasons import clause
+from ctxsim.report.wording import counted
 from ctxsim.widgets.views.view import COLOURS, View, clipped, method, series, stacked
 
 _OVERHEAD = "the client's own prompt and tools"
@@ -36,8 +36,8 @@ _ROWS = 100
 
 
 def view(context: Context) -> View:
-    setup, steps = context._conversation.turn.setup, list(context._steps())
-    names, loads = Names.of(setup), decisions(steps, loaded=True)
+    setup, steps = context._conversation.state.setup, list(context._steps())
+    names, loads = PathNames.of(setup), decisions(steps, loaded=True)
     chart, title = _budget(context), f"{total(context)} tokens in context".capitalize()
     rows = [(label(item, names), why(item, loads, names), item.lines or "", size(item)) for item in folded(context)]
     html = page(
@@ -68,13 +68,13 @@ def size(item: Item) -> str:
     return f"{item.tokens:,}" if item.size_known else "unknown"
 
 
-def name(item: Item, names: Names) -> str:
+def name(item: Item, names: PathNames) -> str:
     if item.kind in ("hook", "mcp_server") or not item.path:
         return clipped(item.name or item.kind.replace("_", " "), 60)
     return names(item.path)
 
 
-def label(item: Item, names: Names) -> Markup:
+def label(item: Item, names: PathNames) -> Markup:
     is_plain = item.kind in ("instructions", "read") or not (item.path or item.name)
     kind = "" if is_plain else _KINDS.get(item.kind, item.kind.replace("_", " "))
     remarks = ", ".join(filter(None, (kind, "cut" * item.cut, "uncertain" * (not item.certain))))
@@ -86,7 +86,7 @@ def decisions(steps: Iterable[Step], *, loaded: bool) -> dict[tuple[str | None, 
     return {(made.path, made.reason): made for step in steps for made in step.decisions if made.loaded == loaded}
 
 
-def why(item: Item, loads: dict[tuple[str | None, str], Decision], names: Names) -> str:
+def why(item: Item, loads: dict[tuple[str | None, str], Decision], names: PathNames) -> str:
     if item.kind == "mcp_server" and item.path:  # One file's servers share a path and a reason.
         return f"{names(item.path)} declares it"
     if decision := loads.get((item.path, item.reason)):

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from posixpath import commonpath
 
-from ctxsim.analysis.names import Names
-from ctxsim.analysis.wording import counted
+from ctxsim import paths
+from ctxsim.analysis.names import PathNames
 from ctxsim.api.results import CostMap
-from ctxsim.fs import paths
-from ctxsim.widgets import charts
-from ctxsim.widgets.markup import faint, heading, joined, page, picture, table
+from ctxsim.report.html import charts
+from ctxsim.report.html.markup import faint, heading, joined, page, picture, table
+from ctxsim.report.wording import counted
 from ctxsim.widgets.views.view import COLOURS, LATER, View, clipped, some, stacked
 
 _ROWS = 10
@@ -46,7 +46,7 @@ def view(found: CostMap) -> View:
     return View(html, chart)
 
 
-def _place(files: Sequence[str], names: Names) -> str:
+def _place(files: Sequence[str], names: PathNames) -> str:
     if len(files) == 1:
         return names(files[0])
     return joined(f"in {names(commonpath((files[0], files[-1])))}/", faint(f" such as {paths.name(files[0])}"))

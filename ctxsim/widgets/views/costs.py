@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from ctxsim.api.workload import Footprint, Footprints
-from ctxsim.widgets import charts
-from ctxsim.widgets.markup import Markup, heading, notes, page, picture, table
+from ctxsim.report.html import charts
+from ctxsim.report.html.markup import Markup, heading, notes, page, picture, table
 from ctxsim.widgets.views.view import View
 
 _COLOURS = {"median": "#2f74c9", "up to the 95th percentile": "#6fa8e8", "up to the worst case": "#b4cdec"}

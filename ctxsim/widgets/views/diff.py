@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from ctxsim.analysis.diff import Comparison, FileChange, Version
-from ctxsim.analysis.diff_moves import Move
-from ctxsim.analysis.names import Names
-from ctxsim.analysis.wording import counted, role
+from ctxsim.analysis.diff.compare import Comparison, FileChange, Version
+from ctxsim.analysis.diff.moves import Move
+from ctxsim.analysis.names import PathNames
 from ctxsim.api.results import Diff
-from ctxsim.widgets import charts
-from ctxsim.widgets.markup import (
+from ctxsim.report.html import charts
+from ctxsim.report.html.markup import (
     GREEN,
     RED,
     Markup,
@@ -24,6 +23,7 @@ from ctxsim.widgets.markup import (
     table,
     tag,
 )
+from ctxsim.report.wording import counted, role
 from ctxsim.widgets.views.view import View, some
 
 _START, _READ = "at the start", "added by the dearest read"
@@ -45,7 +45,7 @@ def view(found: Diff) -> View:
     return View(html, chart)
 
 
-def changes(found: Comparison, names: Names) -> Markup:
+def changes(found: Comparison, names: PathNames) -> Markup:
     if found.is_empty:
         return line("Nothing changes in context.")
     when = f"with a read of {names(found.growth_at)}" if found.growth_at else "at the start"
@@ -73,7 +73,7 @@ def _bars(found: Comparison, place: str) -> Iterator[charts.Bar]:
         yield charts.Bar(label + place, {_START: start, _READ: read}, f"{start:,} + {read:,}")
 
 
-def _change(change: FileChange, names: Names) -> tuple[str, ...]:
+def _change(change: FileChange, names: PathNames) -> tuple[str, ...]:
     before, after = change.tokens_before, change.tokens_after
     reach = [
         f"{verb} {counted(len(files), 'file')}: {some(files, names)}"
@@ -90,7 +90,7 @@ def _change(change: FileChange, names: Names) -> tuple[str, ...]:
     return label, when, f"{before:,}" if before else "", f"{after:,}" if after else "", signed(after - before)
 
 
-def _move(move: Move, names: Names) -> tuple[str | int, ...]:
+def _move(move: Move, names: PathNames) -> tuple[str | int, ...]:
     others = [path for path in move.targets if path != move.source]
     source = names(move.source)
     fate = f"from {source} to {some(others, names, 3)}" if others else f"still in {source}"

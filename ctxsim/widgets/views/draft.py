@@ -1,15 +1,15 @@
 """What the edits of a draft would do."""
 
+from ctxsim import paths
 from ctxsim.analysis.checks.finding import Finding
-from ctxsim.analysis.diff import compare
-from ctxsim.analysis.diff_sides import Side
-from ctxsim.analysis.survey import survey
-from ctxsim.analysis.wording import counted
+from ctxsim.analysis.diff.compare import compare
+from ctxsim.analysis.diff.sides import Side
+from ctxsim.analysis.map.survey import survey
 from ctxsim.api.draft import Draft
 from ctxsim.api.project import Project
-from ctxsim.fs import paths
-from ctxsim.widgets import charts, markup
-from ctxsim.widgets.markup import Markup, heading, joined, line, notes, page, picture, tag
+from ctxsim.report.html import charts, markup
+from ctxsim.report.html.markup import Markup, heading, joined, line, notes, page, picture, tag
+from ctxsim.report.wording import counted
 from ctxsim.widgets.views import diff, findings
 from ctxsim.widgets.views.view import COLOURS, LATER, method, some, stacked
 
@@ -29,7 +29,7 @@ class Baseline:
             for label, project in (("before", self._project), ("after", draft.project))
             for context in [project.start().context]
         ]
-        title = heading("At the start", method(self._side.conversation.turn.setup))
+        title = heading("At the start", method(self._side.conversation.state.setup))
         return page(title, picture(charts.bars(bars, COLOURS), "Tokens at the start, before and after"))
 
     def result(self, draft: Draft) -> Markup:

@@ -4,16 +4,29 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from ctxsim.analysis.explain import clause
-from ctxsim.analysis.names import Names
-from ctxsim.analysis.wording import counted
+from ctxsim.analysis.names import PathNames
 from ctxsim.api.session import Session
 from ctxsim.engine.context import Step, only_in
 from ctxsim.engine.decisions import Reason
 from ctxsim.engine.events import AutoCompact, Clear, Compact, Resume
 from ctxsim.engine.items import Item
-from ctxsim.widgets import charts, markup
-from ctxsim.widgets.markup import GREEN, RED, ROWS, Markup, coloured, faint, heading, joined, notes, page, signed, tag
+from ctxsim.report.html import charts, markup
+from ctxsim.report.html.markup import (
+    GREEN,
+    RED,
+    ROWS,
+    Markup,
+    coloured,
+    faint,
+    heading,
+    joined,
+    notes,
+    page,
+    signed,
+    tag,
+)
+from ctxsim.report.reasons import clause
+from ctxsim.report.wording import counted
 from ctxsim.widgets.views import context
 from ctxsim.widgets.views.view import COLOURS, CONVERSATION, View, clipped, method, series, stacked
 
@@ -22,7 +35,7 @@ _NAMED = 6
 
 
 def view(session: Session) -> View:
-    steps, names = session.steps, Names.of(session._conversation.turn.setup)
+    steps, names = session.steps, PathNames.of(session._conversation.state.setup)
     chart = _chart(steps)
     shown = list(range(len(steps)))
     if len(steps) > ROWS:
@@ -30,7 +43,7 @@ def view(session: Session) -> View:
     rows = [_row(steps, number, names) if place < ROWS else () for place, number in enumerate(shown)]
     hidden = [f"Steps that load and drop no file are left out: {len(steps) - len(shown):,}."]
     html = page(
-        heading(f"The start and {counted(len(steps) - 1, 'step')}", method(session._conversation.turn.setup)),
+        heading(f"The start and {counted(len(steps) - 1, 'step')}", method(session._conversation.state.setup)),
         markup.picture(chart, "Tokens by kind at each step"),
         markup.table(("Step", "Event", "The client loads and drops", ">Change", ">Tokens"), rows),
         notes(hidden * (len(shown) < len(steps)) + [note for step in steps for note in step.notes]),
@@ -42,8 +55,8 @@ class Scrubber:
     """A session, drawn at any one of its steps."""
 
     def __init__(self, session: Session) -> None:
-        self._steps, self._setup = session.steps, session._conversation.turn.setup
-        self._names = Names.of(self._setup)
+        self._steps, self._setup = session.steps, session._conversation.state.setup
+        self._names = PathNames.of(self._setup)
         self._stacks, self._marks = [stacked(step.context) for step in self._steps], _marks(self._steps)
 
     def at(self, number: int) -> Markup:
@@ -76,7 +89,7 @@ class Scrubber:
                 yield word, context.label(item, names), context.why(item, loads, names), context.size(item)
 
 
-def title(step: Step, names: Names) -> str:
+def title(step: Step, names: PathNames) -> str:
     return "the start" if step.event is None else clipped(str(step.event.with_paths(names)))
 
 
@@ -111,7 +124,7 @@ def _fates(steps: Sequence[Step], number: int) -> tuple[Sequence[Item], Sequence
     return list(context.folded(lost)), kept, list(context.folded(added))
 
 
-def _row(steps: Sequence[Step], number: int, names: Names) -> tuple[str | int, ...]:
+def _row(steps: Sequence[Step], number: int, names: PathNames) -> tuple[str | int, ...]:
     step, (lost, kept, added) = steps[number], _fates(steps, number)
     said: list[str] = []
     for sign, colour, items in (("−", RED, lost), ("=", markup.GREY, kept), ("+", GREEN, added)):
@@ -139,7 +152,7 @@ def _row(steps: Sequence[Step], number: int, names: Names) -> tuple[str | int, .
     )
 
 
-def failures(step: Step, names: Names) -> list[str]:
+def failures(step: Step, names: PathNames) -> list[str]:
     return [f"{names(made.path)}: {clause(made, names)}" for made in step.decisions if made.reason in _FAILURES]
 
 

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from ctxsim.analysis.names import Names
+from ctxsim.analysis.names import PathNames
+from ctxsim.engine.config.setup import Setup
 from ctxsim.engine.items import Item, Kind
-from ctxsim.engine.setup import Setup
-from ctxsim.widgets import charts
-from ctxsim.widgets.markup import Markup
+from ctxsim.report.html import charts
+from ctxsim.report.html.markup import Markup
 
 START, LATER, MEMORY = "instructions at the start", "instructions loaded later", "memory"
 FILES, CONVERSATION = "files read", "conversation"
@@ -60,7 +60,7 @@ def stacked(items: Iterable[Item]) -> Counter[str]:
 
 
 def method(setup: Setup) -> str:
-    launch, folder = setup.launch, Names.of(setup).from_home(setup.cwd)
+    launch, folder = setup.launch, PathNames.of(setup).from_home(setup.cwd)
     scope = ", project only" * launch.project_only
     return (
         f"Claude Code {launch.client.version} in {folder}, {launch.mode} mode{scope}; tokens by {launch.counter.name}"
@@ -71,6 +71,6 @@ def clipped(text: str, length: int = 120) -> str:
     return text if len(text) <= length else f"{text[: length - 1]}…"
 
 
-def some(files: Sequence[str], names: Names, shown: int = 1) -> str:
+def some(files: Sequence[str], names: PathNames, shown: int = 1) -> str:
     rest = len(files) - shown
     return ", ".join(map(names, files[:shown])) + f" and {rest:,} more" * (rest > 0)

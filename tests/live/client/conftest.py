@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import ctxsim
-from ctxsim.engine.clients import CLIENTS
+from ctxsim.engine.tables.clients import CLIENTS
 from ctxsim.live import builds, case, sandbox
 from tests.support.trees import fingerprint
 

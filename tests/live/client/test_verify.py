@@ -7,7 +7,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from ctxsim.engine.clients import CLIENTS
+from ctxsim.engine.tables.clients import CLIENTS
 
 pytestmark = pytest.mark.client
 

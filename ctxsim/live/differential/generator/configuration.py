@@ -2,7 +2,7 @@
 
 import json
 
-from ctxsim.fs import paths
+from ctxsim import paths
 from ctxsim.live.case import HOME
 from ctxsim.live.differential.generator import patterns
 from ctxsim.live.differential.generator.draft import MANAGED, Draft

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, TypeVar
 
-from ctxsim.fs import paths
+from ctxsim import paths
 from ctxsim.live.case import HOME, PROJECT
 
 T = TypeVar("T")

@@ -2,7 +2,7 @@
 
 import re
 
-from ctxsim.fs import paths
+from ctxsim import paths
 from ctxsim.live.case import HOME
 from ctxsim.live.differential.generator import patterns, prose
 from ctxsim.live.differential.generator.draft import MANAGED, Draft, frontmatter

@@ -1,6 +1,6 @@
 """Git, the launch folder, and the folders and source files of a project."""
 
-from ctxsim.fs import paths
+from ctxsim import paths
 from ctxsim.live.case import HOME, PROJECT
 from ctxsim.live.differential.generator.draft import Draft
 

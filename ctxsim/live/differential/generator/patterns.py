@@ -2,7 +2,7 @@
 
 import json
 
-from ctxsim.fs import paths
+from ctxsim import paths
 from ctxsim.live.differential.generator.draft import Draft
 
 # For the path a/b/x.ts: {top} is a, {folder} is a/b, {last} is b, {name} is x.ts, {stem} is x and {ending} is .ts.

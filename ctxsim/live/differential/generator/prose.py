@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ctxsim.fs import paths
+from ctxsim import paths
 from ctxsim.live.case import HOME
 from ctxsim.live.differential.generator.draft import Draft
 

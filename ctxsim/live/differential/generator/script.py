@@ -3,7 +3,7 @@
 import re
 import shlex
 
-from ctxsim.fs import paths
+from ctxsim import paths
 from ctxsim.fs.memory import Memory
 from ctxsim.live import case
 from ctxsim.live.differential.generator import hooks, layout, patterns, prose

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from ctxsim.fs import paths
+from ctxsim import paths
 from ctxsim.live.differential.generator import hooks, instructions, patterns
 from ctxsim.live.differential.generator.draft import MANAGED, Draft, frontmatter
 

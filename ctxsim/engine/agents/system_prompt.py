@@ -1,0 +1,113 @@
+"""What the set-up puts in the main conversation's system prompt: flags, `--agent`, and the output style."""
+
+from collections.abc import Iterable, Iterator
+
+from ctxsim import paths
+from ctxsim.engine.agents import agents
+from ctxsim.engine.catalog import agent_files, definitions
+from ctxsim.engine.catalog.agent_files import Agent
+from ctxsim.engine.catalog.definitions import Definition
+from ctxsim.engine.catalog.plugins import Plugin
+from ctxsim.engine.config.setup import Switch
+from ctxsim.engine.decisions import Decision, Reason
+from ctxsim.engine.items import Item, Scope
+from ctxsim.engine.state.state import State
+from ctxsim.errors import CtxsimError
+from ctxsim.text.javascript import trim
+
+_OWN_STYLES = ("Explanatory", "Learning", "Proactive", "Concise")
+_STYLE_WRAPPING = 30
+
+
+def settle(state: State, plugins: Iterable[Plugin]) -> None:
+    """Done once for each process: a compaction and /clear change none of this."""
+    extras, dialect = state.extras, state.client.extras
+    extras.agent = agent = _main_agent(state)
+    state.tools = agent.tools if agent else None
+    base = list(from_flag(state, "--system-prompt"))
+    if agent and not base:
+        base = [*agents.prompt(state, agent), *agents.remembered(state, agent)]
+    state.has_own_prompt = not base
+    extras.style = _style(state, plugins, Switch(base[0].name or "") if base and not dialect.style_in_history else None)
+    style = [extras.style] if extras.style and not dialect.style_in_history else []
+    extras.system = (*extras.catalog.servers, *base, *style, *from_flag(state, "--append-system-prompt"))
+
+
+def send_style(state: State) -> None:
+    """Where the style is a message, send it unless it is the latest that was sent."""
+    style = state.extras.style
+    if style and state.client.extras.style_in_history:
+        latest = next((item for item in reversed(state.log) if item.kind == "output_style"), None)
+        if latest != style:
+            state.add(style)
+
+
+def from_flag(state: State, flag: str) -> Iterator[Item]:
+    """The text of `flag`, or of the file that `flag-file` names."""
+    arguments = state.setup.launch.arguments
+    text, path = arguments.last(flag), None
+    if (file := arguments.last(f"{flag}-file")) is not None:
+        if text is not None:
+            raise CtxsimError(f"The client takes {flag} or {flag}-file, not both.")
+        path = paths.join(state.setup.cwd, file)
+        if (text := state.fs.text(path)) is None:
+            raise CtxsimError(f"The client's {flag}-file names {path}, which is not a readable file.")
+        state.decide(Decision(path, Reason.SYSTEM_PROMPT, f"the file of {flag}-file"))
+    if text:
+        yield Item("system_prompt", path, text, state.world.count(text), Reason.SYSTEM_PROMPT, name=flag)
+
+
+def _main_agent(state: State) -> Agent | None:
+    name = state.setup.launch.arguments.last("--agent") or state.setup.settings.value("agent")
+    agent = agent_files.named(state.extras.catalog.agents, name) if name else None
+    if name and agent is None:
+        state.note(f"There is no agent {name}, so the client starts without one.")
+    return agent
+
+
+def _style(state: State, plugins: Iterable[Plugin], displaced_by: Switch | None) -> Item | None:
+    setup = state.setup
+    setting = setup.settings.highest("outputStyle")
+    if setting is None or setting.value == "default":
+        return None
+    found = next((style for style in _styles(state, plugins) if style[0] == setting.value), None)
+    if off := setup.bare or setup.safe_mode or displaced_by:
+        state.decide(off.skips(found[1].path if found else setting.value))
+        return None
+    if found is None:
+        if setting.value in _OWN_STYLES:
+            return Item("output_style", None, None, 0, Reason.SYSTEM_PROMPT, size_known=False, name=setting.value)
+        state.decide(
+            definitions.malformed(f"{setting.layer.path}#outputStyle", "no style has that name", setting.place)
+        )
+        return None
+    name, definition, scope = found
+    text = trim(definition.body)
+    tokens = state.world.count(text)
+    state.decide(Decision(definition.path, Reason.SYSTEM_PROMPT, "the output style", (setting.place,), tokens=tokens))
+    return Item(
+        "output_style",
+        definition.path,
+        text,
+        tokens,
+        Reason.SYSTEM_PROMPT,
+        wrapping=_STYLE_WRAPPING,
+        scope=scope,
+        name=name,
+    )
+
+
+def _styles(state: State, plugins: Iterable[Plugin]) -> Iterator[tuple[str, Definition, Scope | None]]:
+    """In the order of precedence."""
+    roots = sorted(
+        definitions.roots(state.world, "output-styles", state.decisions), key=lambda root: root.scope == "user"
+    )
+    places: list[tuple[str, Scope | None, str]] = [(root.folder, root.scope, "") for root in roots]
+    for plugin in plugins:
+        places += (
+            (place, None, f"{plugin.name}:") for place in plugin.places("outputStyles", "output-styles", replaces=True)
+        )
+    for place, scope, prefix in places:
+        for path in definitions.markdown_files(state.fs, place):
+            if definition := definitions.read(state.world, path, state.decisions):
+                yield prefix + (definition.text("name") or paths.name(path).removesuffix(".md")), definition, scope

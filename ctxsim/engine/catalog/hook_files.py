@@ -1,0 +1,108 @@
+"""The hooks that settings, plugins and frontmatter declare, and which of them are switched on."""
+
+import shlex
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from ctxsim.engine.catalog.definitions import Definition, malformed
+from ctxsim.engine.catalog.plugins import Plugin
+from ctxsim.engine.config import hook_shapes, json_files
+from ctxsim.engine.config.setup import Setup, Switch
+from ctxsim.engine.decisions import Decision, Place
+from ctxsim.engine.items import Scope
+from ctxsim.engine.world import World
+from ctxsim.errors import CtxsimError
+
+_MAX_HOOKS = 2_000
+
+
+@dataclass(frozen=True)
+class Hook:
+    event: str
+    matcher: str
+    command: str
+    """For a handler of another type, its prompt, address or tool."""
+    is_shell: bool
+    condition: str | None
+    is_async: bool
+    once: bool
+    place: Place
+    scope: Scope | None
+    root: str | None = None
+    """The folder of its plugin or skill."""
+
+
+def discover(world: World, plugins: Iterable[Plugin], decisions: list[Decision]) -> tuple[Hook, ...]:
+    declared: list[Hook] = []
+    for setting in world.setup.settings.each("hooks"):
+        layer = setting.layer
+        scope = None if layer.source == "flag" else layer.source
+        declared += _hooks(hook_shapes.sort_out(setting.value)[0], layer.path, layer.text, scope)
+    for plugin in plugins:
+        for path, table in plugin.hooks:
+            declared += _hooks(table, path, world.fs.text(path) or "", None, plugin.root)
+    return _allowed(world.setup, declared, decisions)
+
+
+def in_frontmatter(
+    setup: Setup, definition: Definition, scope: Scope | None, root: str | None, decisions: list[Decision]
+) -> tuple[Hook, ...]:
+    if definition.values.get("hooks") is None:
+        return ()
+    table, faults = hook_shapes.sort_out(definition.values["hooks"])
+    if faults:
+        decisions.append(malformed(f"{definition.path}#hooks", faults[0].problem, definition.place("hooks")))
+        if not setup.client.extras.spares_sound_hooks:
+            return ()
+    return _allowed(setup, _hooks(table, definition.path, "", scope, root), decisions)
+
+
+def _hooks(
+    table: hook_shapes.Table, path: str, text: str, scope: Scope | None, root: str | None = None
+) -> Iterator[Hook]:
+    if sum(map(len, table.values())) > _MAX_HOOKS:
+        raise CtxsimError(f"{path} declares more than {_MAX_HOOKS:,} hooks.")
+    for event, handlers in table.items():
+        for matcher, handler in handlers:
+            command = handler[hook_shapes.SUBJECT_KEYS[handler["type"]]]
+            place = Place(path, json_files.line_of(text, event, command))
+            if handler["type"] == "command" and "args" in handler:
+                command = shlex.join([command, *map(str, handler["args"])])
+            is_shell = handler["type"] == "command" and handler.get("shell", "bash") == "bash"
+            yield Hook(
+                event,
+                matcher,
+                command,
+                is_shell,
+                handler.get("if"),
+                handler.get("async", False),
+                handler.get("once", False),
+                place,
+                scope,
+                root,
+            )
+
+
+def _allowed(setup: Setup, hooks: Iterable[Hook], decisions: list[Decision]) -> tuple[Hook, ...]:
+    every, unmanaged = _switches(setup)
+    allowed = []
+    for hook in hooks:
+        if off := every or (unmanaged if hook.scope != "managed" else None):
+            decisions.append(off.skips(f"{hook.place.path}#{hook.event}"))
+        else:
+            allowed.append(hook)
+    return tuple(allowed)
+
+
+def _switches(setup: Setup) -> tuple[Switch | None, Switch | None]:
+    """What turns off all hooks, and what turns off all but the managed ones."""
+    counted = [
+        setting
+        for setting in setup.settings.each("disableAllHooks")
+        if setting.value or setting.layer.source != "project" or setup.client.extras.project_can_enable_hooks
+    ]
+    disabled = Switch("disableAllHooks", (counted[-1].place,)) if counted and counted[-1].value else None
+    only = setup.settings.highest("allowManagedHooksOnly", sources=["managed"])
+    managed_only = Switch("allowManagedHooksOnly", (only.place,)) if only and only.value else None
+    every = setup.bare or (disabled if disabled and counted[-1].layer.source == "managed" else None)
+    return every, disabled or managed_only or setup.safe_mode

@@ -1,0 +1,43 @@
+"""The `claudeMdExcludes` setting."""
+
+import re
+
+from ctxsim import paths
+from ctxsim.engine.config.settings import Setting, Settings
+from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.errors import CtxsimError
+from ctxsim.fs.interface import FileSystem
+from ctxsim.text.patterns import globs
+
+
+class Excludes:
+    def __init__(self, settings: Settings, fs: FileSystem) -> None:
+        self._patterns = [
+            (pattern, setting)
+            for setting in settings.strings("claudeMdExcludes")
+            for pattern in _spellings(setting.value, fs)
+        ]
+        self._found: dict[str, Setting | None] = {}
+
+    def drop(self, path: str, chain: tuple[Place, ...] = ()) -> Decision | None:
+        if path not in self._found:
+            self._found[path] = next((by for pattern, by in self._patterns if _matches(pattern, path, by)), None)
+        setting = self._found[path]
+        return Decision(path, Reason.EXCLUDED, setting.value, (*chain, setting.place)) if setting else None
+
+
+def _matches(pattern: str, path: str, setting: Setting) -> bool:
+    try:
+        return globs.matches(pattern, path)
+    except CtxsimError as error:
+        raise CtxsimError(f"{setting.place.path}: {error}") from None
+
+
+def _spellings(pattern: str, fs: FileSystem) -> list[str]:
+    """An absolute pattern also counts with the links in its fixed folders followed (excludes-linked-prefix)."""
+    pattern = pattern.replace("\\", "/")
+    if not paths.is_absolute(pattern):
+        return [pattern]
+    folder = paths.parent(re.split(r"[*?\[{]", pattern, maxsplit=1)[0])
+    real = fs.real(paths.join(folder))
+    return [pattern] if real in (None, folder) else [pattern, f"{real}{pattern[len(folder) :]}"]

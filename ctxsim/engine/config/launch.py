@@ -1,0 +1,31 @@
+"""How the client is started: everything that a simulation depends on, apart from the files."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ctxsim.engine.config.arguments import Arguments
+from ctxsim.engine.config.assumptions import Assumptions
+from ctxsim.engine.tables.clients import Client, Mode
+from ctxsim.tokens import Counter
+
+
+@dataclass(frozen=True)
+class Launch:
+    client: Client
+    mode: Mode
+    counter: Counter
+    folder: str
+    """The launch folder as the user named it, which may be through a link."""
+    home: str
+    managed_dir: str
+    env: Mapping[str, str]
+    arguments: Arguments
+    approve_imports: bool = False
+    project_only: bool = False
+    remark: str | None = None
+    """Says so if `client` is not the version that was asked for."""
+    assumed: Assumptions = field(default_factory=Assumptions)
+
+    @property
+    def window(self) -> int:
+        return self.assumed.window or self.client.extras.window

@@ -1,0 +1,235 @@
+"""What one trigger loads: nested instruction files, and the rules whose `paths` match."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from ctxsim import paths
+from ctxsim.engine.config.setup import Setup, Switch
+from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.engine.instructions import copies, places, visits
+from ctxsim.engine.instructions.copies import Holder
+from ctxsim.engine.instructions.loader import Found
+from ctxsim.engine.instructions.places import Slot
+from ctxsim.engine.instructions.visits import Visit
+from ctxsim.engine.items import Item
+from ctxsim.engine.state.seen_files import SeenAs
+from ctxsim.engine.state.state import State
+from ctxsim.engine.world import World, cached_per_world
+from ctxsim.text.patterns.pattern_set import Pattern
+
+_SLOT_NAMES = {slot.path.split("/")[1] for slot in places.folder_slots(paths.ROOT)}
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    file: Found
+    pattern: Pattern | None = None
+
+    @property
+    def chain(self) -> tuple[Place, ...]:
+        matched = (Place(self.file.path, self.pattern.line),) if self.pattern else ()
+        return (*self.file.imported_by, *matched)
+
+
+class Stop(NamedTuple):
+    """One slot on a trigger's route."""
+
+    made: Visit
+    base: str | None
+    """For a rules folder, where its patterns count from."""
+    takes_plain: bool
+    """Whether files without `paths` load here, and did not at the start."""
+
+
+class Trial(State):
+    """A turn that is played for each of many files. It records nothing for empty folders and rules that miss."""
+
+    @staticmethod
+    def of(state: State) -> "Trial":
+        trial = Trial.__new__(Trial)
+        vars(trial).update(vars(state))
+        return trial
+
+
+def trigger(state: State, path: str) -> list[Item]:
+    """Load what the model's touching `path` calls for, and return it."""
+    loaded = load(state, path)
+    state.add(*loaded)
+    return loaded
+
+
+def load(state: State, path: str) -> list[Item]:
+    """A trigger whose files the caller puts in their place."""
+    if off := switched_off(state.setup):
+        state.decide(Decision(path, Reason.NO_TRIGGER, f"{off.name} turns lazy loading off", off.chain))
+        return []
+    if not all(map(state.setup.is_working, (path, _aim(state.world, path)))):
+        state.decide(Decision(path, Reason.NO_TRIGGER, "it lies outside the launch folder"))
+        return []
+    real = _as_triggered(state.world, path)
+    return [item for candidate in _candidates(state, path, real) if (item := _admit(state, candidate, real))]
+
+
+def switched_off(setup: Setup) -> Switch | None:
+    return setup.instructions_off or setup.attachments_off
+
+
+def _as_triggered(world: World, path: str) -> str:
+    """A path counts as given, unless it is in the launch folder only through a link (symlink-launch-folder)."""
+    prefix = _nesting_prefix(world.setup)
+    if path.startswith(prefix) or not world.fs.is_folder(paths.parent(path)):  # symlink-launch-missing-folder
+        return path
+    resolved = world.fs.in_real_folder(path)
+    return resolved if resolved.startswith(prefix) else path
+
+
+def _as_matched(setup: Setup, path: str, base: str) -> str:
+    """What the patterns that count from `base` are tried on (worktree-file-matches-as-in-main)."""
+    worktrees = paths.child(setup.cwd, ".claude/worktrees/")
+    if setup.client.skips_worktree_folders and path.startswith(worktrees) and paths.is_within(setup.cwd, base):
+        path = paths.join(setup.cwd, path.removeprefix(worktrees).partition("/")[2] or path)
+    return paths.relative(path, base)
+
+
+def note_copy(state: State, item: Item) -> None:
+    """Record that an instruction file's text is in context."""
+    held = dict(state.copies)
+    held.pop(item.path or "", None)  # so that the latest comes last
+    state.copies = held | {item.path or "": item.text or ""}
+
+
+def _aim(world: World, path: str) -> str:
+    """Where `path` leads, even if it is a broken link (symlink-broken-leaves-project)."""
+    real, entry = world.fs.destination(path), world.fs.lstat(path)
+    is_broken = entry is not None and entry.kind == "link" and world.fs.real(path) is None
+    return world.fs.destination(paths.join(paths.parent(real), entry.target)) if entry and is_broken else real
+
+
+def _nesting_prefix(setup: Setup) -> str:
+    return setup.cwd if setup.client.nests_by_name_prefix else paths.child(setup.cwd, "")
+
+
+def nested_folders(setup: Setup, folder: str) -> tuple[str, ...]:
+    """Those whose instruction files load for a file in `folder`, from the top down."""
+    cwd, client, prefix = setup.cwd, setup.client, _nesting_prefix(setup)
+    folders = tuple(name for name in paths.lineage(folder) if name != cwd and name.startswith(prefix))
+    if client.skips_worktree_folders and len(folders) > 2 and folders[1] == paths.child(cwd, ".claude/worktrees"):
+        return folders[3:]
+    return folders
+
+
+@cached_per_world
+def occupied_folders(world: World, folder: str) -> tuple[str, ...]:
+    """`nested_folders`, without those whose slots are surely empty."""
+    return tuple(nested for nested in nested_folders(world.setup, folder) if _is_occupied(world, nested))
+
+
+@cached_per_world
+def _is_occupied(world: World, folder: str) -> bool:
+    real = world.fs.real(folder)
+    return real is not None and any(world.fs.entry(paths.child(real, name)) for name in _SLOT_NAMES)
+
+
+@cached_per_world
+def route(world: World, folders: tuple[str, ...]) -> list[Stop]:
+    """Where the client looks, in order, for a trigger that has these nested folders."""
+    first, seen = _user_and_managed_stops(world)
+    stops, seen = list(first), dict(seen)
+    for nested in folders:
+        main, dot, rules, local = places.folder_slots(nested)
+        for slot in (main, dot, local, rules):
+            made = _visit(world, slot, places.closed(world.setup, slot), seen)
+            stops.append(Stop(made, nested if slot.is_rules else None, takes_plain=True))
+    for base, slot, closed in _ancestors_rules(world):
+        stops.append(Stop(_visit(world, slot, closed, seen), base, takes_plain=False))
+    return stops
+
+
+@cached_per_world
+def _user_and_managed_stops(world: World) -> tuple[list[Stop], dict[str, str]]:
+    setup, seen = world.setup, dict[str, str]()
+    slots = (places.managed_slots(setup)[1], places.user_slots(setup)[1])
+    made = [_visit(world, slot, places.closed(setup, slot), seen) for slot in slots]
+    return [Stop(one, setup.cwd, takes_plain=False) for one in made], seen
+
+
+@cached_per_world
+def _ancestors_rules(world: World) -> list[tuple[str, Slot, Decision | None]]:
+    slots = {folder: places.folder_slots(folder)[2] for folder in paths.lineage(world.setup.cwd)}
+    return [(folder, slot, places.closed_on_walk(world.setup, slot)) for folder, slot in slots.items()]
+
+
+def _visit(world: World, slot: Slot, closed: Decision | None, seen: dict[str, str]) -> Visit:
+    return Visit((), (closed,), {}, frozenset()) if closed else visits.visit(world, slot, seen)
+
+
+def _candidates(state: State, given: str, real: str) -> Iterator[Candidate]:
+    folder = paths.parent(real)
+    folders = occupied_folders(state.world, folder) if isinstance(state, Trial) else nested_folders(state.setup, folder)
+    for made, base, takes_plain in route(state.world, folders):
+        state.decisions += made.decisions
+        if not made.found:
+            continue
+        if base is None:
+            yield from map(Candidate, made.found)
+            continue
+        if takes_plain:
+            state.note_rule_order(made.plain)
+            yield from map(Candidate, made.plain)
+        path = given if paths.is_within(given, base) else real  # symlink-launch-pattern-as-given
+        yield from _matching(state, made, _as_matched(state.setup, path, base))
+
+
+def _matching(state: State, made: Visit, relative: str) -> list[Candidate]:
+    rules = made.conditional
+    if isinstance(state, Trial):
+        rules = [rules[number] for number in made.index.matching(relative)]
+    matched = []
+    for file, conditions in rules:
+        if pattern := conditions.match(relative):
+            matched.append(Candidate(file, pattern))
+        else:
+            state.decide(file.waiting(state.world, Reason.NO_MATCH, relative))
+    state.note_rule_order([candidate.file for candidate in matched])
+    return matched
+
+
+def _denial_after_cd(state: State, file: Found) -> Decision | None:
+    """The loader has tried the deny rules from the launch folder only (deny-hides-instructions-after-cd)."""
+    folder = state.shell_folder
+    if folder == state.setup.cwd or not state.client.deny_rules_hide_instructions or file.scope in ("managed", "user"):
+        return None
+    for path in (file.path, *(importer.path for importer in file.imported_by)):
+        if denied := state.world.denials.of_path(path, "Read", chain=file.imported_by, folder=folder):
+            return replace(denied, path=file.path)
+    return None
+
+
+def _admit(state: State, candidate: Candidate, trigger: str) -> Item | None:
+    file, world = candidate.file, state.world
+    if not state.allow_unless(_denial_after_cd(state, file)):
+        return None
+    known = state.seen_files.get(file.path)
+    if known and known.blocks_loading:
+        state.decide(
+            Decision(file.path, Reason.ALREADY_LOADED if known.item else Reason.SEEN_BY_MODEL, "", candidate.chain)
+        )
+        return None
+    reason = file.reason(Reason.PATH_GLOB_MATCH if candidate.pattern else Reason.NESTED_TRAVERSAL)
+    item = file.item(world, reason, lazy=True)
+    held = copies.holder(state, file.path, file.text) if world.client.skips_text_in_context else None
+    if held is not Holder.MAIN_CHECKOUT:
+        # Under a second name, a startup file competes in a compaction (compact-restores-second-name).
+        is_startup = held is Holder.START and any(copy.path == file.path for copy in state.start_copies)
+        how = SeenAs.STARTUP if is_startup else SeenAs.LAZY
+        state.remember(file.path, how, partial=file.source.document.altered, item=item)
+    if held:
+        state.decide(Decision(file.path, Reason.ALREADY_LOADED, "", candidate.chain))
+        return None
+    note_copy(state, item)
+    patterns = file.source.conditions.patterns if candidate.pattern and file.source.conditions else ()
+    state.decide(
+        Decision(file.path, reason, trigger, candidate.chain, patterns, item.tokens, matched=candidate.pattern)
+    )
+    return item

@@ -1,0 +1,154 @@
+"""Following a file's `@` imports, and searching a rules folder."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ctxsim import paths
+from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.engine.instructions import sources
+from ctxsim.engine.instructions.sources import Source
+from ctxsim.engine.items import Item, Scope
+from ctxsim.engine.world import World, cached_per_world
+from ctxsim.text.patterns.pattern_set import Pattern
+
+_REFUSED_TOKENS = {
+    "first_character": Reason.BAD_FIRST_CHARACTER,
+    "punctuation": Reason.TRAILING_PUNCTUATION,
+    "html_block": Reason.HIDDEN_BY_HTML,
+}
+
+
+@dataclass(frozen=True)
+class Found:
+    """A file that has text to give. Whether it enters the context is for the caller to decide."""
+
+    path: str
+    scope: Scope
+    source: Source
+    imported_by: tuple[Place, ...]
+
+    @property
+    def text(self) -> str:
+        return self.source.document.text
+
+    def reason(self, unless_imported: Reason) -> Reason:
+        return Reason.INCLUDE if self.imported_by else unless_imported
+
+    def item(self, world: World, reason: Reason, *, lazy: bool) -> Item:
+        wrapping = world.client.wrapping
+        return Item(
+            "instructions",
+            self.path,
+            self.source.document.lead + self.text if lazy else self.text,
+            world.count(self.text),
+            reason,
+            wrapping=wrapping.lazy_file if lazy else wrapping.startup_file[self.scope],
+            scope=self.scope,
+            lazy=lazy,
+            imported_by=self.imported_by,
+        )
+
+    def waiting(self, world: World, reason: Reason, detail: str = "") -> Decision:
+        return Decision(self.path, reason, detail, *self._waits_for, world.count(self.text))
+
+    @cached_property
+    def _waits_for(self) -> tuple[tuple[Place, ...], tuple[Pattern, ...]]:
+        patterns = self.source.conditions.patterns if self.source.conditions else ()
+        return (*self.imported_by, *(Place(self.path, pattern.line) for pattern in patterns[:1])), patterns
+
+
+@dataclass
+class Loader:
+    """One pass over instruction files: the start, or one trigger. It visits each real file once."""
+
+    world: World
+    decisions: list[Decision]
+    approved: bool
+    """Whether files that are not the user's own may reach outside the launch folder."""
+    seen: dict[str, str] = field(default_factory=dict)
+    """Each path that is used up, and the path under which its file was first met."""
+    asked: set[str] = field(default_factory=set)
+    """Each path that has been looked up in `seen`."""
+
+    def file(self, path: str, scope: Scope, chain: tuple[Place, ...] = ()) -> list[Found]:
+        """The file and then its imports, depth first."""
+        source = self._open(path, scope, chain)
+        if isinstance(source, Decision):
+            self.decisions.append(source)
+            return []
+        found = [Found(path, scope, source, chain)]
+        folder = paths.parent(self.world.fs.destination(path))
+        for token in source.document.imports:
+            target = paths.locate(token.path, folder, self.world.setup.launch.home)
+            through = (*chain, Place(path, token.line))
+            if token.refusal:
+                self.decisions.append(Decision(target, _REFUSED_TOKENS[token.refusal], token.token, through))
+            else:
+                found += self.file(target, scope, through)
+        return found
+
+    def rules(self, folder: str, scope: Scope) -> list[Found]:
+        """Every rule in a rules folder and every import of one, whatever their `paths`."""
+        found = []
+        for rule in _listing(self.world, folder, scope, self.approved):
+            if isinstance(rule, Decision):
+                self.decisions.append(rule)
+            else:
+                found += self.file(rule, scope)
+        return found
+
+    def _open(self, path: str, scope: Scope, chain: tuple[Place, ...]) -> Source | Decision:
+        world, client = self.world, self.world.client
+        real = world.fs.real(path) or path
+        if len(chain) > client.import_hops:
+            return Decision(path, Reason.TOO_MANY_HOPS, str(client.import_hops), chain)
+        inside = paths.is_within(path, world.setup.cwd) and paths.is_within(real, world.setup.cwd)
+        if chain and not (inside or self.approved or scope == "user"):
+            return Decision(path, Reason.OUTSIDE_IMPORT, "", chain)
+        self.asked.update((path, real))
+        if first := self.seen.get(path) or self.seen.get(real):
+            return Decision(path, Reason.DUPLICATE, first, chain)
+        if scope != "managed" and (dropped := world.excludes.drop(path, chain)):
+            return dropped
+        if client.deny_rules_hide_instructions and scope not in ("managed", "user"):  # noqa: SIM102
+            if denied := world.denials.of_path(path, "Read", chain=chain):
+                return denied
+        extension = paths.extension(path)
+        refused = bool(extension) and extension not in client.text_extensions
+        source = Reason.REFUSED_EXTENSION if refused and world.fs.is_file(path) else sources.read(world, path)
+        if source is not Reason.MISSING and (not refused or client.refused_link_marks_target):
+            self.seen[path] = self.seen[real] = path
+        return Decision(path, source, extension if refused else "", chain) if isinstance(source, Reason) else source
+
+
+@cached_per_world
+def _listing(world: World, folder: str, scope: Scope, approved: bool) -> list[str | Decision]:
+    """The real path of each rule, in the order of loading, and a decision for each entry that is passed over."""
+    fs, visited = world.fs, set()
+
+    def leaves(path: str, real: str) -> bool:
+        entry = fs.lstat(path)
+        is_link = entry is not None and entry.kind == "link"
+        return is_link and scope != "user" and not approved and not paths.is_within(real, world.setup.cwd)
+
+    def visit(path: str) -> Iterator[str | Decision]:
+        real = fs.real(path)
+        if real is None:
+            yield Decision(path, Reason.MISSING)
+        elif leaves(path, real):
+            yield Decision(path, Reason.LINK_LEAVES_FOLDER, real)
+        elif fs.is_folder(real):
+            if real not in visited:
+                visited.add(real)
+                for name in fs.names(real):
+                    yield from visit(paths.child(path, name))
+        elif not path.endswith(".md"):
+            yield Decision(path, Reason.NOT_A_RULE)
+        else:
+            yield (scope != "managed" and world.excludes.drop(path)) or real
+
+    real = fs.real(folder)
+    if real and world.client.checks_linked_dot_claude and leaves(paths.parent(folder), real):
+        return [Decision(folder, Reason.LINK_LEAVES_FOLDER, real)]
+    return list(visit(folder))

@@ -1,0 +1,94 @@
+"""Auto memory: where its folder is, whether it is on, and how much of MEMORY.md loads."""
+
+import re
+from collections.abc import Iterator
+
+from ctxsim import paths
+from ctxsim.engine.config.setup import OFF, Setup, Switch
+from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.engine.instructions import memory_index, sources
+from ctxsim.engine.instructions.loader import Loader
+from ctxsim.engine.items import Item
+from ctxsim.engine.state.state import State
+from ctxsim.text.cutoff import cut
+from ctxsim.text.javascript import trim
+
+_NAME_LIMIT = 200
+_DISABLE = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
+
+
+def folder(setup: Setup) -> str:
+    chosen = setup.memory_directory
+    if isinstance(chosen, str) and chosen.startswith(("/", "~/")):
+        located = paths.locate(chosen, setup.cwd, setup.launch.home)
+        if paths.is_absolute(chosen) or not paths.is_within(setup.launch.home, located):
+            return located
+    name = setup.variable("CLAUDE_CODE_PROJECT_DIR_NAME")
+    if not (setup.variable("CLAUDE_CONFIG_DIR") and re.fullmatch(r"[A-Za-z0-9_-]+", name)):
+        name = project_name(setup.project_root)
+    return paths.join(setup.config_dir, "projects", name, "memory")
+
+
+def index_path(setup: Setup) -> str:
+    return paths.child(folder(setup), "MEMORY.md")
+
+
+def project_name(root: str) -> str:
+    """The name of a project's folder under `~/.claude/projects` (memory-folder-name, memory-folder-long)."""
+    units = memoryview(root.encode("utf-16", "surrogatepass")).cast("H")[1:]
+    name = re.sub(r"[^A-Za-z0-9]", "-", "".join(map(chr, units)))
+    if len(name) <= _NAME_LIMIT:
+        return name
+    hashed = 0
+    for unit in units:
+        hashed = (hashed * 31 + unit) % 2**32
+    number, digits = min(hashed, 2**32 - hashed), ""
+    while number:
+        number, digit = divmod(number, 36)
+        digits = "0123456789abcdefghijklmnopqrstuvwxyz"[digit] + digits
+    return f"{name[:_NAME_LIMIT]}-{digits or 0}"
+
+
+def switched_off(setup: Setup) -> Switch | None:
+    if off := setup.scope_off("auto_memory") or setup.safe_mode or setup.switch(_DISABLE):
+        return off
+    if trim(setup.variable(_DISABLE)).lower() in OFF:
+        return None
+    enabled = setup.settings.highest("autoMemoryEnabled")
+    return setup.bare or (Switch("autoMemoryEnabled", (enabled.place,)) if enabled and enabled.value is False else None)
+
+
+def write_missing_index(state: State) -> None:
+    """Some clients make an index of the topic files. It is written to the simulated disk only."""
+    path = index_path(state.setup)
+    if not state.client.generates_memory_index or switched_off(state.setup) or state.fs.lstat(path):
+        return
+    if text := memory_index.generate(state.world, paths.parent(path)):
+        state.put(path, text.encode(errors="replace"))
+        state.note("MEMORY.md is missing, so the client writes one from the topic files beside it.")
+
+
+def load(state: State, loader: Loader, reason: Reason) -> Iterator[Item]:
+    world, path = state.world, index_path(state.setup)
+    if off := switched_off(state.setup):
+        state.decide(off.skips(path))
+    elif path in loader.seen:
+        state.decide(Decision(path, Reason.DUPLICATE, loader.seen[path]))
+    elif isinstance(source := sources.read(world, path), Reason):
+        state.decide(Decision(path, source))
+    else:
+        document, wrapping = source.document, world.client.wrapping
+        kept = cut(document.text, world.client.memory_cutoff)
+        first_lost = document.source_lines[min(kept.kept_lines, len(document.source_lines) - 1)]
+        state.decide(Decision(path, reason, kept.by or "", (Place(path, first_lost),) if kept.by else ()))
+        around = wrapping.startup_file["auto_memory"] + wrapping.memory_line * kept.kept_lines
+        yield Item(
+            "instructions",
+            path,
+            kept.text,
+            world.count(kept.text),
+            reason,
+            wrapping=around + (wrapping.memory_warning[kept.by] if kept.by else 0),
+            scope="auto_memory",
+            cut=kept.by is not None,
+        )

@@ -1,0 +1,70 @@
+"""A skill's body as an invocation renders it."""
+
+import re
+import shlex
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ctxsim.engine import shell
+from ctxsim.engine.catalog.skill_files import SkillFile
+from ctxsim.engine.state.state import State
+from ctxsim.text.javascript import trim
+
+_COMMAND = re.compile(r"```!\s*?\n?(.*?)\n?```|(?<!\S)!`([^`]+)`", re.DOTALL)
+
+
+class Rendered(NamedTuple):
+    text: str
+    is_whole: bool
+    """False if it embeds a command whose output is unknown."""
+    failed_command: str | None
+
+
+def render(state: State, skill: SkillFile, arguments: str) -> Rendered:
+    text = substituted(skill.definition.body, arguments, skill.definition.names("arguments"))
+    folders = {
+        "CLAUDE_SKILL_DIR": skill.folder,
+        "CLAUDE_PROJECT_DIR": state.setup.cwd,
+        "CLAUDE_PLUGIN_ROOT": skill.plugin and skill.plugin.root,
+    }
+    for variable, folder in folders.items():
+        text = text.replace(f"${{{variable}}}", folder) if folder else text
+    outcomes: dict[str, shell.Outcome] = {}
+
+    def output(found: re.Match[str]) -> str:
+        command = trim(found[1] or found[2] or "")
+        outcomes[command] = shell.run(command, state.fs, folder=state.shell_folder, home=state.setup.launch.home)
+        return trim(outcomes[command].shown or "")
+
+    text = _COMMAND.sub(output, text) if "!`" in text or "`!" in text else text
+    failed = next((command for command, outcome in outcomes.items() if outcome.failed), None)
+    return Rendered(text, all(outcome.shown is not None for outcome in outcomes.values()), failed)
+
+
+def substituted(body: str, arguments: str, names: Sequence[str]) -> str:
+    """`body` with its placeholders filled (skill-arguments)."""
+    words = _words(arguments)
+    named = {name: index for index, name in enumerate(names) if not name.isdigit()}
+    any_name = "|".join(map(re.escape, named)) or "(?!)"
+    placeholder = rf"(\\?)\$(?:ARGUMENTS\[([0-9]{{1,9}})\]|([0-9]{{1,9}})(?!\w)|({any_name})(?![\[\w])|ARGUMENTS)"
+    filled = False
+
+    def fill(found: re.Match[str]) -> str:
+        nonlocal filled
+        index = found[2] or found[3]
+        if found[1] or (index and int(index) >= len(words)):
+            return found[0].removeprefix("\\")
+        filled = True
+        if found[4]:
+            return "".join(words[named[found[4]] :][:1])
+        return words[int(index)] if index else arguments
+
+    text = re.sub(placeholder, fill, body, flags=re.ASCII)
+    return text if filled or not arguments else f"{text}\n\n{arguments}"
+
+
+def _words(arguments: str) -> list[str]:
+    try:
+        return shlex.split(arguments)
+    except ValueError:
+        return arguments.split()

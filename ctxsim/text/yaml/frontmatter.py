@@ -1,0 +1,121 @@
+"""The block between `---` marks that opens an instruction file, a skill or an agent."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Literal
+
+from ctxsim.errors import CtxsimError
+from ctxsim.text.javascript import SPACE, WHITE_SPACE, length
+from ctxsim.text.yaml import yaml_plain
+
+if TYPE_CHECKING:
+    from frontmatter.default_handlers import YAMLHandler
+
+MAX_LENGTH = 131_072
+
+_OPENING = re.compile(rf"\A\ufeff?---{SPACE}*\n")
+
+
+@dataclass(frozen=True)
+class YamlDialect:
+    """Where clients differ in reading YAML."""
+
+    closing_bracket_needs_indent: bool
+    """A `]` on a line of its own must be indented if a comma or `[` precedes it (yaml-multiline-inline-list)."""
+    repairs_crlf_lines: bool
+    """A last, more careful attempt quotes values on lines that end in CRLF (yaml-repair-crlf)."""
+    repair_spares_commented_values: bool
+    """The repair leaves a quoted value or list alone when spaces or a comment follow (yaml-repair-commented)."""
+    longest_block: int | None = None
+    """A block of more UTF-16 units has no keys (frontmatter-length)."""
+
+
+@dataclass(frozen=True)
+class Frontmatter:
+    """A file's frontmatter. Equal texts share one instance, so its values must not be changed."""
+
+    status: Literal["none", "valid", "repaired", "broken"]
+    values: Mapping[str, object] = field(default_factory=dict)
+    """The top-level keys, with their YAML 1.2 values."""
+    lines: Mapping[str, int] = field(default_factory=dict)
+    """The line of each key in the file, from 1."""
+    string_lines: Mapping[tuple[str, str], int] = field(default_factory=dict, repr=False)
+
+    def line_of(self, key: str, text: str) -> int:
+        """The line of the string `text` under `key`, else of the key, else 1."""
+        return self.string_lines.get((key, text)) or self.lines.get(key, 1)
+
+
+def split(raw: str) -> tuple[str | None, str]:
+    """The YAML text, or None without frontmatter, and the body, which is a suffix of `raw`."""
+    opening = _OPENING.match(raw)
+    if not opening or (closer := raw.find("---", opening.end())) < 0:
+        return None, raw
+    text = raw[opening.end() : closer]
+    if len(text) <= MAX_LENGTH and _plain(text):
+        return text, raw[closer + len("---") :].lstrip(WHITE_SPACE)
+    return _handler().split(raw)
+
+
+def parse(raw: str, dialect: YamlDialect) -> Frontmatter:
+    """Read the frontmatter of a file's text, repairing it where the client does. Raises `CtxsimError` past a limit."""
+    text, body = split(raw)
+    if text is None:
+        return Frontmatter("none")
+    if dialect.longest_block and length(text) > dialect.longest_block:
+        return Frontmatter("broken")
+    if len(text) > MAX_LENGTH:
+        raise CtxsimError(f"The frontmatter is longer than {MAX_LENGTH:,} characters.")
+    closer = raw.rindex("---", 0, len(raw) - len(body))
+    return _parse(text, raw.count("\n", 0, closer - len(text)) + 1, dialect)
+
+
+_plain = lru_cache(maxsize=16)(yaml_plain.load)
+
+
+@lru_cache(maxsize=4096)
+def _parse(text: str, first_line: int, dialect: YamlDialect) -> Frontmatter:
+    valid = _plain(text) or _load(text, dialect)
+    document = valid or _repaired(text, dialect)
+    if not document:
+        return Frontmatter("broken")
+    return Frontmatter(
+        "valid" if valid else "repaired",
+        document.value if isinstance(document.value, dict) else {},
+        {key: first_line + line for key, line in document.key_lines.items()},
+        {
+            (key, string): first_line + line
+            for key, lines in document.string_lines.items()
+            for string, line in lines.items()
+        },
+    )
+
+
+def _load(text: str, dialect: YamlDialect) -> yaml_plain.Document | None:
+    from ctxsim.text.yaml import yaml_values
+
+    return yaml_values.load(text, closing_bracket_needs_indent=dialect.closing_bracket_needs_indent)
+
+
+def _repaired(text: str, dialect: YamlDialect) -> yaml_plain.Document | None:
+    from ctxsim.text.yaml import yaml_repair
+
+    attempts = yaml_repair.attempts(
+        text,
+        lambda value: document.value if (document := _load(value, dialect)) else None,
+        crlf_lines=dialect.repairs_crlf_lines,
+        spare_commented=dialect.repair_spares_commented_values,
+    )
+    return next(filter(None, (_load(attempt, dialect) for attempt in attempts)), None)
+
+
+@cache
+def _handler() -> YAMLHandler:
+    from frontmatter.default_handlers import YAMLHandler
+
+    # The first `---` closes the block wherever it stands, even inside a value (frontmatter-closing).
+    return YAMLHandler(fm_boundary=re.compile(rf"{_OPENING.pattern}|---{SPACE}*"))

@@ -1,0 +1,56 @@
+"""The attachments of a log that hold files or a hook's output."""
+
+import re
+from collections.abc import Mapping
+
+from ctxsim.engine.items import Scope
+from ctxsim.transcripts import calls
+from ctxsim.transcripts.records import Record, listed, text
+from ctxsim.transcripts.relocation import Relocation
+from ctxsim.transcripts.rounds import Attached, Load
+
+_SCOPES: Mapping[str, Scope] = {"Managed": "managed", "User": "user", "Local": "local", "AutoMem": "auto_memory"}
+_PLAIN_OUTPUT_ENTERS = ("SessionStart", "UserPromptSubmit", "UserPromptExpansion")
+_AGENTS_MD_HOOKS = ("tool.call", "prompt.mention")
+_HEADED_BY_PATH = re.compile(r"[^/\n]*? ((?:/|[A-Za-z]:\\)[^\n]*):\n\n(.*)", re.DOTALL)
+
+
+def startup_files(attachment: Record, relocate: Relocation) -> list[Load]:
+    return [
+        Load(relocate(text(file, "path")), text(file, "content"), _SCOPES.get(text(file, "type"), "project"))
+        for file in listed(attachment, "files")
+        if text(file, "path")
+    ]
+
+
+def lazy_files(attachment: Record, relocate: Relocation) -> list[Load]:
+    match attachment:
+        case {"type": "nested_memory", "path": str(path), "content": {"content": str(content)} as file} if path:
+            raw = text(file, "rawContent") or (None if file.get("contentDiffersFromDisk") else content)
+            parent = relocate(text(file, "parent")) if text(file, "parent") else None
+            scope = _SCOPES.get(text(file, "type"), "project")
+            return [Load(relocate(path), content, scope, raw, parent, by_pattern=bool(file.get("globs")))]
+        case {"type": "hook_additional_context", "hookName": str(name)} if name in _AGENTS_MD_HOOKS:
+            # A nested AGENTS.md comes from a built-in plugin, so it is logged as a hook's output.
+            headed = (_HEADED_BY_PATH.fullmatch(part) for part in hook_texts(attachment))
+            return [Load(relocate(found[1]), found[2], by_plugin=True) for found in headed if found]
+    return []
+
+
+def attached(attachment: Record, relocate: Relocation) -> Attached:
+    path = relocate(text(attachment, "filename"))
+    match attachment.get("content"):
+        case {"file": {"content": str(content)} as file}:
+            return Attached(path, content, calls.is_whole(file))
+    return Attached(path, None, whole=False)
+
+
+def hook_texts(attachment: Record) -> list[str]:
+    """What a hook's record put in context."""
+    if attachment["type"] == "hook_additional_context":
+        parts = listed(attachment, "content")
+    elif attachment["type"] == "hook_blocking_error":
+        parts = [text(attachment.get("blockingError"), "blockingError")]
+    else:
+        parts = [attachment.get("content")] if text(attachment, "hookEvent") in _PLAIN_OUTPUT_ENTERS else []
+    return [part for part in parts if isinstance(part, str) and part]

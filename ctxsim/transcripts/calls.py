@@ -1,0 +1,80 @@
+"""A tool call and its result, as an act."""
+
+import re
+
+from ctxsim.engine import events
+from ctxsim.engine.events import Event
+from ctxsim.transcripts.records import Record, listed, text, words
+from ctxsim.transcripts.relocation import Relocation
+from ctxsim.transcripts.rounds import Act, OtherCall
+
+_LINE_NUMBER = re.compile(r"^ *[0-9]+[\t→]", re.MULTILINE)
+
+
+def act(block: Record, record: Record, relocate: Relocation) -> Act:
+    """From a `tool_use` block of `record`."""
+    given, folder = block.get("input"), text(record, "cwd")
+    event = _event(text(block, "name"), given, folder, relocate)
+    made = Act(event, text(record, "timestamp") or None, relocate(folder), call_id=text(block, "id"))
+    if isinstance(event, events.Edit):
+        made.replacements = [
+            (text(edit, "old_string"), text(edit, "new_string"), -1 if edit.get("replace_all") else 1)
+            for edit in listed(given, "edits") or [given]
+            if isinstance(edit, dict)
+        ]
+        made.sent = "".join(old + new for old, new, _ in made.replacements)
+    elif isinstance(event, events.Write):
+        made.sent = text(given, "content") or text(given, "new_source")
+    return made
+
+
+def answer(made: Act, block: Record, outcome: object) -> None:
+    """Add a `tool_result` block, and the `toolUseResult` beside it, which a subagent's log lacks."""
+    made.failed = block.get("is_error") is True
+    has_media = any(text(part, "type") in ("image", "document") for part in listed(block, "content"))
+    made.result = None if has_media else words(block)
+    made.agent_id = text(outcome, "agentId")
+    match outcome:
+        case {"originalFile": str(before)}:
+            made.found = before
+        case {"type": "text", "file": {"content": str(content)} as file}:
+            made.result, made.found = content, content if is_whole(file) else None
+        case {"type": "file_unchanged"}:
+            made.result = ""
+        case _ if isinstance(made.event, events.Read) and made.result and not made.failed:
+            made.result = unnumbered(made.result)
+
+
+def is_whole(file: Record) -> bool:
+    return file.get("numLines") == file.get("totalLines")
+
+
+def unnumbered(lines: str) -> str:
+    return _LINE_NUMBER.sub("", lines)
+
+
+def _event(tool: str, given: object, folder: str, relocate: Relocation) -> Event:
+    written = text(given, "file_path") or text(given, "notebook_path") or text(given, "path")
+    path = relocate(written, folder)
+    if "\0" in path:
+        return OtherCall(tool)
+    match tool, given:
+        case "Read", _ if written:
+            return events.Read(path)
+        case "Write", {"content": str(content)} if written:
+            return events.Write(path, content)
+        case "NotebookEdit", _ if written:
+            return events.Write(path)
+        case "Edit" | "MultiEdit", _ if written:
+            return events.Edit(path)
+        case "Grep", _:
+            return events.Grep(path)
+        case "Glob", _:
+            return events.Glob(path)
+        case "Bash", {"command": str(command)}:
+            return events.Bash(relocate.in_text(command, shell=True))
+        case "Skill", {"skill": str(name)}:
+            return events.Skill(name, text(given, "args"))
+        case "Agent" | "Task", _:
+            return events.Subagent(text(given, "subagent_type") or "general-purpose")
+    return OtherCall(tool)

@@ -1,0 +1,81 @@
+"""A conversation's log, and those of its subagents."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from ctxsim.engine import events
+from ctxsim.engine.events import Event, ToolCall
+from ctxsim.transcripts import reader, records
+from ctxsim.transcripts.records import Skipped, text
+from ctxsim.transcripts.relocation import Relocation
+from ctxsim.transcripts.rounds import Act, Opening, OtherCall, Round
+
+Parts = Iterator[Opening | Round]
+Progress = Callable[[int, int], None]
+
+
+class Logs:
+    """They are read once."""
+
+    def __init__(self, path: str, relocate: Relocation) -> None:
+        self._path, self._relocate = path, relocate
+        self.skipped: Skipped = Counter()
+
+    def main(self, progress: Progress | None = None) -> Parts:
+        return reader.read(records.read(self._path, self.skipped, progress=progress), self._relocate, self.skipped)
+
+    def of_subagent(self, act: Act) -> Parts:
+        """Only a start, if its log is missing."""
+        agent = self._agents_by_call.get(act.call_id, f"agent-{act.agent_id}")
+        # Each log is given out once, so that one that names itself cannot loop.
+        path = self._unread.pop(agent, None)
+        if path is None:
+            self.skipped[records.NO_SUBAGENT_LOG] += 1
+        lines = records.read(str(path), self.skipped) if path else ()
+        return reader.read(lines, self._relocate, self.skipped, act.call_id)
+
+    def has_subagent(self, act: Act) -> bool:
+        """One that began and then failed has a log."""
+        return isinstance(act.event, events.Subagent) and (not act.failed or act.call_id in self._agents_by_call)
+
+    def before_edits(self) -> Iterator[tuple[str, str | None]]:
+        """Each file as the main conversation's writes and edits found it, or None where they created it."""
+        for record in records.read(self._path, Counter(), holding=b'"originalFile"'):
+            match record.get("toolUseResult"):
+                case {"filePath": str(path), "type": "create"}:
+                    yield self._relocate(path, text(record, "cwd")), None
+                case {"filePath": str(path), "originalFile": str(before)}:
+                    yield self._relocate(path, text(record, "cwd")), before
+
+    def events(self, parts: Parts | None = None) -> Iterator[Event]:
+        """What the simulation can play on any files. A call that failed is left out, unless it is a read."""
+        for part in parts or self.main():
+            if isinstance(part, Opening):
+                yield from [part.event] if part.event else ()
+                continue
+            for act in part.acts:
+                if self.has_subagent(act):
+                    inner = self.events(self.of_subagent(act))
+                    yield events.Subagent(act.event.subject, (one for one in inner if isinstance(one, ToolCall)))
+                elif not isinstance(act.event, OtherCall) and (not act.failed or isinstance(act.event, events.Read)):
+                    yield act.event
+
+    @cached_property
+    def _folder(self) -> Path:
+        return Path(self._path).with_suffix("") / "subagents"
+
+    @cached_property
+    def _unread(self) -> dict[str, Path]:
+        return {path.stem: path for path in self._folder.glob("agent-*.jsonl") if path.is_file()}
+
+    @cached_property
+    def _agents_by_call(self) -> dict[str, str]:
+        found = {}
+        for path in self._folder.glob("agent-*.meta.json"):
+            with suppress(OSError, ValueError):
+                found[text(json.loads(path.read_bytes()), "toolUseId")] = path.name.removesuffix(".meta.json")
+        return found

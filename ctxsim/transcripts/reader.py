@@ -1,0 +1,239 @@
+"""From a log's records to openings and rounds."""
+
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+
+from ctxsim.engine import events
+from ctxsim.transcripts import attachments, calls, store
+from ctxsim.transcripts.records import Record, Skipped, listed, text, words
+from ctxsim.transcripts.relocation import Relocation
+from ctxsim.transcripts.rounds import Act, Attached, Load, Opening, OtherCall, Round
+
+LOGS_LAZY_FILES, LOGS_EVERYTHING = (2, 1, 240), (2, 1, 358)
+"""The oldest clients seen to log the main conversation's lazy files, and startup files and those of subagents too."""
+
+_EXIT_RECORD = "cost-state"
+_MOST_HELD = 100
+"""Acts and openings that may wait for the model's next reply."""
+_NOT_A_PROMPT = re.compile(
+    r"<(command-name|local-command-|bash-|task-notification)|\[Request interrupted|/(compact|clear)(\s|$)"
+)
+
+
+def read(
+    records: Iterable[Record], relocate: Relocation, skipped: Skipped, delegated_by: str | None = None
+) -> Iterator[Opening | Round]:
+    """The start, and then the rest. For a subagent's log, `delegated_by` is the id of the call that began it."""
+    reader = _Reader(relocate, skipped, delegated_by)
+    for record in records:
+        reader.take(record)
+        yield from reader.ready
+        reader.ready.clear()
+    yield from (part for part in reader.held if isinstance(part, Opening) or part.acts)
+
+
+class _Reader:
+    def __init__(self, relocate: Relocation, skipped: Skipped, delegated_by: str | None) -> None:
+        self._relocate, self._skipped, self._delegated_by = relocate, skipped, delegated_by
+        self.ready: list[Opening | Round] = []
+        self.held: list[Opening | Round] = [Opening(None, None, None)]
+        """What has happened since the model's latest reply began. Later records still add to it."""
+        self._seen: set[int] = set()
+        self._files: deque[tuple[str, Load | Attached]] = deque(maxlen=_MOST_HELD)
+        """The latest that entered, each with the id of its record."""
+        self._version: str | None = None
+        self._time: str | None = None
+        self._reply: str | None = None
+        self._has_exited = False
+
+    def take(self, record: Record) -> None:
+        kind, uuid = text(record, "type"), text(record, "uuid")
+        if not uuid or kind not in ("user", "assistant", "attachment", "system"):
+            self._has_exited |= kind == _EXIT_RECORD and bool(self._seen)
+            self._skipped[f"record:{kind}"] += 1
+        elif record.get("isSidechain") and self._delegated_by is None:
+            self._skipped["record:sidechain"] += 1
+        elif hash(uuid) in self._seen:
+            self._skipped["record:repeated"] += 1
+        else:
+            self._advance(record)
+            self._seen.add(hash(uuid))
+            if kind == "assistant":
+                self._assistant(record)
+            elif kind == "user":
+                self._user(record)
+            elif kind == "attachment":
+                self._attachment(record)
+            else:
+                self._system(record)
+
+    def _advance(self, record: Record) -> None:
+        self._time = text(record, "timestamp") or self._time
+        earlier, self._version = self._version, store.version_of(record) or self._version
+        if not self._seen:
+            self.held = [Opening(None, self._time, self._version)]
+        elif self._has_exited or earlier not in (None, self._version):
+            self._has_exited = False
+            self._open(events.Resume()).inferred = True
+
+    def _assistant(self, record: Record) -> None:
+        message = record.get("message")
+        if text(message, "model") == "<synthetic>":  # the client's own words, for which no request was made
+            return
+        # Each block of a reply has a record of its own, and results may come between them.
+        if (reply := text(message, "id") or record["uuid"]) != self._reply:
+            self._release(answered=True)
+            self._reply = reply
+        for block in listed(message, "content"):
+            # A fork's log begins with the call that made it.
+            if text(block, "type") == "tool_use" and text(block, "id") != self._delegated_by:
+                act = calls.act(block, record, self._relocate)
+                if isinstance(act.event, OtherCall):
+                    self._skipped[f"tool:{act.event.called}"] += 1
+                self._add(act)
+
+    def _user(self, record: Record) -> None:
+        message = record.get("message")
+        results = [block for block in listed(message, "content") if text(block, "type") == "tool_result"]
+        for block in results:
+            if act := self._act(text(block, "tool_use_id")):
+                calls.answer(act, block, record.get("toolUseResult"))
+        if results:
+            return
+        said = words(message)
+        if record.get("isCompactSummary"):
+            if opening := self._opening(events.Compact):
+                opening.summary = said
+        elif not record.get("isMeta"):
+            self._prompt(said)
+        elif not listed(message, "content"):  # a remark of the client's; a skill's text comes in blocks
+            self._skipped["record:remark"] += 1
+        elif act := self._act(text(record, "sourceToolUseID")) or self._typed_skill():
+            act.body = said
+
+    def _prompt(self, said: str) -> None:
+        self._reply = None
+        if self._delegated_by is not None or _NOT_A_PROMPT.match(said):
+            return
+        is_skill = said.startswith("<command-message>")
+        if is_skill:
+            said = " ".join(re.findall(r"<command-(?:name|args)>([^<]*)", said)).strip()
+        self._add(Act(events.Prompt(self._relocate.in_text(said)), self._time, body="" if is_skill else None))
+
+    def _system(self, record: Record) -> None:
+        if text(record, "subtype") != "compact_boundary":
+            self._skipped[f"system:{text(record, 'subtype')}"] += 1
+            return
+        self._release(answered=False)
+        opening, about = self._open(events.Compact()), record.get("compactMetadata")
+        opening.automatic = text(about, "trigger") == "auto"
+        kept = listed(about.get("preservedMessages") if isinstance(about, dict) else None, "uuids")
+        opening.preserved = [file for uuid, file in self._files if uuid in kept]
+
+    def _attachment(self, record: Record) -> None:
+        given = record["attachment"] if isinstance(record.get("attachment"), dict) else {}
+        relocate, last = self._relocate, self.held[-1:]
+        returning = next((part for part in last if isinstance(part, Opening) and part.event == events.Compact()), None)
+        if loads := attachments.lazy_files(given, relocate):
+            self._files += ((record["uuid"], load) for load in loads)
+            (returning.brought_back if returning else self._round().loads).extend(loads)
+            return
+        match given:
+            case {"type": "instructions"}:
+                self._startup_files(given)
+            case {"type": "file", "filename": str(path)} if path and "\0" not in path:
+                file = attachments.attached(given, relocate)
+                self._files.append((record["uuid"], file))
+                (returning.brought_back if returning else self._round().attached).append(file)
+            case {"type": "compact_file_reference", "filename": str(path)} if returning:
+                returning.brought_back.append(relocate(path))
+            case {"type": "invoked_skills", "skills": list(skills)} if returning:
+                returning.skills += ((text(skill, "name"), text(skill, "content")) for skill in skills)
+            case {"type": "edited_text_file", "filename": str(path), "snippet": str(lines)}:
+                self._round().notices.append((relocate(path), calls.unnumbered(lines)))
+            case {"type": "hook_success" | "hook_additional_context" | "hook_blocking_error"}:
+                self._hook(given)
+            case {"type": "queued_command"}:
+                self._prompt(words(given, "prompt"))
+            case _:
+                self._skipped[f"attachment:{text(given, 'type')}"] += 1
+
+    def _startup_files(self, given: Record) -> None:
+        opening = self._opening()
+        if given.get("changed") and not (opening and opening.event == events.Resume()):
+            # It is logged after the prompt that follows the resume.
+            opening = Opening(events.Resume(), self._time, self._version)
+            self.held.insert(len(self.held) - isinstance(next(reversed(self.held), None), Round), opening)
+        if opening is None:
+            self._skipped["attachment:instructions"] += 1
+            return
+        opening.startup, opening.inferred = attachments.startup_files(given, self._relocate), False
+        opening.removed = [self._relocate(path) for path in listed(given, "removed") if isinstance(path, str)]
+
+    def _hook(self, given: Record) -> None:
+        event = text(given, "hookEvent")
+        holder: Opening | Act | None
+        if text(given, "hookName") == "SessionStart:resume":
+            holder = self._opening(events.Resume) or self._open(events.Resume())
+            holder.inferred = False
+        elif event in ("SessionStart", "SubagentStart"):
+            holder = self._opening() or self._latest_act()
+        else:
+            holder = self._act(text(given, "toolUseID")) or self._latest_act() or self._opening()
+        if holder:
+            holder.hooks += ((event, part) for part in attachments.hook_texts(given))
+        else:
+            self._skipped[f"attachment:{given['type']}"] += 1
+
+    def _open(self, event: events.Event) -> Opening:
+        self._make_room()
+        self.held.append(opening := Opening(event, self._time, self._version))
+        self._reply = None
+        return opening
+
+    def _add(self, act: Act) -> None:
+        self._make_room()
+        self._round().acts.append(act)
+
+    def _make_room(self) -> None:
+        if len(self.held) + len(self._acts()) >= _MOST_HELD:
+            self._release(answered=False)
+
+    def _release(self, *, answered: bool) -> None:
+        """Only once a request has been `answered` does the lack of startup files mean that there were none."""
+        version = tuple(map(int, (self._version or "0").split(".")))
+        last = self._opening()
+        if answered and last and last.startup is None and version >= LOGS_EVERYTHING:
+            last.startup = []
+        # Files that came without an event go with the next one.
+        waiting = [part for part in self.held[-1:] if isinstance(part, Round) and not part.acts]
+        for part in self.held:
+            part.complete = version >= (LOGS_LAZY_FILES if self._delegated_by is None else LOGS_EVERYTHING)
+            if isinstance(part, Opening) or part.acts:
+                self.ready.append(part)
+        self.held = [*waiting]
+
+    def _round(self) -> Round:
+        if self.held and isinstance(last := self.held[-1], Round):
+            return last
+        self.held.append(new := Round())
+        return new
+
+    def _opening(self, kind: type[events.Event] | type[object] = object) -> Opening | None:
+        """The latest, if it has had no reply yet and is of this kind."""
+        last = next((part for part in reversed(self.held) if isinstance(part, Opening)), None)
+        return last if last and isinstance(last.event, kind) else None
+
+    def _acts(self) -> list[Act]:
+        return [act for part in self.held if isinstance(part, Round) for act in part.acts]
+
+    def _act(self, call_id: str) -> Act | None:
+        return next((act for act in reversed(self._acts()) if call_id and act.call_id == call_id), None)
+
+    def _latest_act(self) -> Act | None:
+        return next(reversed(self._acts()), None)
+
+    def _typed_skill(self) -> Act | None:
+        """The latest act, if it is a `/name` whose text has yet to come."""
+        return act if (act := self._latest_act()) and act.body == "" else None

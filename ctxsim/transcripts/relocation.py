@@ -1,0 +1,70 @@
+"""From the paths in a log to those of the project that it is replayed on."""
+
+import re
+import shlex
+from dataclasses import dataclass
+from functools import cached_property
+
+from ctxsim import paths
+from ctxsim.engine.config.setup import Setup
+from ctxsim.engine.instructions import memory
+from ctxsim.engine.items import MANAGED_SETTINGS
+from ctxsim.paths import native
+
+_HOME = re.compile(r"(?:/home/[^/]+|(?:/[A-Z]:)?/Users/[^/]+|/root)(?=/)")
+_MEMORY = re.compile(r"/\.claude/projects/[^/]+/memory(?=/)")
+
+
+@dataclass(frozen=True)
+class Relocation:
+    recorded: str
+    """The log's launch folder, as it spells it."""
+    setup: Setup
+
+    @cached_property
+    def origin(self) -> str:
+        return self._inner(self.recorded)
+
+    @property
+    def moves(self) -> bool:
+        return self.origin != self.setup.cwd
+
+    def __call__(self, path: str, folder: str = "") -> str:
+        """A relative `path` starts at `folder`, which is a path of the log too."""
+        if path == MANAGED_SETTINGS:
+            return path
+        if path.startswith("~/"):
+            return paths.locate(path, self.setup.cwd, self.setup.launch.home)
+        path = paths.join(self.origin, self._inner(folder), self._inner(path))
+        return next((new + path[len(old) :] for old, new in self._moved(path) if paths.is_within(path, old)), path)
+
+    def in_text(self, text: str, *, shell: bool = False) -> str:
+        """A prompt or a command, with the launch folder's present name."""
+        if not self.moves or self.recorded not in text:
+            return text
+        here = native.outer(self.setup.cwd)
+        bare = shlex.quote(here) if shell else here
+        pattern = rf"""(?<![\w/.-])(["']?){re.escape(self.recorded)}(?![\w.-])"""
+        return re.sub(pattern, lambda found: found[1] + here if found[1] else bare, text)
+
+    def _moved(self, path: str) -> list[tuple[str, str]]:
+        """Folders of the log and what stands for each here, the first that holds `path` counting."""
+        setup, launch = self.setup, self.setup.launch
+        pairs = [(self.origin, setup.cwd)]
+        if paths.is_within(path, self.origin):
+            return pairs
+        if home := _HOME.match(path):
+            if self.moves and (remembered := _MEMORY.match(path, home.end())):
+                pairs.append((path[: remembered.end()], memory.folder(setup)))
+            pairs.append((f"{home[0]}/.claude", setup.config_dir))
+        if self.moves:
+            above = zip(paths.lineage(self.origin)[::-1], paths.lineage(setup.cwd)[::-1], strict=False)
+            pairs += [(old, new) for old, new in above if paths.is_within(new, setup.root)]
+        elif paths.is_within(path, setup.root):
+            return pairs
+        if home and self.moves:
+            pairs.append((home[0], launch.home))
+        return pairs + [(native.inner(old, windows=True), launch.managed_dir) for old in native.MANAGED_DIRS.values()]
+
+    def _inner(self, path: str) -> str:
+        return native.inner(path, windows=not self.recorded.startswith("/"))

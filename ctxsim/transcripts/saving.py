@@ -1,0 +1,98 @@
+"""A replay as a scenario that guards what loaded. It holds nothing that the user or the model wrote, but commands."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from ctxsim import paths
+from ctxsim.engine import events
+from ctxsim.engine.context import Step
+from ctxsim.engine.conversation.conversation import Conversation
+from ctxsim.engine.events import Event
+from ctxsim.engine.items import MANAGED_SETTINGS, Log
+from ctxsim.transcripts import history
+from ctxsim.transcripts.steps import Moment
+
+Entry = str | dict[str, Any]
+
+
+class Draft:
+    """Its events are played on today's files as they come, and it expects only what holds there."""
+
+    def __init__(self, start: Conversation) -> None:
+        self._conversation, self._setup = start, start.state.setup
+        self.entries: list[Entry] = []
+        self.left_out: dict[str, None] = {}
+        """Files that loaded in the conversation, and are not certain to in the scenario."""
+
+    def add(self, moment: Moment) -> None:
+        for event in _events(moment):
+            state = self._conversation.state.next()
+            history.fold(state)
+            self._conversation = Conversation(state, Log()).after(event)
+            self.entries.append(self._entry(event, moment, self._conversation.latest))
+        self.entries += self._expected(moment, self._conversation.latest)
+
+    def _entry(self, event: Event, moment: Moment, step: Step) -> Entry:
+        if not isinstance(event, events.Subagent):
+            return str(event.with_paths(self._name))
+        entries: list[Entry] = []
+        played = iter(step.subagent or ())
+        latest = next(played, None)
+        for inner in moment.subagent or ():
+            for call in _calls([inner]):
+                latest = next(played, None)
+                entries.append(self._entry(call, inner, latest or replace(step, subagent=None)))
+            entries += self._expected(inner, latest)
+        return {"subagent": event.type, "events": entries}
+
+    def _expected(self, moment: Moment, step: Step | None) -> Iterator[Entry]:
+        held = {item.path for item in step.context if item.certain and item.kind in _FILES} if step else set()
+        # What a compaction brings back depends on modification times, which differ between checkouts.
+        is_compaction = isinstance(moment.step.event, events.Compact)
+        loaded = [item for item in moment.entered if item.kind == "instructions" and not (item.lazy and is_compaction)]
+        ours = dict.fromkeys(item.path for item in loaded if item.path and self._is_ours(item.path))
+        self.left_out |= dict.fromkeys(path for path in ours if path not in held)
+        if names := [self._name(path) for path in ours if path in held]:
+            yield {"expect": {"loaded": names}}
+
+    def _is_ours(self, path: str) -> bool:
+        """Whether every clone of the repository has it."""
+        root, fs = self._setup.root, self._conversation.state.fs
+        return path != MANAGED_SETTINGS and paths.is_within(path, root) and not fs.ignores(path, root)
+
+    def _name(self, path: str) -> str:
+        setup = self._setup
+        if paths.is_within(path, setup.root):
+            name = paths.relative(path, setup.cwd) or "."
+            return f"./{name}" if name.startswith("~") else name
+        return f"~/{paths.relative(path, setup.launch.home)}" if paths.is_within(path, setup.launch.home) else path
+
+
+_FILES = ("instructions", "attachment")
+
+
+def _events(moment: Moment) -> Sequence[Event]:
+    event = moment.step.event
+    loads = any(item.kind == "instructions" for item in moment.entered)
+    match event:
+        case events.Subagent(kind) if moment.subagent:
+            return [events.Subagent(kind, _calls(moment.subagent))]
+        case events.Read() if loads:
+            return [event]
+        case _ if moment.failed:
+            return []
+        case events.Prompt():
+            skills = (events.Prompt(f"/{item.name}") for item in moment.entered if item.kind == "skill" and item.path)
+            return [*skills, *(events.Mention(item.path or "") for item in moment.entered if item.kind == "attachment")]
+        case events.Skill(name):
+            return [events.Skill(name)]
+        case events.Bash() if loads:
+            return [event]
+        case events.Read() | events.Write() | events.Edit() | events.Mention() | events.Compact() | events.Resume():
+            return [event]
+    return []
+
+
+def _calls(moments: Iterable[Moment]) -> list[Event]:
+    return [event for moment in moments for event in _events(moment) if isinstance(event, events.ToolCall)]

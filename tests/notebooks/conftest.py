@@ -1,9 +1,0 @@
-import pytest
-
-from ctxsim import Project
-from tests.notebooks.support import FILES
-
-
-@pytest.fixture
-def shop():
-    return Project.from_files(FILES)

@@ -1,0 +1,125 @@
+"""The widgets in a real JupyterLab."""
+
+import shutil
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from notebooks.refresh import FOLDER
+from tests.widgets.lab import started
+from tests.widgets.support import FILES
+
+pytestmark = pytest.mark.browser
+
+ODD = "<img src=x onerror=window.ran=1>$a$.$b$<script>"
+ODD_FILES = {f"{ODD}/CLAUDE.md": "`<script>window.ran = 1</script>` for $5 or $6.\n", f"{ODD}/odd.ts": ""}
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    with started(tmp_path_factory.mktemp("lab")) as lab:
+        yield lab
+
+
+@pytest.fixture(scope="module")
+def outputs(lab):
+    cells = {
+        "start": f"from ctxsim import Project\nproject = Project.from_files({FILES | ODD_FILES!r})",
+        "explorer": "project.explorer()",
+        "timeline": "project.timeline('read:api/orders.ts')",
+        "what_if": "project.what_if('.claude/rules/api.md')",
+        "odd": f"project.explorer('{ODD}/odd.ts')",
+        "context": f"project.start().apply('read:{ODD}/odd.ts').context",
+        "long": "project.start().apply('read:web/theme.ts', 'read:' + 'long_name/' * 20 + 'x', 'compact')",
+        "formula": "from IPython.display import HTML\nHTML('$x$')",
+    }
+    return dict(zip(cells, lab.run("widgets.ipynb", *cells.values()), strict=True))
+
+
+def pick(widget, search, label):
+    """Search first, and wait for the one match, so that the list does not change under the click."""
+    widget.get_by_label(search, exact=True).fill(label)
+    expect(widget.get_by_text("1 found", exact=True)).to_be_visible()
+    widget.get_by_role("option", name=label).click()
+
+
+def test_the_explorer(outputs):
+    explorer = outputs["explorer"]
+    expect(explorer).to_contain_text("At the start")
+    pick(explorer, "Read", "web/theme.ts")
+    expect(explorer).to_contain_text("it lies on the way to web/theme.ts")
+    expect(explorer.locator("pre")).to_contain_text("Every control works with the keyboard alone")
+    explorer.get_by_label("Client").select_option("2.1.240")
+    expect(explorer).to_contain_text("Claude Code 2.1.240 in ~/proj,")
+    explorer.get_by_role("option", name="web", exact=True).click()
+    expect(explorer).to_contain_text("Claude Code 2.1.240 in ~/proj/web,")
+
+
+def test_the_timeline(outputs):
+    timeline = outputs["timeline"]
+    expect(timeline).to_contain_text("Step 1: read:api/orders.ts")
+    timeline.get_by_label("Event").select_option("clear")
+    expect(timeline.get_by_label("Path")).to_be_hidden()
+    timeline.get_by_role("button", name="Add after this step").click()
+    expect(timeline).to_contain_text("/clear dropped it")
+    timeline.get_by_role("slider").press("ArrowLeft")
+    expect(timeline).to_contain_text("Step 1: read:api/orders.ts")
+
+
+def test_the_what_if_editor(lab, outputs):
+    editor = outputs["what_if"]
+    expect(editor).to_contain_text("Nothing changes in context.")
+    editor.get_by_label("paths").fill("web/**")
+    expect(editor).to_contain_text("loses 2 files: api/orders.ts and 1 more")
+    editor.get_by_label("Start budget").fill("5")
+    expect(editor).to_contain_text("over the budget of 5.")
+    editor.get_by_label("Text").press("Control+End")
+    editor.get_by_label("Text").press_sequentially("Typed at speed, 100% of it.")
+    expect(editor.locator("pre")).to_contain_text("+Typed at speed, 100% of it.")
+    with lab.page.expect_download() as download:
+        editor.get_by_role("link", name="Download what-if.patch").click()
+    assert '+  - "web/**"\n' in download.value.path().read_text()
+
+
+def test_names_and_texts_stay_text(lab, outputs):
+    expect(outputs["odd"]).to_contain_text(f"After a read of {ODD}/odd.ts")
+    expect(outputs["odd"].locator("pre")).to_have_text(ODD_FILES[f"{ODD}/CLAUDE.md"])
+    expect(outputs["formula"].locator("mjx-container")).to_have_count(1)  # By now, MathJax has been through the page.
+    expect(outputs["context"]).to_contain_text(f"it lies on the way to {ODD}/odd.ts")
+    expect(lab.page.locator("mjx-container")).to_have_count(1)
+    assert lab.page.evaluate("window.ran") is None
+
+
+def test_a_long_path_does_not_push_the_figures_out_of_sight(outputs):
+    table = outputs["long"].locator("table")
+    expect(table).to_contain_text("long_name")
+    assert table.evaluate("table => table.offsetWidth <= table.parentElement.clientWidth")
+
+
+def test_a_long_run_shows_a_bar_and_takes_it_away(lab):
+    other = replace(lab, page=lab.page.context.new_page())
+    # `input` holds the work until the bar has been seen.
+    source = """
+from ctxsim.widgets import progress
+progress.PATIENCE = 0
+with progress.bar("Playing") as report:
+    report(1, 2)
+    input()
+"finished"
+"""
+    (output,) = other.run("progress.ipynb", source)
+    expect(output.locator("progress")).to_have_attribute("value", "1")
+    output.locator("input").press("Enter")
+    expect(output).to_contain_text("finished")
+    expect(output.locator("progress")).to_have_count(0)
+    other.page.close()
+
+
+def test_a_saved_notebook_shows_its_pictures_before_it_is_trusted(lab):
+    saved, other = FOLDER / "1-tour.ipynb", replace(lab, page=lab.page.context.new_page())
+    shutil.copy(saved, lab.folder)
+    other.open(saved.name)
+    expect(other.page.locator(".ctxsim img")).to_have_count(saved.read_text().count("<img "))
+    other.page.wait_for_function("[...document.querySelectorAll('.ctxsim img')].every(picture => picture.naturalWidth)")
+    other.page.close()

@@ -1,0 +1,119 @@
+"""The explorer and the timeline, driven through their controls."""
+
+import json
+
+import pytest
+
+from benchmarks import trees
+from ctxsim import Bash, Compact, CtxsimError, Project, Read, Write
+from tests.widgets.support import ROOT, control, matches, pick, screen, walk
+
+
+def test_the_explorer_follows_the_file(shop):
+    explorer = shop.explorer()
+    assert (explorer.file, explorer.session.context) == (None, shop.start().context)
+    pick(explorer, "Read", "web/theme.ts")
+    assert explorer.file == f"{ROOT}/web/theme.ts"
+    assert explorer.session.context == shop.start().apply("read:web/theme.ts").context
+    assert screen(explorer).row("web/CLAUDE.md")[1] == "it lies on the way to web/theme.ts"
+    assert "Every control works" in screen(explorer).text
+    control(explorer, "Text of").label = "docs/style.md"
+    assert "Money is an integer" in screen(explorer).text
+    control(explorer, "Read nothing").click()
+    assert (explorer.file, matches(explorer, "Read").value) == (None, None)
+
+
+def test_the_explorer_follows_the_launch_folder_and_the_client(shop):
+    explorer = shop.with_files({"CLAUDE.md": None}).explorer("api/users.ts")
+    assert f"{ROOT}/AGENTS.md" in explorer.session.context.paths
+    control(explorer, "Client").value = Project.CLIENTS[0]
+    assert explorer.client == Project.CLIENTS[0]
+    assert f"{ROOT}/AGENTS.md" not in explorer.session.context.paths
+    pick(explorer, "Launch in", "web")
+    assert explorer.launch_folder == f"{ROOT}/web"
+    assert screen(explorer).row("CLAUDE.md")[1] == "it loads at the start"
+    assert "outside the launch folder" in screen(explorer).text
+
+
+def test_python_moves_the_controls_and_a_bad_value_changes_nothing(shop):
+    explorer = shop.explorer()
+    explorer.file, explorer.client, explorer.launch_folder = "api/users.ts", Project.CLIENTS[0], "api"
+    for name, value in (("client", "newest"), ("launch_folder", "nowhere"), ("file", "a\0")):
+        with pytest.raises(CtxsimError):
+            setattr(explorer, name, value)
+    assert (matches(explorer, "Read").label, matches(explorer, "Launch in").label) == ("api/users.ts", "api")
+    assert control(explorer, "Client").value == explorer.client == Project.CLIENTS[0]
+
+
+def test_a_search_takes_words_in_any_case_and_chooses_nothing(shop):
+    explorer = shop.explorer("api/users.ts")
+    control(explorer, "Read").value = "cart WEB"
+    assert [label for label, _ in matches(explorer, "Read").options] == ["web/Cart.tsx"]
+    assert explorer.file == f"{ROOT}/api/users.ts"
+
+
+def test_the_browser_gets_only_a_few_of_many_files():
+    project = Project.from_files(trees.files(trees.Size(2_000, 20, 5)))
+    for panel, search in ((project.explorer(), "Read"), (project.timeline(), "Path"), (project.what_if(), "File")):
+        assert len(json.dumps([widget.get_state() for widget in walk(panel.widget)], default=str)) < 50_000
+        assert "50 of 2,000" in screen(panel).text
+        control(panel, search).value = "file1973."
+        assert len(matches(panel, search).options) == 1
+
+
+def test_a_sequence_is_built_from_the_controls(shop):
+    timeline = shop.timeline()
+    add = control(timeline, "Add after this step")
+    pick(timeline, "Path", "api/users.ts")
+    add.click()
+    control(timeline, "Event").value = "compact"
+    add.click()
+    control(timeline, "Step").value = 1
+    control(timeline, "Event").value = "bash"
+    control(timeline, "Command").value = "cat web/theme.ts"
+    add.click()
+    control(timeline, "Event").value = "write"
+    control(timeline, "Path").value = "web/new.ts"
+    add.click()
+    assert timeline.events == (Read(f"{ROOT}/api/users.ts"), Bash("cat web/theme.ts"), Write("web/new.ts"), Compact())
+    assert timeline.session.context == shop.start().apply(*timeline.events).context
+    control(timeline, "Remove this step").click()
+    assert (timeline.step, [event.name for event in timeline.events]) == (2, ["read", "bash", "compact"])
+
+
+def test_scrubbing_shows_tokens_by_kind_and_what_a_compaction_drops(shop):
+    reads = ["read:api/orders.ts", "read:api/users.ts", "read:web/Cart.tsx", "read:web/theme.ts"]
+    timeline = shop.timeline(*reads, "compact")
+    assert screen(timeline).row("dropped", "api/CLAUDE.md")[2].startswith("it is not among the 5 newest")
+    assert screen(timeline).row("kept", "web/CLAUDE.md")
+    control(timeline, "Step").value = 1
+    assert timeline.context == shop.start().apply(reads[0]).context
+    lazy = sum(item.tokens for item in timeline.context if item.lazy)
+    assert screen(timeline).row("instructions loaded later")[1:] == [f"+{lazy}", str(lazy)]
+
+
+def test_a_mistake_in_the_timeline_is_said_and_loses_nothing(shop):
+    timeline = shop.timeline("compact")
+    control(timeline, "Add after this step").click()
+    assert "needs a subject" in screen(timeline).text
+    for name, value in (("step", 2), ("events", ["raed:x"])):
+        with pytest.raises(CtxsimError):
+            setattr(timeline, name, value)
+    assert (timeline.events, timeline.step) == ((Compact(),), 1)
+    timeline.events = []
+    assert (timeline.step, control(timeline, "Step").max) == (0, 0)
+    assert "needs a subject" not in screen(timeline).text
+
+
+def test_an_automatic_compaction_is_a_step_and_no_event(shop):
+    window = shop.start().context.budget.total + 500
+    timeline = shop.with_options(window=window, auto_compact=True).timeline(f"prompt:{'word ' * 900}", "clear")
+    timeline.step = 2
+    assert "Step 2: auto-compact" in screen(timeline).text
+    assert control(timeline, "Remove this step").disabled
+    control(timeline, "Event").value = "resume"
+    control(timeline, "Add after this step").click()
+    assert (timeline.step, [event.name for event in timeline.events]) == (3, ["prompt", "resume", "clear"])
+    control(timeline, "Step").value = 4
+    control(timeline, "Remove this step").click()
+    assert [event.name for event in timeline.events] == ["prompt", "resume"]
