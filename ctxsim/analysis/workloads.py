@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ctxsim.engine.context import Context
+from ctxsim.engine.context import Context, extends
 from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.events import Event
-from ctxsim.engine.items import Item, Log
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ def play(start: Conversation, name: str, events: Sequence[Event]) -> Played:
         conversation = conversation.after(event)
     contexts = [step.context for step in conversation.history]
     # Summing every step would take quadratic time, and a context that only grows has no peak before its end.
-    peaks = [context for context, following in pairwise(contexts) if not _extends(following, context)] + contexts[-1:]
+    peaks = [context for context, following in pairwise(contexts) if not extends(following, context)] + contexts[-1:]
     unknown = any(not item.size_known and item.kind in context.budget.setup for context in peaks for item in context)
     return Played(name, len(events), max(map(setup_tokens, peaks)), max(peak.tokens for peak in peaks), unknown)
 
@@ -42,10 +41,3 @@ def setup_tokens(context: Context) -> int:
 def percentile(values: Sequence[int], share: int) -> int:
     """The least of `values` that `share` per cent of them stay within."""
     return sorted(values, reverse=True)[len(values) * (100 - share) // 100]
-
-
-def _extends(later: Context, earlier: Context) -> bool:
-    log: Log[Item] | None = later._log
-    while log is not None and log is not earlier._log:
-        log = log.earlier
-    return log is not None and later._front is earlier._front

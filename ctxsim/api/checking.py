@@ -12,6 +12,7 @@ from ctxsim.analysis.checks.scene import Scene
 from ctxsim.analysis.map.survey import Progress
 from ctxsim.analysis.names import PathNames
 from ctxsim.api import config
+from ctxsim.api.inputs import Inputs
 from ctxsim.api.options import StrPath
 from ctxsim.engine.tables import clients
 from ctxsim.errors import CtxsimError, suggestion
@@ -21,8 +22,6 @@ from ctxsim.text.patterns.matching import Matcher
 
 if TYPE_CHECKING:
     from datetime import date
-
-    from ctxsim.api.project import Project
 
 _MOST_ROUNDS = 10
 """A fix may load a file that has mistakes of its own."""
@@ -45,7 +44,7 @@ class Repair(NamedTuple):
 
 
 def check(
-    project: "Project",
+    inputs: Inputs,
     *,
     only: StrPath | None = None,
     since: str | None = None,
@@ -57,17 +56,17 @@ def check(
     With `only`, they are those of that one file, and no read of every file is played. That leaves out the budgets
     for reads, and some repeats in other files. Without `today`, no date has expired.
     """
-    scene = _scene(project, today, only, progress)
-    found = _found(scene, _before(project, scene, since))
+    scene = _scene(inputs, today, only, progress)
+    found = _found(scene, _before(inputs, scene, since))
     return found if scene.only else run.grouped(found)
 
 
 def repair(
-    project: "Project", *, since: str | None = None, today: "date | None" = None, progress: Progress | None = None
+    inputs: Inputs, *, since: str | None = None, today: "date | None" = None, progress: Progress | None = None
 ) -> Repair:
     """What making every fix would do."""
-    first = scene = _scene(project, today, None, progress)
-    before, fixed, origins = _before(project, scene, since), list[Finding](), dict[str, str]()
+    first = scene = _scene(inputs, today, None, progress)
+    before, fixed, origins = _before(inputs, scene, since), list[Finding](), dict[str, str]()
     found = _found(scene, before)
     for _ in range(_MOST_ROUNDS):
         made, used = fixes.changes(scene.fs, found)
@@ -86,28 +85,28 @@ def _found(scene: Scene, before: Scene | None) -> list[Finding]:
     return fixes.with_fixes(scene, list(run.new_since(before, scene, everything)) if before else everything, everything)
 
 
-def _scene(project: "Project", today: "date | None", only: StrPath | None, progress: Progress | None) -> Scene:
-    fs, launch = project._fs, project._launch
-    path = None if only is None else paths.locate(native.inner(only), project.folder, launch.home)
-    names = PathNames(project.folder, project.root, launch.home)
-    listing, policy = Listing(fs, project.root), _policy(project, today)
+def _scene(inputs: Inputs, today: "date | None", only: StrPath | None, progress: Progress | None) -> Scene:
+    fs, launch = inputs.fs, inputs.launch
+    path = None if only is None else paths.locate(native.inner(only), inputs.folder, launch.home)
+    names = PathNames(inputs.folder, inputs.root, launch.home)
+    listing, policy = Listing(fs, inputs.root), _policy(inputs, today)
     return Scene(launch, fs, listing, policy, names, path and (fs.real(path) or path), progress)
 
 
-def _before(project: "Project", scene: Scene, revision: str | None) -> Scene | None:
+def _before(inputs: Inputs, scene: Scene, revision: str | None) -> Scene | None:
     """The files of a revision, under today's configuration. None if all findings count."""
     if revision is None:
         return None
-    if not project._fs.entry(paths.child(project.root, ".git")):
-        raise CtxsimError(f"{native.outer(project.folder)} is not in a git repository, so --since cannot be used.")
-    fs = project.with_options(cwd=project.root).at(revision)._fs
+    if not inputs.fs.entry(paths.child(inputs.root, ".git")):
+        raise CtxsimError(f"{native.outer(inputs.folder)} is not in a git repository, so --since cannot be used.")
+    fs = inputs.with_options({}, inputs.root).at(revision).fs
     if not fs.is_folder(scene.launch.folder):
         return None
     return Scene(scene.launch, fs, Listing(fs, scene.root), scene.policy, scene.names, scene.only)
 
 
-def _policy(project: "Project", today: "date | None") -> Policy:
-    given, fs, root = project._config, project._fs, project.root
+def _policy(inputs: Inputs, today: "date | None") -> Policy:
+    given, fs, root = inputs.config, inputs.fs, inputs.root
     source = config.location(fs, root)
     try:
         for code in (code for ignore in given.ignore for code in ignore.codes if code not in CODES):

@@ -30,11 +30,11 @@ class Draft:
 
     @property
     def names(self) -> PathNames:
-        return self.base._names
+        return self.base._inputs.names
 
     @property
     def config_path(self) -> str:
-        return config.location(self.project._fs, self.base.root) or paths.child(self.base.root, "ctxsim.toml")
+        return config.location(self.project._inputs.fs, self.base.root) or paths.child(self.base.root, "ctxsim.toml")
 
     @property
     def outside(self) -> list[str]:
@@ -61,11 +61,11 @@ class Draft:
 
     def patterns(self, path: str) -> list[str]:
         with naming(self.names(path)):
-            return rewriting.paths_of(self.text(path) or "", self.base._given.client.yaml)
+            return rewriting.paths_of(self.text(path) or "", self.base._inputs.given.client.yaml)
 
     def with_text(self, path: str, text: str | None) -> "Draft":
         real = self._real(path)
-        if text is None and real != path and (entry := self.base._fs.lstat(path)) and entry.kind == "link":
+        if text is None and real != path and (entry := self.base._inputs.fs.lstat(path)) and entry.kind == "link":
             raise CtxsimError(f"{self.names(path)} is a link: delete {self.names(real)}, or edit the text.")
         saved = self._saved(real)
         wanted = None if text is None else rewriting.as_saved(text, saved or "")
@@ -77,7 +77,7 @@ class Draft:
         if list(patterns) == self.patterns(path):
             return self
         with naming(self.names(path)):
-            text = rewriting.with_paths(self.text(path) or "", patterns, self.base._given.client.yaml)
+            text = rewriting.with_paths(self.text(path) or "", patterns, self.base._inputs.given.client.yaml)
         return self.with_text(path, text)
 
     def with_budget(self, name: BudgetName, tokens: int | None) -> "Draft":
@@ -85,14 +85,14 @@ class Draft:
             raise CtxsimError(f"There is no budget {name!r}; {suggestion(name, get_args(BudgetName))}")
         if tokens is not None and (type(tokens) is not int or tokens < 0):
             raise CtxsimError(f"A budget is a whole number of tokens, not {tokens!r}.")
-        path, budgets = self.config_path, self.project._config.budgets
+        path, budgets = self.config_path, self.project._inputs.config.budgets
         table = "budgets" if paths.name(path) == "ctxsim.toml" else "tool.ctxsim.budgets"
         text = rewriting.with_number(self.text(path) or "", table, name, tokens)
         # A table that was made only for this budget goes with it.
         is_undone = text.removesuffix(f"[{table}]\n").strip() == (Draft(self.base).text(path) or "").strip()
         draft = self.without(path) if is_undone else self.with_text(path, text)
         with suppress(CtxsimError):
-            if vars(draft.project._config.budgets) == {**vars(budgets), name: tokens}:
+            if vars(draft.project._inputs.config.budgets) == {**vars(budgets), name: tokens}:
                 return draft
         raise CtxsimError(f"{self.names(path)} does not hold its budgets under `[{table}]`: edit its text instead.")
 
@@ -101,13 +101,13 @@ class Draft:
         return replace(self, changes={other: text for other, text in self.changes.items() if other != real})
 
     def _real(self, path: str) -> str:
-        return self.base._fs.destination(path)
+        return self.base._inputs.fs.destination(path)
 
     def _saved(self, path: str) -> str | None:
-        fs = self.base._tree.fs
+        fs = self.base._inputs.tree.fs
         if fs.stat(path) is None:
             return None
-        if self.base._fs.stat(path) is None:
+        if self.base._inputs.fs.stat(path) is None:
             raise CtxsimError(f"{self.names(path)} is left out by `project_only`, so an edit would change nothing.")
         data = fs.read(path)
         if data is None:

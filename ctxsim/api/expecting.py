@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import cast
+from typing import TypeGuard, cast
 
 from ctxsim import paths
 from ctxsim.analysis.expectations import claims
@@ -13,12 +13,11 @@ from ctxsim.api.session import Session
 from ctxsim.engine.events import Subagent
 from ctxsim.engine.items import MANAGED_SETTINGS
 from ctxsim.paths import native
-from ctxsim.scenarios.event_entries import ExpectEntry, SubagentEntry, TeammateEntry, events_of
+from ctxsim.scenarios.event_entries import EventEntry, ExpectEntry, events_of
 from ctxsim.scenarios.expect import Expect
 from ctxsim.scenarios.scenario import Scenario
 
 Locate = Callable[[str], str]
-_Expecting = ExpectEntry | SubagentEntry | TeammateEntry
 
 
 @dataclass(frozen=True)
@@ -38,18 +37,22 @@ def play(scenario: Scenario, project: Project) -> tuple[Session, list[Checked]]:
         before = session
         for event in events_of([entry]):
             session = session.apply(event.with_paths(locate))
-        if isinstance(entry, _Expecting):
+        if _may_expect(entry):
             inquiry = Inquiry.of(before._conversation)
             step = len(inquiry.steps) - isinstance(entry, ExpectEntry)
             checked += (Checked(step, *found) for found in _of_entry(inquiry, entry, locate))
     return session, checked
 
 
+def _may_expect(entry: object) -> TypeGuard[EventEntry | ExpectEntry]:
+    return isinstance(entry, ExpectEntry) or (isinstance(entry, EventEntry) and bool(entry.inner))
+
+
 def _in_memory(path: str) -> str:
     return path if path == MANAGED_SETTINGS else paths.locate(native.inner(path), MEMORY_PROJECT, MEMORY_HOME)
 
 
-def _of_entry(inquiry: Inquiry, entry: _Expecting, locate: Locate) -> Iterator[tuple[str, Outcome]]:
+def _of_entry(inquiry: Inquiry, entry: EventEntry | ExpectEntry, locate: Locate) -> Iterator[tuple[str, Outcome]]:
     """`inquiry` is of the moment before the entry."""
     number = len(inquiry.steps) - 1
     if isinstance(entry, ExpectEntry):
@@ -58,8 +61,8 @@ def _of_entry(inquiry: Inquiry, entry: _Expecting, locate: Locate) -> Iterator[t
         return
     call = cast(Subagent, entry.event().with_paths(locate))
     within, calls = f"in step {number + 1} ({inquiry.typed(call)})", 0
-    for inner in entry.events:
-        if isinstance(inner, _Expecting):
+    for inner in entry.inner:
+        if _may_expect(inner):
             subagent = inquiry.inside(replace(call, events=tuple(call.events)[:calls]))
             if not subagent.steps:
                 yield f"{within}, at the start", claims.starts(inquiry, call)

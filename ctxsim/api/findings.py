@@ -1,14 +1,11 @@
 """The findings of a check as the API hands them out."""
 
 from datetime import date
-from typing import TYPE_CHECKING
 
 from ctxsim.analysis.checks.finding import Finding
 from ctxsim.api import checking
 from ctxsim.api.drawing import Drawn, Record
-
-if TYPE_CHECKING:
-    from ctxsim.api.project import Project
+from ctxsim.api.inputs import Inputs
 
 _FIELDS = ("code", "severity", "path", "line", "message", "tokens")
 
@@ -16,9 +13,9 @@ _FIELDS = ("code", "severity", "path", "line", "message", "tokens")
 class Findings(list[Finding], Drawn):
     """The gravest first."""
 
-    def __init__(self, project: "Project", since: str | None) -> None:
-        super().__init__(checking.check(project, since=since, today=date.today()))
-        self._names = project._names
+    def __init__(self, inputs: Inputs, since: str | None) -> None:
+        super().__init__(checking.check(inputs, since=since, today=date.today()))
+        self._names = inputs.names
 
     def records(self) -> list[Record]:
         """One for each finding."""
@@ -26,3 +23,7 @@ class Findings(list[Finding], Drawn):
 
     def __repr__(self) -> str:
         return f"<Findings: {', '.join(finding.code for finding in self) or 'none'}>"
+
+
+def findings(inputs: Inputs, since: str | None) -> Findings:
+    return Findings(inputs, since)

@@ -1,22 +1,15 @@
 """A project: some files, and a way of launching the client among them."""
 
 import os
-from functools import cached_property
 from typing import TYPE_CHECKING, Self, Unpack
 
 from ctxsim import paths
-from ctxsim.analysis.names import PathNames
-from ctxsim.api import config
 from ctxsim.api.drawing import require_widgets
-from ctxsim.api.options import Options, StrPath, configured, launch
+from ctxsim.api.inputs import Inputs
+from ctxsim.api.options import Options, StrPath
 from ctxsim.api.session import Session
 from ctxsim.api.tree import Files, Tree, contents
-from ctxsim.engine.config import repository
-from ctxsim.engine.config.launch import Launch
-from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.tables import clients
-from ctxsim.errors import CtxsimError
-from ctxsim.fs.confined import Confined
 from ctxsim.fs.disk import Disk
 from ctxsim.fs.interface import Folder
 from ctxsim.fs.memory import Memory
@@ -43,7 +36,7 @@ class Project:
 
     def __init__(self, path: StrPath = ".", **options: Unpack[Options]) -> None:
         defaults: Options = {"home": "~", "managed_dir": native.managed_dir(), "env": dict(os.environ)}
-        self._open(Tree(Disk()), native.absolute(path), defaults | options)
+        self._inputs = Inputs(Tree(Disk()), native.absolute(path), defaults | options)
 
     @classmethod
     def from_files(cls, files: Files, *, cwd: str = ".", **options: Unpack[Options]) -> Self:
@@ -52,51 +45,47 @@ class Project:
         options = defaults | options
         home = native.absolute(options["home"])
         memory = Memory({MEMORY_PROJECT: Folder(), **contents(files, MEMORY_PROJECT, home)})
-        return cls._of(Tree(memory), paths.locate(native.inner(cwd), MEMORY_PROJECT, home), options)
+        return cls._of(Inputs(Tree(memory), paths.locate(native.inner(cwd), MEMORY_PROJECT, home), options))
 
     @property
     def folder(self) -> str:
         """The real path of the launch folder."""
-        return self._folder
+        return self._inputs.folder
 
     @property
     def root(self) -> str:
         """The top of the repository. Without git, it is the launch folder."""
-        return self._root
+        return self._inputs.root
 
     @property
     def client(self) -> str:
         """The recorded version that is simulated."""
-        return self._given.client.version
+        return self._inputs.given.client.version
 
     @property
     def counter(self) -> str:
-        return self._given.counter.name
+        return self._inputs.given.counter.name
 
     def start(self) -> Session:
-        return Session(self._conversation)
+        return Session(self._inputs.conversation)
 
     def map(self, *within: StrPath, rule: StrPath | None = None, progress: "Progress | None" = None) -> "CostMap":
         """What a read of each file loads: of those at or below `within`, and of those that load `rule`, if given."""
-        from ctxsim.analysis.map.cost_map import cost_map
-        from ctxsim.api.results import CostMap
+        from ctxsim.api.mapping import cost_map
 
-        locate = self.start()._locate
-        chosen = list(map(locate, within)), None if rule is None else locate(rule)
-        return CostMap._from(cost_map(self._conversation, *chosen, progress))
+        return cost_map(self._inputs, within, rule, progress)
 
     def diff(self, other: "Project", *, progress: "Progress | None" = None) -> "Diff":
         """What changes in context from this project to `other`, another version of the same repository."""
         from ctxsim.api.comparing import diff
-        from ctxsim.api.results import Diff
 
-        return Diff._from(diff(self, other, progress))
+        return diff(self._inputs, other._inputs, progress)
 
     def check(self, *, since: str | None = None) -> "Findings":
         """The mistakes in the set-up, and the budgets that it breaks. With `since`, only those new since a revision."""
-        from ctxsim.api.findings import Findings
+        from ctxsim.api.findings import findings
 
-        return Findings(self, since)
+        return findings(self._inputs, since)
 
     def explorer(self, file: StrPath | None = None) -> "Explorer":
         """A widget: what is in context after a read of any file, on any client and in any launch folder."""
@@ -120,58 +109,27 @@ class Project:
         return WhatIf(self, file)
 
     def at(self, revision: str) -> Self:
-        """The project as a git revision has it. What lies outside the repository is still read from the disk."""
-        return self._of(self._tree.at(self._root, revision), self._given.folder, self._options)
+        """The project as a git revision has it. What is outside the repository is still read from the disk."""
+        return self._of(self._inputs.at(revision))
 
     def with_files(self, files: Files) -> Self:
         """The project with these files changed, or deleted where the value is None. The disk stays as it is."""
-        tree = self._tree.edited(contents(files, self._folder, self._given.home))
-        return self._of(tree, self._given.folder, self._options)
+        return self._of(self._inputs.with_files(files))
 
     def with_options(self, *, cwd: StrPath = ".", **options: Unpack[Options]) -> Self:
         """The same files, launched in another way or in another folder."""
-        folder = paths.locate(native.inner(cwd), self._given.folder, self._given.home)
-        return self._of(self._tree, folder, self._options | options)
+        return self._of(self._inputs.with_options(options, cwd))
 
     def refresh(self) -> Self:
-        """Look at the disk anew. Sessions that have been started keep what they saw."""
-        self._open(self._tree.refreshed(), self._given.folder, self._options)
-        for worked_out in ("_config", "_launch", "_conversation"):
-            vars(self).pop(worked_out, None)
+        """Look at the disk again. Sessions that have been started keep what they saw."""
+        self._inputs = self._inputs.refreshed()
         return self
 
     def __repr__(self) -> str:
-        return f"<Project {self._folder}, Claude Code {self.client}>"
+        return f"<Project {self.folder}, Claude Code {self.client}>"
 
     @classmethod
-    def _of(cls, tree: Tree, folder: str, options: Options) -> Self:
+    def _of(cls, inputs: Inputs) -> Self:
         project = cls.__new__(cls)
-        project._open(tree, folder, options)
+        project._inputs = inputs
         return project
-
-    def _open(self, tree: Tree, folder: str, options: Options) -> None:
-        real = tree.fs.real(folder)
-        if real is None or not tree.fs.is_folder(real):
-            raise CtxsimError(f"The launch folder {native.outer(folder)} does not exist or is not a folder.")
-        found = repository.find(tree.fs, real)
-        confined = options.get("project_only", False)
-        self._tree, self._options = tree, options
-        self._folder, self._root = real, found.root if found else real
-        self._fs = Confined(tree.fs, self._root) if confined else tree.fs
-        self._given = launch(real if confined else folder, options)
-
-    @property
-    def _names(self) -> PathNames:
-        return PathNames(self._folder, self._root, self._given.home)
-
-    @cached_property
-    def _config(self) -> config.Config:
-        return config.read(self._fs, self._root)
-
-    @cached_property
-    def _launch(self) -> Launch:
-        return configured(self._given, self._options, self._config)
-
-    @cached_property
-    def _conversation(self) -> Conversation:
-        return Conversation.start(self._launch, self._fs)

@@ -47,8 +47,8 @@ class Replay:
 
     def moments(self, progress: Progress | None = None, *, drafting: bool = False) -> Iterator[Moment]:
         """Each step, as the file is read. They can be taken once. `drafting` makes ready for `scenario`."""
-        self._draft = Draft(self._project._conversation) if drafting else None
-        for moment in Player(self._logs, self._project._fs, self._launch).moments(progress):
+        self._draft = Draft(self._project._inputs.conversation) if drafting else None
+        for moment in Player(self._logs, self._project._inputs.fs, self._launch).moments(progress):
             self.findings.add(moment)
             if self._draft:
                 self._draft.add(moment)
@@ -69,13 +69,13 @@ class Replay:
             "cwd": paths.relative(self.setup.cwd, folder) or ".",
             "client": launch.client.version,
             "mode": launch.mode,
-            "args": list(self._project._options["args"]),
+            "args": list(self._project._inputs.options["args"]),
             "events": self._draft.entries,
         }
         return written, list(self._draft.left_out)
 
     def _as_client(self, version: str | None) -> Project:
-        given = self._given._options
+        given = self._given._inputs.options
         options: Options = {
             "client": given.get("client") or version or self.transcript.version,
             "mode": given.get("mode", self.transcript.mode),
@@ -85,7 +85,7 @@ class Replay:
 
     def _launch(self, version: str | None) -> Launch:
         # The log says what hooks and memory systems added, and when the client compacted.
-        return replace(self._as_client(version)._launch, assumed=Assumptions())
+        return replace(self._as_client(version)._inputs.launch, assumed=Assumptions())
 
 
 def usage(project: Project, found: Sequence[Transcript], progress: Progress | None = None) -> Usage:
@@ -103,7 +103,7 @@ def usage(project: Project, found: Sequence[Transcript], progress: Progress | No
             pass
         summed.add(replay.findings)
         done += transcript.size
-    summed.include(survey(project._conversation).lazy_files)
+    summed.include(survey(project._inputs.conversation).lazy_files)
     return summed
 
 
@@ -140,10 +140,10 @@ def events(project: Project, transcript: StrPath | None = None) -> Iterator[Even
 def _launched_as(project: Project, transcript: Transcript) -> Project:
     """The project, launched where the transcript was if that is one of its folders."""
     recorded = native.inner(transcript.folder)
-    real = project._fs.real(recorded) if paths.is_absolute(recorded) else None
-    is_ours = real is not None and paths.is_within(real, project.root) and project._fs.is_folder(real)
+    real = project._inputs.fs.real(recorded) if paths.is_absolute(recorded) else None
+    is_ours = real is not None and paths.is_within(real, project.root) and project._inputs.fs.is_folder(real)
     return project.with_options(cwd=transcript.folder) if is_ours and real != project.folder else project
 
 
 def _setup(project: Project) -> Setup:
-    return configure(project._launch, project._fs, [])
+    return configure(project._inputs.launch, project._inputs.fs, [])

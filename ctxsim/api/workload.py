@@ -90,12 +90,12 @@ class Workload:
     def from_commits(cls, project: Project, count: int = 100, *, max_files: int = 50) -> Self:
         """For each of the latest commits, a conversation that reads those of its files that are still there."""
         _require_positive(count=count, max_files=max_files)
-        if not isinstance(project._tree.base, Disk):
+        if not isinstance(project._inputs.tree.base, Disk):
             raise CtxsimError("A project in memory has no commits: use Workload.sample.")
-        revision = project._tree.revision
+        revision = project._inputs.tree.revision
         found = commits.recent(project.root, revision.name if revision else "HEAD", count)
         small = [commit for commit in found if len(commit.files) <= max_files]
-        reads = {commit.title: _reads(project, filter(project._fs.is_file, commit.files)) for commit in small}
+        reads = {commit.title: _reads(project, filter(project._inputs.fs.is_file, commit.files)) for commit in small}
         kept = {title: events for title, events in reads.items() if events}
         left_out = {f"with over {counted(max_files, 'file')}": len(found) - len(small)}
         left_out["with no file that is still there"] = len(small) - len(kept)
@@ -109,7 +109,7 @@ class Workload:
     def sample(cls, project: Project, count: int = 100, *, reads: int = 3, seed: int = 0) -> Self:
         """Conversations that each read some files, drawn evenly from all that git does not ignore."""
         _require_positive(count=count, reads=reads)
-        files, chance = project._fs.files(project.root), random.Random(seed)
+        files, chance = project._inputs.fs.files(project.root), random.Random(seed)
         if not files:
             raise CtxsimError("The project has no file to read.")
         reads = min(reads, len(files))
@@ -122,7 +122,7 @@ class Workload:
         """A conversation for each transcript, given by its path or session id. By default, for all of the project's."""
         from ctxsim.api import replaying
 
-        if not (transcripts or isinstance(project._tree.base, Disk)):
+        if not (transcripts or isinstance(project._inputs.tree.base, Disk)):
             raise CtxsimError("A project in memory has no transcripts: name their files.")
         found = [replaying.find(project, name) for name in transcripts] or replaying.transcripts(project)
         conversations = {}
@@ -171,8 +171,8 @@ class Workload:
 
     def _play(self, project: Project) -> Iterator[workloads.Played]:
         for name, events in self._conversations.items():
-            located = [event.located(project.root, project._given.home) for event in events]
-            yield workloads.play(project._conversation, name, located)
+            located = [event.located(project.root, project._inputs.given.home) for event in events]
+            yield workloads.play(project._inputs.conversation, name, located)
 
     def _cost(self, project: Project, played: Sequence[workloads.Played]) -> Footprint:
         median, p95, worst = (workloads.percentile([one.setup for one in played], share) for share in (50, 95, 100))

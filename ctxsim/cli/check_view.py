@@ -16,7 +16,7 @@ _MOST_PLACES = 10
 
 
 def lines(project: Project, found: Sequence[Finding], fixed: Sequence[Finding], since: str | None) -> Iterator[Line]:
-    names = PathNames(project.folder, project.root, project._launch.home)
+    names = PathNames(project.folder, project.root, project._inputs.launch.home)
     for one in fixed:
         yield _heading(one, names, ("fixed", "green"))
         yield from paragraph(f"{one.fix.title}." if one.fix else "", indent=2)
@@ -33,8 +33,8 @@ def lines(project: Project, found: Sequence[Finding], fixed: Sequence[Finding], 
     yield from paragraph(_summary(project, found, since), "bold")
     if fixable := sum(each.fix is not None for one in found for each in one.each()):
         yield from paragraph(f"`ctxsim check --fix` fixes {fixable:,}; `--diff` shows how.")
-    if project._launch.remark:
-        yield from paragraph(project._launch.remark, "dim")
+    if project._inputs.launch.remark:
+        yield from paragraph(project._inputs.launch.remark, "dim")
 
 
 def _heading(finding: Finding, names: PathNames, label: tuple[str, str]) -> Line:

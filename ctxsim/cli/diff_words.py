@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from ctxsim.analysis.diff.compare import Comparison, Diff, FileChange, Version
 from ctxsim.analysis.diff.moves import Move, Paragraph
 from ctxsim.cli.figures import where
-from ctxsim.report.wording import counted, role
+from ctxsim.report.labels import KINDS
+from ctxsim.report.wording import counted
 
 NOTHING = "Nothing changes at the start, or at the first read of any file."
 EXCERPT = 100
@@ -47,7 +48,7 @@ class Words:
     def subject(self, change: FileChange) -> str:
         if change.kind == "instructions":
             return self.name(change.path)
-        return f"{role(change.kind)} {self.quote(change.name or '')}"
+        return f"{KINDS[change.kind].noun} {self.quote(change.name or '')}"
 
     def figures(self, change: FileChange) -> tuple[str, str, str]:
         before, after = change.tokens_before, change.tokens_after

@@ -5,11 +5,8 @@ import re
 import shutil
 import sys
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from pydantic import BaseModel
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 Span = str | tuple[str, str]
 """Text, or text with a style of rich's."""
@@ -74,12 +71,12 @@ def write_text(text: str) -> None:
     print(safe(text.replace("\r\n", "\n"), multiline=True))
 
 
-def write_json(document: "BaseModel") -> None:
+def write_json(document: Mapping[str, Any]) -> None:
     print(json_text(document))
 
 
-def json_text(document: "BaseModel") -> str:
-    text = json.dumps(document.model_dump(by_alias=True), ensure_ascii=False, indent=1)
+def json_text(document: Mapping[str, Any]) -> str:
+    text = json.dumps(document, ensure_ascii=False, indent=1)
     return _IN_TEXT.sub(lambda found: json.dumps(found[0])[1:-1].replace("\x7f", "\\u007f"), text)
 
 

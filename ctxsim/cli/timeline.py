@@ -48,7 +48,9 @@ def write_json(document: "Timeline", conversation: Conversation, options: argpar
     from ctxsim.formats import timeline
 
     priced = _cost(conversation, options)
-    output.write_json(document.model_copy(update={"cost": priced and timeline.Cost(**asdict(priced))}))
+    output.write_json(
+        document.model_copy(update={"cost": priced and timeline.Cost(**asdict(priced))}).model_dump(by_alias=True)
+    )
 
 
 def _cost(conversation: Conversation, options: argparse.Namespace) -> "Cost | None":

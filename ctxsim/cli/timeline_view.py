@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from ctxsim import paths
@@ -16,7 +17,6 @@ from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.events import Compact
 from ctxsim.engine.items import Item
 from ctxsim.engine.skills import skill_triggers
-from ctxsim.report.labels import folded
 from ctxsim.report.reasons import clause
 
 if TYPE_CHECKING:
@@ -179,11 +179,11 @@ class View:
             yield from ([], [("Path rules that still wait", "bold")])
         for rule in rules:
             yield from table.pair(self.names(rule.path), ", ".join(rule.written_patterns), f"{rule.tokens:,}")
-        skills = skill_triggers.asleep(self.conversation.state)
+        skills = skill_triggers.waiting(self.conversation.state)
         if skills:
             yield from ([], [("Skills that still sleep", "bold")])
         for skill in skills:
-            yield from table.pair(skill.name, ", ".join(skill_triggers.sleeping(skill).written_patterns), "")
+            yield from table.pair(skill.name, ", ".join(skill_triggers.waits(skill).written_patterns), "")
 
 
 def _inside(parts: Sequence[Item], table: Table) -> Iterator[Line]:
@@ -202,3 +202,26 @@ def _with_inner(steps: Iterable[Step]) -> Iterator[Step]:
 
 def _count(number: int, noun: str) -> str:
     return f"{number or 'no'} {noun}{'s' * (number != 1)}"
+
+
+_FOLDED = {"agent_listing": "agents", "mcp_server": "servers", "skill_listing": "skills"}
+
+
+def folded(items: Iterable[Item]) -> Iterator[tuple[Item, Sequence[Item]]]:
+    """Each item to show, and those that it stands for: a run of listed entries or of servers becomes one."""
+    for kind, together in groupby(items, lambda item: item.kind):
+        run = list(together)
+        if kind not in _FOLDED or len(run) == 1:
+            yield from ((item, [item]) for item in run)
+            continue
+        whole = replace(
+            run[0],
+            path=None,
+            text="\n".join(item.text for item in run if item.text) or None,
+            tokens=sum(item.tokens for item in run),
+            size_known=all(item.size_known for item in run),
+            scope=run[0].scope if len({item.scope for item in run}) == 1 else None,
+            cut=False,
+            name=f"{len(run)} {_FOLDED[kind]}",
+        )
+        yield whole, run

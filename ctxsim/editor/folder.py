@@ -6,16 +6,17 @@ from datetime import date
 from functools import cached_property
 
 from ctxsim import paths
-from ctxsim.analysis.checks.listing import INSTRUCTION_NAMES, Listing
+from ctxsim.analysis.checks.listing import Listing
 from ctxsim.analysis.checks.scene import Scene
 from ctxsim.api import checking, config
 from ctxsim.api.options import Options
 from ctxsim.api.project import Project
 from ctxsim.editor.addresses import uri_of
 from ctxsim.engine.instructions import memory
+from ctxsim.engine.instructions.places import INSTRUCTION_NAMES
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.disk import Disk
-from ctxsim.text.patterns.pattern_set import Pattern
+from ctxsim.text.patterns.pattern import Pattern
 
 _NAMES = {name.lower() for name in (*INSTRUCTION_NAMES, "ctxsim.toml")}
 
@@ -51,12 +52,12 @@ class Folder:
     @cached_property
     def listing(self) -> Listing:
         """Kept while the user types, since no keystroke adds a file."""
-        return Listing(self.project._fs, self.project.root)
+        return Listing(self.project._inputs.fs, self.project.root)
 
     @property
     def disk(self) -> Disk | None:
         """None if nothing has been looked at since the last refresh."""
-        base = self.saved._tree.base if "saved" in vars(self) else None
+        base = self.saved._inputs.tree.base if "saved" in vars(self) else None
         return base if isinstance(base, Disk) else None
 
     def choose(self, launch: Mapping[str, str]) -> None:
@@ -74,7 +75,9 @@ class Folder:
         """Take in a change of unsaved text, and say whether the set-up has changed with it."""
         try:
             matters = self._scenes.get(path) is not None or self._concerns(path)
-            if not self.saved._fs.stat(path) and (path in self.unsaved) != (self.inward(path) in self.listing.files):
+            if not self.saved._inputs.fs.stat(path) and (path in self.unsaved) != (
+                self.inward(path) in self.listing.files
+            ):
                 self._relist()
         except CtxsimError:
             matters = True
@@ -98,7 +101,7 @@ class Folder:
 
     def configures(self, path: str) -> bool:
         """Whether a file's name or place says that it is there to steer the client, and not to be worked on."""
-        path, setup = self.inward(path), self.project._conversation.state.setup
+        path, setup = self.inward(path), self.project._inputs.conversation.state.setup
         if paths.name(path).lower() in _NAMES or paths.is_within(path, memory.folder(setup)):
             return True
         if paths.is_within(path, setup.root):
@@ -125,8 +128,8 @@ class Folder:
         if path == self._editing or self.configures(path):
             return True
         project = self.project
-        real = project._fs.real(path) or path
-        memory_folders = (paths.join(project.root, folder) for folder in project._config.memory_folders)
+        real = project._inputs.fs.real(path) or path
+        memory_folders = (paths.join(project.root, folder) for folder in project._inputs.config.memory_folders)
         return real in self._met or any(paths.is_within(real, folder) for folder in memory_folders)
 
     def _scene(self, path: str) -> Scene:

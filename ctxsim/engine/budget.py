@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from ctxsim.engine.items import Item
+from ctxsim.engine.items import CONVERSATION_KINDS, Item
 
 _FILES = ("read", "attachment")
-_CONVERSATION = ("prompt", "write", "tool_result", "notice", "reference", "summary", "reminder")
+_CONVERSATION = tuple(kind for kind in CONVERSATION_KINDS if kind != "read")
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Budget:
     """In tokens."""
 
     overhead: int
-    """The client's own system prompt, tools and wrapping."""
+    """Claude Code's own system prompt, tools and wrapping."""
     setup: Mapping[str, int]
     """The user's set-up, by the kind of item."""
     files_read: int

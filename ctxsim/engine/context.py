@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import overload
 
 from ctxsim.engine.budget import Budget
 from ctxsim.engine.decisions import Decision
@@ -11,7 +12,7 @@ from ctxsim.engine.events import Event
 from ctxsim.engine.items import Item, Log
 
 
-class Context:
+class Context(Sequence[Item]):
     """The items in context, in the order in which the model sees them. They are gathered only when asked for."""
 
     def __init__(self, front: tuple[Item, ...], log: Log[Item], fixed_overhead: int, window: int) -> None:
@@ -27,12 +28,12 @@ class Context:
 
     @property
     def paths(self) -> tuple[str, ...]:
-        """The files that the client put in: instructions and attachments, but not the model's own reads."""
+        """The files that Claude Code put in: instructions and attachments, but not the model's own reads."""
         return tuple(item.path for item in self.items if item.path and item.kind in ("instructions", "attachment"))
 
     @property
     def text(self) -> str:
-        """All known text, without the client's own wording."""
+        """All known text, without Claude Code's own wording."""
         return "\n\n".join(item.text for item in self.items if item.text)
 
     @cached_property
@@ -46,7 +47,7 @@ class Context:
 
     @cached_property
     def overhead(self) -> int:
-        """Tokens of the client's own system prompt, tools and wrapping. A subagent's has only the wrapping."""
+        """Tokens of Claude Code's own system prompt, tools and wrapping. A subagent's has only the wrapping."""
         return self._fixed_overhead + sum(item.wrapping for item in self.items)
 
     @cached_property
@@ -55,6 +56,13 @@ class Context:
 
     def __iter__(self) -> Iterator[Item]:
         return iter(self.items)
+
+    @overload
+    def __getitem__(self, index: int) -> Item: ...
+    @overload
+    def __getitem__(self, index: slice) -> tuple[Item, ...]: ...
+    def __getitem__(self, index: int | slice) -> Item | tuple[Item, ...]:
+        return self.items[index]
 
     def __len__(self) -> int:
         return len(self.items)
@@ -66,7 +74,8 @@ class Context:
         return hash(self.items)
 
     def __repr__(self) -> str:
-        return f"<Context of {len(self)} items, {'at least ' * self.at_least}{self.tokens:,} tokens>"
+        tokens = f"at least {self.tokens:,}" if self.at_least else f"{self.tokens:,}"
+        return f"<Context of {len(self)} items, {tokens} tokens>"
 
 
 @dataclass(frozen=True, repr=False)
@@ -84,6 +93,23 @@ class Step:
 
     def __repr__(self) -> str:
         return f"<Step {self.event or 'start'}: {self.context.tokens:,} tokens>"
+
+
+def changes_between(before: Context | None, after: Context) -> tuple[Sequence[Item], Sequence[Item]]:
+    """Return what was dropped, and what was added."""
+    if before is None:
+        return (), after.items
+    if extends(after, before):
+        return (), after._log.since(before._log)
+    return only_in(before, after), only_in(after, before)
+
+
+def extends(later: Context, earlier: Context) -> bool:
+    """Return whether `later` is `earlier` with more history."""
+    log: Log[Item] | None = later._log
+    while log is not None and log is not earlier._log:
+        log = log.earlier
+    return log is not None and later._front == earlier._front
 
 
 def only_in(context: Context, other: Context | None) -> Sequence[Item]:

@@ -1,9 +1,13 @@
-"""What can happen in a conversation. A relative path starts at the launch folder."""
+"""What can happen in a conversation. A relative path starts at the launch folder.
+
+An event is declared here, once, with `@declare`. Its word on the command line, its entry in a scenario, its line of
+help and its entry in the pickers all follow from `EVENT_TYPES`. A class that adds no field needs no `@dataclass`.
+"""
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-from typing import ClassVar, Self
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, NamedTuple, Self, TypeVar
 
 from ctxsim import paths
 from ctxsim.errors import CtxsimError
@@ -12,6 +16,8 @@ from ctxsim.fs.interface import Content
 
 @dataclass(frozen=True)
 class Event:
+    """Something that the user or the model does."""
+
     name: ClassVar[str]
 
     def __str__(self) -> str:
@@ -23,22 +29,59 @@ class Event:
         return ""
 
     def located(self, folder: str, home: str) -> Self:
-        """The same event with absolute paths."""
+        """Return the same event with absolute paths."""
         return self.with_paths(lambda path: paths.locate(path, folder, home))
 
     def with_paths(self, respell: Callable[[str], str]) -> Self:
         return self
 
 
-@dataclass(frozen=True)
+class EventType(NamedTuple):
+    """The declaration of one kind of event."""
+
+    name: str
+    cls: type[Event]
+    handler: str
+    """`MODULE:NAME` in the engine, imported when first needed: a `Tool` for a tool call, or else a function."""
+    placeholder: str | None
+    """What follows the colon of its word, as in `read:PATH`. None if nothing does."""
+    from_word: Callable[..., Event] | None
+    """Makes it from what follows the colon. None if only a scenario can give it."""
+
+    @property
+    def word(self) -> str:
+        return f"{self.name}:{self.placeholder}" if self.placeholder else self.name
+
+    @property
+    def summary(self) -> str:
+        """The first sentence of its docstring."""
+        return re.split(r"(?<=\.)\s", self.cls.__doc__ or "", maxsplit=1)[0]
+
+
+EVENT_TYPES: dict[str, EventType] = {}
+E = TypeVar("E", bound=type[Event])
+
+
+def declare(name: str, handler: str, placeholder: str | None = None, *, has_word: bool = True) -> Callable[[E], E]:
+    def register(cls: E) -> E:
+        cls.name = name
+        from_word = getattr(cls, "_from_word", cls) if has_word else None
+        EVENT_TYPES[name] = EventType(name, cls, handler, placeholder, from_word)
+        return cls
+
+    return register
+
+
 class ToolCall(Event):
-    """An event that is the model's doing, and so can happen in a subagent."""
+    """The model does it, so it can happen in a subagent."""
 
     tool: ClassVar[str]
 
 
 @dataclass(frozen=True)
 class FileEvent(Event):
+    """An event that is about one file or folder."""
+
     path: str
 
     def __post_init__(self) -> None:
@@ -54,26 +97,28 @@ class FileEvent(Event):
         return replace(self, path=respell(self.path))
 
 
-@dataclass(frozen=True)
+@declare("read", "tools.reading:READ", "PATH")
 class Read(FileEvent, ToolCall):
     """The model reads a file."""
 
-    name, tool = "read", "Read"
+    tool = "Read"
 
 
+@declare("write", "tools.writing:WRITE", "PATH")
 @dataclass(frozen=True)
 class Write(FileEvent, ToolCall):
     """The model writes a file. Without `text`, the file keeps the text that it has."""
 
-    name, tool = "write", "Write"
-    text: str | None = None
+    tool = "Write"
+    text: str | None = field(default=None, metadata={"scenario_default": "new\n"})
 
 
+@declare("edit", "tools.writing:EDIT", "PATH")
 @dataclass(frozen=True)
 class Edit(FileEvent, ToolCall):
-    """The model replaces `old` by `new`. Without them, it makes an edit that leaves the text as it is."""
+    """The model edits a file. It replaces `old` by `new`; without them, the text stays as it is."""
 
-    name, tool = "edit", "Edit"
+    tool = "Edit"
     old: str | None = None
     new: str | None = None
 
@@ -83,25 +128,44 @@ class Edit(FileEvent, ToolCall):
             raise CtxsimError(f"The edit of {self.path} needs both `old` and `new`, or neither.")
 
 
-@dataclass(frozen=True)
+@declare("mention", "tools.mentions:mention", "PATH")
+class Mention(FileEvent):
+    """The user @-mentions a file."""
+
+
+@declare("grep", "tools.searching:SEARCH", "PATH")
 class Grep(FileEvent, ToolCall):
     """The model searches the text of a file or folder."""
 
-    name, tool = "grep", "Grep"
+    tool = "Grep"
 
 
-@dataclass(frozen=True)
+@declare("glob", "tools.searching:SEARCH", "PATH")
 class Glob(FileEvent, ToolCall):
     """The model lists the files of a folder."""
 
-    name, tool = "glob", "Glob"
+    tool = "Glob"
 
 
+@declare("touch", "tools.changes:touch", "PATH")
+class Touch(FileEvent):
+    """A file becomes the newest one, with the same text."""
+
+
+@declare("change", "tools.changes:change", "PATH", has_word=False)
+@dataclass(frozen=True)
+class Change(FileEvent):
+    """A file changes outside Claude Code. With `None` for its text, it is deleted."""
+
+    text: str | Content | None = field(metadata={"scenario_default": None})
+
+
+@declare("bash", "tools.commands:BASH", "COMMAND")
 @dataclass(frozen=True)
 class Bash(ToolCall):
-    """The model runs a shell command. It is worked out from the files, never run."""
+    """The model runs a shell command. ctxsim computes its output from the files, and never runs it."""
 
-    name, tool = "bash", "Bash"
+    tool = "Bash"
     command: str
 
     @property
@@ -109,24 +173,31 @@ class Bash(ToolCall):
         return self.command
 
 
+@declare("skill", "skills.skills:SKILL", "NAME")
 @dataclass(frozen=True)
 class Skill(ToolCall):
     """The model invokes a skill or a command."""
 
-    name, tool = "skill", "Skill"
+    tool = "Skill"
     skill: str
     arguments: str = ""
+
+    @classmethod
+    def _from_word(cls, text: str) -> Self:
+        name, _, arguments = text.partition(" ")
+        return cls(name, arguments)
 
     @property
     def subject(self) -> str:
         return f"{self.skill} {self.arguments}".rstrip()
 
 
+@declare("subagent", "conversation.subagents:DELEGATE", "TYPE")
 @dataclass(frozen=True)
 class Subagent(ToolCall):
-    """The model delegates to a subagent, whose own tool calls are `events`."""
+    """The model starts a subagent. `events` are the subagent's own tool calls."""
 
-    name, tool = "subagent", "Agent"
+    tool = "Agent"
     type: str
     events: Iterable[Event] = ()
 
@@ -144,25 +215,16 @@ class Subagent(ToolCall):
         return replace(self, events=[event.with_paths(respell) for event in self.events])
 
 
-@dataclass(frozen=True)
+@declare("teammate", "conversation.subagents:DELEGATE", "TYPE")
 class Teammate(Subagent):
     """The lead of an agent team starts a teammate. This follows the vendor's docs, and is not recorded."""
 
-    name = "teammate"
 
-
-@dataclass(frozen=True)
-class Mention(FileEvent):
-    """The user @-mentions a file."""
-
-    name = "mention"
-
-
+@declare("prompt", "conversation.prompts:prompt", "TEXT")
 @dataclass(frozen=True)
 class Prompt(Event):
-    """The user types `text`. Each `@path` in it is a mention, and `/name` at its start invokes a skill."""
+    """The user types a prompt. Each `@path` in it is a mention, and `/name` at its start invokes a skill."""
 
-    name = "prompt"
     text: str
 
     @property
@@ -176,44 +238,21 @@ class Prompt(Event):
         return (typed[1], (typed[2] or "").strip()) if typed else None
 
 
-@dataclass(frozen=True)
-class Change(FileEvent):
-    """A file changes outside the client. With `None` for its text, it is deleted."""
-
-    name = "change"
-    text: str | Content | None
-
-
-@dataclass(frozen=True)
-class Touch(FileEvent):
-    """A file becomes the newest one, with the same text."""
-
-    name = "touch"
-
-
-@dataclass(frozen=True)
+@declare("compact", "conversation.compaction:compact")
 class Compact(Event):
     """The user types /compact."""
 
-    name = "compact"
 
-
-@dataclass(frozen=True)
+@declare("auto-compact", "conversation.compaction:compact")
 class AutoCompact(Compact):
-    """The client compacts by itself. This is modelled on /compact, and is not recorded."""
-
-    name = "auto-compact"
+    """Claude Code compacts by itself. This is modelled on /compact, and is not recorded."""
 
 
-@dataclass(frozen=True)
+@declare("clear", "conversation.lifecycle:clear")
 class Clear(Event):
     """The user types /clear."""
 
-    name = "clear"
 
-
-@dataclass(frozen=True)
+@declare("resume", "conversation.lifecycle:resume")
 class Resume(Event):
     """The user quits, and comes back with `--continue`."""
-
-    name = "resume"

@@ -1,10 +1,10 @@
 """What a context holds."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Generic, Literal, TypeVar
 
-from ctxsim.engine.decisions import Place
+from ctxsim.engine.decisions import Decision, Place
 
 Scope = Literal["managed", "user", "project", "local", "auto_memory"]
 Kind = Literal[
@@ -29,6 +29,13 @@ Kind = Literal[
     "reference",
     "summary",
 ]
+FILE_KINDS = ("instructions", "attachment")
+"""Files that Claude Code itself puts in context."""
+DEFINED_KINDS = ("skill", "agent_prompt", "agent_memory", "output_style", "system_prompt")
+"""These are a file's own text too, but they are not read as instruction files are."""
+LISTING_KINDS = ("skill_listing", "agent_listing")
+CONVERSATION_KINDS = ("prompt", "read", "write", "tool_result", "notice", "reference", "summary", "reminder")
+"""What the user and the model cause themselves. Claude Code loads all other kinds."""
 MANAGED_SETTINGS = "<managed-settings>"
 """The path of the instructions that managed settings hold inline."""
 
@@ -41,39 +48,57 @@ class Item:
     path: str | None
     text: str | None
     tokens: int
-    """Of its own text, without the client's wrapping. What is of unknown size counts as 0."""
+    """Of its own text, without Claude Code's wording around it. An unknown size counts as 0."""
     reason: str
     size_known: bool = True
     certain: bool = True
     """False where equal modification times decide whether a compaction brings it back."""
     wrapping: int = 0
-    """Tokens of the client's own wording around it."""
+    """Tokens of Claude Code's own wording around it."""
     scope: Scope | None = None
     cut: bool = False
     lazy: bool = False
-    """An instruction file that a trigger loaded, not the start."""
+    """True for an instruction file that a trigger loaded, and not the start."""
     imported_by: tuple[Place, ...] = ()
     """The imports that lead to it, outermost first."""
     name: str | None = None
     """Of a skill, agent, style, server, flag or injector. For a hook, its command."""
+    decision: Decision | None = field(default=None, compare=False, repr=False)
+    """The decision that put it in context. None if it is the event's own text, such as a prompt or a read."""
+    relative_path: str | None = field(default=None, compare=False, repr=False)
+    """`path` from the top of the repository. None if it has no path, or lies outside the repository."""
 
     @property
     def lines(self) -> int:
         return self.text.count("\n") + (not self.text.endswith("\n")) if self.text else 0
 
 
+def public_name(item: Item) -> str | None:
+    """A hook goes by its event: its command may hold a secret, and names end up in pull requests."""
+    return item.reason if item.kind == "hook" else item.name
+
+
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Log(Generic[T]):
     """An immutable sequence that shares its beginning with those it grew from."""
 
-    earlier: "Log[T] | None" = None
-    latest: tuple[T, ...] = ()
+    __slots__ = ("earlier", "latest")
+
+    def __init__(self, earlier: "Log[T] | None" = None, latest: tuple[T, ...] = ()) -> None:
+        self.earlier, self.latest = earlier, latest
 
     def plus(self, *values: T) -> "Log[T]":
         return Log(self, values) if values else self
+
+    def since(self, mark: "Log[T]") -> list[T]:
+        """Return what was added after this log was `mark`."""
+        added: list[T] = []
+        log: Log[T] | None = self
+        while log and log is not mark:
+            added[:0], log = log.latest, log.earlier
+        return added
 
     def __iter__(self) -> Iterator[T]:
         return reversed(list(reversed(self)))

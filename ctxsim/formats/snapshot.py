@@ -5,11 +5,10 @@ from collections.abc import Iterator
 
 from ctxsim import paths
 from ctxsim.analysis.why.answer import printable
-from ctxsim.analysis.why.inquiry import CONVERSATION_KINDS, FILE_KINDS, Inquiry
+from ctxsim.analysis.why.inquiry import Inquiry
 from ctxsim.engine.instructions import memory
-from ctxsim.engine.items import Item
+from ctxsim.engine.items import CONVERSATION_KINDS, FILE_KINDS, Item, public_name
 from ctxsim.errors import CtxsimError
-from ctxsim.report.wording import public_name
 
 VERSION = 1
 _HEADER = re.compile(r"# ctxsim snapshot ([0-9]{1,9})")

@@ -32,9 +32,7 @@ def commits(root: str, path: str, lines: Sequence[str]) -> dict[int, Commit]:
         return {}
     # Blaming the working file would run the repository's filters, so HEAD is blamed and the lines are matched here.
     options = ("--line-porcelain", "--no-textconv", "--no-ignore-revs-file", "--no-root", "--encoding=UTF-8")
-    entries = list(
-        _ENTRY.finditer(git.run(root, "blame", *options, "HEAD", "--", relative).decode(errors="replace"))
-    )
+    entries = list(_ENTRY.finditer(git.run(root, "blame", *options, "HEAD", "--", relative).decode(errors="replace")))
     is_shallow = git.run(root, "rev-parse", "--is-shallow-repository").strip() == b"true"
     committed = [entry["text"].removeprefix("\ufeff").removesuffix("\r") for entry in entries]
     return {

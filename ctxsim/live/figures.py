@@ -3,7 +3,7 @@
 import json
 import re
 
-from ctxsim.engine.tables.client_figures import Figures
+from ctxsim.engine.tables.versions import Figures
 from ctxsim.errors import CtxsimError
 from ctxsim.live import recorder, requests, turns
 from ctxsim.live.requests import Request

@@ -1,67 +1,121 @@
-"""What to call each thing in context."""
+"""What each kind of item, each item, each event and each launch is called."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import groupby
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import NamedTuple
 
 from ctxsim.analysis.names import PathNames
+from ctxsim.engine.config.setup import Setup
+from ctxsim.engine.events import Event
+from ctxsim.engine.hooks.hooks import OBJECTION
 from ctxsim.engine.items import Item
+from ctxsim.report.wording import clipped
 
-_TITLES = {
-    "agent_listing": "agent listing: {name}",
-    "agent_prompt": "prompt of agent {name}",
-    "injected": "{name} (a model)",
-    "mcp_server": "MCP: {name}",
-    "output_style": "output style {name}",
-    "prompt": "prompt",
-    "skill": "skill {name}",
-    "skill_listing": "skill listing: {name}",
-    "summary": "summary of the conversation",
-    "system_prompt": "{name}",
+OVERHEAD = "Claude Code's own prompt and tools"
+
+
+class Series(StrEnum):
+    """The groups that a chart stacks, from the bottom up."""
+
+    START = "instructions at the start"
+    SYSTEM_PROMPT = "system prompt and style"
+    SKILLS = "skills and agents"
+    HOOKS = "hooks and servers"
+    MEMORY = "memory"
+    LAZY = "instructions loaded later"
+    FILES = "files read"
+    CONVERSATION = "conversation"
+
+
+class KindName(NamedTuple):
+    noun: str
+    """What several are counted as."""
+    title: str
+    """What one is called, with `{name}` and `{path}` for its own."""
+    series: Series
+
+
+KINDS: Mapping[str, KindName] = {
+    "instructions": KindName("instruction file", "{path}", Series.START),
+    "system_prompt": KindName("system prompt text", "text of {name}", Series.SYSTEM_PROMPT),
+    "output_style": KindName("output style", "output style {name}", Series.SYSTEM_PROMPT),
+    "agent_prompt": KindName("agent prompt", "prompt of agent {name}", Series.SYSTEM_PROMPT),
+    "agent_memory": KindName("agent memory file", "memory of agent {name}", Series.MEMORY),
+    "agent_listing": KindName("listed agent", "listed agent {name}", Series.SKILLS),
+    "skill_listing": KindName("listed skill", "listed skill {name}", Series.SKILLS),
+    "skill": KindName("skill", "skill {name}", Series.SKILLS),
+    "hook": KindName("hook", "{name} hook", Series.HOOKS),
+    "mcp_server": KindName("MCP server", "MCP server {name}", Series.HOOKS),
+    "injected": KindName("injected note", "{name} (a model)", Series.MEMORY),
+    "attachment": KindName("attached file", "{path}", Series.FILES),
+    "read": KindName("file read", "{path}", Series.FILES),
+    "prompt": KindName("prompt", "prompt", Series.CONVERSATION),
+    "write": KindName("write", "{path}", Series.CONVERSATION),
+    "tool_result": KindName("tool result", "result for {path}", Series.CONVERSATION),
+    "notice": KindName("change notice", "changed lines of {path}", Series.CONVERSATION),
+    "reminder": KindName("reminder", "reminder about {path}", Series.CONVERSATION),
+    "reference": KindName("named file", "{path} (named only)", Series.CONVERSATION),
+    "summary": KindName("summary", "summary of the conversation", Series.CONVERSATION),
 }
-_ROLES = {"notice": "changed lines", "reference": "named only", "tool_result": "result", "reminder": "reminder"}
-_FOLDED = {"agent_listing": "agents", "mcp_server": "servers", "skill_listing": "skills"}
 _COMMAND_ENDS = 24
 
 
 def label(item: Item, names: PathNames) -> str:
-    remarks = [_ROLES.get(item.kind), item.kind == "reminder" and item.name]
-    if item.kind == "hook":
-        title = _hook(item)
-    elif item.kind in _TITLES:
-        title = _TITLES[item.kind].format(name=item.name)
-    elif item.path is None:
-        return _ROLES.get(item.kind, item.kind)
-    else:
-        title = names(item.path)
-    is_raw = item.kind == "attachment" and item.reason == "compact"
-    remarks += (item.cut and "cut", is_raw and "raw", not item.certain and "uncertain")
-    said = ", ".join(remark for remark in remarks if remark)
-    return f"{title} ({said})" if said else title
+    """Return what an item is called, with marks such as `(cut)`. A hook's has a part of its command."""
+    title = _hook_title(item) if item.kind == "hook" else public_label(item.kind, item.name, item.path, names)
+    marks = (
+        item.name if item.kind == "reminder" else None,
+        "cut" if item.cut else None,
+        "raw" if item.kind == "attachment" and item.reason == "compact" else None,
+        None if item.certain else "uncertain",
+    )
+    marked = ", ".join(mark for mark in marks if mark)
+    return f"{title} ({marked})" if marked else title
 
 
-def folded(items: Iterable[Item]) -> Iterator[tuple[Item, Sequence[Item]]]:
-    """Each item to show, and those that it stands for: a run of listed entries or of servers becomes one."""
-    for kind, together in groupby(items, lambda item: item.kind):
-        run = list(together)
-        if kind not in _FOLDED or len(run) == 1:
-            yield from ((item, [item]) for item in run)
-            continue
-        whole = replace(
-            run[0],
-            path=None,
-            text="\n".join(item.text for item in run if item.text) or None,
-            tokens=sum(item.tokens for item in run),
-            size_known=all(item.size_known for item in run),
-            scope=run[0].scope if len({item.scope for item in run}) == 1 else None,
-            cut=False,
-            name=f"{len(run)} {_FOLDED[kind]}",
-        )
-        yield whole, run
+def public_label(kind: str, name: str | None, path: str | None, names: PathNames) -> str:
+    """Return what an item is called in text that may be published. `name` is its `public_name`."""
+    title = KINDS[kind].title
+    if "{path}" in title and not path:
+        return KINDS[kind].noun
+    return title.format(name=name, path=names(path or ""))
 
 
-def _hook(item: Item) -> str:
-    title = "hook's objection" if item.reason == "hook_objection" else f"{item.reason} hook"
+def series(item: Item) -> Series:
+    if item.kind != "instructions":
+        return KINDS[item.kind].series
+    if item.scope == "auto_memory":
+        return Series.MEMORY
+    return Series.LAZY if item.lazy else Series.START
+
+
+def event_title(event: Event | None, names: PathNames) -> str:
+    if event is None:
+        return "start"
+    return clipped(" ".join(f"{event.name} {event.with_paths(names).subject}".split()), 200)
+
+
+class Heading(NamedTuple):
+    """What every answer about one launch opens with."""
+
+    title: str
+    method: str
+    warning: str | None
+    """Says so if the version shown is not the one that was asked for."""
+
+    @staticmethod
+    def of(setup: Setup) -> "Heading":
+        launch = setup.launch
+        scope = ", project only" if launch.project_only else ""
+        title = f"Claude Code {launch.client.version} in {PathNames.of(setup).from_home(setup.cwd)}"
+        return Heading(title, f"{launch.mode} mode{scope}; tokens by {launch.counter.name}", launch.remark)
+
+    def __str__(self) -> str:
+        return f"{self.title}, {self.method}"
+
+
+def _hook_title(item: Item) -> str:
+    title = "hook's objection" if item.reason == OBJECTION else f"{item.reason} hook"
     command = " ".join((item.name or "").split())
     shown = command if len(command) <= 2 * _COMMAND_ENDS else f"{command[:_COMMAND_ENDS]}…{command[-_COMMAND_ENDS:]}"
     return f"{title}: {shown}" if shown else title

@@ -1,144 +1,33 @@
-"""Events as a scenario or an event list writes them."""
+"""Events as a scenario or an event list writes them. Each entry's model is made from the event's declaration."""
 
-from abc import abstractmethod
 from collections.abc import Iterable
-from typing import Annotated, Any, Union
+from dataclasses import MISSING, Field, fields
+from typing import Annotated, Any, ClassVar, Union, get_args
 
-from pydantic import BeforeValidator, Discriminator, Tag
+from pydantic import BeforeValidator, Discriminator, Tag, create_model
 
-from ctxsim.engine import event_words, events
-from ctxsim.engine.events import Event
+from ctxsim.engine import event_words
+from ctxsim.engine.events import EVENT_TYPES, Event, EventType
 from ctxsim.errors import CtxsimError, suggestion
 from ctxsim.scenarios.contents import Given, Yes, built
 from ctxsim.scenarios.expect import Expect
 from ctxsim.scenarios.strict import Strict
 
 
-class _Entry(Strict):
-    """Its first field names the event."""
+class EventEntry(Strict):
+    """Its first key is the event's name, and holds the event's first field. The other fields keep their names."""
 
-    @abstractmethod
-    def event(self) -> Event: ...
-
-
-class ReadEntry(_Entry):
-    read: str
+    declared: ClassVar[EventType]
 
     def event(self) -> Event:
-        return events.Read(self.read)
+        values = {field.name: _value(field, getattr(self, key)) for key, field in _keys(self.declared).items()}
+        return self.declared.cls(**values)
 
-
-class WriteEntry(_Entry):
-    write: str
-    text: str = "new\n"
-
-    def event(self) -> Event:
-        return events.Write(self.write, self.text)
-
-
-class EditEntry(_Entry):
-    edit: str
-    old: str | None = None
-    new: str | None = None
-
-    def event(self) -> Event:
-        return events.Edit(self.edit, self.old, self.new)
-
-
-class GrepEntry(_Entry):
-    grep: str
-
-    def event(self) -> Event:
-        return events.Grep(self.grep)
-
-
-class GlobEntry(_Entry):
-    glob: str
-
-    def event(self) -> Event:
-        return events.Glob(self.glob)
-
-
-class BashEntry(_Entry):
-    bash: str
-
-    def event(self) -> Event:
-        return events.Bash(self.bash)
-
-
-class SkillEntry(_Entry):
-    skill: str
-    arguments: str = ""
-
-    def event(self) -> Event:
-        return events.Skill(self.skill, self.arguments)
-
-
-class SubagentEntry(_Entry):
-    subagent: str
-    events: list["Entry"] = []  # noqa: RUF012 (pydantic copies it)
-
-    def event(self) -> Event:
-        return events.Subagent(self.subagent, events_of(self.events))
-
-
-class TeammateEntry(_Entry):
-    teammate: str
-    events: list["Entry"] = []  # noqa: RUF012 (pydantic copies it)
-
-    def event(self) -> Event:
-        return events.Teammate(self.teammate, events_of(self.events))
-
-
-class MentionEntry(_Entry):
-    mention: str
-
-    def event(self) -> Event:
-        return events.Mention(self.mention)
-
-
-class PromptEntry(_Entry):
-    prompt: str
-
-    def event(self) -> Event:
-        return events.Prompt(self.prompt)
-
-
-class ChangeEntry(_Entry):
-    change: str
-    text: Given | None = None
-    """Without it, the file is deleted."""
-
-    def event(self) -> Event:
-        return events.Change(self.change, None if self.text is None else built(self.text))
-
-
-class TouchEntry(_Entry):
-    touch: str
-
-    def event(self) -> Event:
-        return events.Touch(self.touch)
-
-
-class CompactEntry(_Entry):
-    compact: Yes
-
-    def event(self) -> Event:
-        return events.Compact()
-
-
-class ClearEntry(_Entry):
-    clear: Yes
-
-    def event(self) -> Event:
-        return events.Clear()
-
-
-class ResumeEntry(_Entry):
-    resume: Yes
-
-    def event(self) -> Event:
-        return events.Resume()
+    @property
+    def inner(self) -> "list[str | EventEntry | ExpectEntry]":
+        """The entries inside it, such as a subagent's."""
+        keys = (key for key, field in _keys(self.declared).items() if _holds_events(field))
+        return [entry for key in keys for entry in getattr(self, key)]
 
 
 class ExpectEntry(Strict):
@@ -147,8 +36,54 @@ class ExpectEntry(Strict):
     expect: Expect
 
 
-_FORMS: list[type[Strict]] = [*_Entry.__subclasses__(), ExpectEntry]
-_ENTRIES = {next(iter(entry.model_fields)): entry for entry in _FORMS}
+def event_of(entry: "str | EventEntry") -> Event:
+    return event_words.parse(entry) if isinstance(entry, str) else entry.event()
+
+
+def events_of(entries: "Iterable[str | EventEntry | ExpectEntry]") -> list[Event]:
+    return [event_of(entry) for entry in entries if not isinstance(entry, ExpectEntry)]
+
+
+def _keys(declared: EventType) -> dict[str, Field[Any]]:
+    positional = [field for field in fields(declared.cls) if not field.kw_only]
+    named = [*positional[1:], *(field for field in fields(declared.cls) if field.kw_only)]
+    first = {declared.name: positional[0]} if positional else {}
+    return first | {field.name: field for field in named}
+
+
+def _holds_events(field: Field[Any]) -> bool:
+    return field.type == Iterable[Event]
+
+
+def _holds_content(field: Field[Any]) -> bool:
+    return bytes in get_args(field.type)
+
+
+def _value(field: Field[Any], given: Any) -> Any:
+    if _holds_events(field):
+        return events_of(given)
+    return built(given) if _holds_content(field) and given is not None else given
+
+
+def _form(field: Field[Any]) -> tuple[Any, Any]:
+    """Return the type and the default of a field's key."""
+    default = field.metadata.get("scenario_default", field.default)
+    if _holds_events(field):
+        return list["Entry"], ... if default is MISSING else []
+    if _holds_content(field):
+        return Given | None, default
+    return type(default) if isinstance(default, str) else field.type, ... if default is MISSING else default
+
+
+def _model(declared: EventType) -> type[EventEntry]:
+    forms: dict[str, Any] = {declared.name: (Yes, ...)} | {key: _form(field) for key, field in _keys(declared).items()}
+    model = create_model(f"{declared.cls.__name__}Entry", __base__=EventEntry, __module__=__name__, **forms)
+    model.declared, model.__doc__ = declared, declared.cls.__doc__
+    return model
+
+
+_ENTRIES: dict[str, type[Strict]] = {name: _model(declared) for name, declared in EVENT_TYPES.items()}
+_ENTRIES["expect"] = ExpectEntry
 
 
 def _tag(given: Any) -> str:
@@ -172,11 +107,3 @@ def _names_an_event(given: Any) -> Any:
 
 _TAGGED = (Annotated[str, Tag("<word>")], *(Annotated[entry, Tag(f"<{name}>")] for name, entry in _ENTRIES.items()))
 Entry = Annotated[Union[_TAGGED], Discriminator(_tag), BeforeValidator(_names_an_event)]  # type: ignore[valid-type]  # noqa: UP007
-
-
-def event_of(entry: "str | _Entry") -> Event:
-    return event_words.parse(entry) if isinstance(entry, str) else entry.event()
-
-
-def events_of(entries: "Iterable[str | _Entry | ExpectEntry]") -> list[Event]:
-    return [event_of(entry) for entry in entries if not isinstance(entry, ExpectEntry)]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ctxsim.text import javascript
+from ctxsim.text.dialects import Cutoff
 
 _LINE_END = re.compile("\r\n?|[\u2028\u2029]")
 _QUOTE_MARKS = re.compile(r"^(?:> )+", re.MULTILINE)
@@ -13,19 +14,6 @@ _NOT_PLAIN = re.compile("[^\t\n -~\u200c\u200d\ufe0f]")
 _UNPRINTABLE_CATEGORIES = frozenset({"Cc", "Cf", "Co", "Cn"})
 # Unicode's Default_Ignorable_Code_Point, less what those categories already hold.
 _IGNORABLE = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]")
-
-
-@dataclass(frozen=True)
-class Cutoff:
-    """One client's limits on `MEMORY.md`."""
-
-    lines: int
-    units: int
-    """UTF-16 code units, not bytes (memory-25000-units)."""
-    split_character: str
-    """What is left of a two-unit character that the limit falls inside (memory-one-long-line)."""
-    cleans: bool
-    """Whether invisible characters and leading quote marks go, after the cut (memory-cleaned)."""
 
 
 @dataclass(frozen=True)

@@ -24,11 +24,11 @@ def play(side: Side, act: Act) -> None:
     event, observed = act.event, Observed(hook_texts=tuple(act.hooks))
     state = side.state
     if isinstance(event, OtherCall | events.Subagent) or (act.failed and not isinstance(event, events.Read)):
-        state.observed = observed
+        state.event.observed = observed
         hooks.add_observed(state)
         return
     if isinstance(event, events.Bash) and act.folder and state.fs.is_folder(act.folder):
-        state.shell_folder = act.folder
+        state.process.move_shell(act.folder)
     elif isinstance(event, events.Write | events.Edit):
         # The change is made here. The engine then plays a call that cannot fail and leaves the text alone.
         side.past.put(state, event.path, event.text if isinstance(event, events.Write) else _edited(state, act))
@@ -68,11 +68,21 @@ def with_logged_skill(side: Side, items: list[Item], act: Act) -> list[Item]:
 
 def instructions_for(state: State, path: str) -> list[str]:
     """The lazy files that a read of `path` would load if none were in context."""
-    trial = lazy.Trial.of(state).next()
-    trial.log, trial.seen_files, trial.copies, trial.agents_md_seen = Log(), Ledger(), {}, frozenset()
+    trial = state.as_trial()
+    (
+        trial.conversation.log,
+        trial.conversation.seen_files,
+        trial.conversation.copies,
+        trial.conversation.agents_md_seen,
+    ) = (
+        Log(),
+        Ledger(),
+        {},
+        frozenset(),
+    )
     lazy.trigger(trial, path)
     agents_md.on_read(trial, path)
-    return [item.path for item in trial.log if item.kind == "instructions" and item.path]
+    return [item.path for item in trial.conversation.log if item.kind == "instructions" and item.path]
 
 
 def shown_event(act: Act) -> events.Event:

@@ -6,7 +6,6 @@ from itertools import filterfalse
 
 from ctxsim.engine import events
 from ctxsim.engine.decisions import Reason
-from ctxsim.engine.instructions import lazy
 from ctxsim.engine.items import Item, Log
 from ctxsim.engine.state.seen_files import SeenAs
 from ctxsim.engine.state.state import State
@@ -34,13 +33,17 @@ class Exchange:
         """The client loads only after the last call, by when it skips what any of them has read or written."""
         self._is_undecided = False
         state = side.state
-        files = (item.path for item in (*state.front, *state.log) if item.kind in ("instructions", "attachment"))
+        files = (
+            item.path
+            for item in (*state.conversation.front, *state.conversation.log)
+            if item.kind in ("instructions", "attachment")
+        )
         self._present = set(files)
 
     def moments(self) -> Iterator[Moment]:
         side, seen = self._side, set(self._attached) | self._met
         self._restore()
-        start = side.state.log
+        start = side.state.conversation.log
         while self._acts:
             yield self._play(self._acts.popleft(), start)
         side.seen |= seen
@@ -50,7 +53,7 @@ class Exchange:
         side.state = state = side.state.next()
         history.fold(state)
         if not isinstance(state.world, SteadyWorld):
-            state.world = SteadyWorld(state.setup, state.fs, state.world.memo)
+            state.world = SteadyWorld(state.setup, state.fs, state.world.cache)
         for load in self._loads.values():
             if load.path not in self._met:
                 side.past.restore(state, load)
@@ -61,15 +64,15 @@ class Exchange:
     def _play(self, act: Act, start: Log[Item]) -> Moment:
         side = self._side
         side.state = side.state.next()
-        before, mark = side.state, side.state.log
+        before, mark = side.state, side.state.conversation.log
         inner = self._delegate(side, act)
         acts.play(side, act)
         state, event = side.state, act.event
         if isinstance(event, events.Bash) and state.client.shell_view_triggers:
-            self._is_undecided |= any(made.reason is Reason.NO_TRIGGER for made in state.decisions)
+            self._is_undecided |= any(made.reason is Reason.NO_TRIGGER for made in state.event.decisions)
         items = acts.with_logged_sizes(history.since(state, mark), act, self._count)
         items = acts.with_logged_skill(side, items, act)
-        state.copies = before.copies
+        state.conversation.copies = before.conversation.copies
         items = [kept for item in items if (kept := self._checked(item, act, before))]
         if not self._acts and not isinstance(event, events.Mention):
             # The log may have mentions that no prompt explains, as from a skill that has changed.
@@ -77,7 +80,7 @@ class Exchange:
         if not self._acts:
             items += self._rest()
         items = list(map(history.shortened, items))
-        state.log = mark.plus(*items)
+        state.conversation.log = mark.plus(*items)
         if not self._acts:
             self._put_in_order(start)
             items = self._in_order(items)
@@ -102,14 +105,14 @@ class Exchange:
         elif path in side.doubted:
             return None
         else:
-            side.state.agents_md_seen -= {path}
+            side.state.conversation.agents_md_seen -= {path}
             side.state.seen_files.pop(path, None)
             side.state.seen_files.update({path: before.seen_files[path]} if path in before.seen_files else {})
             # A failed read still triggers, unless it was refused before it began.
             if not act.failed and path not in self._met:
                 side.differs("only_simulated", path)
             return None
-        lazy.note_copy(side.state, item)
+        side.state.conversation.record_copy(item)
         return item
 
     def _rest(self) -> Iterator[Item]:
@@ -129,13 +132,13 @@ class Exchange:
     def _is_withheld(self, load: Load) -> bool:
         """A file that is in context through a link is logged again, but not sent (symlink-path-as-given)."""
         state = self._side.state
-        is_copy = any(made.path == load.path and made.reason is Reason.ALREADY_LOADED for made in state.decisions)
+        is_copy = any(made.path == load.path and made.reason is Reason.ALREADY_LOADED for made in state.event.decisions)
         return is_copy and state.client.skips_text_in_context and load.path not in self._present
 
     def _put_in_order(self, start: Log[Item]) -> None:
         if len(self._round.loads) > 1:
             state = self._side.state
-            state.log = start.plus(*self._in_order(history.since(state, start)))
+            state.conversation.log = start.plus(*self._in_order(history.since(state, start)))
 
     def _in_order(self, items: list[Item]) -> list[Item]:
         """Sibling rules and parallel calls load in an order that only the log knows."""

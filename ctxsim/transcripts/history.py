@@ -18,7 +18,7 @@ _FOLDABLE = ("prompt", "read", "write", "tool_result", "notice", "reminder")
 def since(state: State, mark: Log[Item]) -> list[Item]:
     """What has been added since the history was `mark`."""
     added: list[Item] = []
-    log: Log[Item] | None = state.log
+    log: Log[Item] | None = state.conversation.log
     while log and log is not mark:
         added[:0], log = log.latest, log.earlier
     return added
@@ -45,7 +45,7 @@ def shortened(item: Item) -> Item:
 def fold(state: State) -> None:
     """Replace all but the latest of the conversation's own items by one, so that a step's size has a bound."""
     _forget_sources(state)
-    items = list(state.log)
+    items = list(state.conversation.log)
     own = [index for index, item in enumerate(items) if _is_foldable(item)]
     if len(own) <= 2 * KEPT_ITEMS and sum(len(items[index].text or "") for index in own) <= 2 * KEPT_TEXT:
         return
@@ -59,7 +59,7 @@ def fold(state: State) -> None:
     tokens, wrapping = sum(item.tokens for item in old), sum(item.wrapping for item in old)
     known = all(item.size_known for item in old)
     items[own[0]] = Item("tool_result", None, None, tokens, FOLDED, size_known=known, wrapping=wrapping)
-    state.log = Log(latest=tuple(item for index, item in enumerate(items) if index not in gone))
+    state.conversation.log = Log(latest=tuple(item for index, item in enumerate(items) if index not in gone))
 
 
 def _forget_sources(state: State) -> None:
@@ -68,7 +68,7 @@ def _forget_sources(state: State) -> None:
         sources = [path for path, known in state.seen_files.items() if not (known.item or path.endswith(".md"))]
         for path in sorted(sources, key=lambda path: state.seen_files[path].time)[:-_KEPT_SOURCES]:
             del state.seen_files[path]
-            state.calls.pop(path, None)
+            state.conversation.calls.pop(path, None)
 
 
 def _is_foldable(item: Item) -> bool:

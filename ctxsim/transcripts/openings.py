@@ -35,20 +35,25 @@ def resume(side: Side, opening: Opening) -> Moment:
     restore(side, opening)
     before = side.state
     side.play(events.Resume(), Observed(hook_texts=tuple(opening.hooks)))
-    state, held = side.state, set(map(id, before.log))
-    added = [item for item in state.log if id(item) not in held and item.kind != "notice"]
-    earlier = [item for item in state.log if id(item) in held]
+    state, held = side.state, set(map(id, before.conversation.log))
+    added = [item for item in state.conversation.log if id(item) not in held and item.kind != "notice"]
+    earlier = [item for item in state.conversation.log if id(item) in held]
     if opening.startup is not None:
         # The log's memory index is not put on the disk, so the simulation may take it for changed.
         simulated = [item for item in added if _is_startup(item) and item.scope != "auto_memory"]
         files = _as_logged(side, simulated, opening, Reason.SESSION_START)
         added = history.swapped(added, _is_startup, files)
-        latest = {item.path: item for item in (*before.startup.items, *files) if item.path not in opening.removed}
-        state.front, state.startup = before.front, replace(state.startup, items=tuple(latest.values()))
+        latest = {
+            item.path: item for item in (*before.conversation.startup.items, *files) if item.path not in opening.removed
+        }
+        state.conversation.front, state.conversation.startup = (
+            before.conversation.front,
+            state.conversation.startup._replace(items=tuple(latest.values())),
+        )
     else:
-        side.infer((*added, *(item for item in state.front if item not in before.front)))
-    state.log = Log(latest=(*earlier, *added))
-    entered = (*(item for item in state.front if item not in before.front), *added)
+        side.infer((*added, *(item for item in state.conversation.front if item not in before.conversation.front)))
+    state.conversation.log = Log(latest=(*earlier, *added))
+    entered = (*(item for item in state.conversation.front if item not in before.conversation.front), *added)
     return side.moment(opening.event, opening.time, entered, inferred=opening.inferred)
 
 
@@ -62,20 +67,25 @@ def compact(side: Side, opening: Opening) -> Moment:
     places = tuple(item.path or "" for item in returned)
     side.play(events.Compact(), Observed(places if is_logged else None, tuple(opening.hooks)))
     state, side.seen, side.doubted = side.state, set(), set()
-    items = [item for item in state.log if item.kind != "summary"]
+    items = [item for item in state.conversation.log if item.kind != "summary"]
     if is_logged:
-        state.front = (*(item for item in returned if item.lazy), *(item for item in state.front if not item.lazy))
+        state.conversation.front = (
+            *(item for item in returned if item.lazy),
+            *(item for item in state.conversation.front if not item.lazy),
+        )
         others = [item for item in returned if not item.lazy]
         items = history.swapped(items, lambda item: item.kind in ("attachment", "reference"), others)
         skills = [side.skill(name, text, items, Reason.COMPACT) for name, text in opening.skills]
         items = history.swapped(items, lambda item: item.kind == "skill", skills)
     else:
-        side.infer(state.front)
-    state.log = Log()
+        side.infer(state.conversation.front)
+    state.conversation.log = Log()
     state.add_text("summary", None, opening.summary, Reason.COMPACT)
     state.add(*(side.enter(file, item) if isinstance(file, Load) else item for file, item in preserved), *items)
     _settle_front(side, opening, Reason.COMPACT)
-    return side.moment(opening.event, opening.time, (*state.front, *state.log), automatic=opening.automatic)
+    return side.moment(
+        opening.event, opening.time, (*state.conversation.front, *state.conversation.log), automatic=opening.automatic
+    )
 
 
 def _prepared(side: Side, returned: Load | Attached | str) -> Item:
@@ -103,14 +113,14 @@ def _as_entered(side: Side, file: Load | Attached) -> Item:
 
 def _settle_front(side: Side, opening: Opening, reason: Reason) -> None:
     state = side.state
-    simulated = [item for item in state.front if _is_startup(item)]
+    simulated = [item for item in state.conversation.front if _is_startup(item)]
     if opening.startup is None:
         side.infer(simulated)
         return
     files = _as_logged(side, simulated, opening, reason)
-    state.front = tuple(history.swapped(state.front, _is_startup, files))
-    if not state.is_subagent:
-        state.startup = replace(state.startup, items=tuple(files))
+    state.conversation.front = tuple(history.swapped(state.conversation.front, _is_startup, files))
+    if not state.conversation.is_subagent:
+        state.conversation.startup = state.conversation.startup._replace(items=tuple(files))
 
 
 def _as_logged(side: Side, simulated: Sequence[Item], opening: Opening, reason: Reason) -> list[Item]:
@@ -130,7 +140,7 @@ def _as_logged(side: Side, simulated: Sequence[Item], opening: Opening, reason: 
 
 
 def _memory(side: Side, load: Load, reason: Reason) -> Item:
-    item = next((item for item in side.state.startup.items if item.path == load.path), None)
+    item = next((item for item in side.state.conversation.startup.items if item.path == load.path), None)
     # The log has it before it is cleaned, and with the client's warning after a cut.
     sent = cut(load.text, side.state.client.memory_cutoff).text
     if item and same_text(item.text, sent[: len(item.text or "")] if item.cut else sent):

@@ -35,11 +35,11 @@ class SteadyWorld(World):
     """Keeps what it has worked out across a change to a source file, of which a conversation has hundreds."""
 
     def changed(self, changes: Mapping[str, Content | None], time: int) -> World:
-        memo = {} if any(map(self._may_matter, changes)) else self.memo
+        memo = {} if any(map(self._may_matter, changes)) else self.cache
         return SteadyWorld(self.setup, self.fs.overlaid(changes, time), memo)
 
     def _may_matter(self, path: str) -> bool:
-        is_imported = (unwrap(sources.read), (path,)) in self.memo
+        is_imported = (unwrap(sources.read), (path,)) in self.cache
         return is_imported or path.endswith((".md", ".json")) or "/." in path
 
 

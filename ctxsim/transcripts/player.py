@@ -11,7 +11,6 @@ from ctxsim.engine.conversation import subagents
 from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.state.observed import Observed
 from ctxsim.engine.state.seen_files import SeenAs
-from ctxsim.engine.state.state import State
 from ctxsim.engine.world import World
 from ctxsim.fs.interface import FileSystem
 from ctxsim.transcripts import openings, past
@@ -54,7 +53,7 @@ class Player:
                 yield from Exchange(side, part, self._count, self._delegate).moments()
             elif isinstance(part.event, events.Compact):
                 yield openings.compact(side, part)
-            elif not side.state.is_subagent:
+            elif not side.state.conversation.is_subagent:
                 launch, state = self._launch(part), side.state.next()
                 state.world, side.state = World(replace(state.setup, launch=launch), state.fs), state
                 yield openings.resume(side, part)
@@ -69,30 +68,30 @@ class Player:
         if not self._logs.has_subagent(act):
             return () if isinstance(act.event, events.Subagent) else None
         parts, state, kind = self._logs.of_subagent(act), side.state, act.event.subject
-        start, played = _start_of(parts), list[Moment]()
-
-        def play(begun: State, *_: object) -> State:
-            inner = Side(begun, side.past, side.simulated if start.startup is None else frozenset())
-            if kind == _FORK:  # it begins with all that its parent holds
-                begun.front, begun.log, begun.seen_files, begun.copies = (
-                    state.front,
-                    state.log,
-                    state.seen_files.copy(),
-                    state.copies,
-                )
-                played.append(inner.moment(None, start.time, begun.step(None).context.items))
-            else:
-                played.append(openings.started(inner, start))
-            played.extend(self._rest(inner, parts))
-            return inner.state
-
-        # The engine starts the subagent and takes it back. Its whole log is played in place of a single call.
-        state.observed = Observed(subagent=(Observed(hook_texts=tuple(start.hooks)),))
-        if not subagents.delegate(state, events.Subagent(kind, [events.Glob(".")]), play):
+        start, call = _start_of(parts), events.Subagent(kind)
+        observed = Observed(hook_texts=tuple(start.hooks))
+        begun = subagents.start(state, call, observed)
+        if begun is None:
             if kind != _FORK:
                 state.note(f"The {kind} agent cannot be started from today's files; {_DEFAULT_AGENT} stands in for it.")
-            subagents.delegate(state, events.Subagent(_DEFAULT_AGENT, [events.Glob(".")]), play)
-        return tuple(played)
+            begun = subagents.start(state, events.Subagent(_DEFAULT_AGENT), observed)
+        if begun is None:
+            return ()
+        inner = Side(begun, side.past, side.simulated if start.startup is None else frozenset())
+        if kind == _FORK:  # it begins with all that its parent holds
+            own, parent = begun.conversation, state.conversation
+            own.front, own.log, own.seen_files, own.copies = (
+                parent.front,
+                parent.log,
+                parent.seen_files.copy(),
+                parent.copies,
+            )
+            first = inner.moment(None, start.time, begun.step(None).context.items)
+        else:
+            first = openings.started(inner, start)
+        played = (first, *self._rest(inner, parts))
+        subagents.finish(state, inner.state, call)
+        return played
 
 
 def _start_of(parts: Parts) -> Opening:
@@ -104,9 +103,11 @@ def _start_of(parts: Parts) -> Opening:
 def _shows_a_resume(side: Side, logged: Round) -> bool:
     """An older client leaves no mark of a resume, but forgets what it has loaded, and so loads it again."""
     state = side.state
-    if state.client.skips_text_in_context or state.is_subagent:
+    if state.client.skips_text_in_context or state.conversation.is_subagent:
         return False
-    known = ((load, state.seen_files.get(load.path)) for load in logged.loads if load.path not in state.calls)
+    known = (
+        (load, state.seen_files.get(load.path)) for load in logged.loads if load.path not in state.conversation.calls
+    )
     return any(
         entry and entry.how is not SeenAs.STARTUP and past.same_text(entry.raw, load.raw or load.text)
         for load, entry in known

@@ -10,11 +10,11 @@ from ctxsim import paths
 from ctxsim.engine.conversation import dispatch
 from ctxsim.engine.decisions import Place, Reason
 from ctxsim.engine.events import Event
-from ctxsim.engine.instructions import lazy
+from ctxsim.engine.instructions.lazy import RULE_ORDER
 from ctxsim.engine.items import Item
 from ctxsim.engine.state.observed import Observed
 from ctxsim.engine.state.seen_files import SeenAs
-from ctxsim.engine.state.state import RULE_ORDER, State
+from ctxsim.engine.state.state import State
 from ctxsim.transcripts.past import Past, same_text
 from ctxsim.transcripts.rounds import Load
 from ctxsim.transcripts.steps import Difference, DifferenceKind, Moment
@@ -88,12 +88,12 @@ class Side:
     def enter(self, load: Load, item: Item) -> Item:
         """Make the engine count a lazy file as loaded."""
         self.state.remember(load.path, SeenAs.LAZY, partial=load.raw not in (None, load.text), item=item)
-        lazy.note_copy(self.state, item)
+        self.state.conversation.record_copy(item)
         return item
 
     def moment(self, event: Event | None, time: str | None, entered: Sequence[Item], **about: Any) -> Moment:
         if not any((item.path, item.lazy) in self.simulated for item in entered):
-            self.state.notes = [note for note in self.state.notes if note != RULE_ORDER]
+            self.state.event.notes = [note for note in self.state.event.notes if note != RULE_ORDER]
         differences = tuple(self._difference(kind, path, time) for kind, path in self._found)
         self._found.clear()
         step = replace(self.state.step(event), decisions=(), subagent=None)
@@ -103,7 +103,7 @@ class Side:
 
     def _difference(self, kind: DifferenceKind, path: str, time: str | None) -> Difference:
         is_loaded = kind == "only_simulated"
-        made = (one for one in reversed(self.state.decisions) if one.path == path and one.loaded == is_loaded)
+        made = (one for one in reversed(self.state.event.decisions) if one.path == path and one.loaded == is_loaded)
         is_newer = False
         with suppress(ValueError, OverflowError):
             is_newer = self.past.time(path) > datetime.fromisoformat(time or "").timestamp()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ctxsim.engine import shell
+from ctxsim.engine.shell import running
 from ctxsim.fs.interface import Link
 from ctxsim.fs.memory import Memory
 
@@ -72,7 +72,7 @@ PRINTS = [
 
 
 def run(command, **options):
-    return shell.run(command, FILES, folder="/p", home="/h", **options)
+    return running.run(command, FILES, folder="/p", home="/h", **options)
 
 
 @pytest.mark.parametrize(("command", "output", "status"), PRINTS)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ctxsim.engine import shell
+from ctxsim.engine.shell import running
 from ctxsim.fs.memory import Memory
 
 FILES = Memory(
@@ -44,7 +44,7 @@ TEXT = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 
 
 def run(command):
-    return shell.run(command, FILES, folder="/p", home="/h")
+    return running.run(command, FILES, folder="/p", home="/h")
 
 
 @pytest.mark.parametrize("command", COSTLY.values(), ids=COSTLY)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ctxsim.engine import shell
+from ctxsim.engine.shell import running
 from ctxsim.fs.memory import Memory
 
 FILES = {"x": "one\n\nthree\n", "y": "other\n", "empty": "", "blank": "\n\n", "a*": "star\n", "long": "line\n" * 7000}
@@ -10,7 +10,7 @@ FILES = {"x": "one\n\nthree\n", "y": "other\n", "empty": "", "blank": "\n\n", "a
 
 def run(command, files=FILES, **options):
     fs = Memory({f"/h/p/{name}": text.encode() for name, text in files.items()})
-    return shell.run(command, fs, folder="/h/p", home="/h", **options)
+    return running.run(command, fs, folder="/h/p", home="/h", **options)
 
 
 @pytest.mark.parametrize(

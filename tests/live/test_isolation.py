@@ -19,7 +19,7 @@ def isolate(home, tmp_path):
     def run(files, **options):
         lay_out(home, {"proj/CLAUDE.md": "root\n", **files})
         before = fingerprint(home)
-        launch = replace(Project(home / "proj", **options)._launch, mode="print")
+        launch = replace(Project(home / "proj", **options)._inputs.launch, mode="print")
         world = Conversation.start(launch, Disk()).state.world
         isolated = isolation.isolate(world, guard.checked_layers(launch, Disk()), tmp_path, 4000)
         assert fingerprint(home) == before
@@ -87,6 +87,6 @@ def test_the_chosen_reads_are_few_and_plain():
     files = {"CLAUDE.md": "root", "README.md": "x", "api/CLAUDE.md": "api", "api/logo.png": "", "api/big.ts": "x" * 99}
     files |= {"api/a.ts": "x", "api/v2/CLAUDE.md": "v2", "api/v2/b.ts": "x", "web/AGENTS.md": "never", "web/c.js": "xx"}
     files[".claude/rules/rust.md"] = "---\npaths: ['**/*.rs']\n---\nrust"
-    chosen, unreached = reads.covering(Project.from_files(files)._conversation)
+    chosen, unreached = reads.covering(Project.from_files(files)._inputs.conversation)
     assert [read.path.removeprefix("/home/dev/proj/") for read in chosen] == ["README.md", "api/v2/b.ts", "web/c.js"]
     assert unreached == ["/home/dev/proj/.claude/rules/rust.md"]

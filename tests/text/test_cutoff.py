@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ctxsim.text.cutoff import Cut, Cutoff, cut
+from ctxsim.text.cutoff import Cut, cut
+from ctxsim.text.dialects import Cutoff
 from ctxsim.text.javascript import length
 
 SMALL = Cutoff(lines=3, units=10, split_character="", cleans=False)

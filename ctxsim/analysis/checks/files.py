@@ -7,10 +7,10 @@ from ctxsim import paths
 from ctxsim.analysis import paragraphs
 from ctxsim.analysis.checks.finding import Finding, Fix, Proposal
 from ctxsim.analysis.checks.import_sites import loading
-from ctxsim.analysis.checks.listing import INSTRUCTION_NAMES, owner
 from ctxsim.analysis.checks.scene import Scene
 from ctxsim.analysis.checks.wording import quoted
 from ctxsim.engine.decisions import Decision, Reason
+from ctxsim.engine.instructions.places import INSTRUCTION_NAMES, owner
 from ctxsim.report.reasons import clause
 
 _SPELLINGS = {
@@ -70,7 +70,7 @@ def _right_place(scene: Scene, path: str) -> str | None:
     if near := _NEAR_RULES.search(path):
         return f"{path[: near.start()]}/.claude/rules{path[near.end() :]}"
     folder, name = paths.parent(path), _SPELLINGS.get(paths.name(path).lower())
-    if name is None or (name == "AGENTS.md" and scene.conversation.state.startup.agents_md_obstacle):
+    if name is None or (name == "AGENTS.md" and scene.conversation.state.conversation.startup.agents_md_obstacle):
         return None
     if folder == scene.setup.config_dir:
         return paths.child(folder, name) if name == "CLAUDE.md" else None

@@ -6,10 +6,11 @@ from dataclasses import replace
 from ctxsim import paths
 from ctxsim.analysis.checks.finding import Finding
 from ctxsim.analysis.checks.import_sites import Sites
-from ctxsim.analysis.checks.listing import is_slot, owner
+from ctxsim.analysis.checks.listing import is_slot
 from ctxsim.analysis.checks.scene import Instruction, Scene
 from ctxsim.analysis.checks.wording import listed, quoted
 from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.engine.instructions.places import owner
 from ctxsim.report.reasons import clause
 from ctxsim.report.wording import counted
 

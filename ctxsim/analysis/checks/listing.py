@@ -5,12 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from ctxsim import paths
+from ctxsim.engine.instructions.places import INSTRUCTION_NAMES
 from ctxsim.fs.interface import FileSystem
 from ctxsim.text.patterns.matching import Glob
-from ctxsim.text.patterns.pattern_set import Pattern, PatternSet
+from ctxsim.text.patterns.pattern import Pattern
+from ctxsim.text.patterns.pattern_set import PatternSet
 from ctxsim.text.patterns.segments import fold
 
-INSTRUCTION_NAMES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")
 _MANIFESTS = tuple(
     f"/{name}"
     for name in """package.json deno.json pyproject.toml setup.py Cargo.toml go.mod pom.xml build.gradle
@@ -18,14 +19,6 @@ _MANIFESTS = tuple(
 )
 _SAMPLES = {"fixtures", "__fixtures__", "testdata", "node_modules", "template", "templates", "vendor"}
 _NOT_PACKAGES = {*_SAMPLES, "test", "tests"}
-
-
-def owner(path: str) -> str:
-    """The folder that a file gives instructions for: its own, or the one that holds its `.claude`."""
-    folder = paths.parent(path)
-    if paths.name(folder) == ".claude":
-        return paths.parent(folder)
-    return folder if (cut := path.rfind("/.claude/rules/")) < 0 else path[:cut] or paths.ROOT
 
 
 def is_slot(path: str) -> bool:

@@ -9,7 +9,7 @@ from ctxsim.analysis.checks import memory_notes, prose
 from ctxsim.analysis.checks.finding import Finding
 from ctxsim.analysis.checks.scene import Scene
 from ctxsim.analysis.checks.wording import quoted
-from ctxsim.engine.instructions.sources import Source
+from ctxsim.engine.instructions.sources import InstructionFile
 from ctxsim.report.wording import counted
 from ctxsim.text import javascript
 from ctxsim.text.cutoff import cut
@@ -50,7 +50,7 @@ def _files(scene: Scene, folder: str, top: str) -> Iterator[str]:
             yield path
 
 
-def _cutoff(scene: Scene, index: Source) -> Iterator[Finding]:
+def _cutoff(scene: Scene, index: InstructionFile) -> Iterator[Finding]:
     path, document, limits = index.path, index.document, scene.client.memory_cutoff
     is_auto = any(file.scope == "auto_memory" and file.real == scene.real(path) for file in scene.instructions.values())
     # An index that is imported loads whole.
@@ -75,7 +75,7 @@ def _cutoff(scene: Scene, index: Source) -> Iterator[Finding]:
         yield Finding("memory-near-cutoff", path, document.source_lines[-1], problem, remedy)
 
 
-def _broken_links(scene: Scene, index: Source) -> Iterator[Finding]:
+def _broken_links(scene: Scene, index: InstructionFile) -> Iterator[Finding]:
     folder, loaded = paths.parent(index.path), set(index.document.source_lines)
     for number, line in prose.outside_fences(index.raw):
         for link in _LINK.finditer(prose.without_code(line)) if number in loaded else ():

@@ -10,7 +10,7 @@ from ctxsim.analysis.checks import prose
 from ctxsim.analysis.checks.finding import Finding
 from ctxsim.analysis.checks.scene import Scene
 from ctxsim.analysis.checks.wording import quoted
-from ctxsim.engine.instructions.sources import Source
+from ctxsim.engine.instructions.sources import InstructionFile
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = f"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}"
@@ -43,7 +43,7 @@ _GONE = re.compile(
 _LONGEST_LINE = 2_000
 
 
-def of_file(scene: Scene, folder: str, source: Source) -> Iterator[Finding]:
+def of_file(scene: Scene, folder: str, source: InstructionFile) -> Iterator[Finding]:
     path = source.path
     for number, whole in prose.outside_fences(source.raw):
         line = whole[:_LONGEST_LINE]

@@ -11,7 +11,7 @@ from ctxsim.analysis.checks.finding import Finding, Fix, Proposal, TextEdit
 from ctxsim.analysis.checks.scene import Instruction, Scene
 from ctxsim.analysis.checks.wording import listed, quoted
 from ctxsim.report.wording import counted
-from ctxsim.text.patterns.pattern_set import Pattern
+from ctxsim.text.patterns.pattern import Pattern
 
 _WILD = re.compile(r"[*?\[\\]")
 _PLACEHOLDER = re.compile(r"\{\{|\$\{|<[^<>/]+>|\$[A-Z_]{2}|(?<!\.)\{[^,{}/]+\}")

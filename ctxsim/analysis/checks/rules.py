@@ -8,10 +8,10 @@ from ctxsim import paths
 from ctxsim.analysis.checks import prose
 from ctxsim.analysis.checks.finding import Finding, Fix, Proposal, TextEdit
 from ctxsim.analysis.checks.import_sites import Sites, loading
-from ctxsim.analysis.checks.listing import owner
 from ctxsim.analysis.checks.scene import Instruction, Scene
 from ctxsim.analysis.checks.wording import listed, quoted
 from ctxsim.engine.decisions import Reason
+from ctxsim.engine.instructions.places import owner
 from ctxsim.report.wording import counted
 from ctxsim.text.patterns.pattern_set import conditions
 from ctxsim.text.yaml import frontmatter

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ctxsim import paths
-from ctxsim.analysis.checks.listing import INSTRUCTION_NAMES, Listing, is_slot, owner
+from ctxsim.analysis.checks.listing import Listing, is_slot
 from ctxsim.analysis.checks.policy import Policy
 from ctxsim.analysis.map.survey import Progress, Survey, survey
 from ctxsim.analysis.names import PathNames
@@ -14,12 +14,13 @@ from ctxsim.engine.config.setup import Setup
 from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.decisions import Decision, Place, Reason
 from ctxsim.engine.instructions import memory, sources
-from ctxsim.engine.instructions.sources import Source
+from ctxsim.engine.instructions.places import INSTRUCTION_NAMES, owner
+from ctxsim.engine.instructions.sources import InstructionFile
 from ctxsim.engine.items import Item
 from ctxsim.engine.tables.clients import Client
 from ctxsim.fs.interface import FileSystem
 from ctxsim.report.wording import counted
-from ctxsim.text.patterns.pattern_set import Pattern
+from ctxsim.text.patterns.pattern import Pattern
 
 _PROBE = "ctxsim-probe.txt"
 
@@ -32,7 +33,7 @@ class Instruction:
     real: str
     """The file to edit."""
     scope: str | None
-    source: Source
+    source: InstructionFile
     tokens: int
     at_start: bool = False
     imported_by: tuple[Place, ...] = ()
@@ -140,9 +141,9 @@ class Scene:
     def real(self, path: str) -> str:
         return self.fs.real(path) or path
 
-    def source(self, path: str) -> Source | None:
+    def source(self, path: str) -> InstructionFile | None:
         source = sources.read(self.conversation.state.world, path) if paths.is_absolute(path) else None
-        return source if isinstance(source, Source) else None
+        return source if isinstance(source, InstructionFile) else None
 
     def decided(self, *reasons: Reason) -> Iterator[Decision]:
         """Each decision for one of these reasons, once for its path, reason and nearest cause."""

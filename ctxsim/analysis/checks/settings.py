@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from ctxsim import paths
 from ctxsim.analysis.checks import prose
 from ctxsim.analysis.checks.finding import Finding, Fix, Proposal, TextEdit
-from ctxsim.analysis.checks.listing import INSTRUCTION_NAMES
 from ctxsim.analysis.checks.scene import Scene
 from ctxsim.analysis.checks.wording import quoted
 from ctxsim.engine.config.excludes import Excludes
 from ctxsim.engine.config.settings import Layer, Setting, Settings, read_layer
 from ctxsim.engine.decisions import Decision, Reason
+from ctxsim.engine.instructions.places import INSTRUCTION_NAMES
 from ctxsim.report.wording import counted
 
 _FILES = ("/.claude/settings.json", "/.claude/settings.local.json")

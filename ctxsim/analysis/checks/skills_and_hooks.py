@@ -36,9 +36,9 @@ def _squeezed_out(scene: Scene) -> Iterator[Finding]:
 
 def _over_cap(scene: Scene) -> Iterator[Finding]:
     state = scene.conversation.state.next()
-    for event in dict.fromkeys(hook.event for hook in state.extras.catalog.hooks if scene.wants(hook.place.path)):
+    for event in dict.fromkeys(hook.event for hook in state.process.catalog.hooks if scene.wants(hook.place.path)):
         hooks.fire(state, event)  # With no subject, every matcher takes it.
-    for decision in state.decisions:
+    for decision in state.event.decisions:
         if decision.reason is Reason.OVER_CAP and paths.is_absolute(decision.path):
             yield Finding(
                 "hook-over-cap",
@@ -61,7 +61,7 @@ def _misplaced(scene: Scene, entry: str) -> Iterator[Finding]:
             moves[path] = paths.child(entry, FILE_NAME)
         elif fs.is_file(deeper := paths.child(path, FILE_NAME)) and not paths.name(entry).startswith((".", "_")):
             moves[deeper] = f"{paths.child(folder, name)}/{FILE_NAME}"
-    known = {scene.real(skill.path) for skill in scene.conversation.state.extras.catalog.skills}
+    known = {scene.real(skill.path) for skill in scene.conversation.state.process.catalog.skills}
     for path, right in moves.items():
         is_described = "description:" in (frontmatter.split(fs.text(path) or "")[0] or "")
         if scene.real(path) in known or fs.lstat(right) or (path == entry and not is_described):
@@ -81,7 +81,7 @@ def _misplaced(scene: Scene, entry: str) -> Iterator[Finding]:
 
 
 def _is_skill(path: str) -> Callable[[Scene], bool]:
-    return lambda scene: any(skill.path == path for skill in scene.conversation.state.extras.catalog.skills)
+    return lambda scene: any(skill.path == path for skill in scene.conversation.state.process.catalog.skills)
 
 
 def _malformed(scene: Scene, decision: Decision) -> Finding | None:

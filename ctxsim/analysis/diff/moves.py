@@ -104,6 +104,6 @@ def _places(texts: Iterable[tuple[_Holder, str]]) -> _Places:
 def _line(side: Side, holder: _Holder, row: int) -> int | None:
     """None where the text is not simply its file's, as for a memory index that is cut."""
     source = sources.read(side.conversation.state.world, holder[0]) if holder[0].startswith("/") else None
-    if isinstance(source, sources.Source) and source.document.text == side.held[cast(Key, holder)].text:
+    if isinstance(source, sources.InstructionFile) and source.document.text == side.held[cast(Key, holder)].text:
         return source.document.source_lines[row]
     return None

@@ -9,8 +9,7 @@ from ctxsim import paths
 from ctxsim.analysis.map.survey import Survey
 from ctxsim.engine.catalog import definitions
 from ctxsim.engine.conversation.conversation import Conversation
-from ctxsim.engine.items import Item
-from ctxsim.report.wording import public_name
+from ctxsim.engine.items import Item, public_name
 
 When = Literal["startup", "lazy"]
 Key = tuple[str, When]
@@ -67,7 +66,7 @@ class Side:
     @cached_property
     def on_demand(self) -> Mapping[str, str]:
         """The bodies of skills and agents, which wait to be called."""
-        world, catalog = self.conversation.state.world, self.conversation.state.extras.catalog
+        world, catalog = self.conversation.state.world, self.conversation.state.process.catalog
         files = (one.path for some in (catalog.skills, self.survey.skills, catalog.agents) for one in some)
         found = (definitions.read(world, path, []) for path in files if path and paths.is_absolute(path))
         return {definition.path: definition.body for definition in found if definition}

@@ -7,9 +7,9 @@ from difflib import SequenceMatcher
 
 from ctxsim.analysis.edits.patches import lines
 from ctxsim.errors import CtxsimError
+from ctxsim.text.dialects import YamlDialect
 from ctxsim.text.patterns.pattern_set import _strings
 from ctxsim.text.yaml import frontmatter
-from ctxsim.text.yaml.frontmatter import YamlDialect
 
 _BOM = "\ufeff"
 _NEXT_KEY = re.compile(r"[^\s\]#-]|---")

@@ -7,14 +7,15 @@ from ctxsim import paths
 from ctxsim.analysis.expectations import order as ordering
 from ctxsim.analysis.why import files, phrases
 from ctxsim.analysis.why.answer import printable
-from ctxsim.analysis.why.inquiry import CONVERSATION_KINDS, FILE_KINDS, Inquiry, empties
+from ctxsim.analysis.why.inquiry import Inquiry, empties
 from ctxsim.engine.conversation.compaction import TIE
 from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.decisions import Reason
 from ctxsim.engine.events import Read, Subagent
-from ctxsim.engine.items import Item
+from ctxsim.engine.items import CONVERSATION_KINDS, FILE_KINDS, Item, public_name
+from ctxsim.report.labels import public_label
 from ctxsim.report.reasons import clause
-from ctxsim.report.wording import counted, public_name, role
+from ctxsim.report.wording import counted
 from ctxsim.text.patterns import globs
 
 _MOST = 5
@@ -157,7 +158,7 @@ def in_doubt(inquiry: Inquiry) -> Iterator[str]:
 def _label(inquiry: Inquiry, item: Item) -> str:
     if item.path and item.kind in (*FILE_KINDS, "read"):
         return inquiry.names(item.path)
-    return f"the {role(item.kind)} {public_name(item) or ''}".rstrip()
+    return f"the {public_label(item.kind, public_name(item), item.path, inquiry.names)}"
 
 
 def _covers(inquiry: Inquiry, target: str, file: str) -> bool:

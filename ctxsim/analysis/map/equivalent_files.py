@@ -3,12 +3,12 @@
 Nothing here says what loads. It lists what the engine looks at, and a property test holds the list complete.
 """
 
-import re
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 
 from ctxsim import paths
 from ctxsim.engine.config import permissions
+from ctxsim.engine.hooks import hooks
 from ctxsim.engine.instructions import lazy
 from ctxsim.engine.skills import skill_triggers
 from ctxsim.engine.state.state import State
@@ -32,8 +32,7 @@ class Sorter:
         self._region_of: dict[str, _Region | None] = {}
         self._launch_lineage = paths.lineage(state.setup.cwd)[::-1]
         self._watched = list(_watched_paths(state))
-        conditions = (permissions.rule(text, state.setup, state.setup.cwd) for text in _hook_conditions(state))
-        self._conditions = [rule for rule in conditions if rule and rule.tool == "Read"]
+        self._conditions = _hook_conditions(state)
         self._worktrees = paths.child(state.setup.cwd, ".claude/worktrees")
         self._named = {*state.seen_files, *state.setup.working_folders}
 
@@ -83,20 +82,16 @@ def _below(folder: str, indexes: Iterable[tuple[str, PatternIndex]]) -> Iterator
     return ((len(paths.child(base, "")), index) for base, index in indexes if paths.is_within(folder, base))
 
 
-def _hook_conditions(state: State) -> list[str]:
-    extras = state.extras
-    hooks = (*extras.catalog.hooks, *(extras.agent.hooks if extras.agent else ()), *extras.skill_hooks)
-    return list(dict.fromkeys(hook.condition for hook in hooks if hook.condition))
+def _hook_conditions(state: State) -> list[permissions.Rule]:
+    written = dict.fromkeys(hook.condition for hook in hooks.active(state) if hook.condition)
+    rules = (permissions.rule(text, state.setup, state.setup.cwd) for text in written)
+    return [rule for rule in rules if rule and rule.tool == "Read"]
 
 
 def _watched_paths(state: State) -> Iterator[tuple[str, PatternIndex]]:
-    """The patterns of deny rules, of hooks' conditions and of sleeping skills."""
-    setup, written = state.setup, _hook_conditions(state)
-    # A condition may count from the launch folder where the same deny rule would not.
-    anchored = (re.sub(r"\((?:\./)?(?=[^/~])", "(/", text, count=1) for text in written)
-    conditions = (permissions.rule(text, setup, setup.cwd) for text in (*written, *anchored))
-    rules = (*state.world.denials._rules, *filter(None, conditions))
-    patterns = [rule._patterns for rule in rules if rule.tool == "Read" and rule.argument]
-    patterns += ((setup.cwd, skill.conditions) for skill in skill_triggers.asleep(state) if skill.conditions)
+    """Return the patterns of deny rules, of hooks' conditions and of skills that wait, by where they count from."""
+    rules = (*state.world.denials.rules, *(rule.as_condition for rule in _hook_conditions(state)))
+    patterns = [rule.patterns for rule in rules if rule.tool == "Read" and rule.argument]
+    patterns += ((state.setup.cwd, skill.conditions) for skill in skill_triggers.waiting(state) if skill.conditions)
     for base in dict.fromkeys(base for base, _ in patterns):
         yield base, PatternIndex([found for start, found in patterns if start == base])

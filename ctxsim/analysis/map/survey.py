@@ -18,7 +18,7 @@ from ctxsim.engine.instructions.visits import Visit
 from ctxsim.engine.items import Item, Scope
 from ctxsim.engine.skills import skill_triggers
 from ctxsim.engine.state.state import State
-from ctxsim.text.patterns.pattern_set import Pattern
+from ctxsim.text.patterns.pattern import Pattern
 
 Progress = Callable[[int, int], None]
 """Is told how many steps are done, and of how many."""
@@ -163,11 +163,11 @@ class _Outcome(NamedTuple):
 
 class _Reader:
     def __init__(self, state: State) -> None:
-        self._start = lazy.Trial.of(state)
+        self._start = state.as_trial()
         self._groups: dict[tuple[str, ...], tuple[tuple[Item, ...], list[str]]] = {}
         self._decisions: dict[Hashable, Decision] = {}
         self._folders: set[str] = set()
-        self._woken_by: dict[str, list[str]] = {skill.path: [] for skill in skill_triggers.asleep(state)}
+        self._woken_by: dict[str, list[str]] = {skill.path: [] for skill in skill_triggers.waiting(state)}
         self._entries: dict[str, Item | None] = {}
         self._has_read_hooks = False
 
@@ -213,20 +213,17 @@ class _Reader:
 
     def _play(self, path: str) -> _Outcome:
         state, met = dispatch.advance(self._start, Read(path)), set()
-        for made in state.decisions:
+        for made in state.event.decisions:
             if (made.path == path and made.reason in _ABOUT_THE_READ) or made.reason in _NOT_OF_INSTRUCTIONS:
                 continue
             met.add(made.path)
             if made.path != path or made.reason not in (Reason.SEEN_BY_MODEL, Reason.ALREADY_LOADED):
                 self._decisions.setdefault((made.path, made.reason, made.chain), made)
         self._folders.add(paths.parent(path))
-        added: list[Item] = []
-        log = state.log
-        while log is not self._start.log and log.earlier:
-            added[:0], log = log.latest, log.earlier
+        added = state.conversation.log.since(self._start.conversation.log)
         self._has_read_hooks |= any(item.kind == "hook" and item.reason != "UserPromptSubmit" for item in added)
         entries = {item.path: item for item in added if item.kind == "skill_listing"}
-        woken = {made.path: entries.get(made.path) for made in state.decisions if made.reason is Reason.WOKEN}
+        woken = {made.path: entries.get(made.path) for made in state.event.decisions if made.reason is Reason.WOKEN}
         return _Outcome(tuple(item for item in added if item.kind == "instructions"), met, woken)
 
     def _add(self, outcome: _Outcome, files: list[str]) -> None:

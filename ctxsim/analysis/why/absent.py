@@ -7,9 +7,10 @@ from ctxsim import paths
 from ctxsim.analysis.why import definitions, misses, strangers
 from ctxsim.analysis.why.answer import Why
 from ctxsim.analysis.why.inquiry import Inquiry
-from ctxsim.analysis.why.trials import Success, Trials, owner
+from ctxsim.analysis.why.trials import Success, Trials
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.events import Read
+from ctxsim.engine.instructions.places import owner
 from ctxsim.report.reasons import clause
 from ctxsim.report.wording import counted
 
@@ -87,7 +88,7 @@ def _kept_out(inquiry: Inquiry, path: str, trials: Trials) -> Why | None:
     decision = _refusal(inquiry, path, (*trials.decisions, *inquiry.decisions, *inquiry.survey.decisions))
     if success and len(success.events) == 1:
         cause = "it would load now, but the client looks for such files only at the start, /compact, /clear or a resume"
-        return _said(inquiry, path, Decision(path, Reason.WAITING, "", success.item.imported_by), cause)
+        return _said(inquiry, path, Decision(path, Reason.WAITING, None, success.item.imported_by), cause)
     if decision is None:
         return None
     if decision.reason in _WAITS:

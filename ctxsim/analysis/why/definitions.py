@@ -12,9 +12,11 @@ from ctxsim.analysis.why.trials import Trials
 from ctxsim.engine.catalog.skill_files import FILE_NAME
 from ctxsim.engine.config import arguments
 from ctxsim.engine.decisions import Decision, Reason
+from ctxsim.engine.details import OtherFile
 from ctxsim.engine.events import Skill, Subagent
+from ctxsim.engine.items import public_name
 from ctxsim.report.reasons import clause
-from ctxsim.report.wording import counted, public_name, size
+from ctxsim.report.wording import counted, size
 
 _AT_HOME = re.compile(r"(.*)/\.claude/(skills|commands|agents|output-styles)/.+")
 _IN_A_PLUGIN = re.compile(r"(.*)/(skills|commands|agents)/.+\.md")
@@ -58,7 +60,7 @@ def _skill(inquiry: Inquiry, path: str, trials: Trials) -> Why | None:
     if forked := next((one for one in tried.made_about(path, tried.steps[-1]) if one.reason is Reason.FORKED), None):
         cause = clause(forked, inquiry.names)
         return inquiry.absent(path, forked.reason, cause, *_listing(inquiry, path), chain=forked.chain)
-    if made and made.reason is Reason.ASLEEP and skill not in inquiry.conversation.state.extras.woken:
+    if made and made.reason is Reason.ASLEEP and skill not in inquiry.conversation.state.process.triggered_skills:
         idle = [] if inquiry.reach(path) else ["No read of a file that is here now would wake it."]
         return inquiry.absent(path, made.reason, clause(made, inquiry.names), *idle, chain=made.chain)
     if not any(inquiry.is_same(one.path, path) for one in skills_of(inquiry)):
@@ -148,7 +150,7 @@ def _style(inquiry: Inquiry, path: str, found: Prospect | None) -> Why | None:
     for item in inquiry.context:
         if item.kind == "output_style" and item.path and item.name in set(style_names(inquiry, path)):
             return inquiry.absent(
-                path, Reason.SHADOWED, clause(Decision(path, Reason.SHADOWED, item.path), inquiry.names)
+                path, Reason.SHADOWED, clause(Decision(path, Reason.SHADOWED, OtherFile(item.path)), inquiry.names)
             )
     if not found or found.item.kind != "output_style":
         return None

@@ -13,16 +13,10 @@ from ctxsim.engine.context import Context, Step
 from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.decisions import Decision, Place, Reason
 from ctxsim.engine.events import Clear, Compact, Event, Prompt, Subagent
-from ctxsim.engine.items import Item
+from ctxsim.engine.items import DEFINED_KINDS, FILE_KINDS, LISTING_KINDS, Item
 from ctxsim.engine.world import World, cached_per_world
 from ctxsim.fs.interface import FileSystem
 
-CONVERSATION_KINDS = ("prompt", "read", "write", "tool_result", "notice", "reference", "summary", "reminder")
-"""What the user and the model bring about themselves. The client loads all other kinds."""
-FILE_KINDS = ("instructions", "attachment")
-DEFINED_KINDS = ("skill", "agent_prompt", "agent_memory", "output_style", "system_prompt")
-"""A file's own text, too, but not read as instruction files are."""
-LISTING_KINDS = ("skill_listing", "agent_listing")
 _PER_CONVERSATION = (Reason.ALREADY_LOADED, Reason.SEEN_BY_MODEL, Reason.DROPPED)
 _QUOTED = 100
 _LISTED = 5

@@ -6,13 +6,13 @@ from difflib import SequenceMatcher
 
 from ctxsim.analysis.why import definitions
 from ctxsim.analysis.why.answer import Why
-from ctxsim.analysis.why.inquiry import DEFINED_KINDS, LISTING_KINDS, Inquiry, is_loaded_text
+from ctxsim.analysis.why.inquiry import Inquiry, is_loaded_text
 from ctxsim.analysis.why.present import loadable_text
 from ctxsim.analysis.why.prospects import prospect
 from ctxsim.analysis.why.trials import Trials
 from ctxsim.engine.decisions import Place, Reason
 from ctxsim.engine.instructions import memory, sources
-from ctxsim.engine.items import Item
+from ctxsim.engine.items import DEFINED_KINDS, LISTING_KINDS, Item
 from ctxsim.errors import CtxsimError
 from ctxsim.report.wording import counted
 from ctxsim.text.cutoff import cut

@@ -10,10 +10,11 @@ from itertools import pairwise
 from ctxsim import paths
 from ctxsim.analysis.why import files, lines
 from ctxsim.analysis.why.answer import Why
-from ctxsim.analysis.why.inquiry import LISTING_KINDS, Inquiry, is_loaded_text
+from ctxsim.analysis.why.inquiry import Inquiry, is_loaded_text
 from ctxsim.analysis.why.trials import is_instruction_name
 from ctxsim.engine.decisions import Reason
 from ctxsim.engine.instructions import memory
+from ctxsim.engine.items import LISTING_KINDS
 from ctxsim.errors import CtxsimError
 
 _OF_A_CALL = (Reason.CALL_FAILED, Reason.NO_TRIGGER, Reason.NOT_AMONG_NEWEST, Reason.ONLY_NAMED, Reason.DENIED)

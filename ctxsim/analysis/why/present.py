@@ -103,7 +103,7 @@ def _cause(inquiry: Inquiry, item: Item, number: int, decision: Decision | None)
     if item.kind != "instructions":
         return _ROLES.get(item.kind, "{step} put it there").format(step=step, name=item.name)
     if item.lazy or item.imported_by:
-        cause = clause(decision or Decision(item.path or "", Reason.INCLUDE, "", item.imported_by), inquiry.names)
+        cause = clause(decision or Decision(item.path or "", Reason.INCLUDE, None, item.imported_by), inquiry.names)
         return f"{cause}, so it came with {step}" if item.lazy else f"{cause} at {step}"
     what = "the index of auto memory" if item.scope == "auto_memory" else f"{item.scope} instructions"
     return f"it loads at the start, as {what}" + (f", and {step} read it again" if number else "")
@@ -133,7 +133,7 @@ def _about_text(inquiry: Inquiry, item: Item) -> Iterator[str]:
         yield from _about_conditions(inquiry, item, source)
 
 
-def _cutoff(inquiry: Inquiry, source: sources.Source) -> str:
+def _cutoff(inquiry: Inquiry, source: sources.InstructionFile) -> str:
     limits, lines = inquiry.setup.client.memory_cutoff, source.document.source_lines
     kept = cut(source.document.text, limits)
     limit = f"{limits.lines} lines" if kept.by == "lines" else f"{limits.units:,} characters"
@@ -144,7 +144,7 @@ def _cutoff(inquiry: Inquiry, source: sources.Source) -> str:
     return f"Only its first {limit} load, so {lost} cut off."
 
 
-def _about_conditions(inquiry: Inquiry, item: Item, source: sources.Source) -> Iterator[str]:
+def _about_conditions(inquiry: Inquiry, item: Item, source: sources.InstructionFile) -> Iterator[str]:
     """Why a file whose frontmatter looks like a condition has not waited."""
     if item.reason == Reason.PATH_GLOB_MATCH or _came_back(item):
         return

@@ -45,7 +45,7 @@ def prospect(inquiry: Inquiry, path: str, trials: Trials) -> Prospect | None:
                 return Prospect(copies[-1], f"In a context of its own, `subagent:{agent.name}`")
     for name in style_names(inquiry, path):
         launch, setting = inquiry.setup.launch, json.dumps({"outputStyle": name}, ensure_ascii=False)
-        arguments = replace(launch.arguments, given={**launch.arguments.given, "--settings": [setting]})
+        arguments = launch.arguments._replace(given={**launch.arguments.given, "--settings": [setting]})
         if (start := started(inquiry, replace(launch, arguments=arguments))) and (copies := start.copies(path)):
             return Prospect(copies[-1], f"A start with the setting `{setting[1:-1]}`")
     return None
@@ -70,12 +70,12 @@ def known_skill(inquiry: Inquiry, path: str, trials: Trials) -> SkillFile | None
 
 
 def skills_of(inquiry: Inquiry) -> tuple[SkillFile, ...]:
-    extras = inquiry.conversation.state.extras
-    return (*extras.catalog.skills, *extras.woken)
+    process = inquiry.conversation.state.process
+    return (*process.catalog.skills, *process.triggered_skills)
 
 
 def agents_of(inquiry: Inquiry) -> tuple[Agent, ...]:
-    return inquiry.conversation.state.extras.catalog.agents
+    return inquiry.conversation.state.process.catalog.agents
 
 
 def style_names(inquiry: Inquiry, path: str) -> Iterator[str]:

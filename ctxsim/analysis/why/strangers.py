@@ -7,11 +7,12 @@ from difflib import SequenceMatcher
 from ctxsim import paths
 from ctxsim.analysis.why.answer import Why
 from ctxsim.analysis.why.inquiry import Inquiry
-from ctxsim.analysis.why.trials import Trials, is_instruction_name, owner
+from ctxsim.analysis.why.trials import Trials, is_instruction_name
 from ctxsim.engine.decisions import Decision, Place, Reason
 from ctxsim.engine.events import Read
 from ctxsim.engine.instructions import memory, places
 from ctxsim.engine.instructions.loader import Loader
+from ctxsim.engine.instructions.places import owner
 from ctxsim.report.reasons import clause
 
 _UNFOLLOWED = (Reason.EXCLUDED, Reason.DENIED, Reason.SWITCHED_OFF, Reason.MAIN_CHECKOUT, Reason.OUTSIDE_IMPORT)

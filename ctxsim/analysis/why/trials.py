@@ -12,6 +12,7 @@ from ctxsim.engine.config.launch import Launch
 from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.decisions import Decision
 from ctxsim.engine.events import Change, Clear, Compact, Event, Read
+from ctxsim.engine.instructions.places import owner
 from ctxsim.engine.items import Item
 from ctxsim.engine.tables.clients import CLIENTS, Client
 from ctxsim.errors import CtxsimError
@@ -102,13 +103,6 @@ class Trials:
         plain = (file for file in beside if _is_plain(file) and file != self.path and inquiry.fs.is_file(file))
         found = [*earlier, *sorted(inquiry.reach(self.path), key=lambda file: not _is_plain(file))[:1]]
         return list(dict.fromkeys((*found, *islice(plain, 1), paths.child(folder, _ANY_FILE))))
-
-
-def owner(path: str) -> str:
-    """The folder that an instruction file speaks for."""
-    before, marker, after = path.rpartition("/.claude/")
-    is_own = after.startswith(("rules/", "skills/")) or after in ("CLAUDE.md", "AGENTS.md")
-    return (before or paths.ROOT) if marker and is_own else paths.parent(path)
 
 
 def is_instruction_name(path: str) -> bool:

@@ -37,9 +37,9 @@ def run(options: argparse.Namespace) -> int:
     project, since, today = common.project(options), options.since, options.today or date.today()
     with progress.bar("Checking") as report:
         if options.fix or options.diff:
-            fixed, rewrites, found = checking.repair(project, since=since, today=today, progress=report)
+            fixed, rewrites, found = checking.repair(project._inputs, since=since, today=today, progress=report)
         else:
-            fixed, rewrites, found = [], [], checking.check(project, since=since, today=today, progress=report)
+            fixed, rewrites, found = [], [], checking.check(project._inputs, since=since, today=today, progress=report)
     if options.diff:
         from ctxsim.cli import check_patch
 
@@ -51,8 +51,8 @@ def run(options: argparse.Namespace) -> int:
 
             rewriting.rewrite(*rewrite)
         _report(form, project, found, fixed, since)
-    if project._launch.remark and (options.diff or form != "terminal"):
-        output.complain(project._launch.remark)
+    if project._inputs.launch.remark and (options.diff or form != "terminal"):
+        output.complain(project._inputs.launch.remark)
     failing = () if options.fail_on == "never" else SEVERITIES[: SEVERITIES.index(options.fail_on) + 1]
     return int(any(finding.severity in failing for finding in found))
 
@@ -63,7 +63,7 @@ def _report(form: str, project: Project, found: list[Finding], fixed: list[Findi
     elif form == "json":
         from ctxsim.formats.findings import Findings
 
-        output.write_json(Findings.of(project.client, project.counter, found, fixed))
+        output.write_json(Findings.of(project.client, project.counter, found, fixed).model_dump(by_alias=True))
     else:
         from ctxsim.cli import check_ci
 

@@ -16,7 +16,7 @@ from ctxsim.engine.config.assumptions import PRESETS
 from ctxsim.engine.tables.clients import CLIENTS
 
 _TAKE_EVENTS = ("run", "why", "verify")
-_EVENTS = (*event_words.PLAIN, *(f"{name}:" for name in event_words.WITH_SUBJECT))
+_EVENTS = [f"{name}:" if declared.placeholder else name for name, declared in event_words.WORDS.items()]
 _VALUES = {
     "--client": [client.version for client in CLIENTS],
     "--counter": ["estimate", "claude"],

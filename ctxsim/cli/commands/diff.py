@@ -39,7 +39,7 @@ def run(options: argparse.Namespace) -> int:
     if options.json or options.format == "json":
         from ctxsim.formats.diff import Diff
 
-        output.write_json(Diff.of(found))
+        output.write_json(Diff.of(found).model_dump(by_alias=True))
         if is_over:
             output.complain(Words(found, str).growth(limit))
     elif options.format == "markdown":
@@ -82,9 +82,9 @@ def _ends(project: Project, words: list[str]) -> list[str]:
 
 
 def _at(project: Project, revision: str) -> Project:
-    if not project._fs.entry(f"{project.root}/.git"):
+    if not project._inputs.fs.entry(f"{project.root}/.git"):
         raise CtxsimError(f"{project.folder} is not in a git repository, so only --clients can be compared there.")
     top = project.with_options(cwd=project.root).at(revision)
-    if not top._fs.is_folder(project.folder):
+    if not top._inputs.fs.is_folder(project.folder):
         raise CtxsimError(f"The launch folder {project.folder} does not exist in {revision}.")
     return top.with_options(cwd=project.folder)

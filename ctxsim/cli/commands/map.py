@@ -32,13 +32,13 @@ def run(options: argparse.Namespace) -> int:
     if options.json:
         from ctxsim.formats.cost_map import Map
 
-        output.write_json(Map.of(found))
+        output.write_json(Map.of(found).model_dump(by_alias=True))
     elif options.html is not None:
         output.write([[f"Wrote {options.html}"]])
     else:
-        output.write(map_view.lines(found, project._launch, everything=options.all, with_files=options.files))
-    if project._launch.remark and (options.json or options.html is not None):
-        output.complain(project._launch.remark)
+        output.write(map_view.lines(found, project._inputs.launch, everything=options.all, with_files=options.files))
+    if project._inputs.launch.remark and (options.json or options.html is not None):
+        output.complain(project._inputs.launch.remark)
     return 0
 
 

@@ -58,7 +58,9 @@ def _list(project: Project, options: argparse.Namespace) -> None:
         from ctxsim.formats.replay import Transcript, Transcripts
 
         listed = list(map(Transcript.of, found))
-        output.write_json(Transcripts(client=project.client, counter=project.counter, transcripts=listed))
+        output.write_json(
+            Transcripts(client=project.client, counter=project.counter, transcripts=listed).model_dump(by_alias=True)
+        )
     else:
         output.write(replay_summary.listing(found, _names(project)))
 
@@ -70,7 +72,7 @@ def _sum_up(project: Project, options: argparse.Namespace) -> None:
     if options.json:
         from ctxsim.formats.replay import Usage
 
-        output.write_json(Usage.of(summed, project.client, project.counter))
+        output.write_json(Usage.of(summed, project.client, project.counter).model_dump(by_alias=True))
     else:
         output.write(replay_summary.usage(summed, _names(project)))
 
@@ -134,4 +136,4 @@ def _save(replay: Replay, project: Project, path: Path) -> None:
 
 
 def _names(project: Project) -> PathNames:
-    return PathNames(project.folder, project.root, project._given.home)
+    return PathNames(project.folder, project.root, project._inputs.given.home)

@@ -44,7 +44,7 @@ def run(options: argparse.Namespace) -> int:
 
 def _read(project: Project, path: str) -> Read:
     located = project.start()._locate(path)
-    if project._fs.is_file(located):
+    if project._inputs.fs.is_file(located):
         return Read(path)
     raise CtxsimError(f"{path} {_problem(project, path, located)}")
 
@@ -54,11 +54,11 @@ def _problem(project: Project, path: str, located: str) -> str:
 
     from ctxsim.cli.main import COMMANDS
 
-    if project._fs.is_folder(located):
+    if project._inputs.fs.is_folder(located):
         return f"is a folder; name a file in it, or launch there with `-C {path}`."
-    if project._fs.stat(located):
+    if project._inputs.fs.stat(located):
         return "is not a regular file."
-    if project._launch.project_only and project._tree.fs.stat(located):
+    if project._inputs.launch.project_only and project._inputs.tree.fs.stat(located):
         return "is outside the repository or ignored by git, so --project-only leaves it out."
     if event_words.names_an_event(path):
         return f"is not a file; events go to `ctxsim run {path}`."

@@ -42,7 +42,7 @@ def run(options: argparse.Namespace) -> int:
         raise CtxsimError("verify runs the client in print mode, so it cannot use --mode terminal.")
     if not 0 < options.timeout <= _MOST_SECONDS:
         raise CtxsimError(f"--timeout takes seconds, above 0 and up to {_MOST_SECONDS:,}.")
-    launch, events = common.project(options)._launch, list(map(event_words.parse, options.words))
+    launch, events = common.project(options)._inputs.launch, list(map(event_words.parse, options.words))
     with ExitStack() as afterwards:
         # These too must stop the client and remove the copy of the user's files, as Ctrl-C does.
         for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
@@ -58,7 +58,7 @@ def run(options: argparse.Namespace) -> int:
     if options.json:
         from ctxsim.formats.verification import Verification
 
-        output.write_json(Verification.of(verdict))
+        output.write_json(Verification.of(verdict).model_dump(by_alias=True))
     else:
         output.write(_lines(verdict))
     return 0 if verdict.agrees else 1

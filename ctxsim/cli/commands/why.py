@@ -69,7 +69,7 @@ def _ask(session: Session, inquiry: Inquiry, word: str) -> Why:
         return session.why(word)
     if re.fullmatch(r".+:[0-9]+-[0-9]+", word):
         raise CtxsimError(f"why takes one line and no range, as in `ctxsim why {word.rpartition('-')[0]}`.")
-    if word in event_words.PLAIN or (
+    if (word in event_words.WORDS and not event_words.WORDS[word].placeholder) or (
         ":" in word and event_words.names_an_event(word) and not _WITH_LINE.fullmatch(word)
     ):
         raise CtxsimError(f"{word} is an event; name the file first, as in `ctxsim why CLAUDE.md {word}`.")
@@ -81,7 +81,7 @@ def _present_file(why: Why, inquiry: Inquiry, options: argparse.Namespace) -> No
     if options.json:
         from ctxsim.formats import answers
 
-        output.write_json(answers.Why.of(why, inquiry.setup.launch))
+        output.write_json(answers.Why.of(why, inquiry.setup.launch).model_dump(by_alias=True))
         return
     lines = list(paragraph(why.verdict, f"bold {_colour(why)}"))
     for depth, (name, text) in enumerate(why._quotes):
@@ -97,7 +97,7 @@ def _present_hits(
     if options.json:
         from ctxsim.formats.answers import Matches
 
-        output.write_json(Matches.of(phrase, found, inquiry.setup.launch))
+        output.write_json(Matches.of(phrase, found, inquiry.setup.launch).model_dump(by_alias=True))
     elif not found:
         output.write(paragraph(f"No instruction line holds “{phrase}”."))
     else:

@@ -103,7 +103,7 @@ def _cut_off(file: OpenFile, instruction: Instruction) -> Iterator[types.Diagnos
 
 def _cut_off_for_agents(file: OpenFile) -> Iterator[types.Diagnostic]:
     start = file.scene.conversation
-    for agent in start.state.extras.catalog.agents:
+    for agent in start.state.process.catalog.agents:
         steps = start.after(Subagent(agent.name)).latest.subagent if agent.memory else None
         for made in steps[0].decisions if steps else ():
             if made.loaded and made.chain and file.scene.wants(made.path):

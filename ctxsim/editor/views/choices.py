@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator, Mapping
 
 from ctxsim import paths
-from ctxsim.analysis.checks.listing import Listing, is_slot, owner
+from ctxsim.analysis.checks.listing import Listing, is_slot
 from ctxsim.editor.addresses import path_of
 from ctxsim.editor.folder import Folder
 from ctxsim.editor.views.moments import Moment
 from ctxsim.editor.views.rows import Json
+from ctxsim.engine.instructions.places import owner
 from ctxsim.engine.skills import skill_triggers
 from ctxsim.engine.tables.clients import CLIENTS
 
@@ -26,8 +27,8 @@ def _clients(folder: Folder, asked: Json) -> Iterator[Json]:
 def _launch_folders(folder: Folder, asked: Json) -> Iterator[Json]:
     """They come from the top of the workspace folder, since the chosen one may be gone."""
     top = folder.saved
-    listing = Listing(top._fs, top.root)
-    named = [paths.join(top.root, name) for name in top._config.launch_folders or ()]
+    listing = Listing(top._inputs.fs, top.root)
+    named = [paths.join(top.root, name) for name in top._inputs.config.launch_folders or ()]
     others = {*(owner(path) for path in listing.related if is_slot(path)), *listing.with_manifest}
     file = path_of(asked.get("file", ""))
     near = [paths.parent(folder.inward(file))] if file else []
@@ -35,18 +36,20 @@ def _launch_folders(folder: Folder, asked: Json) -> Iterator[Json]:
         value = paths.relative(path, top.folder) or "."
         label = paths.name(folder.path) if value == "." else value
         marks = (value == "." and "workspace folder", path in named and "in launch_folders")
-        if paths.is_within(path, top.root) and top._fs.is_folder(path):
+        if paths.is_within(path, top.root) and top._inputs.fs.is_folder(path):
             yield _choice(label, value, *marks, value == folder.launch_folder and "current")
 
 
 def _skills(folder: Folder, asked: Json) -> Iterator[Json]:
     state = Moment.of(folder, asked).inquiry.conversation.state
-    skills = {skill.name: skill for skill in reversed((*skill_triggers.awake(state), *skill_triggers.asleep(state)))}
+    skills = {
+        skill.name: skill for skill in reversed((*skill_triggers.available(state), *skill_triggers.waiting(state)))
+    }
     return (_choice(name, name, skill.description) for name, skill in sorted(skills.items()))
 
 
 def _subagents(folder: Folder, asked: Json) -> Iterator[Json]:
-    agents = Moment.of(folder, asked).inquiry.conversation.state.extras.catalog.agents
+    agents = Moment.of(folder, asked).inquiry.conversation.state.process.catalog.agents
     return (_choice(agent.name, agent.name, agent.description if agent.path else "built in") for agent in agents)
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from ctxsim import paths
-from ctxsim.analysis.checks.listing import is_slot, owner
-from ctxsim.analysis.why.inquiry import CONVERSATION_KINDS
+from ctxsim.analysis.checks.listing import is_slot
 from ctxsim.editor.views.moments import Moment
 from ctxsim.editor.views.rows import FAINT, WARNING, Row, size
 from ctxsim.engine.context import only_in
 from ctxsim.engine.decisions import Decision, Reason
-from ctxsim.engine.items import Item
+from ctxsim.engine.instructions.places import owner
+from ctxsim.engine.items import CONVERSATION_KINDS, Item
 from ctxsim.report.wording import counted
 
 _MOST_ELSEWHERE = 200

@@ -28,7 +28,7 @@ def of(moment: Moment) -> Json:
 
 def _overruns(moment: Moment) -> Iterator[str]:
     project, start = moment.folder.project, moment.steps[0].context
-    budgets = project._config.budgets
+    budgets = project._inputs.config.budgets
     limits = [("The start", start.tokens, budgets.start, "")]
     if moment.file:
         read = sum(item.tokens for item in only_in(moment.inquiry.context, start) if item.kind == "instructions")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ctxsim import paths
 from ctxsim.engine.catalog.agent_files import Agent
 from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.engine.details import Because, Cause, Name
 from ctxsim.engine.instructions import memory
 from ctxsim.engine.items import Item, Scope
 from ctxsim.engine.state.state import State
@@ -18,40 +19,27 @@ _LONGEST_QUOTE = 80
 
 def send_listing(state: State) -> None:
     """List the agents that this conversation has not been told of."""
-    extras = state.extras
     if state.setup.bare or not state.has_tool("Agent"):
         return
-    for agent in extras.agents:
-        if agent.path is None or agent.name in extras.listed_agents:
+    for agent in state.process.agents:
+        if agent.path is None or agent.name in state.conversation.listed_agents:
             continue
         if denied := state.world.denials.of_name("Agent", agent.name):
             state.decide(replace(denied, path=agent.path))
             continue
         entry = f"- {agent.name}: {agent.description}"
-        tokens = state.world.count(entry)
-        state.decide(Decision(agent.path, Reason.LISTED, agent.name, tokens=tokens))
+        listed = Decision(agent.path, Reason.LISTED, Name(agent.name), tokens=state.world.count(entry))
         state.add(
-            Item(
-                "agent_listing",
-                agent.path,
-                entry,
-                tokens,
-                Reason.LISTED,
-                wrapping=_ENTRY_WRAPPING,
-                scope=agent.scope,
-                name=agent.name,
-            )
+            state.admit(listed, "agent_listing", entry, wrapping=_ENTRY_WRAPPING, scope=agent.scope, name=agent.name)
         )
-    extras.listed_agents = frozenset(agent.name for agent in extras.agents)
+    state.conversation.record_listed_agents(agent.name for agent in state.process.agents)
 
 
 def prompt(state: State, agent: Agent) -> Iterator[Item]:
     if agent.definition and (text := trim(agent.definition.body)):
-        tokens = state.world.count(text)
-        state.decide(
-            Decision(agent.definition.path, Reason.SYSTEM_PROMPT, f"the prompt of {agent.name}", tokens=tokens)
-        )
-        yield Item("agent_prompt", agent.path, text, tokens, Reason.SYSTEM_PROMPT, scope=agent.scope, name=agent.name)
+        details = Because(Cause.AGENT_PROMPT, agent.name)
+        decision = Decision(agent.definition.path, Reason.SYSTEM_PROMPT, details, tokens=state.world.count(text))
+        yield state.admit(decision, "agent_prompt", text, scope=agent.scope, name=agent.name)
 
 
 def memory_folders(state: State) -> dict[Scope, str]:
@@ -63,7 +51,7 @@ def memory_folders(state: State) -> dict[Scope, str]:
     }
 
 
-def remembered(state: State, agent: Agent) -> Iterator[Item]:
+def memory_index(state: State, agent: Agent) -> Iterator[Item]:
     """Its MEMORY.md, raw, and cut as auto memory is (agent-memory-raw-and-fresh, agent-memory-limits)."""
     setup, world = state.setup, state.world
     for scope, folder in memory_folders(state).items():
@@ -81,26 +69,16 @@ def remembered(state: State, agent: Agent) -> Iterator[Item]:
 
 
 def _memory_items(state: State, agent: Agent, scope: Scope, path: str, text: str) -> Iterator[Item]:
-    kept = cut(text, replace(state.client.memory_cutoff, cleans=False))
+    kept = cut(text, state.client.memory_cutoff._replace(cleans=False))
     tokens, wrapping = state.world.count(kept.text), state.client.wrapping.memory_warning[kept.by] if kept.by else 0
     raw = state.fs.text(path) or ""
     first_lost = (Place(path, raw.count("\n", 0, raw.index(text)) + kept.kept_lines + 1),) if kept.by else ()
-    state.decide(Decision(path, Reason.SYSTEM_PROMPT, f"the memory of {agent.name}", first_lost, tokens=tokens))
+    decision = Decision(path, Reason.SYSTEM_PROMPT, Because(Cause.AGENT_MEMORY, agent.name), first_lost, tokens=tokens)
     cut_off = kept.by is not None
-    yield Item(
-        "agent_memory",
-        path,
-        kept.text,
-        tokens,
-        Reason.SYSTEM_PROMPT,
-        wrapping=wrapping,
-        scope=scope,
-        cut=cut_off,
-        name=agent.name,
-    )
+    yield state.admit(decision, "agent_memory", kept.text, wrapping=wrapping, scope=scope, cut=cut_off, name=agent.name)
     rest = text[len(kept.text) :]
-    if state.client.extras.quotes_dropped_memory_line and rest.startswith("\n") and (quote := _quote(rest)):
-        yield Item("reminder", path, quote, state.world.count(quote), "memory_limit")
+    if state.client.quotes_dropped_memory_line and rest.startswith("\n") and (quote := _quote(rest)):
+        yield state.world.item("reminder", path, quote, "memory_limit", decision=decision)
 
 
 def _quote(dropped: str) -> str:

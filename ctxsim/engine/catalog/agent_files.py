@@ -11,6 +11,7 @@ from ctxsim.engine.catalog.hook_files import Hook
 from ctxsim.engine.catalog.plugins import Plugin
 from ctxsim.engine.config import json_files, permissions
 from ctxsim.engine.decisions import Decision, Reason
+from ctxsim.engine.details import OtherFile
 from ctxsim.engine.items import Scope
 from ctxsim.engine.world import World
 from ctxsim.text.javascript import trim
@@ -28,13 +29,15 @@ _MEMORY_TOOLS = frozenset({"Edit", "Read", "Write"})
 _READ_ONLY = TOOLS - {"Agent", "Edit", "Write"}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Agent:
+    """An agent that the model can start."""
+
     name: str
     tools: frozenset[str] = TOOLS
     gets_instructions: bool = True
     definition: Definition | None = None
-    """None for one of the client's own."""
+    """None for one of Claude Code's own."""
     description: str = ""
     scope: Scope | None = None
     plugin: Plugin | None = None
@@ -70,7 +73,7 @@ def discover(
     for agent in (*managed, *_given(world, decisions), *project, *user, *of_plugins):
         winner = winners.setdefault(agent.name, agent)
         if winner.path != agent.path:
-            decisions.append(Decision(agent.path or "", Reason.SHADOWED, winner.path or ""))
+            decisions.append(Decision(agent.path or "", Reason.SHADOWED, OtherFile(winner.path or "")))
     of_files = {agent.path: agent for some in folders.values() for one in some for agent in one}.values()
     given = (agent for agent in winners.values() if agent.path == FLAG)
     return (

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ctxsim import paths
-from ctxsim.engine.config.setup import Switch
-from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.engine.decisions import Decision, Place, Reason, Switch
+from ctxsim.engine.details import Because, Cause
 from ctxsim.engine.items import Scope
 from ctxsim.engine.world import World
 from ctxsim.errors import CtxsimError
@@ -19,8 +19,10 @@ from ctxsim.text.yaml.frontmatter import Frontmatter
 _LISTED_NAME = re.compile(r"[^\s,(]+(?:\([^)]*\))?")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Definition:
+    """One such file, split into its frontmatter and its body."""
+
     path: str
     frontmatter: Frontmatter
     body: str
@@ -35,7 +37,7 @@ class Definition:
     def text(self, key: str) -> str:
         """A scalar as text. Anything else is empty."""
         value = self.values.get(key)
-        return "" if value is None or isinstance(value, list | dict) else trim(spelt(value))
+        return "" if value is None or isinstance(value, list | dict) else trim(as_string(value))
 
     def flag(self, key: str) -> bool:
         return self.text(key).lower() in ("true", "yes", "on", "1")
@@ -54,10 +56,10 @@ class Root(NamedTuple):
     """It belongs to an `--add-dir`."""
 
 
-def spelt(value: object) -> str:
+def as_string(value: object) -> str:
     """A YAML value as JavaScript turns it into a string."""
     if isinstance(value, list):
-        return ",".join(map(spelt, value))
+        return ",".join(map(as_string, value))
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return str(value).lower() if isinstance(value, bool) else str(value)
@@ -78,12 +80,12 @@ def read(world: World, path: str, decisions: list[Decision]) -> Definition | Non
 
 
 def malformed(path: str, problem: str, *chain: Place) -> Decision:
-    return Decision(path, Reason.MALFORMED, problem, chain)
+    return Decision(path, Reason.MALFORMED, Because(Cause.BAD_CONTENT, problem), chain)
 
 
 def past_limit(path: str, error: CtxsimError) -> Decision:
     sentence = str(error).removesuffix(".")
-    return malformed(path, f"ctxsim does not follow the client this far: {sentence[0].lower()}{sentence[1:]}")
+    return Decision(path, Reason.MALFORMED, Because(Cause.PAST_OWN_LIMIT, sentence[0].lower() + sentence[1:]))
 
 
 def roots(world: World, kind: str, decisions: list[Decision], *, bare_spares_added: bool = False) -> Iterator[Root]:
@@ -133,6 +135,6 @@ def _dot_claude_folders(world: World, kind: str) -> Iterator[Root]:
 def _borrows_from_main_checkout(world: World, kind: str) -> bool:
     """A worktree does so for each folder that its top lacks (worktree-borrows-definitions)."""
     setup = world.setup
-    if setup.root == setup.project_root or (kind == "skills" and not world.client.extras.worktree_borrows_skills):
+    if setup.root == setup.project_root or (kind == "skills" and not world.client.worktree_borrows_skills):
         return False
     return not world.fs.is_folder(paths.join(setup.root, ".claude", kind))

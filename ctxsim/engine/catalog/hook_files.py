@@ -2,13 +2,13 @@
 
 import shlex
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ctxsim.engine.catalog.definitions import Definition, malformed
 from ctxsim.engine.catalog.plugins import Plugin
 from ctxsim.engine.config import hook_shapes, json_files
-from ctxsim.engine.config.setup import Setup, Switch
-from ctxsim.engine.decisions import Decision, Place
+from ctxsim.engine.config.setup import Setup
+from ctxsim.engine.decisions import Decision, Place, Switch
 from ctxsim.engine.items import Scope
 from ctxsim.engine.world import World
 from ctxsim.errors import CtxsimError
@@ -16,8 +16,7 @@ from ctxsim.errors import CtxsimError
 _MAX_HOOKS = 2_000
 
 
-@dataclass(frozen=True)
-class Hook:
+class Hook(NamedTuple):
     event: str
     matcher: str
     command: str
@@ -52,7 +51,7 @@ def in_frontmatter(
     table, faults = hook_shapes.sort_out(definition.values["hooks"])
     if faults:
         decisions.append(malformed(f"{definition.path}#hooks", faults[0].problem, definition.place("hooks")))
-        if not setup.client.extras.spares_sound_hooks:
+        if not setup.client.spares_sound_hooks:
             return ()
     return _allowed(setup, _hooks(table, definition.path, "", scope, root), decisions)
 
@@ -99,7 +98,7 @@ def _switches(setup: Setup) -> tuple[Switch | None, Switch | None]:
     counted = [
         setting
         for setting in setup.settings.each("disableAllHooks")
-        if setting.value or setting.layer.source != "project" or setup.client.extras.project_can_enable_hooks
+        if setting.value or setting.layer.source != "project" or setup.client.project_can_enable_hooks
     ]
     disabled = Switch("disableAllHooks", (counted[-1].place,)) if counted and counted[-1].value else None
     only = setup.settings.highest("allowManagedHooksOnly", sources=["managed"])

@@ -7,8 +7,8 @@ from ctxsim.engine.catalog.definitions import malformed
 from ctxsim.engine.catalog.plugins import Plugin
 from ctxsim.engine.config import json_files
 from ctxsim.engine.config.json_files import Json, dig
-from ctxsim.engine.config.setup import Switch
-from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.engine.decisions import Decision, Place, Reason, Switch
+from ctxsim.engine.details import Because, Cause
 from ctxsim.engine.items import Item, Scope
 from ctxsim.engine.world import World
 
@@ -32,14 +32,14 @@ def discover(world: World, plugins: Iterable[Plugin], decisions: list[Decision])
                 )
             elif name not in found:
                 tokens = setup.launch.assumed.mcp_tokens.get(name)
-                decisions.append(Decision(path, Reason.SYSTEM_PROMPT, f"the tools of {name}", tokens=tokens or 0))
-                found[name] = Item(
+                decision = Decision(path, Reason.SYSTEM_PROMPT, Because(Cause.SERVER_TOOLS, name), tokens=tokens or 0)
+                decisions.append(decision)
+                found[name] = world.item_for(
+                    decision,
                     "mcp_server",
-                    path,
                     None,
-                    tokens or 0,
-                    Reason.SYSTEM_PROMPT,
-                    tokens is not None,
+                    tokens=tokens or 0,
+                    size_known=tokens is not None,
                     scope=scope,
                     name=name,
                 )

@@ -7,16 +7,18 @@ from ctxsim import paths
 from ctxsim.engine.catalog.definitions import malformed
 from ctxsim.engine.config import hook_shapes, json_files
 from ctxsim.engine.config.json_files import InvalidJson, Json, dig
-from ctxsim.engine.config.setup import Switch
-from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.engine.decisions import Decision, Place, Reason, Switch
+from ctxsim.engine.details import OtherFile
 from ctxsim.engine.world import World
 
 _MANIFEST = ".claude-plugin/plugin.json"
 _PATH_KEYS = ("agents", "commands", "hooks", "outputStyles", "skills")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Plugin:
+    """A plugin that is enabled and installed."""
+
     name: str
     root: str
     manifest: Mapping[str, Json]
@@ -41,7 +43,7 @@ def discover(world: World, decisions: list[Decision]) -> list[Plugin]:
         elif plugin := _load(world, root, name, decisions):
             winner = found.setdefault(plugin.name, plugin)
             if winner.root != root:
-                decisions.append(Decision(root, Reason.SHADOWED, winner.root))
+                decisions.append(Decision(root, Reason.SHADOWED, OtherFile(winner.root)))
     return list(found.values())
 
 
@@ -58,7 +60,7 @@ def _enabled(world: World, decisions: list[Decision]) -> Iterator[tuple[str, str
         elif off := world.setup.scope_off("managed"):
             decisions.append(off.skips(key))
         else:
-            decisions.append(Decision(key, Reason.NOT_INSTALLED, "", (setting.place,)))
+            decisions.append(Decision(key, Reason.NOT_INSTALLED, None, (setting.place,)))
 
 
 def _installed_at(world: World, key: str) -> str | None:
@@ -123,7 +125,7 @@ def _hooks(
     inline = manifest.get("hooks")
     given += ((paths.join(root, _MANIFEST), one) for one in _list(inline) or [inline] if isinstance(one, dict))
     tables = []
-    spares = world.client.extras.spares_sound_hooks
+    spares = world.client.spares_sound_hooks
     for path, value in given:
         table, faults = hook_shapes.sort_out(value)
         decisions += (malformed(path, fault.problem) for fault in faults)

@@ -9,8 +9,8 @@ from ctxsim import paths
 from ctxsim.engine.catalog import definitions
 from ctxsim.engine.catalog.definitions import Definition
 from ctxsim.engine.catalog.plugins import Plugin
-from ctxsim.engine.config.setup import Switch
-from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.engine.decisions import Decision, Place, Reason, Switch
+from ctxsim.engine.details import OtherFile
 from ctxsim.engine.items import Scope
 from ctxsim.engine.world import World
 from ctxsim.errors import CtxsimError
@@ -21,8 +21,10 @@ FILE_NAME = "SKILL.md"
 _STAND_IN = 100
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class SkillFile:
+    """A skill or a command."""
+
     name: str
     definition: Definition
     scope: Scope | None
@@ -30,7 +32,7 @@ class SkillFile:
     """None for a command."""
     plugin: Plugin | None = None
     conditions: PatternSet | None = None
-    """What it sleeps until."""
+    """The `paths` that it waits for."""
 
     @property
     def path(self) -> str:
@@ -54,7 +56,7 @@ class SkillFile:
     @cached_property
     def when_to_use(self) -> str:
         value = self.definition.values.get("when_to_use")
-        return "" if value is None else definitions.spelt(value)
+        return "" if value is None else definitions.as_string(value)
 
     @property
     def lacks_description(self) -> bool:
@@ -81,7 +83,7 @@ def discover(world: World, plugins: Iterable[Plugin], decisions: list[Decision])
         return ()
     found: list[SkillFile] = []
     for root in definitions.roots(world, "skills", decisions, bare_spares_added=True):
-        found += in_folder(world, root.folder, root.scope, decisions, may_sleep=True)
+        found += in_folder(world, root.folder, root.scope, decisions, may_wait=True)
     commands = [
         command
         for root in definitions.roots(world, "commands", decisions)
@@ -93,7 +95,7 @@ def discover(world: World, plugins: Iterable[Plugin], decisions: list[Decision])
             found += _commands(world, place, None, plugin, decisions)
     for plugin in plugins:
         found += _of_plugin(world, plugin, decisions)
-    return tuple(_one_sleeper_to_a_name(list(_each_file_once(world, found, decisions)), decisions))
+    return tuple(_one_waiting_skill_per_name(list(_each_file_once(world, found, decisions)), decisions))
 
 
 def in_folder(
@@ -102,7 +104,7 @@ def in_folder(
     scope: Scope | None,
     decisions: list[Decision],
     *,
-    may_sleep: bool,
+    may_wait: bool,
     plugin: Plugin | None = None,
 ) -> Iterator[SkillFile]:
     for name in sorted(world.fs.names(folder), key=str.lower):
@@ -112,11 +114,11 @@ def in_folder(
                 decisions.append(Decision(own, Reason.NOT_A_SKILL))
         elif definition := definitions.read(world, paths.child(own, FILE_NAME), decisions):
             try:
-                sleeps = conditions(definition.frontmatter, world.client.patterns) if may_sleep else None
+                waits_for = conditions(definition.frontmatter, world.client.patterns) if may_wait else None
             except CtxsimError as error:
                 decisions.append(definitions.past_limit(definition.path, error))
                 continue
-            yield SkillFile(_prefixed(name, plugin), definition, scope, own, plugin, sleeps)
+            yield SkillFile(_prefixed(name, plugin), definition, scope, own, plugin, waits_for)
 
 
 def _commands(
@@ -128,7 +130,7 @@ def _commands(
         main = paths.child(folder, FILE_NAME)
         # A folder with a SKILL.md is one command, named after the folder.
         if path != main and path != place and world.fs.is_file(main):
-            decisions.append(Decision(path, Reason.SHADOWED, main))
+            decisions.append(Decision(path, Reason.SHADOWED, OtherFile(main)))
         elif definition := definitions.read(world, path, decisions):
             named = folder if path == main else path.removesuffix(".md")
             name = (paths.relative(named, base) or paths.name(named)).replace("/", ":")
@@ -144,7 +146,7 @@ def _of_plugin(world: World, plugin: Plugin, decisions: list[Decision]) -> Itera
                 name = definition.text("name") or paths.name(place)
                 yield SkillFile(_prefixed(name, plugin), definition, None, place, plugin)
         elif places:
-            yield from in_folder(world, place, None, decisions, may_sleep=False, plugin=plugin)
+            yield from in_folder(world, place, None, decisions, may_wait=False, plugin=plugin)
 
 
 def _each_file_once(world: World, skills: Iterable[SkillFile], decisions: list[Decision]) -> Iterator[SkillFile]:
@@ -154,15 +156,15 @@ def _each_file_once(world: World, skills: Iterable[SkillFile], decisions: list[D
         if first is skill:
             yield skill
         elif first.path != skill.path:
-            decisions.append(Decision(skill.path, Reason.DUPLICATE, first.path))
+            decisions.append(Decision(skill.path, Reason.DUPLICATE, OtherFile(first.path)))
 
 
-def _one_sleeper_to_a_name(skills: Sequence[SkillFile], decisions: list[Decision]) -> Iterator[SkillFile]:
+def _one_waiting_skill_per_name(skills: Sequence[SkillFile], decisions: list[Decision]) -> Iterator[SkillFile]:
     """Among skills with `paths` the last wins, and not the first (skill-sleepers-name-clash)."""
     last = {skill.name: skill for skill in skills if skill.conditions}
     for skill in skills:
         if skill.conditions and last[skill.name] is not skill:
-            decisions.append(Decision(skill.path, Reason.SHADOWED, last[skill.name].path))
+            decisions.append(Decision(skill.path, Reason.SHADOWED, OtherFile(last[skill.name].path)))
         else:
             yield skill
 

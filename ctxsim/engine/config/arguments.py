@@ -1,8 +1,7 @@
-"""The client's command line, as far as it bears on context."""
+"""Claude Code's command line, as far as it bears on context."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ctxsim.errors import CtxsimError
 
@@ -32,8 +31,7 @@ _FLAGS: Mapping[str, Literal["none", "one", "many"]] = {
 _ALIASES = {"--disallowed-tools": "--disallowedTools"}
 
 
-@dataclass(frozen=True)
-class Arguments:
+class Arguments(NamedTuple):
     given: Mapping[str, Sequence[str]]
     ignored: tuple[str, ...]
 
@@ -71,7 +69,7 @@ def parse(words: Sequence[str]) -> Arguments:
             values.append(attached)
         elif _FLAGS[flag] != "none":
             if not pending:
-                raise CtxsimError(f"The client's argument {flag} needs a value.")
+                raise CtxsimError(f"Claude Code's argument {flag} needs a value.")
             values.append(pending.pop())
             while _FLAGS[flag] == "many" and pending and not pending[-1].startswith("-"):
                 values.append(pending.pop())

@@ -5,9 +5,9 @@ import re
 from ctxsim import paths
 from ctxsim.engine.config.settings import Setting, Settings
 from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.engine.details import Name
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.interface import FileSystem
-from ctxsim.text.patterns import globs
 
 
 class Excludes:
@@ -23,10 +23,12 @@ class Excludes:
         if path not in self._found:
             self._found[path] = next((by for pattern, by in self._patterns if _matches(pattern, path, by)), None)
         setting = self._found[path]
-        return Decision(path, Reason.EXCLUDED, setting.value, (*chain, setting.place)) if setting else None
+        return Decision(path, Reason.EXCLUDED, Name(setting.value), (*chain, setting.place)) if setting else None
 
 
 def _matches(pattern: str, path: str, setting: Setting) -> bool:
+    from ctxsim.text.patterns import globs  # most set-ups exclude nothing
+
     try:
         return globs.matches(pattern, path)
     except CtxsimError as error:

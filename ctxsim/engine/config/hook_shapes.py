@@ -1,4 +1,4 @@
-"""Whether a `hooks` value has the shape that the client asks for."""
+"""Whether a `hooks` value has the shape that Claude Code asks for."""
 
 from collections.abc import Mapping
 from typing import NamedTuple

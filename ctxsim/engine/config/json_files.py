@@ -1,4 +1,4 @@
-"""The client's JSON: strict, except that a byte order mark is fine."""
+"""Claude Code's JSON: strict, except that a byte order mark is fine."""
 
 import json
 import re

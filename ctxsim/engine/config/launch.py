@@ -1,4 +1,4 @@
-"""How the client is started: everything that a simulation depends on, apart from the files."""
+"""How Claude Code is started: everything that a simulation depends on, apart from the files."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -28,4 +28,4 @@ class Launch:
 
     @property
     def window(self) -> int:
-        return self.assumed.window or self.client.extras.window
+        return self.assumed.window or self.client.window

@@ -9,16 +9,20 @@ from functools import cached_property
 from ctxsim import paths
 from ctxsim.engine.config.setup import Setup
 from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.engine.details import Name
 from ctxsim.engine.events import Bash, FileEvent, Skill, ToolCall
 from ctxsim.fs.interface import FileSystem
-from ctxsim.text.patterns.pattern_set import Pattern, PatternSet
+from ctxsim.text.patterns.pattern import Pattern
+from ctxsim.text.patterns.pattern_set import PatternSet
 
 _RULE = re.compile(r"([^\s,()]+)(?:\((.*)\))?", re.DOTALL)
 _LISTED_RULE = re.compile(r"[^\s,()]+(?:\([^)]*\))?")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Rule:
+    """One permission rule, or the `if` of a hook."""
+
     text: str
     tool: str
     argument: str | None
@@ -36,14 +40,16 @@ class Rule:
         if self.tool not in spellings(call.tool):
             return False
         if isinstance(call, FileEvent):
-            if self.names_whole_path(call.path):
-                return True
-            # Unlike in a deny rule, `src/**` is only the launch folder's own src (hook-if-folder-is-anchored).
-            top = re.fullmatch(r"(?:\./)?([^/~]+/\*\*)", self.argument or "")
-            return (replace(self, argument=f"/{top[1]}", root=self.cwd) if top else self).covers(call.path)
+            return self.names_whole_path(call.path) or self.as_condition.covers(call.path)
         if isinstance(call, Bash):
             return any(self.names(part.strip()) for part in (call.command, *re.split(r"[;&|\n]+", call.command)))
         return self.names(call.skill if isinstance(call, Skill) else call.subject)
+
+    @property
+    def as_condition(self) -> "Rule":
+        """In a hook's `if`, `src/**` is only the launch folder's own src (hook-if-folder-is-anchored)."""
+        top = re.fullmatch(r"(?:\./)?([^/~]+/\*\*)", self.argument or "")
+        return replace(self, argument=f"/{top[1]}", root=self.cwd) if top else self
 
     def names(self, subject: str) -> bool:
         """Whether it takes in a command or a name. `*` is any text, and a last ` *` or `:*` may be nothing."""
@@ -58,11 +64,12 @@ class Rule:
     def covers(self, path: str) -> bool:
         if self.argument is None:
             return True
-        base, patterns = self._patterns
+        base, patterns = self.patterns
         return patterns.match(paths.relative(path, base)) is not None
 
     @cached_property
-    def _patterns(self) -> tuple[str, PatternSet]:
+    def patterns(self) -> tuple[str, PatternSet]:
+        """The folder that its path pattern counts from, and the pattern."""
         written = self.argument or ""
         base, text = self.cwd, written.removeprefix("./")
         for prefix, start in (("//", paths.ROOT), ("~/", self.home), ("/", self.root)):
@@ -89,25 +96,25 @@ class Denials:
 
     def __init__(self, setup: Setup, fs: FileSystem) -> None:
         self._fs = fs
-        self._rules = [found for found in _deny_rules(setup) if found]
+        self.rules = [found for found in _deny_rules(setup) if found]
 
     def of_tool(self, tool: str, subject: str) -> Decision | None:
         """A rule that takes a whole tool away."""
-        found = next((rule for rule in self._rules if rule.argument is None and rule.tool in spellings(tool)), None)
-        return Decision(subject, Reason.DENIED, found.text, found.chain) if found else None
+        found = next((rule for rule in self.rules if rule.argument is None and rule.tool in spellings(tool)), None)
+        return Decision(subject, Reason.DENIED, Name(found.text), found.chain) if found else None
 
     def of_name(self, tool: str, name: str) -> Decision | None:
         """A rule against one skill or agent."""
-        found = next((rule for rule in self._rules if rule.tool in spellings(tool) and rule.names(name)), None)
-        return Decision(name, Reason.DENIED, found.text, found.chain) if found else None
+        found = next((rule for rule in self.rules if rule.tool in spellings(tool) and rule.names(name)), None)
+        return Decision(name, Reason.DENIED, Name(found.text), found.chain) if found else None
 
     def of_path(
         self, path: str, *tools: str, chain: tuple[Place, ...] = (), folder: str | None = None
     ) -> Decision | None:
         """A relative pattern counts from the launch folder, and also from the shell's `folder`."""
-        for rule in (*self._rules, *(rule.seen_from(folder) for rule in self._rules if folder)):
+        for rule in (*self.rules, *(rule.seen_from(folder) for rule in self.rules if folder)):
             if rule.tool in tools and rule.argument and (rule.covers(path) or rule.covers(self._fs.destination(path))):
-                return Decision(path, Reason.DENIED, rule.text, (*chain, *rule.chain))
+                return Decision(path, Reason.DENIED, Name(rule.text), (*chain, *rule.chain))
         return None
 
 

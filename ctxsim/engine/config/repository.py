@@ -1,14 +1,13 @@
-"""Where the launch folder stands in git, read from plain files as the client reads it."""
+"""Where the launch folder stands in git, read from plain files as Claude Code reads it."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ctxsim import paths
 from ctxsim.fs.interface import FileSystem
 from ctxsim.text.javascript import trim
 
 
-@dataclass(frozen=True)
-class Repository:
+class Repository(NamedTuple):
     root: str
     """The nearest folder with a `.git` entry."""
     main: str

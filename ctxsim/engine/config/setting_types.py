@@ -1,4 +1,4 @@
-"""The settings whose wrong type voids a file (settings-wrong-type). The client knows more than are recorded."""
+"""The settings whose wrong type voids a file (settings-wrong-type). Claude Code knows more than are recorded."""
 
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
@@ -59,5 +59,5 @@ def faults(client: Client, values: Mapping[str, Json]) -> Iterator[Fault]:
             if isinstance(holder, Mapping) and key in holder and not fits(holder[key]):
                 yield Fault((*above, key), f"`{name}` must be {expected}", voids=True)
     for fault in hook_shapes.sort_out(values.get("hooks", {}))[1]:
-        voids = fault.event in hook_shapes.GUARDS if client.extras.spares_sound_hooks else fault.in_entry
+        voids = fault.event in hook_shapes.GUARDS if client.spares_sound_hooks else fault.in_entry
         yield Fault(("hooks", fault.event), fault.problem, voids)

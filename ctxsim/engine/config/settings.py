@@ -1,20 +1,19 @@
 """Settings files, and how their layers combine."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ctxsim.engine.config import json_files, setting_types
 from ctxsim.engine.config.json_files import InvalidJson, Json
 from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.engine.details import Because, Cause
 from ctxsim.engine.tables.clients import Client
 from ctxsim.text.javascript import trim
 
 Source = Literal["user", "project", "local", "flag", "managed"]
 
 
-@dataclass(frozen=True)
-class Layer:
+class Layer(NamedTuple):
     source: Source
     path: str
     values: Mapping[str, Json]
@@ -24,8 +23,7 @@ class Layer:
         return Place(self.path, json_files.line_of(self.text, *strings))
 
 
-@dataclass(frozen=True)
-class Setting:
+class Setting(NamedTuple):
     value: Json
     layer: Layer
     keys: tuple[str, ...]
@@ -35,8 +33,7 @@ class Setting:
         return self.layer.place(*self.keys)
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     layers: tuple[Layer, ...]
     """Lowest first."""
 
@@ -67,10 +64,12 @@ def read_layer(client: Client, source: Source, path: str, text: str, decisions: 
     try:
         values = json_files.parse_object(text) if trim(text) else {}
     except InvalidJson as problem:
-        decisions.append(Decision(path, Reason.INVALID, str(problem), (Place(path, problem.line),)))
+        decisions.append(
+            Decision(path, Reason.INVALID, Because(Cause.BAD_CONTENT, str(problem)), (Place(path, problem.line),))
+        )
         return None
-    for keys, fault, voids in list(setting_types.faults(client, values)):
-        place = Place(path, json_files.line_of(text, *keys))
+    for keys, mistake, voids in list(setting_types.faults(client, values)):
+        fault, place = Because(Cause.BAD_CONTENT, mistake), Place(path, json_files.line_of(text, *keys))
         if not voids:
             decisions.append(Decision(f"{path}#{keys[0]}", Reason.MALFORMED, fault, (place,)))
         elif source != "managed":

@@ -10,7 +10,7 @@ from ctxsim.engine.config.json_files import Json
 from ctxsim.engine.config.launch import Launch
 from ctxsim.engine.config.repository import Repository
 from ctxsim.engine.config.settings import Layer, Settings, Source, read_layer
-from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.engine.decisions import Decision, Place, Reason, Switch
 from ctxsim.engine.tables.clients import Client
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.interface import FileSystem
@@ -20,19 +20,10 @@ ON = frozenset({"1", "true", "yes", "on"})
 OFF = frozenset({"0", "false", "no", "off"})
 
 
-@dataclass(frozen=True)
-class Switch:
-    """Something that turns loading off, and where it was set."""
-
-    name: str
-    chain: tuple[Place, ...] = ()
-
-    def skips(self, path: str) -> Decision:
-        return Decision(path, Reason.SWITCHED_OFF, self.name, self.chain)
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Setup:
+    """It is settled again at a resume."""
+
     launch: Launch
     cwd: str
     """The real path of the launch folder."""
@@ -151,7 +142,7 @@ def _additional_directories(setup: Setup) -> Iterator[str]:
 
 
 def _answers(setup: Setup, fs: FileSystem) -> Mapping[str, Json]:
-    """What the user has told the client's dialogs about this project."""
+    """What the user has told Claude Code's dialogs about this project."""
     if setup.launch.project_only:
         return {}
     given = json_files.dig(json_files.object_or_empty(fs.text(setup.state_file)), "projects", setup.project_root)
@@ -201,8 +192,8 @@ def _flag_layer(setup: Setup, fs: FileSystem, given: str, decisions: list[Decisi
     path = "--settings" if inline else paths.join(setup.cwd, given)
     text = given if inline else fs.text(path)
     if text is None:
-        raise CtxsimError(f"The client's --settings names {path}, which is not a readable file.")
+        raise CtxsimError(f"Claude Code's --settings names {path}, which is not a readable file.")
     layer = read_layer(setup.client, "flag", path, text, decisions)
     if layer is None and inline:
-        raise CtxsimError(f"The client refuses its --settings: {decisions[-1].detail}.")
+        raise CtxsimError(f"Claude Code refuses its --settings: {decisions[-1].detail}.")
     return layer or Layer("flag", path, {})

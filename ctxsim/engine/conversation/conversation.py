@@ -16,6 +16,8 @@ from ctxsim.fs.interface import FileSystem
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Conversation:
+    """The latest state, and every step that led to it. The API's `Session` wraps one."""
+
     state: State
     history: Log[Step]
 
@@ -43,7 +45,7 @@ class Conversation:
         return after
 
     def waiting(self) -> Iterator[Decision]:
-        """The path rules that the client has met and that are not in context now. No tree is walked for more."""
+        """The path rules that Claude Code has met and that are not in context now. No tree is walked for more."""
         present = set(self.latest.context.paths)
         rules = {
             decision.path: decision

@@ -1,14 +1,18 @@
-"""The start, /clear and a resume."""
+"""The start, /clear and a resume. Each resets what `restarts` says, and then builds it again."""
 
+from ctxsim.engine.agents import system_prompt
+from ctxsim.engine.catalog import catalog, mcp
 from ctxsim.engine.config.launch import Launch
 from ctxsim.engine.config.setup import configure
 from ctxsim.engine.conversation import additions
 from ctxsim.engine.decisions import Decision, Reason
+from ctxsim.engine.details import Name
 from ctxsim.engine.events import Clear, Resume
 from ctxsim.engine.instructions import sources, startup
-from ctxsim.engine.items import Log
-from ctxsim.engine.state.ledger import Ledger
+from ctxsim.engine.items import FILE_KINDS, Log
 from ctxsim.engine.state.observed import Observed
+from ctxsim.engine.state.parts import ConversationState, EventState, ProcessState
+from ctxsim.engine.state.restarts import Restart, reset
 from ctxsim.engine.state.seen_files import Portion, SeenAs
 from ctxsim.engine.state.state import State
 from ctxsim.engine.tools import changes
@@ -17,63 +21,93 @@ from ctxsim.fs.interface import FileSystem
 
 
 def start(launch: Launch, fs: FileSystem, observed: Observed) -> State:
-    decisions: list[Decision] = []
-    setup = configure(launch, fs, decisions)
-    state = State(World(setup, fs), clock=fs.horizon, shell_folder=setup.cwd, observed=observed, decisions=decisions)
+    event = EventState(observed)
+    world = World(configure(launch, fs, event.decisions), fs)
+    state = State(world, fs.horizon, ProcessState(), ConversationState(), event)
     if launch.remark:
         state.note(launch.remark)
     if launch.arguments.ignored:
-        state.note(f"These arguments of the client are not modelled: {' '.join(launch.arguments.ignored)}")
-    begin_again(state, Reason.SESSION_START)
+        state.note(f"These arguments of Claude Code are not modelled: {' '.join(launch.arguments.ignored)}")
+    load_startup_files(state, Reason.SESSION_START)
     _watch_startup_files(state)
-    additions.started(state)
-    additions.prompted(state)
-    additions.ended(state)
+    _find_catalog(state)
+    conversation = state.conversation
+    conversation.persona = system_prompt.main_persona(state)
+    conversation.system, conversation.exchanges = conversation.persona.system, 1
+    additions.at_session_start(state, "startup")
+    additions.at_prompt(state)
+    additions.before_request(state)
     return state
 
 
 def clear(state: State, event: Clear) -> None:
-    begin_again(state, Reason.SESSION_START)
-    state.shell_folder, state.exchanges = state.setup.cwd, 0
-    additions.cleared(state)
+    begin_again(state, Restart.CLEAR)
+    _find_catalog(state)
+    additions.at_session_start(state, "clear")
 
 
 def resume(state: State, event: Resume) -> None:
-    state.world = World(configure(state.setup.launch, state.fs, state.decisions), state.fs)
-    state.shell_folder, state.agents_md_seen = state.setup.cwd, frozenset()
-    before = {(item.path, item.scope, item.text) for item in state.startup.items}
-    state.startup = startup.discover(state, Reason.SESSION_START)
-    if state.client.resume_appends_changes:
-        state.add(*(item for item in state.startup.items if (item.path, item.scope, item.text) not in before))
+    client, conversation = state.client, state.conversation
+    earlier_files = {(item.path, item.scope, item.text) for item in conversation.startup.items}
+    state.world = World(configure(state.setup.launch, state.fs, state.event.decisions), state.fs)
+    reset(state, Restart.RESUME)
+    state.process.resumes += 1
+    conversation.startup = found = startup.discover(state, Reason.SESSION_START)
+    if client.resume_appends_changes:
+        state.add(*(item for item in found.items if (item.path, item.scope, item.text) not in earlier_files))
     else:
-        state.front = state.startup.items
-    state.seen_files = Ledger()
-    for path, known in state.calls.items():
-        if known:
-            state.seen_files[path] = known
+        conversation.front = found.items
+    _rebuild_seen_files(state)
+    _find_catalog(state)
+    conversation.persona = system_prompt.main_persona(state)
+    conversation.invoked_skills = conversation.restored_skills
+    if not client.resume_keeps_system_prompt:
+        conversation.system = conversation.persona.system
+    history = list(conversation.log)
+    if not client.resume_keeps_pre_tool_context:
+        conversation.log = Log(latest=tuple(item for item in history if item.reason != "PreToolUse"))
+    listed = {item.name for item in history if item.kind == "skill_listing"}
+    conversation.listed_skills = {name: text for name, text in conversation.listed_skills.items() if name in listed}
+    additions.at_session_start(state, "resume", history)
+
+
+def begin_again(state: State, restart: Restart) -> None:
+    """Empty the context for a compaction or /clear, and read the startup files again."""
+    conversation, is_clear = state.conversation, restart is Restart.CLEAR
+    held = (item.path for item in (*conversation.front, *conversation.log) if item.kind in (*FILE_KINDS, "skill"))
+    command = Name("/clear" if is_clear else "/compact")
+    state.decide(*(Decision(path, Reason.DROPPED, command) for path in dict.fromkeys(held) if path))
+    reset(state, restart)
+    conversation.system = conversation.persona.system
+    load_startup_files(state, Reason.SESSION_START if is_clear else Reason.COMPACT)
+
+
+def load_startup_files(state: State, reason: Reason) -> None:
+    state.conversation.startup = found = startup.discover(state, reason)
+    state.conversation.front = found.items
+
+
+def _find_catalog(state: State) -> None:
+    state.process.catalog = found = catalog.discover(state.world, state.event.decisions)
+    if not all(server.size_known for server in found.servers):
+        state.note(mcp.UNKNOWN)
+
+
+def _rebuild_seen_files(state: State) -> None:
+    for path, record in state.conversation.calls.items():
+        if record:
+            state.seen_files[path] = record
         else:
             state.remember(path, SeenAs.WRITTEN, portion=Portion.NONE)
     _watch_startup_files(state)
-    changes.check_watched(state)
-    additions.resumed(state)
-
-
-def begin_again(state: State, reason: Reason) -> None:
-    """Empty the context and the table, and discover the startup files afresh."""
-    held = (item.path for item in (*state.front, *state.log) if item.kind in ("instructions", "attachment", "skill"))
-    by = "/compact" if reason is Reason.COMPACT else "/clear"
-    state.decide(*(Decision(path, Reason.DROPPED, by) for path in dict.fromkeys(held) if path))
-    state.log, state.seen_files, state.calls = Log(), Ledger(), Ledger()
-    state.copies, state.agents_md_seen = {}, frozenset()
-    state.startup = startup.discover(state, reason)
-    state.front = state.startup.items
+    changes.report_changes(state)
 
 
 def _watch_startup_files(state: State) -> None:
-    """Only a terminal session does this, and only when its process starts."""
+    """Only terminal mode does this, and only when its process starts."""
     if state.setup.launch.mode != "terminal":
         return
-    for item in state.start_copies:
+    for item in state.startup_files:
         source = sources.read(state.world, item.path) if item.path else Reason.MISSING
         if item.path and not isinstance(source, Reason):
             state.remember(item.path, SeenAs.STARTUP, partial=source.document.altered or item.cut, item=item)

@@ -1,12 +1,12 @@
 """What the model gets of a hook's output."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ctxsim.engine.config import json_files
 from ctxsim.engine.config.json_files import InvalidJson, Json
-from ctxsim.engine.tables.dialect import ExtrasDialect
+from ctxsim.engine.details import Because, Cause
+from ctxsim.engine.tables.clients import Client
 from ctxsim.text.javascript import first_units, length, trim
 
 CAP = 10_000
@@ -37,43 +37,42 @@ Verdict = Literal["allow", "deny", "ask"]
 _VERDICTS: Mapping[str, Verdict] = {"allow": "allow", "approve": "allow", "deny": "deny", "block": "deny", "ask": "ask"}
 
 
-@dataclass(frozen=True)
-class Said:
+class HookAnswer(NamedTuple):
     context: str = ""
     objection: str | None = ""
     """Its reason against a tool call; None if it has one that is not known."""
     verdict: Verdict | None = None
-    silent_because: str = "it prints nothing for the model"
+    silent_because: Because = Because(Cause.NO_OUTPUT)
 
 
-def interpret(event: str, output: str, status: int, dialect: ExtrasDialect) -> Said:
+def interpret(event: str, output: str, status: int, client: Client) -> HookAnswer:
     text = trim(output)
     if event in _SHOW_RAW_OUTPUT:
-        return Said(text)
+        return HookAnswer(text)
     if status == _BLOCKING_STATUS and event in _SHOW_OBJECTIONS:
-        return Said(objection=None, verdict="deny" if event == "PreToolUse" else None)
+        return HookAnswer(objection=None, verdict="deny" if event == "PreToolUse" else None)
     if text.startswith("{"):
         try:
             return _from_json(event, json_files.parse_object(text))
         except InvalidJson:
-            if dialect.drops_broken_json_output and text.endswith("}"):
-                return Said(silent_because="its output looks like JSON and is not")
+            if client.drops_broken_json_output and text.endswith("}"):
+                return HookAnswer(silent_because=Because(Cause.BROKEN_JSON))
     if status:
-        return Said(silent_because=f"it ends with status {status}")
+        return HookAnswer(silent_because=Because(Cause.EXIT_STATUS, status))
     if text and event not in _TAKE_PLAIN_TEXT:
-        return Said(silent_because=f"plain text from a {event} hook does not reach the model")
-    return Said(text)
+        return HookAnswer(silent_because=Because(Cause.PLAIN_TEXT_IGNORED, event))
+    return HookAnswer(text)
 
 
-def delivered(event: str, text: str, dialect: ExtrasDialect) -> str:
+def delivered(event: str, text: str, client: Client) -> str:
     """Raw output is spared the usual cap (hook-around-compact-size)."""
     # `hookSpecificOutput` makes a PreCompact hook fail, and the error quotes it whole (hook-pre-compact-json-is-whole).
     if (
         event == "PreCompact"
-        and dialect.pre_compact_cap
+        and client.pre_compact_cap
         and "hookSpecificOutput" not in json_files.object_or_empty(text)
     ):
-        return first_units(text, dialect.pre_compact_cap)
+        return first_units(text, client.pre_compact_cap)
     return text if event in _SHOW_RAW_OUTPUT else capped(text)
 
 
@@ -86,19 +85,19 @@ def capped(text: str) -> str:
     return lines if length(lines) > _PREVIEW // 2 else start
 
 
-def _from_json(event: str, output: Mapping[str, Json]) -> Said:
+def _from_json(event: str, output: Mapping[str, Json]) -> HookAnswer:
     specific = output.get("hookSpecificOutput", {"hookEventName": event})
     shape = {**_SPECIFIC, **_BEFORE_A_TOOL} if event == "PreToolUse" else _SPECIFIC
     if key := _wrong_key(output, _TOP) or _wrong_key(specific, shape):
-        return Said(silent_because=f"`{key}` in its output has a wrong value")
+        return HookAnswer(silent_because=Because(Cause.WRONG_VALUE, key))
     if specific.get("hookEventName") != event:
-        return Said(silent_because=f"`hookEventName` in its output is not `{event}`")
+        return HookAnswer(silent_because=Because(Cause.WRONG_EVENT_NAME, event))
     context, blocks = specific.get("additionalContext", ""), output.get("decision") == "block"
     if event != "PreToolUse":
-        return Said(context, output.get("reason", "") if blocks and event in _SHOW_OBJECTIONS else "")
+        return HookAnswer(context, output.get("reason", "") if blocks and event in _SHOW_OBJECTIONS else "")
     verdict = _VERDICTS.get(specific.get("permissionDecision") or output.get("decision", ""))
     reason = specific.get("permissionDecisionReason") or output.get("reason", "")
-    return Said(context, reason if verdict in ("deny", "ask") else "", verdict)
+    return HookAnswer(context, reason if verdict in ("deny", "ask") else "", verdict)
 
 
 def _wrong_key(values: Mapping[str, Json], shape: _Shape) -> str | None:

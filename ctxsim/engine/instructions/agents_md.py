@@ -1,11 +1,11 @@
-"""AGENTS.md, which newer clients load where no CLAUDE.md stands in its way."""
+"""AGENTS.md, which newer versions load where no CLAUDE.md stands in its way."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from ctxsim import paths
-from ctxsim.engine.config.setup import Setup, Switch
-from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.engine.config.setup import Setup
+from ctxsim.engine.decisions import Decision, Place, Reason, Switch
+from ctxsim.engine.details import Name, OtherFile
 from ctxsim.engine.instructions import places
 from ctxsim.engine.instructions.loader import Found, Loader
 from ctxsim.engine.instructions.places import Slot
@@ -21,7 +21,7 @@ _Shown = tuple[str | None, str | None, str | None]
 def at_start(
     state: State, managed: Sequence[Found], found: list[Found], walked: Sequence[Found]
 ) -> tuple[list[Found], Decision | None]:
-    """`found` with AGENTS.md files put in, and what keeps nested ones out, if anything does.
+    """Return `found` with AGENTS.md files put in, and why nested ones are skipped, or None if they load.
 
     The start list is `managed` and then `found`, of which `walked` is a part.
     """
@@ -33,59 +33,60 @@ def at_start(
     obstacle = _obstacle(state, walked)
     slots = [slot for folder in paths.lineage(setup.cwd) for slot in _candidates(folder)]
     if obstacle:
-        _pass_over(state, slots, obstacle)
+        _skip_all(state, slots, obstacle)
         return found, obstacle
-    loader = _loader(state, state.decisions)
+    loader = _loader(state, state.event.decisions)
     known = [(file.path, file.scope, file.text) for file in (*managed, *found)]
     for slot in slots:
         if closed := places.closed_on_walk(setup, slot):
             state.decide(closed)
             continue
-        position = _first_below(found, _owner(slot.path))
+        position = _first_below(found, places.owner(slot.path))
         found[position:position] = _without_duplicates(state, loader.file(slot.path, slot.scope), known)
     return found, None
 
 
 def on_read(state: State, path: str) -> None:
     """Add the AGENTS.md files between the launch folder and a file that was read or mentioned."""
-    setup, seen = state.setup, state.agents_md_seen
+    setup, conversation = state.setup, state.conversation
     folders = [
         folder for folder in paths.lineage(paths.parent(path)) if paths.is_within(paths.parent(folder), setup.cwd)
     ]
     off = setup.attachments_off
-    if obstacle := state.startup.agents_md_obstacle or (off and off.skips("")):
-        _pass_over(state, (slot for folder in folders for slot in _candidates(folder)), obstacle)
+    if obstacle := state.conversation.startup.agents_md_obstacle or (off and off.skips("")):
+        _skip_all(state, (slot for folder in folders for slot in _candidates(folder)), obstacle)
         return
     # The file itself is never added now, and later only if no more than a range was given (agents-nested-mentioned).
     entry = state.seen_files.get(path)
     is_whole = not (entry and entry.lines)
     if paths.name(path) == "AGENTS.md" and is_whole:
-        seen = seen | {path}
-    loader = _loader(state, state.decisions)
+        conversation.record_agents_md(path)
+    loader = _loader(state, state.event.decisions)
     rivals = _claude_files(state, (slot for folder in folders for slot in places.folder_slots(folder)))
     known: list[_Shown] = [(file.path, file.scope, file.text) for file in rivals]
-    known += [(item.path, item.scope, item.text) for item in state.startup.items]
+    known += [(item.path, item.scope, item.text) for item in state.conversation.startup.items]
     for folder in folders:
         if _mode(setup)[0] != "claude-md-and-agents-md" and (blocker := _nested_blocker(rivals, folder)):
-            _pass_over(
-                state, _candidates(folder), Decision("", Reason.BLOCKED_BY_CLAUDE_MD, blocker, (Place(blocker),))
+            _skip_all(
+                state,
+                _candidates(folder),
+                Decision("", Reason.BLOCKED_BY_CLAUDE_MD, OtherFile(blocker), (Place(blocker),)),
             )
             # It is searched all the same, which uses up what it imports (agents-nested-blocked-uses-up-imports).
             for slot in _candidates(folder):
-                replace(loader, decisions=[]).file(slot.path, slot.scope)
+                Loader(state.world, [], loader.approved, loader.seen).file(slot.path, slot.scope)
             continue
         for slot in _candidates(folder):
             for file in _without_duplicates(state, loader.file(slot.path, slot.scope), known):
                 if file.path == path and is_whole:  # agents-nested-imports-the-file-read
-                    seen = seen | {path}
-                if file.path in seen or file.path == path:
-                    state.decide(Decision(file.path, Reason.ALREADY_LOADED, "", file.imported_by))
+                    conversation.record_agents_md(path)
+                if file.path in conversation.agents_md_seen or file.path == path:
+                    state.decide(Decision(file.path, Reason.ALREADY_LOADED, None, file.imported_by))
                     continue
-                seen = seen | {file.path}
-                reason = file.reason(Reason.NESTED_TRAVERSAL)
-                state.decide(Decision(file.path, reason, path, file.imported_by))
-                state.add(file.item(state.world, reason, lazy=True))
-    state.agents_md_seen = seen
+                conversation.record_agents_md(file.path)
+                decision = Decision(file.path, file.reason(Reason.NESTED_TRAVERSAL), OtherFile(path), file.imported_by)
+                state.decide(decision)
+                state.add(file.item(state.world, decision, lazy=True))
 
 
 def _mode(setup: Setup) -> tuple[str, Switch]:
@@ -100,11 +101,11 @@ def _mode(setup: Setup) -> tuple[str, Switch]:
 
 
 def _obstacle(state: State, walked: Sequence[Found]) -> Decision | None:
-    """The decision, less its path, that every candidate gets."""
+    """Return why AGENTS.md files are skipped here, as a decision without a path, or None if they load."""
     setup = state.setup
     mode, switch = _mode(setup)
     if not setup.client.reads_agents_md:
-        return Decision("", Reason.NOT_SUPPORTED, setup.client.version)
+        return Decision("", Reason.NOT_SUPPORTED, Name(setup.client.version))
     if mode in ("claude-md", "managed-only"):
         return switch.skips("")
     if off := setup.scope_off("project"):
@@ -116,7 +117,9 @@ def _obstacle(state: State, walked: Sequence[Found]) -> Decision | None:
     # (agents-blocked-by-taken-over-file, agents-blocked-by-unloaded-local).
     slots = (slot for slot in places.walk(setup) if slot.scope == "local" or not places.closed_on_walk(setup, slot))
     blockers = blockers or [file.path for file in _claude_files(state, slots) if not file.imported_by]
-    return Decision("", Reason.BLOCKED_BY_CLAUDE_MD, blockers[-1], (Place(blockers[-1]),)) if blockers else None
+    return (
+        Decision("", Reason.BLOCKED_BY_CLAUDE_MD, OtherFile(blockers[-1]), (Place(blockers[-1]),)) if blockers else None
+    )
 
 
 def _loader(state: State, decisions: list[Decision]) -> Loader:
@@ -142,10 +145,10 @@ def _candidates(folder: str) -> tuple[Slot, Slot]:
     return Slot(paths.child(folder, "AGENTS.md"), "project"), Slot(paths.child(folder, ".claude/AGENTS.md"), "project")
 
 
-def _pass_over(state: State, slots: Iterable[Slot], obstacle: Decision) -> None:
+def _skip_all(state: State, slots: Iterable[Slot], obstacle: Decision) -> None:
     for slot in slots:
         if state.fs.stat(slot.path):
-            state.decide(Decision(slot.path, obstacle.reason, obstacle.detail, obstacle.chain))
+            state.decide(Decision(slot.path, obstacle.reason, obstacle.details, obstacle.chain))
 
 
 def _without_duplicates(state: State, found: Iterable[Found], known: Sequence[_Shown]) -> Iterator[Found]:
@@ -156,14 +159,9 @@ def _without_duplicates(state: State, found: Iterable[Found], known: Sequence[_S
             if path == file.path or (scope in ("project", "local") and trim(text or "") == file.text)
         )
         if twin := next(twins, None):
-            state.decide(Decision(file.path, Reason.DUPLICATE, twin, file.imported_by))
+            state.decide(Decision(file.path, Reason.DUPLICATE, OtherFile(twin), file.imported_by))
         else:
             yield file
-
-
-def _owner(path: str) -> str:
-    before, marker, _ = path.rpartition("/.claude/")
-    return (before or paths.ROOT) if marker else paths.parent(path)
 
 
 def _first_below(found: Sequence[Found], folder: str) -> int:
@@ -173,7 +171,7 @@ def _first_below(found: Sequence[Found], folder: str) -> int:
         chain = [file.path]
         while (importer := importers.get(chain[-1])) and importer not in chain:
             chain.append(importer)
-        owner = _owner(chain[-1])
+        owner = places.owner(chain[-1])
         if file.scope in ("project", "local") and owner != folder and paths.is_within(owner, folder):
             return index
     return len(found)

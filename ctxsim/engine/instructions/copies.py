@@ -38,8 +38,8 @@ def _shared_name(world: World, path: str) -> str:
 def _latest(state: State, path: str) -> tuple[Holder, str] | None:
     """A copy may have come by another name of its folder (link-folder-second-name)."""
     real, name = _shared_name(state.world, path), paths.name(path)
-    found = [(Holder.START, item.path, item.text or "") for item in state.start_copies if item.path in (path, real)]
-    for other, text in state.copies.items():
+    found = [(Holder.START, item.path, item.text or "") for item in state.startup_files if item.path in (path, real)]
+    for other, text in state.conversation.copies.items():
         if other.endswith(name) and _shared_name(state.world, other) == real:
             found.append((Holder.LAZY, other, text))
     counted = ((kind, text) for kind, other, text in reversed(found) if other == path or _is_recognised(state, other))
@@ -48,7 +48,7 @@ def _latest(state: State, path: str) -> tuple[Holder, str] | None:
 
 def _is_recognised(state: State, copy: str) -> bool:
     """A copy counts for its other names only until the model or the user names a file that is called the same."""
-    for item in reversed(state.log):
+    for item in reversed(state.conversation.log):
         if item.kind == "instructions" and item.path == copy:
             break
         if item.kind in ("read", "write", "attachment") and paths.name(item.path or "") == paths.name(copy):

@@ -1,12 +1,13 @@
 """What one trigger loads: nested instruction files, and the rules whose `paths` match."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ctxsim import paths
-from ctxsim.engine.config.setup import Setup, Switch
-from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.engine.config.setup import Setup
+from ctxsim.engine.decisions import Decision, Place, Reason, Switch, no_trigger
+from ctxsim.engine.details import Cause, Name, OtherFile
 from ctxsim.engine.instructions import copies, places, visits
 from ctxsim.engine.instructions.copies import Holder
 from ctxsim.engine.instructions.loader import Found
@@ -16,13 +17,13 @@ from ctxsim.engine.items import Item
 from ctxsim.engine.state.seen_files import SeenAs
 from ctxsim.engine.state.state import State
 from ctxsim.engine.world import World, cached_per_world
-from ctxsim.text.patterns.pattern_set import Pattern
+from ctxsim.text.patterns.pattern import Pattern
 
+RULE_ORDER = "Rules of one folder are shown by name; Claude Code takes them in disk order, which varies."
 _SLOT_NAMES = {slot.path.split("/")[1] for slot in places.folder_slots(paths.ROOT)}
 
 
-@dataclass(frozen=True, slots=True)
-class Candidate:
+class Candidate(NamedTuple):
     file: Found
     pattern: Pattern | None = None
 
@@ -35,21 +36,11 @@ class Candidate:
 class Stop(NamedTuple):
     """One slot on a trigger's route."""
 
-    made: Visit
+    visit: Visit
     base: str | None
     """For a rules folder, where its patterns count from."""
     takes_plain: bool
     """Whether files without `paths` load here, and did not at the start."""
-
-
-class Trial(State):
-    """A turn that is played for each of many files. It records nothing for empty folders and rules that miss."""
-
-    @staticmethod
-    def of(state: State) -> "Trial":
-        trial = Trial.__new__(Trial)
-        vars(trial).update(vars(state))
-        return trial
 
 
 def trigger(state: State, path: str) -> list[Item]:
@@ -62,13 +53,18 @@ def trigger(state: State, path: str) -> list[Item]:
 def load(state: State, path: str) -> list[Item]:
     """A trigger whose files the caller puts in their place."""
     if off := switched_off(state.setup):
-        state.decide(Decision(path, Reason.NO_TRIGGER, f"{off.name} turns lazy loading off", off.chain))
+        state.decide(no_trigger(path, Cause.LAZY_LOADING_OFF, off.name, off.chain))
         return []
-    if not all(map(state.setup.is_working, (path, _aim(state.world, path)))):
-        state.decide(Decision(path, Reason.NO_TRIGGER, "it lies outside the launch folder"))
+    if not all(map(state.setup.is_working, (path, _link_target(state.world, path)))):
+        state.decide(no_trigger(path, Cause.OUTSIDE_LAUNCH_FOLDER))
         return []
     real = _as_triggered(state.world, path)
     return [item for candidate in _candidates(state, path, real) if (item := _admit(state, candidate, real))]
+
+
+def note_rule_order(state: State, rules: Sequence[Found]) -> None:
+    if sum(not rule.imported_by for rule in rules) > 1:
+        state.note(RULE_ORDER)
 
 
 def switched_off(setup: Setup) -> Switch | None:
@@ -92,14 +88,7 @@ def _as_matched(setup: Setup, path: str, base: str) -> str:
     return paths.relative(path, base)
 
 
-def note_copy(state: State, item: Item) -> None:
-    """Record that an instruction file's text is in context."""
-    held = dict(state.copies)
-    held.pop(item.path or "", None)  # so that the latest comes last
-    state.copies = held | {item.path or "": item.text or ""}
-
-
-def _aim(world: World, path: str) -> str:
+def _link_target(world: World, path: str) -> str:
     """Where `path` leads, even if it is a broken link (symlink-broken-leaves-project)."""
     real, entry = world.fs.destination(path), world.fs.lstat(path)
     is_broken = entry is not None and entry.kind == "link" and world.fs.real(path) is None
@@ -133,14 +122,14 @@ def _is_occupied(world: World, folder: str) -> bool:
 
 @cached_per_world
 def route(world: World, folders: tuple[str, ...]) -> list[Stop]:
-    """Where the client looks, in order, for a trigger that has these nested folders."""
+    """Where Claude Code looks, in order, for a trigger that has these nested folders."""
     first, seen = _user_and_managed_stops(world)
     stops, seen = list(first), dict(seen)
     for nested in folders:
         main, dot, rules, local = places.folder_slots(nested)
         for slot in (main, dot, local, rules):
-            made = _visit(world, slot, places.closed(world.setup, slot), seen)
-            stops.append(Stop(made, nested if slot.is_rules else None, takes_plain=True))
+            visit = _visit(world, slot, places.closed(world.setup, slot), seen)
+            stops.append(Stop(visit, nested if slot.is_rules else None, takes_plain=True))
     for base, slot, closed in _ancestors_rules(world):
         stops.append(Stop(_visit(world, slot, closed, seen), base, takes_plain=False))
     return stops
@@ -150,8 +139,8 @@ def route(world: World, folders: tuple[str, ...]) -> list[Stop]:
 def _user_and_managed_stops(world: World) -> tuple[list[Stop], dict[str, str]]:
     setup, seen = world.setup, dict[str, str]()
     slots = (places.managed_slots(setup)[1], places.user_slots(setup)[1])
-    made = [_visit(world, slot, places.closed(setup, slot), seen) for slot in slots]
-    return [Stop(one, setup.cwd, takes_plain=False) for one in made], seen
+    visit = [_visit(world, slot, places.closed(setup, slot), seen) for slot in slots]
+    return [Stop(one, setup.cwd, takes_plain=False) for one in visit], seen
 
 
 @cached_per_world
@@ -166,32 +155,32 @@ def _visit(world: World, slot: Slot, closed: Decision | None, seen: dict[str, st
 
 def _candidates(state: State, given: str, real: str) -> Iterator[Candidate]:
     folder = paths.parent(real)
-    folders = occupied_folders(state.world, folder) if isinstance(state, Trial) else nested_folders(state.setup, folder)
-    for made, base, takes_plain in route(state.world, folders):
-        state.decisions += made.decisions
-        if not made.found:
+    folders = occupied_folders(state.world, folder) if state.is_trial else nested_folders(state.setup, folder)
+    for visit, base, takes_plain in route(state.world, folders):
+        state.decide(*visit.decisions)
+        if not visit.found:
             continue
         if base is None:
-            yield from map(Candidate, made.found)
+            yield from map(Candidate, visit.found)
             continue
         if takes_plain:
-            state.note_rule_order(made.plain)
-            yield from map(Candidate, made.plain)
+            note_rule_order(state, visit.plain)
+            yield from map(Candidate, visit.plain)
         path = given if paths.is_within(given, base) else real  # symlink-launch-pattern-as-given
-        yield from _matching(state, made, _as_matched(state.setup, path, base))
+        yield from _matching(state, visit, _as_matched(state.setup, path, base))
 
 
-def _matching(state: State, made: Visit, relative: str) -> list[Candidate]:
-    rules = made.conditional
-    if isinstance(state, Trial):
-        rules = [rules[number] for number in made.index.matching(relative)]
+def _matching(state: State, visit: Visit, relative: str) -> list[Candidate]:
+    rules = visit.conditional
+    if state.is_trial:
+        rules = [rules[number] for number in visit.index.matching(relative)]
     matched = []
     for file, conditions in rules:
         if pattern := conditions.match(relative):
             matched.append(Candidate(file, pattern))
         else:
-            state.decide(file.waiting(state.world, Reason.NO_MATCH, relative))
-    state.note_rule_order([candidate.file for candidate in matched])
+            state.decide(file.waiting(state.world, Reason.NO_MATCH, Name(relative)))
+    note_rule_order(state, [candidate.file for candidate in matched])
     return matched
 
 
@@ -210,26 +199,34 @@ def _admit(state: State, candidate: Candidate, trigger: str) -> Item | None:
     file, world = candidate.file, state.world
     if not state.allow_unless(_denial_after_cd(state, file)):
         return None
-    known = state.seen_files.get(file.path)
-    if known and known.blocks_loading:
+    record = state.seen_files.get(file.path)
+    if record and record.blocks_loading:
         state.decide(
-            Decision(file.path, Reason.ALREADY_LOADED if known.item else Reason.SEEN_BY_MODEL, "", candidate.chain)
+            Decision(file.path, Reason.ALREADY_LOADED if record.item else Reason.SEEN_BY_MODEL, None, candidate.chain)
         )
         return None
     reason = file.reason(Reason.PATH_GLOB_MATCH if candidate.pattern else Reason.NESTED_TRAVERSAL)
-    item = file.item(world, reason, lazy=True)
+    patterns = file.source.conditions.patterns if candidate.pattern and file.source.conditions else ()
+    decision = Decision(
+        file.path,
+        reason,
+        OtherFile(trigger),
+        candidate.chain,
+        patterns,
+        world.count(file.text),
+        matched=candidate.pattern,
+        rules_folder=file.rules_folder,
+    )
+    item = file.item(world, decision, lazy=True)
     held = copies.holder(state, file.path, file.text) if world.client.skips_text_in_context else None
     if held is not Holder.MAIN_CHECKOUT:
         # Under a second name, a startup file competes in a compaction (compact-restores-second-name).
-        is_startup = held is Holder.START and any(copy.path == file.path for copy in state.start_copies)
+        is_startup = held is Holder.START and any(copy.path == file.path for copy in state.startup_files)
         how = SeenAs.STARTUP if is_startup else SeenAs.LAZY
         state.remember(file.path, how, partial=file.source.document.altered, item=item)
     if held:
-        state.decide(Decision(file.path, Reason.ALREADY_LOADED, "", candidate.chain))
+        state.decide(Decision(file.path, Reason.ALREADY_LOADED, None, candidate.chain))
         return None
-    note_copy(state, item)
-    patterns = file.source.conditions.patterns if candidate.pattern and file.source.conditions else ()
-    state.decide(
-        Decision(file.path, reason, trigger, candidate.chain, patterns, item.tokens, matched=candidate.pattern)
-    )
+    state.conversation.record_copy(item)
+    state.decide(decision)
     return item

@@ -6,11 +6,12 @@ from functools import cached_property
 
 from ctxsim import paths
 from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.engine.details import Limit, Name, OtherFile
 from ctxsim.engine.instructions import sources
-from ctxsim.engine.instructions.sources import Source
+from ctxsim.engine.instructions.sources import InstructionFile
 from ctxsim.engine.items import Item, Scope
 from ctxsim.engine.world import World, cached_per_world
-from ctxsim.text.patterns.pattern_set import Pattern
+from ctxsim.text.patterns.pattern import Pattern
 
 _REFUSED_TOKENS = {
     "first_character": Reason.BAD_FIRST_CHARACTER,
@@ -19,14 +20,15 @@ _REFUSED_TOKENS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Found:
     """A file that has text to give. Whether it enters the context is for the caller to decide."""
 
     path: str
     scope: Scope
-    source: Source
+    source: InstructionFile
     imported_by: tuple[Place, ...]
+    rules_folder: str | None = None
 
     @property
     def text(self) -> str:
@@ -35,22 +37,21 @@ class Found:
     def reason(self, unless_imported: Reason) -> Reason:
         return Reason.INCLUDE if self.imported_by else unless_imported
 
-    def item(self, world: World, reason: Reason, *, lazy: bool) -> Item:
+    def item(self, world: World, decision: Decision, *, lazy: bool) -> Item:
         wrapping = world.client.wrapping
-        return Item(
+        return world.item_for(
+            decision,
             "instructions",
-            self.path,
             self.source.document.lead + self.text if lazy else self.text,
-            world.count(self.text),
-            reason,
+            tokens=world.count(self.text),
             wrapping=wrapping.lazy_file if lazy else wrapping.startup_file[self.scope],
             scope=self.scope,
             lazy=lazy,
             imported_by=self.imported_by,
         )
 
-    def waiting(self, world: World, reason: Reason, detail: str = "") -> Decision:
-        return Decision(self.path, reason, detail, *self._waits_for, world.count(self.text))
+    def waiting(self, world: World, reason: Reason, tried: Name | None = None) -> Decision:
+        return Decision(self.path, reason, tried, *self._waits_for, world.count(self.text))
 
     @cached_property
     def _waits_for(self) -> tuple[tuple[Place, ...], tuple[Pattern, ...]]:
@@ -58,7 +59,7 @@ class Found:
         return (*self.imported_by, *(Place(self.path, pattern.line) for pattern in patterns[:1])), patterns
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Loader:
     """One pass over instruction files: the start, or one trigger. It visits each real file once."""
 
@@ -71,21 +72,23 @@ class Loader:
     asked: set[str] = field(default_factory=set)
     """Each path that has been looked up in `seen`."""
 
-    def file(self, path: str, scope: Scope, chain: tuple[Place, ...] = ()) -> list[Found]:
-        """The file and then its imports, depth first."""
+    def file(
+        self, path: str, scope: Scope, chain: tuple[Place, ...] = (), rules_folder: str | None = None
+    ) -> list[Found]:
+        """Return the file and then its imports, depth first."""
         source = self._open(path, scope, chain)
         if isinstance(source, Decision):
             self.decisions.append(source)
             return []
-        found = [Found(path, scope, source, chain)]
+        found = [Found(path, scope, source, chain, rules_folder)]
         folder = paths.parent(self.world.fs.destination(path))
         for token in source.document.imports:
             target = paths.locate(token.path, folder, self.world.setup.launch.home)
             through = (*chain, Place(path, token.line))
             if token.refusal:
-                self.decisions.append(Decision(target, _REFUSED_TOKENS[token.refusal], token.token, through))
+                self.decisions.append(Decision(target, _REFUSED_TOKENS[token.refusal], Name(token.token), through))
             else:
-                found += self.file(target, scope, through)
+                found += self.file(target, scope, through, rules_folder)
         return found
 
     def rules(self, folder: str, scope: Scope) -> list[Found]:
@@ -95,20 +98,20 @@ class Loader:
             if isinstance(rule, Decision):
                 self.decisions.append(rule)
             else:
-                found += self.file(rule, scope)
+                found += self.file(rule, scope, rules_folder=folder)
         return found
 
-    def _open(self, path: str, scope: Scope, chain: tuple[Place, ...]) -> Source | Decision:
+    def _open(self, path: str, scope: Scope, chain: tuple[Place, ...]) -> InstructionFile | Decision:
         world, client = self.world, self.world.client
         real = world.fs.real(path) or path
         if len(chain) > client.import_hops:
-            return Decision(path, Reason.TOO_MANY_HOPS, str(client.import_hops), chain)
+            return Decision(path, Reason.TOO_MANY_HOPS, Limit(client.import_hops), chain)
         inside = paths.is_within(path, world.setup.cwd) and paths.is_within(real, world.setup.cwd)
         if chain and not (inside or self.approved or scope == "user"):
-            return Decision(path, Reason.OUTSIDE_IMPORT, "", chain)
+            return Decision(path, Reason.OUTSIDE_IMPORT, None, chain)
         self.asked.update((path, real))
         if first := self.seen.get(path) or self.seen.get(real):
-            return Decision(path, Reason.DUPLICATE, first, chain)
+            return Decision(path, Reason.DUPLICATE, OtherFile(first), chain)
         if scope != "managed" and (dropped := world.excludes.drop(path, chain)):
             return dropped
         if client.deny_rules_hide_instructions and scope not in ("managed", "user"):  # noqa: SIM102
@@ -119,12 +122,14 @@ class Loader:
         source = Reason.REFUSED_EXTENSION if refused and world.fs.is_file(path) else sources.read(world, path)
         if source is not Reason.MISSING and (not refused or client.refused_link_marks_target):
             self.seen[path] = self.seen[real] = path
-        return Decision(path, source, extension if refused else "", chain) if isinstance(source, Reason) else source
+        if isinstance(source, Reason):
+            return Decision(path, source, Name(extension) if refused else None, chain)
+        return source
 
 
 @cached_per_world
 def _listing(world: World, folder: str, scope: Scope, approved: bool) -> list[str | Decision]:
-    """The real path of each rule, in the order of loading, and a decision for each entry that is passed over."""
+    """The real path of each rule, in the order of loading, and a decision for each entry that is skipped."""
     fs, visited = world.fs, set()
 
     def leaves(path: str, real: str) -> bool:
@@ -137,7 +142,7 @@ def _listing(world: World, folder: str, scope: Scope, approved: bool) -> list[st
         if real is None:
             yield Decision(path, Reason.MISSING)
         elif leaves(path, real):
-            yield Decision(path, Reason.LINK_LEAVES_FOLDER, real)
+            yield Decision(path, Reason.LINK_LEAVES_FOLDER, OtherFile(real))
         elif fs.is_folder(real):
             if real not in visited:
                 visited.add(real)
@@ -150,5 +155,5 @@ def _listing(world: World, folder: str, scope: Scope, approved: bool) -> list[st
 
     real = fs.real(folder)
     if real and world.client.checks_linked_dot_claude and leaves(paths.parent(folder), real):
-        return [Decision(folder, Reason.LINK_LEAVES_FOLDER, real)]
+        return [Decision(folder, Reason.LINK_LEAVES_FOLDER, OtherFile(real))]
     return list(visit(folder))

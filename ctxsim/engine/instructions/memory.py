@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from ctxsim import paths
-from ctxsim.engine.config.setup import OFF, Setup, Switch
-from ctxsim.engine.decisions import Decision, Place, Reason
-from ctxsim.engine.instructions import memory_index, sources
+from ctxsim.engine.config.setup import OFF, Setup
+from ctxsim.engine.decisions import Decision, Place, Reason, Switch
+from ctxsim.engine.details import Because, Cause, OtherFile
+from ctxsim.engine.instructions import sources
 from ctxsim.engine.instructions.loader import Loader
 from ctxsim.engine.items import Item
 from ctxsim.engine.state.state import State
@@ -59,13 +60,21 @@ def switched_off(setup: Setup) -> Switch | None:
 
 
 def write_missing_index(state: State) -> None:
-    """Some clients make an index of the topic files. It is written to the simulated disk only."""
+    """Some versions make an index of the topic files. It is written to the simulated disk only."""
     path = index_path(state.setup)
     if not state.client.generates_memory_index or switched_off(state.setup) or state.fs.lstat(path):
         return
+    if not state.fs.is_folder(paths.parent(path)):
+        return
+    from ctxsim.engine.instructions import memory_index
+
     if text := memory_index.generate(state.world, paths.parent(path)):
         state.put(path, text.encode(errors="replace"))
-        state.note("MEMORY.md is missing, so the client writes one from the topic files beside it.")
+        state.note("MEMORY.md is missing, so Claude Code writes one from the topic files beside it.")
+
+
+def cut_by(limit: str | None) -> Because | None:
+    return Because(Cause(limit)) if limit else None
 
 
 def load(state: State, loader: Loader, reason: Reason) -> Iterator[Item]:
@@ -73,21 +82,19 @@ def load(state: State, loader: Loader, reason: Reason) -> Iterator[Item]:
     if off := switched_off(state.setup):
         state.decide(off.skips(path))
     elif path in loader.seen:
-        state.decide(Decision(path, Reason.DUPLICATE, loader.seen[path]))
+        state.decide(Decision(path, Reason.DUPLICATE, OtherFile(loader.seen[path])))
     elif isinstance(source := sources.read(world, path), Reason):
         state.decide(Decision(path, source))
     else:
         document, wrapping = source.document, world.client.wrapping
         kept = cut(document.text, world.client.memory_cutoff)
         first_lost = document.source_lines[min(kept.kept_lines, len(document.source_lines) - 1)]
-        state.decide(Decision(path, reason, kept.by or "", (Place(path, first_lost),) if kept.by else ()))
+        decision = Decision(path, reason, cut_by(kept.by), (Place(path, first_lost),) if kept.by else ())
         around = wrapping.startup_file["auto_memory"] + wrapping.memory_line * kept.kept_lines
-        yield Item(
+        yield state.admit(
+            decision,
             "instructions",
-            path,
             kept.text,
-            world.count(kept.text),
-            reason,
             wrapping=around + (wrapping.memory_warning[kept.by] if kept.by else 0),
             scope="auto_memory",
             cut=kept.by is not None,

@@ -1,16 +1,18 @@
-"""The places where the client looks for instruction files."""
+"""The places where Claude Code looks for instruction files."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ctxsim import paths
-from ctxsim.engine.config.setup import Setup, Switch
-from ctxsim.engine.decisions import Decision, Reason
+from ctxsim.engine.config.setup import Setup
+from ctxsim.engine.decisions import Decision, Reason, Switch
+from ctxsim.engine.details import OtherFile
 from ctxsim.engine.items import Scope
 
+INSTRUCTION_NAMES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")
 
-@dataclass(frozen=True, slots=True)
-class Slot:
+
+class Slot(NamedTuple):
     path: str
     scope: Scope
     is_rules: bool = False
@@ -37,6 +39,15 @@ def folder_slots(folder: str) -> tuple[Slot, Slot, Slot, Slot]:
     )
 
 
+def owner(path: str) -> str:
+    """Return the folder that a file gives instructions for: its own, or the one that holds its `.claude`."""
+    above, marker, below = path.rpartition("/.claude/")
+    is_nested_file = "/" in below and paths.name(path) in INSTRUCTION_NAMES and not below.startswith("rules/")
+    if not marker or is_nested_file or below.startswith("worktrees/"):
+        return paths.parent(path)
+    return above or paths.ROOT
+
+
 def walk(setup: Setup) -> Iterator[Slot]:
     """The slots of each folder from just below the root down to the launch folder."""
     for folder in paths.lineage(setup.cwd):
@@ -44,7 +55,7 @@ def walk(setup: Setup) -> Iterator[Slot]:
 
 
 def closed(setup: Setup, slot: Slot) -> Decision | None:
-    """Why the client does not look at a slot, if it does not."""
+    """Return why Claude Code does not look at a slot, or None if it does."""
     if off := setup.scope_off(slot.scope):
         return off.skips(slot.path)
     return None
@@ -53,7 +64,7 @@ def closed(setup: Setup, slot: Slot) -> Decision | None:
 def closed_on_walk(setup: Setup, slot: Slot) -> Decision | None:
     if slot.scope == "project":
         if setup.repository and setup.repository.belongs_to_main_checkout(paths.parent(slot.path)):
-            return Decision(slot.path, Reason.MAIN_CHECKOUT, setup.repository.root)
+            return Decision(slot.path, Reason.MAIN_CHECKOUT, OtherFile(setup.repository.root))
         if paths.parent(slot.path) == paths.child(setup.launch.home, ".claude") and _home_is_skipped(setup):
             return Switch("CLAUDE_CONFIG_DIR").skips(slot.path)
     return closed(setup, slot)

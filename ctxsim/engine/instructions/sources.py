@@ -1,4 +1,4 @@
-"""One instruction file, read as the client reads it."""
+"""One instruction file, read as Claude Code reads it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,8 +12,10 @@ from ctxsim.text.patterns.pattern_set import PatternSet, conditions
 from ctxsim.text.yaml import frontmatter
 
 
-@dataclass(frozen=True)
-class Source:
+@dataclass(eq=False, repr=False)
+class InstructionFile:
+    """Its raw text, and what Claude Code makes of it."""
+
     raw: str
     document: Document
     client: Client
@@ -27,7 +29,7 @@ class Source:
 
 
 @cached_per_world
-def read(world: World, path: str) -> Source | Reason:
+def read(world: World, path: str) -> InstructionFile | Reason:
     """The file at `path`, or why it gives no text."""
     entry = world.fs.stat(path)
     if entry is None:
@@ -43,4 +45,4 @@ def read(world: World, path: str) -> Source | Reason:
         document = prepare(raw, world.client.text)
     if any(found.refusal == "nul" for found in document.imports):
         return Reason.NUL_IN_IMPORT
-    return Source(raw, document, world.client, path) if document.text else Reason.EMPTY
+    return InstructionFile(raw, document, world.client, path) if document.text else Reason.EMPTY

@@ -1,15 +1,16 @@
 """Discovery at the start, which runs again after /compact, /clear and a resume."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from ctxsim.engine.config.setup import Setup, Switch
-from ctxsim.engine.decisions import Decision, Reason
-from ctxsim.engine.instructions import agents_md, memory, places
+from ctxsim.engine.config.setup import Setup
+from ctxsim.engine.decisions import Decision, Reason, Switch
+from ctxsim.engine.instructions import agents_md, lazy, memory, places
 from ctxsim.engine.instructions.loader import Found, Loader
 from ctxsim.engine.instructions.places import Slot
 from ctxsim.engine.items import MANAGED_SETTINGS, Item
-from ctxsim.engine.state.state import Startup, State
+from ctxsim.engine.state.parts import Startup
+from ctxsim.engine.state.state import State
 from ctxsim.text.javascript import trim
 
 ADDED_FOLDERS_VARIABLE = "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD"
@@ -22,7 +23,7 @@ def discover(state: State, reason: Reason) -> Startup:
         state.note(f"{off.name} turns instruction files off.")
         return Startup()
     memory.write_missing_index(state)
-    search = _Search(Loader(state.world, state.decisions, setup.imports_approved), state)
+    search = _Search(Loader(state.world, state.event.decisions, setup.imports_approved), state)
     managed_file, managed_rules = places.managed_slots(setup)
     before_inline = search.take(managed_file, places.closed(setup, managed_file))
     found = search.take(managed_rules, places.closed(setup, managed_rules))
@@ -42,8 +43,7 @@ def discover(state: State, reason: Reason) -> Startup:
     return Startup(items, nested_agents)
 
 
-@dataclass
-class _Search:
+class _Search(NamedTuple):
     loader: Loader
     state: State
 
@@ -56,13 +56,14 @@ class _Search:
         found = self.loader.rules(slot.path, slot.scope)
         self.state.decide(*(file.waiting(self.state.world, Reason.WAITING) for file in found if file.source.conditions))
         plain = [file for file in found if not file.source.conditions]
-        self.state.note_rule_order(plain)
+        lazy.note_rule_order(self.state, plain)
         return plain
 
     def admit(self, found: list[Found], reason: Reason) -> Iterator[Item]:
         for file in found:
-            self.state.decide(Decision(file.path, file.reason(reason), "", file.imported_by))
-            yield file.item(self.state.world, file.reason(reason), lazy=False)
+            decision = Decision(file.path, file.reason(reason), None, file.imported_by, rules_folder=file.rules_folder)
+            self.state.decide(decision)
+            yield file.item(self.state.world, decision, lazy=False)
 
 
 def _switched_off(setup: Setup) -> Switch | None:
@@ -89,8 +90,6 @@ def _inline_policy(state: State, reason: Reason) -> Iterator[Item]:
     world = state.world
     setting = world.setup.settings.highest("claudeMd", sources=["managed"])
     if setting and isinstance(setting.value, str) and (text := trim(setting.value)):
-        state.decide(Decision(MANAGED_SETTINGS, reason, "", (setting.place,)))
+        decision = Decision(MANAGED_SETTINGS, reason, None, (setting.place,))
         wrapping = world.client.wrapping.startup_file["managed"]
-        yield Item(
-            "instructions", MANAGED_SETTINGS, text, world.count(text), reason, wrapping=wrapping, scope="managed"
-        )
+        yield state.admit(decision, "instructions", text, wrapping=wrapping, scope="managed")

@@ -1,4 +1,4 @@
-"""The loader's visit to one slot, worked out once per world, so that a further trigger only matches patterns."""
+"""The loader's visit to one slot, computed once per world, so that a further trigger only matches patterns."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,8 +15,10 @@ if TYPE_CHECKING:
     from ctxsim.text.patterns.pattern_index import PatternIndex
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Visit:
+    """What the loader finds at one slot."""
+
     found: Sequence[Found]
     decisions: Sequence[Decision]
     seen: Mapping[str, str]
@@ -44,7 +46,7 @@ def visit(world: World, slot: Slot, seen: dict[str, str]) -> Visit:
     """What a trigger's loader finds at `slot` once it has used up the paths in `seen`, to which this adds."""
     known: dict[str, str] = {}
     while True:
-        made = _pass(world, slot, frozenset(known.items()))
+        made = _visit_once(world, slot, frozenset(known.items()))
         more = {path: seen[path] for path in made.asked.intersection(seen) if path not in known}
         if not more:
             seen.update(made.seen)
@@ -53,7 +55,7 @@ def visit(world: World, slot: Slot, seen: dict[str, str]) -> Visit:
 
 
 @cached_per_world
-def _pass(world: World, slot: Slot, seen: frozenset[tuple[str, str]]) -> Visit:
+def _visit_once(world: World, slot: Slot, seen: frozenset[tuple[str, str]]) -> Visit:
     # Approval counts at the start only (import-external-lazy).
     loader = Loader(world, [], approved=False, seen=dict(seen))
     found = (loader.rules if slot.is_rules else loader.file)(slot.path, slot.scope)

@@ -3,18 +3,18 @@
 import re
 from collections.abc import Mapping
 
-from ctxsim.engine.shell.state import Result
+from ctxsim.engine.shell.process import Result
 from ctxsim.text.javascript import WHITE_SPACE, first_units, length
 
 WINDOW_BYTES = 30_000
 PREVIEW_UNITS = 2000
 FAILURE_UNITS = 10_000
 STATUS_LINE_UNITS = 11
-"""The client's line with the exit status, less its digits. It counts towards a failure's limit."""
+"""Claude Code's line with the exit status, less its digits. It counts towards a failure's limit."""
 
 
 def window(variables: Mapping[str, str]) -> int:
-    """How many bytes of output the client reads. A larger setting brings no more to the model on success."""
+    """How many bytes of output Claude Code reads. A larger setting brings no more to the model on success."""
     setting = variables.get("BASH_MAX_OUTPUT_LENGTH", "")
     return min(int(setting), WINDOW_BYTES) if re.fullmatch("[1-9][0-9]{0,8}", setting) else WINDOW_BYTES
 

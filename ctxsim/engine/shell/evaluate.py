@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 
 from ctxsim.engine.shell import words
+from ctxsim.engine.shell.process import UNKNOWN, Result, Shell, Unknown, encode
 from ctxsim.engine.shell.programs import PROGRAMS
-from ctxsim.engine.shell.state import UNKNOWN, Result, Shell, Unknown, encode
 from ctxsim.engine.shell.syntax import Chain, Command, Node, Pipeline
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ctxsim.engine.shell.patterns import Dialect, Invalid, matching_lines
-from ctxsim.engine.shell.state import Result, Shell, Unknown, encode, lines, parse_options
+from ctxsim.engine.shell.process import Result, Shell, Unknown, encode, lines, parse_options
 
 _SHARED = {
     "after-context=": "A",

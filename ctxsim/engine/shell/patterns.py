@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from ctxsim.engine.shell import regex_limits
-from ctxsim.engine.shell.state import Unknown, encode
+from ctxsim.engine.shell.process import Unknown, encode
 
 Dialect = Literal["basic", "extended", "fixed", "perl", "rust"]
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from ctxsim import paths
 from ctxsim.engine.shell import grep
-from ctxsim.engine.shell.state import Result, Shell, Unknown, encode, lines, parse_options
+from ctxsim.engine.shell.process import Result, Shell, Unknown, encode, lines, parse_options
 
 Program = Callable[[Sequence[str], Shell], Result]
 

@@ -1,4 +1,4 @@
-"""Which files the client counts as viewed. It judges a command by its form, and then by what came out."""
+"""Which files Claude Code counts as viewed. It judges a command by its form, and then by what came out."""
 
 import math
 import re
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ctxsim import paths
 from ctxsim.engine.shell import words
 from ctxsim.engine.shell.evaluate import evaluate
-from ctxsim.engine.shell.state import Shell
+from ctxsim.engine.shell.process import Shell
 from ctxsim.engine.shell.syntax import Chain, Command, parse
 from ctxsim.text.javascript import trim
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from ctxsim.engine.shell.state import Shell, Unknown
+from ctxsim.engine.shell.process import Shell, Unknown
 
 _VARIABLE = r"\$(?P<variable>[A-Za-z_][A-Za-z0-9_]*+|\{[A-Za-z_][A-Za-z0-9_]*+(?::-[\w./-]*+)?\})"
 _IN_QUOTES = re.compile(rf'\\(?P<quoted>[$`"\\\n])|{_VARIABLE}|(?P<other>`|\$[\w({{\[@*#?$!-])|(?P<plain>.)', re.DOTALL)

@@ -5,8 +5,8 @@ import shlex
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ctxsim.engine import shell
 from ctxsim.engine.catalog.skill_files import SkillFile
+from ctxsim.engine.shell import running
 from ctxsim.engine.state.state import State
 from ctxsim.text.javascript import trim
 
@@ -29,11 +29,11 @@ def render(state: State, skill: SkillFile, arguments: str) -> Rendered:
     }
     for variable, folder in folders.items():
         text = text.replace(f"${{{variable}}}", folder) if folder else text
-    outcomes: dict[str, shell.Outcome] = {}
+    outcomes: dict[str, running.CommandResult] = {}
 
     def output(found: re.Match[str]) -> str:
         command = trim(found[1] or found[2] or "")
-        outcomes[command] = shell.run(command, state.fs, folder=state.shell_folder, home=state.setup.launch.home)
+        outcomes[command] = running.run(command, state.fs, folder=state.shell_folder, home=state.setup.launch.home)
         return trim(outcomes[command].shown or "")
 
     text = _COMMAND.sub(output, text) if "!`" in text or "`!" in text else text

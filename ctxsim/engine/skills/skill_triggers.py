@@ -7,48 +7,57 @@ from ctxsim import paths
 from ctxsim.engine.catalog import skill_files
 from ctxsim.engine.catalog.skill_files import SkillFile
 from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.engine.details import OtherFile
 from ctxsim.engine.state.state import State
 from ctxsim.engine.world import World, cached_per_world
 
 
-def awake(state: State) -> list[SkillFile]:
+def available(state: State) -> list[SkillFile]:
     """In the order of precedence."""
-    return [*(skill for skill in state.extras.catalog.skills if skill.conditions is None), *state.extras.woken]
+    return [
+        *(skill for skill in state.process.catalog.skills if skill.conditions is None),
+        *state.process.triggered_skills,
+    ]
 
 
-def asleep(state: State) -> list[SkillFile]:
-    return [skill for skill in state.extras.catalog.skills if skill.conditions and skill not in state.extras.woken]
+def waiting(state: State) -> list[SkillFile]:
+    return [
+        skill
+        for skill in state.process.catalog.skills
+        if skill.conditions and skill not in state.process.triggered_skills
+    ]
 
 
-def sleeping(skill: SkillFile) -> Decision:
+def waits(skill: SkillFile) -> Decision:
     patterns = skill.conditions.patterns if skill.conditions else ()
-    return Decision(skill.path, Reason.ASLEEP, "", (skill.definition.place("paths"),), patterns)
+    return Decision(skill.path, Reason.ASLEEP, None, (skill.definition.place("paths"),), patterns)
 
 
-def wake(state: State, path: str) -> None:
+def trigger(state: State, path: str) -> None:
     """The model or the user has touched `path`. It counts from the shell's folder (skill-waking-follows-cd)."""
-    base, extras = state.shell_folder, state.extras
+    base, process = state.shell_folder, state.process
     if path == base or not paths.is_within(path, base):
         return
-    before = len(extras.woken)
-    for skill in asleep(state):
+    new: list[SkillFile] = []
+    for skill in waiting(state):
         if skill.conditions and (pattern := skill.conditions.match(paths.relative(path, base))):
-            extras.woken += (skill,)
-            state.decide(Decision(skill.path, Reason.WOKEN, path, (Place(skill.path, pattern.line),), matched=pattern))
-    for folder in _nested_folders(state.world, base, paths.parent(path)):
-        if folder not in extras.searched:
-            extras.searched |= {folder}
-            for skill in skill_files.in_folder(state.world, folder, "project", state.decisions, may_sleep=False):
-                extras.woken += (skill,)
-                state.decide(Decision(skill.path, Reason.WOKEN, path))
-    if len(extras.woken) > before:
-        _settle_names(state)
+            new.append(skill)
+            chain = (Place(skill.path, pattern.line),)
+            state.decide(Decision(skill.path, Reason.WOKEN, OtherFile(path), chain, matched=pattern))
+    nested = _nested_folders(state.world, base, paths.parent(path))
+    folders = [folder for folder in nested if folder not in process.searched_skill_folders]
+    for folder in folders:
+        for skill in skill_files.in_folder(state.world, folder, "project", state.event.decisions, may_wait=False):
+            new.append(skill)
+            state.decide(Decision(skill.path, Reason.WOKEN, OtherFile(path)))
+    process.record_triggers(_with_settled_names(state, new) if new else process.triggered_skills, folders)
 
 
-def _settle_names(state: State) -> None:
+def _with_settled_names(state: State, new: list[SkillFile]) -> list[SkillFile]:
     """A nested skill gets its folder as a prefix as soon as its name is shared (skill-nested-name-shared)."""
-    plain = {skill: paths.name(paths.parent(skill.path)) for skill in state.extras.woken}
-    holders = Counter(plain.get(skill, skill.name) for skill in awake(state))
+    triggered = (*state.process.triggered_skills, *new)
+    plain = {skill: paths.name(paths.parent(skill.path)) for skill in triggered}
+    holders = Counter(plain.get(skill, skill.name) for skill in (*available(state), *new))
 
     def named(skill: SkillFile) -> SkillFile:
         if skill.conditions or skill.name != plain[skill] or holders[skill.name] < 2:
@@ -56,7 +65,7 @@ def _settle_names(state: State) -> None:
         prefix = paths.relative(paths.join(skill.path, "../../../.."), state.setup.cwd)
         return replace(skill, name=f"{prefix}:{skill.name}")
 
-    state.extras.woken = tuple(map(named, state.extras.woken))
+    return list(map(named, triggered))
 
 
 @cached_per_world
@@ -68,4 +77,4 @@ def _nested_folders(world: World, base: str, folder: str) -> tuple[str, ...]:
         return ()
     skills = paths.child(folder, ".claude/skills")
     counts = world.fs.is_folder(skills) and not (setup.repository and world.fs.ignores(folder, setup.root))
-    return (*_nested_folders(world, base, paths.parent(folder)), *[skills] * counts)
+    return (*_nested_folders(world, base, paths.parent(folder)), *([skills] if counts else []))

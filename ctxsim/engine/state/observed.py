@@ -1,10 +1,9 @@
 """What a transcript says of one event, in place of what would be simulated."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Observed:
+class Observed(NamedTuple):
     """None leaves a part to the simulation."""
 
     brought_back: tuple[str, ...] | None = None

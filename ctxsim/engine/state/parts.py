@@ -1,71 +1,162 @@
-"""What a conversation remembers of its skills, agents and hooks."""
+"""The three parts of the state, by how long they live. `restarts` says exactly what resets each field.
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+A field's value in the class is its value after a reset. Values are immutable, except the two ledgers and the lists
+of an event, so that a shallow copy is enough.
+"""
 
-from ctxsim.engine.items import Item
+from collections.abc import Collection, Iterable, Mapping
+from types import MappingProxyType
+from typing import NamedTuple, Self
 
-if TYPE_CHECKING:
-    from ctxsim.engine.catalog.agent_files import Agent
-    from ctxsim.engine.catalog.hook_files import Hook
-    from ctxsim.engine.catalog.skill_files import SkillFile
-
-
-@dataclass(frozen=True)
-class Catalog:
-    """What the client found at its latest start or /clear."""
-
-    skills: tuple["SkillFile", ...] = ()
-    """In the order of the listing, which is also the order of precedence."""
-    agents: tuple["Agent", ...] = ()
-    """The winner for each name."""
-    unranked_agents: tuple["Agent", ...] = ()
-    """The losers too, in the order in which the client finds them."""
-    hooks: tuple["Hook", ...] = ()
-    servers: tuple[Item, ...] = ()
+from ctxsim.engine.catalog.agent_files import Agent
+from ctxsim.engine.catalog.catalog import Catalog
+from ctxsim.engine.catalog.hook_files import Hook
+from ctxsim.engine.catalog.skill_files import SkillFile
+from ctxsim.engine.context import Step
+from ctxsim.engine.decisions import Decision, Switch
+from ctxsim.engine.items import Item, Log
+from ctxsim.engine.state.ledger import Ledger
+from ctxsim.engine.state.observed import UNOBSERVED, Observed
+from ctxsim.engine.state.seen_files import FileRecord
 
 
-@dataclass(frozen=True)
-class Invocation:
+class Startup(NamedTuple):
+    """The result of the latest search for startup files."""
+
+    items: tuple[Item, ...] = ()
+    agents_md_obstacle: Decision | None = Switch("the switch for instruction files").skips("")
+    """Why AGENTS.md files are skipped, as a decision without a path. None if they load."""
+
+
+class Invocation(NamedTuple):
     item: Item
     preamble: int
-    """The characters that the client puts before the body."""
+    """The characters that Claude Code puts before the skill's body."""
 
 
-@dataclass(eq=False)
-class Extras:
-    """A part of a turn, and copied with it."""
+class Persona(NamedTuple):
+    """What one conversation runs as. The main one's is settled when the process starts."""
 
-    catalog: Catalog = Catalog()
-
-    # Shared with subagents
-    woken: tuple["SkillFile", ...] = ()
-    searched: frozenset[str] = frozenset()
-    """The nested skills folders that have been found."""
-    agents_are_unranked: bool = False
-    skill_hooks: tuple["Hook", ...] = ()
-    resumes: int = 0
-    uses: tuple[tuple[str, int], ...] = ()
-    """The skills that have been invoked, in order, each with the `resumes` at that time. A process counts one once."""
-
-    # This conversation's own
-    agent: "Agent | None" = None
-    listed_skills: Mapping[str, str] = field(default_factory=dict)
-    listed_agents: frozenset[str] = frozenset()
-    invoked: tuple[Invocation, ...] = ()
-    """The latest invocation of each skill, oldest first."""
-    restored: tuple[Invocation, ...] = ()
-    """Those that the latest compaction kept. A resume knows of no others (skill-resume-then-compact)."""
+    agent: Agent | None = None
+    has_own_prompt: bool = False
+    """Whether it has Claude Code's main system prompt."""
     system: tuple[Item, ...] = ()
-    """The system prompt as this process would write it."""
+    """What the set-up adds to the system prompt and the tools, as this process would write it."""
     style: Item | None = None
 
     @property
-    def agents(self) -> tuple["Agent", ...]:
+    def tools(self) -> Collection[str] | None:
+        return self.agent.tools if self.agent else None
+
+
+class _Part:
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
+
+class ProcessState(_Part):
+    """What a running Claude Code holds for all of its conversations. A subagent shares it with its parent."""
+
+    catalog: Catalog = Catalog()
+    shell_folder: str | None = None
+    """Where a `cd` has left the shell. None is the launch folder."""
+    triggered_skills: tuple[SkillFile, ...] = ()
+    searched_skill_folders: frozenset[str] = frozenset()
+    skill_hooks: tuple[Hook, ...] = ()
+    """Those that invoked skills have declared."""
+    agents_are_unranked: bool = False
+    resumes: int = 0
+    skill_uses: tuple[tuple[str, int], ...] = ()
+    """The invoked skills in order, each with `resumes` at that time. One process counts a skill once."""
+
+    @property
+    def agents(self) -> tuple[Agent, ...]:
         """Those that the model is offered now. The first of a name runs."""
         return self.catalog.unranked_agents if self.agents_are_unranked else self.catalog.agents
 
-    def shared(self) -> dict[str, Any]:
-        names = ("woken", "searched", "agents_are_unranked", "skill_hooks", "resumes", "uses")
-        return {name: getattr(self, name) for name in names}
+    def move_shell(self, folder: str | None) -> None:
+        self.shell_folder = folder
+
+    def record_triggers(self, skills: Iterable[SkillFile], searched: Iterable[str]) -> None:
+        """`skills` are all that are triggered now, and `searched` the nested skills folders that were new."""
+        self.triggered_skills = tuple(skills)
+        self.searched_skill_folders = self.searched_skill_folders.union(searched)
+
+    def count_use(self, skill: str) -> None:
+        self.skill_uses = tuple(dict.fromkeys((*self.skill_uses, (skill, self.resumes))))
+
+    def add_skill_hooks(self, hooks: Iterable[Hook]) -> None:
+        self.skill_hooks = tuple(dict.fromkeys((*self.skill_hooks, *hooks)))
+
+    def remove_skill_hook(self, hook: Hook) -> None:
+        self.skill_hooks = tuple(other for other in self.skill_hooks if other is not hook)
+
+
+class ConversationState(_Part):
+    """What one conversation holds: the main one, or a subagent's."""
+
+    is_subagent: bool = False
+    persona: Persona = Persona()
+    startup: Startup = Startup()
+    system: tuple[Item, ...] = ()
+    """The `system` of the persona, as it was last sent."""
+    front: tuple[Item, ...] = ()
+    """What stands before the history: any lazy files that a compaction brought back, then the startup files."""
+    log: Log[Item] = Log()
+    """The history."""
+    seen_files: Ledger[FileRecord]
+    calls: Ledger[FileRecord | None]
+    """All that a resume can rebuild of `seen_files`: reads, writes and named files, and None for an edited file."""
+    copies: Mapping[str, str] = MappingProxyType({})
+    """The latest text in context of each lazy instruction file, the latest file last."""
+    agents_md_seen: frozenset[str] = frozenset()
+    exchanges: int = 0
+    """The prompts that have been answered."""
+    listed_skills: Mapping[str, str] = MappingProxyType({})
+    """The description that the model was given for each name."""
+    listed_agents: frozenset[str] = frozenset()
+    invoked_skills: tuple[Invocation, ...] = ()
+    """The latest invocation of each skill, oldest first."""
+    restored_skills: tuple[Invocation, ...] = ()
+    """Those that the latest compaction kept. A resume knows of no others (skill-resume-then-compact)."""
+
+    def __init__(self) -> None:
+        self.seen_files, self.calls = Ledger(), Ledger()
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin.seen_files, twin.calls = self.seen_files.copy(), self.calls.copy()
+        return twin
+
+    def record_copy(self, item: Item) -> None:
+        """Record that an instruction file's text is in context."""
+        copies = dict(self.copies)
+        copies.pop(item.path or "", None)
+        self.copies = copies | {item.path or "": item.text or ""}
+
+    def record_agents_md(self, path: str) -> None:
+        self.agents_md_seen |= {path}
+
+    def record_listed_skills(self, descriptions: Mapping[str, str]) -> None:
+        self.listed_skills = {**self.listed_skills, **descriptions}
+
+    def record_listed_agents(self, names: Iterable[str]) -> None:
+        self.listed_agents = frozenset(names)
+
+    def record_invocation(self, invocation: Invocation) -> None:
+        earlier = (other for other in self.invoked_skills if other.item.name != invocation.item.name)
+        self.invoked_skills = (*earlier, invocation)
+
+
+class EventState:
+    """What the current event has done. Each event starts with a new one."""
+
+    def __init__(self, observed: Observed = UNOBSERVED) -> None:
+        self.observed = observed
+        self.touched: list[str] = []
+        """The files that may trigger a skill."""
+        self.decisions: list[Decision] = []
+        self.notes: list[str] = []
+        self.subagent: tuple[Step, ...] | None = None

@@ -1,7 +1,7 @@
-"""The client's record of the files that a conversation has met. Most of the lifecycle follows from it."""
+"""Claude Code's record of the files that a conversation has met. Most of the lifecycle follows from it."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 from ctxsim.engine.items import Item
 from ctxsim.engine.state.ledger import Ledger
@@ -26,7 +26,7 @@ class SeenAs(Enum):
 
 
 class Portion(Enum):
-    """How much of a file's text the client takes the model to have (mention-after-partial-sight)."""
+    """How much of a file's text Claude Code takes the model to have (mention-after-partial-sight)."""
 
     WHOLE = auto()
     PART = auto()
@@ -34,8 +34,7 @@ class Portion(Enum):
     """It was only searched, named, or edited unseen."""
 
 
-@dataclass(frozen=True, slots=True)
-class FileRecord:
+class FileRecord(NamedTuple):
     how: SeenAs
     time: int
     """The file's modification time when the entry was made."""

@@ -1,121 +1,146 @@
-"""What a row of the client table holds. The engine asks a row for a behaviour, and never compares versions."""
+"""Everything in which versions of Claude Code differ. The engine asks for a behaviour, and never compares versions.
+
+To add a behaviour, add a field with the value that the oldest version has, and change it in `versions.VERSIONS`.
+"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from ctxsim.engine.tables.dialect import ExtrasDialect
-from ctxsim.text.cutoff import Cutoff
-from ctxsim.text.markdown.document import TextDialect
-from ctxsim.text.patterns.pattern_set import PatternDialect
-from ctxsim.text.yaml.frontmatter import YamlDialect
+from ctxsim.engine.tables.extensions import BINARY_EXTENSIONS, TEXT_EXTENSIONS
+from ctxsim.engine.tables.versions import Figures
+from ctxsim.text.dialects import Cutoff, PatternDialect, TextDialect, YamlDialect
 
 Mode = Literal["terminal", "print"]
 
 
-def extensions(names: str) -> frozenset[str]:
-    return frozenset(f".{name}" for name in names.split())
+class Wrapping(NamedTuple):
+    """Tokens of Claude Code's own wording around an item, measured with the `claude` counter on recorded requests."""
 
-
-TEXT_EXTENSIONS = extensions(
-    """md txt text rst adoc asciidoc org tex latex json yaml yml toml xml csv html htm css scss sass less js ts tsx jsx
-    mjs cjs mts cts py pyi pyw rb erb rake go rs java kt kts scala gradle c cpp cc cxx h hpp hxx cs swift sh bash zsh
-    fish ps1 bat cmd env ini cfg conf config properties sql graphql gql proto vue svelte astro ejs hbs pug jade php pl
-    pm lua r dart ex exs erl hrl clj cljs cljc edn hs lhs elm ml mli f f90 f95 for cmake make makefile sbt lock log diff
-    patch"""
-)
-BINARY_EXTENSIONS = extensions(
-    """bin exe dll so dylib o a obj lib app msi deb rpm zip tar gz bz2 7z rar xz z tgz iso doc docx xls xlsx ppt pptx
-    odt ods odp ttf otf woff woff2 eot pyc pyo class jar war ear node wasm rlib sqlite sqlite3 db mdb idx psd ai eps
-    sketch fig xd blend 3ds max swf fla lockb dat data bmp ico tiff tif mp4 mov avi mkv webm wmv flv m4v mpeg mpg mp3
-    wav ogg flac aac m4a wma aiff opus"""
-)
-
-
-@dataclass(frozen=True)
-class Wrapping:
-    """Tokens of the client's own wording, measured with the `claude` counter on recorded requests."""
-
-    system_prompt: Mapping[Mode, int]
-    tools: Mapping[Mode, int]
-    first_request: int
-    """The rest of an empty project's first request: listings, the date and so on."""
-    startup_block: int
-    block_scopes: tuple[str, ...]
+    startup_block: int = 74
+    block_scopes: tuple[str, ...] = ("managed", "user", "project", "local", "auto_memory")
     """A file of one of these scopes opens the startup block."""
-    startup_file: Mapping[str, int]
-    memory_line: int
-    memory_warning: Mapping[str, int]
-    lazy_file: int
-    notice: int
-    file_after_compaction: int
+    startup_file: Mapping[str, int] = {"managed": 18, "user": 19, "project": 20, "local": 20, "auto_memory": 22}
+    memory_line: int = 0
+    memory_warning: Mapping[str, int] = {"lines": 62, "size": 75}
+    lazy_file: int = 6
+    notice: int = 89
+    file_after_compaction: int = 34
 
 
-@dataclass(frozen=True)
-class Client:
-    """One recorded version. The defaults are the limits that all recorded versions share."""
+class Client(NamedTuple):
+    """One recorded version. The defaults are those of the oldest."""
 
     version: str
-    wrapping: Wrapping = field(compare=False)
+    figures: Figures
+    wrapping: Wrapping = Wrapping()
 
     # Text
-    text: TextDialect
-    yaml: YamlDialect
-    patterns: PatternDialect
-    memory_cutoff: Cutoff
+    text: TextDialect = TextDialect(
+        drops_link_definitions=True,
+        any_comment_folds_line_ends=True,
+        quote_takes_any_lazy_line=True,
+        trims_import_punctuation=False,
+    )
+    yaml: YamlDialect = YamlDialect(
+        closing_bracket_needs_indent=True, repairs_crlf_lines=False, repair_spares_commented_values=False
+    )
+    patterns: PatternDialect = PatternDialect(nested_braces=False, brace_area=4 * 1024 * 1024)
+    memory_cutoff: Cutoff = Cutoff(lines=200, units=25_000, split_character="\ufffd", cleans=False)
 
     # The start
-    reads_agents_md: bool
-    generates_memory_index: bool
-    memory_folder_ignores_sources: bool
+    reads_agents_md: bool = False
+    generates_memory_index: bool = False
+    memory_folder_ignores_sources: bool = True
     """`autoMemoryDirectory` counts even in settings that `--setting-sources` leaves out."""
-    bare_loads_with_added_folder: bool
-    resolves_added_folders: bool
+    bare_loads_with_added_folder: bool = True
+    resolves_added_folders: bool = False
     """A relative `--add-dir` is made absolute, and `~` is expanded."""
-    skips_home_when_config_moved: bool
-    checks_linked_dot_claude: bool
+    skips_home_when_config_moved: bool = False
+    checks_linked_dot_claude: bool = False
     """A `.claude` that is a link out of the launch folder loses its rules."""
-    refused_link_marks_target: bool
+    refused_link_marks_target: bool = True
     """An imported link with a refused extension keeps its target from loading."""
-    broken_managed_settings_stop: bool
-    ignored_project_variables: frozenset[str]
-    deny_rules_hide_instructions: bool
+    broken_managed_settings_stop: bool = False
+    ignored_project_variables: frozenset[str] = frozenset()
+    deny_rules_hide_instructions: bool = False
 
     # Triggers
-    write_triggers: bool
-    shell_view_triggers: bool
-    shell_checks_output: bool
+    write_triggers: bool = False
+    shell_view_triggers: bool = False
+    shell_checks_output: bool = False
     """A file counts as viewed only if its lines were printed."""
-    shell_keeps_folder: bool
+    shell_keeps_folder: bool = False
     """A `cd` lasts into the next prompt."""
-    shell_failure_slack: int
+    shell_failure_slack: int = 0
     """By how many characters a failed command's output may pass its limit and stay whole."""
-    binary_extensions: frozenset[str]
-    nests_by_name_prefix: bool
+    binary_extensions: frozenset[str] = BINARY_EXTENSIONS
+    nests_by_name_prefix: bool = True
     """An added folder counts as nested if its path merely starts with that of the launch folder."""
-    skips_worktree_folders: bool
-    skips_text_in_context: bool
+    skips_worktree_folders: bool = False
+    skips_text_in_context: bool = False
     """A lazy file whose text is in context already is not added again."""
-    rereads_lazy_files: bool
-    repeats_mentioned_range: bool
+    rereads_lazy_files: bool = False
+    repeats_mentioned_range: bool = False
     """The same lines of an unchanged file are attached again at a second mention."""
-    edits_unread_outside_files: bool
-    blind_edit_shows_lines: bool
+    edits_unread_outside_files: bool = False
+    blind_edit_shows_lines: bool = False
     """An edit of a file that the model has not seen gives back its first lines and those around the edit."""
-    denies_link_write: bool
+    denies_link_write: bool = False
     """A write or edit of a link is denied like one without permission, so no failure hook runs. Else it fails."""
 
     # Compaction and resume
-    compacts_one_exchange: bool
+    compacts_one_exchange: bool = False
     """`/compact` works straight after the first prompt of a start or a /clear."""
-    compaction_attaches: bool
+    compaction_attaches: bool = True
     """Chosen files come back raw. Otherwise only lazy files come back, as instructions."""
-    compaction_size_limit: int
-    """In the client's rough tokens where files come back raw, else in bytes."""
-    resume_appends_changes: bool
+    compaction_size_limit: int = 5_000
+    """In Claude Code's rough tokens where files come back raw, else in bytes."""
+    resume_appends_changes: bool = False
 
-    extras: ExtrasDialect
+    # Skills
+    least_bundled_listing: int = 0
+    """The characters of the listing that Claude Code's own skills take under `disableBundledSkills`."""
+    worktree_borrows_skills: bool = False
+    """A worktree with no skills folder gets the main checkout's, as it gets agents, commands and styles."""
+    lists_skill_aliases: bool = False
+    folds_listed_space: bool = False
+    relists_skills_after_compaction: bool = False
+    relists_changed_skills: bool = False
+    """A name that the model has been told of is listed again when its text changes."""
+    unknown_command_is_prompt: bool = False
+    """Mentions count after a `/name` that names no skill."""
 
+    # Agents
+    knows_omit_claude_md: bool = False
+    skill_trigger_unranks_agents: bool = True
+    """Once a skill is triggered, all agents are listed, and the first wins a name (agent-clash-after-waking)."""
+    quotes_dropped_memory_line: bool = False
+    resume_keeps_system_prompt: bool = False
+    """What has changed in it waits for a compaction or /clear."""
+
+    # Hooks
+    project_can_enable_hooks: bool = True
+    """`disableAllHooks: false` counts in project settings."""
+    pre_compact_cap: int | None = None
+    """The characters that are kept of a PreCompact hook's output."""
+    drops_broken_json_output: bool = False
+    resume_keeps_pre_tool_context: bool = False
+    refuses_bad_search_path: bool = True
+    """Such a call is refused before any hook hears of it, and does not just fail."""
+    spares_sound_hooks: bool = False
+    """A malformed hook is dropped alone, unless it guards a tool call."""
+
+    style_in_history: bool = False
+    """The output style is a message, and not a part of the system prompt that a flag can replace."""
+
+    managed_hooks_hear_failures: bool = False
+    """A managed PostToolUse hook runs after a failed call of the main conversation too."""
+    resumed_listing_budget: int | None = 6_000
+    """The skill listing's budget after a resume, if it is another (skill-listing-budget-after-resume)."""
+
+    # Limits
+    window: int = 1_000_000
+    """The default model's context window, as Claude Code's /context reports it."""
     text_extensions: frozenset[str] = TEXT_EXTENSIONS
     instruction_bytes: int = 4 * 1024 * 1024
     import_hops: int = 4
@@ -123,3 +148,6 @@ class Client:
     read_tokens: int = 25_000
     compaction_slots: int = 5
     notice_margin: int = 8
+
+    def __hash__(self) -> int:
+        return hash(self.version)

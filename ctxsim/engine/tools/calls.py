@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ctxsim.engine.decisions import Decision, Reason
-from ctxsim.engine.events import Edit, Read, ToolCall, Write
+from ctxsim.engine.decisions import failure
+from ctxsim.engine.details import Cause
+from ctxsim.engine.events import Read, ToolCall
 from ctxsim.engine.hooks import hooks, injection
 from ctxsim.engine.state.state import State
-from ctxsim.engine.tools import memory_reminder
 
 Stage = Callable[[State, Any], bool]
 
@@ -21,32 +21,39 @@ class Tool(NamedTuple):
 
     run: Stage
     accepts: Stage = _always
-    """Whether the call is well formed. No hook hears of one that is not."""
+    """Whether the call is well formed. No hook runs for one that is not."""
     permits: Stage = _always
     """Asked after the PreToolUse hooks, which can answer in its place."""
+    after: Callable[[State, Any], None] | None = None
+    """What follows the hooks of a call that has succeeded."""
 
 
 def make(state: State, event: ToolCall, tool: Tool) -> None:
-    if _is_there(state, event) and tool.accepts(state, event):
+    if _has_tool(state, event) and tool.accepts(state, event):
         before = hooks.fire(state, "PreToolUse", event.tool, event)
         if before.refuser:
-            state.decide(Decision(event.subject, Reason.CALL_FAILED, "a hook refuses it", (before.refuser.place,)))
+            state.decide(failure(event.subject, Cause.HOOK_REFUSES, chain=(before.refuser.place,)))
         goes_on = not before.refuser and (before.approves or tool.permits(state, event))
         succeeded = goes_on and tool.run(state, event)
         state.add(*before.items)
         if goes_on:
             hooks.add(state, "PostToolUse" if succeeded else "PostToolUseFailure", event.tool, event)
-        if goes_on and not succeeded and state.client.extras.managed_hooks_hear_failures and not state.is_subagent:
+        if (
+            goes_on
+            and not succeeded
+            and state.client.managed_hooks_hear_failures
+            and not state.conversation.is_subagent
+        ):
             state.add(*hooks.fire(state, "PostToolUse", event.tool, event, managed_only=True).items)
         if succeeded and isinstance(event, Read) and (entry := state.fs.stat(event.path)):
             injection.add(state, "read", entry.size)
-        if succeeded and isinstance(event, Write | Edit):
-            memory_reminder.after_write(state, event.path)
+        if succeeded and tool.after:
+            tool.after(state, event)
     hooks.add(state, "PostToolBatch")
 
 
-def _is_there(state: State, event: ToolCall) -> bool:
+def _has_tool(state: State, event: ToolCall) -> bool:
     if not state.has_tool(event.tool):
-        lacking = Decision(event.subject, Reason.CALL_FAILED, f"this agent has no {event.tool} tool")
+        lacking = failure(event.subject, Cause.TOOL_MISSING, event.tool)
         state.decide(state.world.denials.of_tool(event.tool, event.subject) or lacking)
     return state.has_tool(event.tool)

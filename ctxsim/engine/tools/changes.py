@@ -1,7 +1,6 @@
-"""Changes on disk, and the notices that the client sends about watched files."""
+"""Changes on disk, and the notices that Claude Code sends about watched files."""
 
 import re
-from difflib import SequenceMatcher
 
 from ctxsim import paths
 from ctxsim.engine.events import Change, Touch
@@ -14,7 +13,7 @@ from ctxsim.errors import CtxsimError
 def change(state: State, event: Change) -> None:
     state.put(event.path, event.text.encode(errors="replace") if isinstance(event.text, str) else event.text)
     if paths.name(event.path) in ("settings.json", "settings.local.json", "managed-settings.json"):
-        state.note("The client notices changed settings after a delay that varies; here they count from a resume.")
+        state.note("Claude Code notices changed settings after a delay that varies; here they count from a resume.")
 
 
 def touch(state: State, event: Touch) -> None:
@@ -24,29 +23,31 @@ def touch(state: State, event: Touch) -> None:
     state.put(event.path, data)
 
 
-def check_watched(state: State) -> None:
-    """What the client does before each request."""
+def report_changes(state: State) -> None:
+    """Tell the model of changes to watched files, as Claude Code does before each request."""
     if state.setup.attachments_off:
         return
-    for path, known in list(state.seen_files.items()):
-        if not known.is_watched or state.world.denials.of_path(path, "Read"):  # change-to-denied-file
+    for path, record in list(state.seen_files.items()):
+        if not record.is_watched or state.world.denials.of_path(path, "Read"):  # change-to-denied-file
             continue
         if paths.extension(path) in state.client.binary_extensions:  # change-to-binary-file
             continue
         entry = state.fs.stat(path)
         if entry is None:
-            del state.seen_files[path]
-        elif entry.time > known.time:
-            state.remember(path, SeenAs.CHANGED, item=known.item)
+            state.forget(path)
+        elif entry.time > record.time:
+            state.remember(path, SeenAs.CHANGED, item=record.item)
             # An instruction file that was altered is held raw, so its line ends count (change-to-altered-crlf-file).
-            before, after = known.raw if known.partial else as_read(known.raw), as_read(state.seen_files[path].raw)
+            before, after = record.raw if record.partial else as_read(record.raw), as_read(state.seen_files[path].raw)
             lines = [line for _, line, _ in changed_lines(before, after, state.client.notice_margin)]
             if lines:
                 state.add_text("notice", path, "\n".join(lines), "change", state.client.wrapping.notice)
 
 
 def changed_lines(before: str, after: str, margin: int) -> list[tuple[int, str, bool]]:
-    """The new lines and the unchanged ones around them, each with its index and whether it is new."""
+    """Return the new lines and the unchanged ones around them, each with its index and whether it is new."""
+    from difflib import SequenceMatcher
+
     # A line's break is a part of it (change-of-final-line-break).
     old, new = (re.findall(r"[^\n]*\n|[^\n]+", text) or [""] for text in (before, after))
     return [

@@ -1,4 +1,4 @@
-"""The names of files that the client treats with care. It knows more than are recorded."""
+"""The names of files that Claude Code treats with care. It knows more than are recorded."""
 
 import re
 

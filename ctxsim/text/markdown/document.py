@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Literal
 
+from ctxsim.text.dialects import TextDialect
 from ctxsim.text.javascript import WHITE_SPACE, trim
 from ctxsim.text.markdown import comments, imports
 from ctxsim.text.markdown.imports import Import
@@ -18,20 +19,6 @@ if TYPE_CHECKING:
 RemovalKind = Literal["frontmatter", "comment", "definition"]
 
 _LINE_ENDS = re.compile(r"[\r\n]*")
-
-
-@dataclass(frozen=True)
-class TextDialect:
-    """The ways in which clients differ when they read a file's text."""
-
-    drops_link_definitions: bool
-    """A `<!--` anywhere in the body removes the top-level link definitions (comment-drops-definitions)."""
-    any_comment_folds_line_ends: bool
-    """Any `<!--` turns CRLF and CR into LF; otherwise only a top-level comment does (bytes-line-ends-comment)."""
-    quote_takes_any_lazy_line: bool
-    """A line right under a quote joins it even if it continues no paragraph (markdown-lazy-quote)."""
-    trims_import_punctuation: bool
-    """`See @a.md.` imports `a.md` (token-trailing-punctuation)."""
 
 
 @dataclass(frozen=True)

@@ -7,33 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ctxsim.errors import CtxsimError
+from ctxsim.text.dialects import PatternDialect
 from ctxsim.text.patterns import braces, segments
 from ctxsim.text.patterns.matching import Matcher
+from ctxsim.text.patterns.pattern import Pattern
 from ctxsim.text.yaml.frontmatter import Frontmatter
 
 MAX_WEIGHT = 400_000
 """How many characters the patterns of one rule may have once their braces are expanded."""
-
-
-@dataclass(frozen=True)
-class PatternDialect:
-    """Where clients differ in reading patterns."""
-
-    nested_braces: bool
-    """A group ends at its matching `}`, not at the first one (braces-nested)."""
-    brace_area: int | None = None
-    """A rule's budget for results times the length of the part that gave them (braces-size)."""
-    brace_characters: int | None = None
-    """A rule's budget for the characters written while its braces are expanded (braces-size)."""
-
-
-@dataclass(frozen=True)
-class Pattern:
-    text: str
-    """What is matched: braces are expanded and a final `/**` is gone."""
-    written: str
-    """The comma-separated part that it came from, as the user wrote it."""
-    line: int
 
 
 @dataclass(frozen=True)

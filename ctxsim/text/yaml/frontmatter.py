@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Literal
 
 from ctxsim.errors import CtxsimError
+from ctxsim.text.dialects import YamlDialect
 from ctxsim.text.javascript import SPACE, WHITE_SPACE, length
 from ctxsim.text.yaml import yaml_plain
 
@@ -18,20 +19,6 @@ if TYPE_CHECKING:
 MAX_LENGTH = 131_072
 
 _OPENING = re.compile(rf"\A\ufeff?---{SPACE}*\n")
-
-
-@dataclass(frozen=True)
-class YamlDialect:
-    """Where clients differ in reading YAML."""
-
-    closing_bracket_needs_indent: bool
-    """A `]` on a line of its own must be indented if a comma or `[` precedes it (yaml-multiline-inline-list)."""
-    repairs_crlf_lines: bool
-    """A last, more careful attempt quotes values on lines that end in CRLF (yaml-repair-crlf)."""
-    repair_spares_commented_values: bool
-    """The repair leaves a quoted value or list alone when spaces or a comment follow (yaml-repair-commented)."""
-    longest_block: int | None = None
-    """A block of more UTF-16 units has no keys (frontmatter-length)."""
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ class Explorer(Panel):
         super().__init__()
         self._project, self._locate = project, project.start()._locate
         self._launched = lru_cache(16)(self._launch)
-        names, files = project._names, project._fs.files(project.root)
+        names, files = project._inputs.names, project._inputs.fs.files(project.root)
         self._files = self._picker(Picker("Read", files, names, "Search files"), lambda path: self._set(file=path))
         folders = Picker("Launch in", _folders(files, project.root), names, "Search folders", rows=3)
         self._folders = self._picker(folders, lambda path: self._set(folder=path))
@@ -95,7 +95,7 @@ class Explorer(Panel):
         self._changed()
 
     def _show(self) -> None:
-        step, names = self._session.steps[-1], self.project._names
+        step, names = self._session.steps[-1], self.project._inputs.names
         self._files.mark(self.file)
         self._folders.mark(self.launch_folder)
         self._clients.value = self.client

@@ -24,11 +24,9 @@ class Timeline(Panel):
     def __init__(self, project: Project, events: Iterable[Event | str]) -> None:
         super().__init__()
         self._project = project
-        self._kind = control(
-            ipywidgets.Dropdown, "Event", "220px", options=[*event_words.WITH_SUBJECT, *event_words.PLAIN]
-        )
+        self._kind = control(ipywidgets.Dropdown, "Event", "220px", options=list(event_words.WORDS))
         self._files = Picker(
-            "Path", project._fs.files(project.root), project._names, "Search files, or type a new path"
+            "Path", project._inputs.fs.files(project.root), project._inputs.names, "Search files, or type a new path"
         )
         self._picker(self._files, self._files.mark)
         self._subject = control(ipywidgets.Text, "")
@@ -101,8 +99,8 @@ class Timeline(Panel):
 
     def _add(self) -> None:
         word, done = self._kind.value, bisect_right(self._first_steps, self._step)
-        if word in event_words.WITH_SUBJECT:
-            is_path = event_words.WITH_SUBJECT[word][0] == "PATH"
+        if placeholder := event_words.WORDS[word].placeholder:
+            is_path = placeholder == "PATH"
             word += f":{self._files.answer() if is_path else self._subject.value.strip()}"
         self._play((*self._events[:done], parsed(word), *self._events[done:]), done + 1)
 
@@ -112,7 +110,7 @@ class Timeline(Panel):
             self._play((*self._events[:place], *self._events[place + 1 :]), place)
 
     def _show_subject(self) -> None:
-        wanted = event_words.WITH_SUBJECT.get(self._kind.value, ("", None))[0]
+        wanted = event_words.WORDS[self._kind.value].placeholder or ""
         self._files.box.layout.display = None if wanted == "PATH" else "none"
         self._subject.description = "" if wanted == "PATH" else wanted.capitalize()
         self._subject.layout.display = None if self._subject.description else "none"

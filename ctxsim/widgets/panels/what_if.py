@@ -26,7 +26,7 @@ class WhatIf(Panel):
         super().__init__()
         self._draft, self._baseline, self._locate = Draft(project), Baseline(project), project.start()._locate
         own = [path for path in self._baseline.instruction_files if paths.is_within(path, project.root)]
-        self._offered = [*own, *self._baseline.instruction_files, *project._fs.files(project.root)]
+        self._offered = [*own, *self._baseline.instruction_files, *project._inputs.fs.files(project.root)]
         files = Picker("File", self._offered, self._draft.names, "Search files, or type a new path")
         self._files = self._picker(files, lambda path: setattr(self, "file", path))
         self._title, self._start = ipywidgets.HTML(layout={"flex": "1 1 0"}), ipywidgets.HTML()
@@ -141,7 +141,7 @@ class WhatIf(Panel):
         self._text.value = text or ""
         self._paths.layout.display = None if "/rules/" in self._file else "none"
         try:
-            patterns, budgets = draft.patterns(self._file), draft.project._config.budgets
+            patterns, budgets = draft.patterns(self._file), draft.project._inputs.config.budgets
         except CtxsimError:
             return  # A text that is half typed. The result says what is wrong with it.
         if _lines(self._paths.value) != patterns:

@@ -23,7 +23,8 @@ from ctxsim.report.html.markup import (
     table,
     tag,
 )
-from ctxsim.report.wording import counted, role
+from ctxsim.report.labels import KINDS
+from ctxsim.report.wording import counted
 from ctxsim.widgets.views.view import View, some
 
 _START, _READ = "at the start", "added by the dearest read"
@@ -82,7 +83,7 @@ def _change(change: FileChange, names: PathNames) -> tuple[str, ...]:
     ]
     if change.when == "lazy" and change.change == "added" and not change.gained:
         reach = ["reaches no file"]
-    subject = names(change.path) if change.kind == "instructions" else f"{role(change.kind)} {change.name or ''}"
+    subject = names(change.path) if change.kind == "instructions" else f"{KINDS[change.kind].noun} {change.name or ''}"
     label = joined(coloured(*_SIGNS[change.change]), " ", subject, *(tag("div", faint(r)) for r in reach))
     when = "at the start" if change.when == "startup" else "on a read"
     if not change.size_known:

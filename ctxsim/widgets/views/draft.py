@@ -25,7 +25,7 @@ class Baseline:
     def start(self, draft: Draft) -> Markup:
         """The start alone, which is quick enough to follow each key."""
         bars = [
-            _bar(label, stacked(context), project._config.budgets.start, context.at_least)
+            _bar(label, stacked(context), project._inputs.config.budgets.start, context.at_least)
             for label, project in (("before", self._project), ("after", draft.project))
             for context in [project.start().context]
         ]
@@ -36,7 +36,7 @@ class Baseline:
         """All that takes a read of every file."""
         side, found = (_side(draft.project), _each(draft.project)) if draft.changes else (self._side, self._findings)
         bars = [
-            _bar(label, {LATER: one.dearest_read}, project._config.budgets.read)
+            _bar(label, {LATER: one.dearest_read}, project._inputs.config.budgets.read)
             for label, one, project in (("before", self._side, self._project), ("after", side, draft.project))
         ]
         shown = [one for key, one in found.items() if key not in self._findings or one.code.endswith("-budget")]
@@ -52,7 +52,7 @@ class Baseline:
 
 
 def _side(project: Project) -> Side:
-    return Side(project._conversation, survey(project._conversation))
+    return Side(project._inputs.conversation, survey(project._inputs.conversation))
 
 
 def _each(project: Project) -> dict[object, Finding]:

@@ -27,7 +27,7 @@ OUTSIDE = {"CLAUDE.md": "@../shared.md", "../shared.md": "Shared."}
 
 
 def config_of(text, name="ctxsim.toml"):
-    return Project.from_files({name: text})._config
+    return Project.from_files({name: text})._inputs.config
 
 
 @pytest.mark.parametrize("saved", [WHOLE, "\ufeff" + WHOLE, WHOLE.replace("\n", "\r\n")])
@@ -61,7 +61,7 @@ def test_a_pyproject_without_the_table_is_not_ours_to_judge():
 
 def test_ctxsim_toml_beats_pyproject():
     files = {"ctxsim.toml": "", "pyproject.toml": "[tool.ctxsim]\napprove_imports = true"}
-    assert Project.from_files(files)._config == Config()
+    assert Project.from_files(files)._inputs.config == Config()
 
 
 @pytest.mark.parametrize(
@@ -98,10 +98,10 @@ def test_import_approval_is_a_default_that_an_option_beats():
 def test_it_is_read_at_the_top_of_each_revision_and_after_a_refresh(tmp_path):
     commit(tmp_path, {"ctxsim.toml": "budgets.start = 1", "app/a.py": ""})
     project = Project(tmp_path / "app")
-    assert project._config.budgets.start == 1
+    assert project._inputs.config.budgets.start == 1
     lay_out(tmp_path, {"ctxsim.toml": "budgets.start = 2"})
-    assert project.refresh()._config.budgets.start == 2
-    assert project.at("HEAD")._config.budgets.start == 1
+    assert project.refresh()._inputs.config.budgets.start == 2
+    assert project.at("HEAD")._inputs.config.budgets.start == 1
 
 
 def test_no_parser_is_imported_without_a_configuration(tmp_path):

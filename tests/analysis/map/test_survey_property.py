@@ -103,7 +103,9 @@ def test_the_map_equals_one_read_of_each_file(clients, drawn, mode, row):
     start = project.start()
     found = project.map()
 
-    assert sorted(path for group in found.groups for path in group.files) == list(project._fs.files(project.root))
+    assert sorted(path for group in found.groups for path in group.files) == list(
+        project._inputs.fs.files(project.root)
+    )
     assert len({frozenset(group.loads) for group in found.groups}) == len(found.groups)
     reach, waking = {}, {}
     for group in found.groups:

@@ -37,7 +37,8 @@ def test_a_token_amid_markup_is_left_to_the_parser(text):
 
 def test_an_ordinary_file_does_not_import_the_parser():
     program = (
-        "import sys; from ctxsim.engine.tables.clients import CLIENTS; from ctxsim.text.markdown.document import prepare;"
+        "import sys; from ctxsim.engine.tables.clients import CLIENTS;"
+        "from ctxsim.text.markdown.document import prepare;"
         "found = prepare(sys.stdin.read(), CLIENTS[-1].text).imports;"
         "print(*(token.path for token in found), 'markdown_it' in sys.modules)"
     )

@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from ctxsim.engine.tables.clients import CLIENTS
 from ctxsim.errors import CtxsimError
-from ctxsim.text.patterns.pattern_set import Pattern, conditions
+from ctxsim.text.patterns.pattern import Pattern
+from ctxsim.text.patterns.pattern_set import conditions
 from ctxsim.text.yaml import frontmatter
 from ctxsim.text.yaml.frontmatter import Frontmatter
 

@@ -1,8 +1,9 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ctxsim.text.patterns.pattern import Pattern
 from ctxsim.text.patterns.pattern_index import PatternIndex
-from ctxsim.text.patterns.pattern_set import Pattern, PatternSet
+from ctxsim.text.patterns.pattern_set import PatternSet
 
 PIECES = [*"aAb/*?!éÉß😀", "/", "**", "**/", "/**", ".ts", "[a-b]", "[", "]", "\\", " ", "#"]
 NAMES = ["a", "A", "b", "ab", "aba", "a.ts", "B.TS", ".ts", "é", "É", "ß", "😀", "..a", "!", "[", "a b"]

@@ -12,7 +12,7 @@ MAX_ARGUMENTS = 2000
 
 
 class Unknown(Exception):
-    """What a command does cannot be worked out from the files."""
+    """What a command does cannot be computed from the files."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,64 @@
+"""Everything that a project's simulation starts from. `Project` wraps one, and the calls behind it take one."""
+
+from functools import cached_property
+
+from ctxsim import paths
+from ctxsim.analysis.names import PathNames
+from ctxsim.api import config
+from ctxsim.api.options import Options, StrPath, configured, launch
+from ctxsim.api.tree import Files, Tree, contents
+from ctxsim.engine.config import repository
+from ctxsim.engine.config.launch import Launch
+from ctxsim.engine.conversation.conversation import Conversation
+from ctxsim.errors import CtxsimError
+from ctxsim.fs.confined import Confined
+from ctxsim.paths import native
+
+
+class Inputs:
+    """The files, the configuration and the launch. It never changes."""
+
+    def __init__(self, tree: Tree, folder: str, options: Options) -> None:
+        real = tree.fs.real(folder)
+        if real is None or not tree.fs.is_folder(real):
+            raise CtxsimError(f"The launch folder {native.outer(folder)} does not exist or is not a folder.")
+        found, is_confined = repository.find(tree.fs, real), options.get("project_only", False)
+        self.tree, self.options = tree, options
+        self.folder, self.root = real, found.root if found else real
+        self.fs = Confined(tree.fs, self.root) if is_confined else tree.fs
+        self.given = launch(real if is_confined else folder, options)
+        """The launch as the options give it, before the configuration is read."""
+
+    @cached_property
+    def config(self) -> config.Config:
+        return config.read(self.fs, self.root)
+
+    @cached_property
+    def launch(self) -> Launch:
+        return configured(self.given, self.options, self.config)
+
+    @cached_property
+    def conversation(self) -> Conversation:
+        """The conversation at its start."""
+        return Conversation.start(self.launch, self.fs)
+
+    @property
+    def names(self) -> PathNames:
+        return PathNames(self.folder, self.root, self.given.home)
+
+    def locate(self, path: StrPath) -> str:
+        """Return the engine's form of a path that the user gave."""
+        return paths.locate(native.inner(path), self.folder, self.given.home)
+
+    def at(self, revision: str) -> "Inputs":
+        return Inputs(self.tree.at(self.root, revision), self.given.folder, self.options)
+
+    def with_files(self, files: Files) -> "Inputs":
+        return Inputs(self.tree.edited(contents(files, self.folder, self.given.home)), self.given.folder, self.options)
+
+    def with_options(self, options: Options, cwd: StrPath = ".") -> "Inputs":
+        folder = paths.locate(native.inner(cwd), self.given.folder, self.given.home)
+        return Inputs(self.tree, folder, self.options | options)
+
+    def refreshed(self) -> "Inputs":
+        return Inputs(self.tree.refreshed(), self.given.folder, self.options)

@@ -1,0 +1,92 @@
+"""What one command would do, and which files Claude Code would count as viewed."""
+
+import re
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import NamedTuple
+
+from ctxsim.engine.shell import delivery, views
+from ctxsim.engine.shell.evaluate import evaluate
+from ctxsim.engine.shell.process import Result, Shell
+from ctxsim.engine.shell.syntax import parse
+from ctxsim.fs.interface import FileSystem
+
+MAX_COMMAND_LENGTH = 20_000
+_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f]")
+"""Claude Code refuses a command with such a character."""
+
+
+class CommandResult(NamedTuple):
+    output: str | None
+    """What the command prints to standard output; None if it cannot be computed."""
+    status: int | None
+    """The exit status; None if it is unknown."""
+    folder: str
+    """The shell's folder afterwards. Claude Code keeps it only while it lies in a working folder."""
+    viewed: tuple[str, ...] = ()
+    """The files that Claude Code counts as viewed: absolute paths, with links not followed."""
+    aimed_at: tuple[str, ...] = ()
+    """`viewed`, and the files of viewers that showed nothing. Such a one is a trigger if Claude Code knows it."""
+    whole: tuple[str, ...] = ()
+    """Those of `viewed` whose text Claude Code takes the model to have in full."""
+    searched: tuple[str, ...] = ()
+    """Those of `viewed` that were only searched."""
+    ranged: tuple[str, ...] = ()
+    """Those of `viewed` that were asked for by a range of lines, even one that covers them."""
+    undecided: tuple[str, ...] = ()
+    """The files that it would count if the command succeeded, where that is unknown."""
+    failed: bool = False
+    """Whether Claude Code reports an error. A search that finds nothing is none."""
+    shown: str | None = None
+    """What the model gets of `output`. Claude Code's remarks and the programs' error messages are not in it."""
+
+
+def run(
+    command: str,
+    fs: FileSystem,
+    *,
+    folder: str,
+    home: str,
+    variables: Mapping[str, str] = MappingProxyType({}),
+    checks_output: bool = True,
+    failure_slack: int = 0,
+) -> CommandResult:
+    """What `command` would do in `folder`. `variables` are the environment variables that are known.
+
+    A client that `checks_output` counts a view only if its lines were printed. It leaves a failure's output whole
+    while that is at most `failure_slack` characters too long.
+    """
+    if len(command) > MAX_COMMAND_LENGTH or _CONTROL.search(command):
+        return CommandResult(None, None, folder)
+    start, shell = (Shell(fs, folder, home, variables) for _ in range(2))
+    result, exited = evaluate(parse(command), shell)
+    window = delivery.window(variables)
+    aimed = [] if result.status else list(dict.fromkeys(views.views(command, start)))
+    candidates = [view for view in aimed if views.is_possible(view, start)]
+    printed = b"".join(part.output or b"" for _, part in shell.finished)
+    if checks_output and candidates and result.status == 0:
+        checked = printed.decode(errors="replace") if len(printed) <= window else None
+        candidates = [view for view in candidates if views.is_printed(view, start, checked)]
+    paths = tuple(dict.fromkeys(view.path for view in candidates))
+    failed = bool(result.status) and not _found_nothing(result, shell)
+    # Claude Code asks for the real folder after a command that ends well (`folder-after-cd`).
+    moved = shell.folder != folder and not (result.status or exited)
+    return CommandResult(
+        output=None if result.output is None else result.output.decode(errors="replace"),
+        status=result.status,
+        folder=(fs.real(shell.folder) or folder) if moved else folder,
+        viewed=paths if result.status == 0 else (),
+        aimed_at=tuple(dict.fromkeys(view.path for view in aimed if result.status == 0)),
+        whole=tuple(view.path for view in candidates if len(printed) <= window and views.is_whole(view, start)),
+        searched=tuple(view.path for view in candidates if view.is_search),
+        ranged=tuple(view.path for view in candidates if view.is_range),
+        undecided=paths if result.status is None else (),
+        failed=failed,
+        shown=delivery.of_failure(result, window, failure_slack) if failed else delivery.of_success(result, window),
+    )
+
+
+def _found_nothing(result: Result, shell: Shell) -> bool:
+    return result.status == 1 and any(
+        name in views.SEARCHERS and last.status == 1 for name, last in shell.finished[-1:]
+    )
