@@ -133,7 +133,7 @@ class Folder:
         return real in self._met or any(paths.is_within(real, folder) for folder in memory_folders)
 
     def _scene(self, path: str) -> Scene:
-        return replace(checking._scene(self.project, date.today(), path, None), listing=self.listing)
+        return replace(checking._scene(self.project._inputs, date.today(), path, None), listing=self.listing)
 
     def _relist(self) -> None:
         self._forget("listing")
