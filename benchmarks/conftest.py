@@ -15,7 +15,7 @@ def standard(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def large(tmp_path_factory):
-    return trees.write(tmp_path_factory.mktemp("large"), trees.LARGE)
+    return trees.write(tmp_path_factory.mktemp("large"), "large")
 
 
 @pytest.fixture(scope="session")
