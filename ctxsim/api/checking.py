@@ -1,14 +1,15 @@
 """Finding the mistakes in a project's set-up, and working out the fixes. Nothing here writes."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ctxsim import paths
 from ctxsim.analysis.checks import fixes, run
+from ctxsim.analysis.checks.checked_launch import CheckedLaunch
 from ctxsim.analysis.checks.codes import CODES
+from ctxsim.analysis.checks.file_index import FileIndex
 from ctxsim.analysis.checks.finding import Finding
-from ctxsim.analysis.checks.listing import Listing
 from ctxsim.analysis.checks.policy import Ignored, Policy
-from ctxsim.analysis.checks.scene import Scene
 from ctxsim.analysis.map.survey import Progress
 from ctxsim.analysis.names import PathNames
 from ctxsim.api import config
@@ -56,53 +57,75 @@ def check(
     With `only`, they are those of that one file, and no read of every file is played. That leaves out the budgets
     for reads, and some repeats in other files. Without `today`, no date has expired.
     """
-    scene = _scene(inputs, today, only, progress)
-    found = _found(scene, _before(inputs, scene, since))
-    return found if scene.only else run.grouped(found)
+    checked = checked_launch(inputs, only=only, today=today, progress=progress)
+    found = _found(checked, _before(inputs, checked, since))
+    return found if checked.only else run.grouped(found)
 
 
 def repair(
     inputs: Inputs, *, since: str | None = None, today: "date | None" = None, progress: Progress | None = None
 ) -> Repair:
     """What making every fix would do."""
-    first = scene = _scene(inputs, today, None, progress)
-    before, fixed, origins = _before(inputs, scene, since), list[Finding](), dict[str, str]()
-    found = _found(scene, before)
+    first = checked = checked_launch(inputs, today=today, progress=progress)
+    before, fixed, origins = _before(inputs, checked, since), list[Finding](), dict[str, str]()
+    found = _found(checked, before)
     for _ in range(_MOST_ROUNDS):
-        made, used = fixes.changes(scene.fs, found)
+        made, used = fixes.changes(checked.fs, found)
         if not made:
             break
         fixed += used
         origins |= {target: origins.pop(path, path) for path, (target, _) in made.items()}
-        scene = scene.changed(fixes.as_overlay(made), None)
-        found = _found(scene, before)
-    rewrites = [Rewrite(old, new, first.fs.read(old) or b"", scene.fs.read(new) or b"") for new, old in origins.items()]
+        checked = checked.changed(fixes.as_overlay(made), None)
+        found = _found(checked, before)
+    rewrites = [
+        Rewrite(old, new, first.fs.read(old) or b"", checked.fs.read(new) or b"") for new, old in origins.items()
+    ]
     return Repair(fixed, sorted(rewrites), run.grouped(found))
 
 
-def _found(scene: Scene, before: Scene | None) -> list[Finding]:
-    everything = run.findings(scene)
-    return fixes.with_fixes(scene, list(run.new_since(before, scene, everything)) if before else everything, everything)
+def _found(checked: CheckedLaunch, before: CheckedLaunch | None) -> list[Finding]:
+    everything = run.findings(checked)
+    return fixes.with_fixes(
+        checked, list(run.new_since(before, checked, everything)) if before else everything, everything
+    )
 
 
-def _scene(inputs: Inputs, today: "date | None", only: StrPath | None, progress: Progress | None) -> Scene:
+def findings_in(checked: CheckedLaunch) -> list[Finding]:
+    """Return the findings, most severe first. They are not grouped and have no `fix` yet, which makes this fast."""
+    return run.findings(checked)
+
+
+def with_fixes(checked: CheckedLaunch, chosen: Sequence[Finding], everything: Sequence[Finding]) -> list[Finding]:
+    """Return `chosen`, each with its fix if one works. They are some of `everything` that `findings_in` gave."""
+    return fixes.with_fixes(checked, chosen, everything)
+
+
+def checked_launch(
+    inputs: Inputs,
+    *,
+    only: StrPath | None = None,
+    today: "date | None" = None,
+    progress: Progress | None = None,
+    index: FileIndex | None = None,
+) -> CheckedLaunch:
+    """Return the launch as the checks see it. Pass `index` to share one list of files between several calls."""
     fs, launch = inputs.fs, inputs.launch
     path = None if only is None else paths.locate(native.inner(only), inputs.folder, launch.home)
     names = PathNames(inputs.folder, inputs.root, launch.home)
-    listing, policy = Listing(fs, inputs.root), _policy(inputs, today)
-    return Scene(launch, fs, listing, policy, names, path and (fs.real(path) or path), progress)
+    index, policy = index or FileIndex(fs, inputs.root), _policy(inputs, today)
+    return CheckedLaunch(launch, fs, index, policy, names, path and (fs.real(path) or path), progress)
 
 
-def _before(inputs: Inputs, scene: Scene, revision: str | None) -> Scene | None:
+def _before(inputs: Inputs, checked: CheckedLaunch, revision: str | None) -> CheckedLaunch | None:
     """The files of a revision, under today's configuration. None if all findings count."""
     if revision is None:
         return None
     if not inputs.fs.entry(paths.child(inputs.root, ".git")):
         raise CtxsimError(f"{native.outer(inputs.folder)} is not in a git repository, so --since cannot be used.")
     fs = inputs.with_options({}, inputs.root).at(revision).fs
-    if not fs.is_folder(scene.launch.folder):
+    if not fs.is_folder(checked.launch.folder):
         return None
-    return Scene(scene.launch, fs, Listing(fs, scene.root), scene.policy, scene.names, scene.only)
+    return CheckedLaunch(checked.launch, fs, FileIndex(fs, checked.root), checked.policy, checked.names, checked.only)
 
 
 def _policy(inputs: Inputs, today: "date | None") -> Policy:
@@ -134,6 +157,6 @@ def _folders(fs: FileSystem, root: str, key: str, names: tuple[str, ...]) -> lis
     """One that git ignores may be missing from this clone."""
     folders = [paths.join(root, name) for name in names]
     for name, folder in zip(names, folders, strict=True):
-        if not (fs.is_folder(folder) or Listing(fs, root).may_exist_elsewhere(paths.child(folder, "file"))):
+        if not (fs.is_folder(folder) or FileIndex(fs, root).may_exist_elsewhere(paths.child(folder, "file"))):
             raise CtxsimError(f"`{key}` names {name}, which is not a folder.")
     return list(dict.fromkeys(fs.real(folder) or folder for folder in folders))

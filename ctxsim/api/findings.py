@@ -1,29 +1,95 @@
-"""The findings of a check as the API hands them out."""
+"""The results of `Project.check` and `Project.fixes`."""
 
+from collections.abc import Iterable
 from datetime import date
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
-from ctxsim.analysis.checks.finding import Finding
+from ctxsim import paths
+from ctxsim.analysis.names import PathNames
 from ctxsim.api import checking
-from ctxsim.api.drawing import Drawn, Record
 from ctxsim.api.inputs import Inputs
+from ctxsim.errors import CtxsimError
+from ctxsim.fs.disk import Disk
+from ctxsim.report.checks.finding import Finding
 
-_FIELDS = ("code", "severity", "path", "line", "message", "tokens")
+if TYPE_CHECKING:
+    from ctxsim.analysis.map.survey import Progress
+
+_RECORD_KEYS = ("code", "severity", "path", "line", "message", "tokens")
 
 
-class Findings(list[Finding], Drawn):
-    """The gravest first."""
+class Findings(list[Finding]):
+    """A list of the mistakes in a set-up, the most severe first. It draws itself in Jupyter."""
 
-    def __init__(self, inputs: Inputs, since: str | None) -> None:
-        super().__init__(checking.check(inputs, since=since, today=date.today()))
-        self._names = inputs.names
+    def __init__(self, found: Iterable[Finding], names: PathNames) -> None:
+        super().__init__(found)
+        self._names = names
 
-    def records(self) -> list[Record]:
-        """One for each finding."""
-        return [{name: getattr(finding, name) for name in _FIELDS} for finding in self]
+    def records(self) -> list[dict[str, Any]]:
+        """Return one plain row for each finding, as `pandas.DataFrame` takes them."""
+        return [{key: getattr(finding, key) for key in _RECORD_KEYS} for finding in self]
 
     def __repr__(self) -> str:
         return f"<Findings: {', '.join(finding.code for finding in self) or 'none'}>"
 
+    def _repr_html_(self) -> str:
+        from ctxsim.report.html.findings import html
+
+        return str(html(self, self._names))
+
+
+class Fixes:
+    """What `ctxsim check --fix` would do. Each fix has been simulated and works. Only `apply` writes to the disk."""
+
+    def __init__(self, inputs: Inputs, repair: checking.Repair) -> None:
+        self._inputs, self._rewrites = inputs, repair.rewrites
+        self.fixed = Findings(repair.fixed, inputs.names)
+        """The findings that the fixes remove. The `fix` of each says how."""
+        self.left = Findings(repair.left, inputs.names)
+        """The findings that a check gives once the fixes are applied."""
+
+    @cached_property
+    def patch(self) -> str:
+        """All the fixes as one patch, for `git apply` at the top of the repository. It is empty if there are none.
+
+        A file may hold bytes that are not UTF-8, so save it with `patch.encode(errors="surrogateescape")`.
+        """
+        from ctxsim.analysis.edits import patches
+
+        root = self._inputs.root
+        return "".join(
+            patches.patch(
+                paths.relative(rewrite.path, root),
+                rewrite.old.decode(errors="surrogateescape"),
+                rewrite.new.decode(errors="surrogateescape"),
+                renamed_to=paths.relative(rewrite.new_path, root),
+            )
+            for rewrite in self._rewrites
+        )
+
+    def apply(self) -> None:
+        """Write the fixes to the disk. The project still shows the old files afterwards, until you refresh it.
+
+        This raises `CtxsimError` if the project is in memory, at a revision or edited with `with_files`. It also
+        raises at the first file that has changed since the check or cannot be written; earlier files stay fixed.
+        """
+        from ctxsim.fs import rewriting
+
+        if not isinstance(self._inputs.tree.fs, Disk) or self._inputs.tree.edits:
+            raise CtxsimError("These fixes are not for the files on the disk, so they cannot be applied. Use `patch`.")
+        for rewrite in self._rewrites:
+            rewriting.rewrite(*rewrite)
+
+    def __repr__(self) -> str:
+        return f"<Fixes: {len(self.fixed)} fixed, {len(self.left)} left>"
+
 
 def findings(inputs: Inputs, since: str | None) -> Findings:
-    return Findings(inputs, since)
+    """Check the set-up. With `since`, return only the findings that this git revision does not have."""
+    return Findings(checking.check(inputs, since=since, today=date.today()), inputs.names)
+
+
+def fixes(inputs: Inputs, since: str | None, *, today: date | None = None, progress: "Progress | None" = None) -> Fixes:
+    """Compute every fix that works, and write nothing. With `since`, fix only what is new since that git revision."""
+    return Fixes(inputs, checking.repair(inputs, since=since, today=today or date.today(), progress=progress))

@@ -1,13 +1,12 @@
 """One folder of the workspace as a project, with what is kept between requests."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from datetime import date
 from functools import cached_property
 
 from ctxsim import paths
-from ctxsim.analysis.checks.listing import Listing
-from ctxsim.analysis.checks.scene import Scene
+from ctxsim.analysis.checks.checked_launch import CheckedLaunch
+from ctxsim.analysis.checks.file_index import FileIndex
 from ctxsim.api import checking, config
 from ctxsim.api.options import Options
 from ctxsim.api.project import Project
@@ -50,9 +49,9 @@ class Folder:
         return self.saved.with_files(self.unsaved).with_options(cwd=self.launch_folder)
 
     @cached_property
-    def listing(self) -> Listing:
+    def listing(self) -> FileIndex:
         """Kept while the user types, since no keystroke adds a file."""
-        return Listing(self.project._inputs.fs, self.project.root)
+        return FileIndex(self.project._inputs.fs, self.project.root)
 
     @property
     def disk(self) -> Disk | None:
@@ -67,7 +66,7 @@ class Folder:
     def refresh(self, *, relist: bool) -> None:
         """Look at the disk anew. `relist` says that files may have come or gone."""
         self._forget("saved", "project", "_met")
-        self._scenes: dict[str, Scene | None] = {}
+        self._scenes: dict[str, CheckedLaunch | None] = {}
         if relist:
             self._relist()
 
@@ -87,7 +86,7 @@ class Folder:
             self._scenes, self._editing = {}, path
         return matters
 
-    def scene(self, path: str) -> Scene | None:
+    def scene(self, path: str) -> CheckedLaunch | None:
         """The set-up as the checks of one file see it. None for a file that is no part of it."""
         if path not in self._scenes:
             self._scenes[path] = self._scene(path) if self._concerns(path) else None
@@ -132,8 +131,8 @@ class Folder:
         memory_folders = (paths.join(project.root, folder) for folder in project._inputs.config.memory_folders)
         return real in self._met or any(paths.is_within(real, folder) for folder in memory_folders)
 
-    def _scene(self, path: str) -> Scene:
-        return replace(checking._scene(self.project._inputs, date.today(), path, None), listing=self.listing)
+    def _scene(self, path: str) -> CheckedLaunch:
+        return checking.checked_launch(self.project._inputs, only=path, today=date.today(), index=self.listing)
 
     def _relist(self) -> None:
         self._forget("listing")

@@ -8,7 +8,7 @@ from ctxsim.analysis.checks.codes import CODES, Severity
 from ctxsim.report.wording import counted
 
 if TYPE_CHECKING:
-    from ctxsim.analysis.checks.scene import Scene
+    from ctxsim.analysis.checks.checked_launch import CheckedLaunch
 
 
 class TextEdit(NamedTuple):
@@ -31,7 +31,7 @@ class Proposal(NamedTuple):
     """A fix that has not been tried yet, and what must hold of the files after it."""
 
     fix: Fix
-    works: Callable[["Scene"], bool]
+    works: Callable[["CheckedLaunch"], bool]
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from itertools import accumulate
 
 from ctxsim import paths
 from ctxsim.analysis.checks import run
+from ctxsim.analysis.checks.checked_launch import CheckedLaunch
 from ctxsim.analysis.checks.codes import CODES
 from ctxsim.analysis.checks.finding import Finding, Fix, Proposal, TextEdit
-from ctxsim.analysis.checks.scene import Scene
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.interface import FileSystem
 
@@ -21,10 +21,10 @@ _Faults = Counter[tuple[str, str]]
 """Errors and warnings, by path and code."""
 
 
-def with_fixes(scene: Scene, chosen: Sequence[Finding], everything: Sequence[Finding]) -> list[Finding]:
-    """`chosen`, which are some of `everything` that is found in the scene, each with its fix if one works."""
-    proposing = [one for one in chosen if one.proposals and _may_write(scene, one.path)]
-    working = {id(one): proposal.fix for one, proposal in _working(scene, proposing, _faults(everything))}
+def with_fixes(checked: CheckedLaunch, chosen: Sequence[Finding], everything: Sequence[Finding]) -> list[Finding]:
+    """`chosen`, which are some of `everything` that is found in the checked, each with its fix if one works."""
+    proposing = [one for one in chosen if one.proposals and _may_write(checked, one.path)]
+    working = {id(one): proposal.fix for one, proposal in _working(checked, proposing, _faults(everything))}
     return [replace(one, fix=working[id(one)]) if id(one) in working else one for one in chosen]
 
 
@@ -65,34 +65,36 @@ def as_overlay(made: Changes) -> dict[str, bytes | None]:
     return {**{path: None for path, (target, _) in made.items() if target != path}, **dict(made.values())}
 
 
-def _may_write(scene: Scene, path: str) -> bool:
+def _may_write(checked: CheckedLaunch, path: str) -> bool:
     """A stranger's repository must not lead a fix to other files, through an import or a link."""
-    inside = paths.is_within(path, scene.root) and "/.git/" not in path[len(scene.root) :]
-    return inside and scene.fs.real(path) == path and scene.fs.is_file(path)
+    inside = paths.is_within(path, checked.root) and "/.git/" not in path[len(checked.root) :]
+    return inside and checked.fs.real(path) == path and checked.fs.is_file(path)
 
 
-def _working(scene: Scene, found: list[Finding], before: _Faults) -> Iterator[tuple[Finding, Proposal]]:
+def _working(checked: CheckedLaunch, found: list[Finding], before: _Faults) -> Iterator[tuple[Finding, Proposal]]:
     """Each finding that has a fix that works, with that fix."""
     for choice in range(max((len(one.proposals) for one in found), default=0)):
         if len(found) > _ONE_BY_ONE:
             together = [(one, one.proposals[choice]) for one in found if choice < len(one.proposals)]
-            passed = _passing(scene, together, before)
-            if len(passed) == len(together) or len(_passing(scene, passed, before)) == len(passed):
+            passed = _passing(checked, together, before)
+            if len(passed) == len(together) or len(_passing(checked, passed, before)) == len(passed):
                 yield from passed
                 done = {id(one) for one, _ in passed}
                 found = [one for one in found if id(one) not in done]
     for one in found[:_ONE_BY_ONE]:
-        yield from next(filter(None, (_passing(scene, [(one, each)], before) for each in one.proposals)), ())
+        yield from next(filter(None, (_passing(checked, [(one, each)], before) for each in one.proposals)), ())
 
 
-def _passing(scene: Scene, tried: list[tuple[Finding, Proposal]], before: _Faults) -> list[tuple[Finding, Proposal]]:
+def _passing(
+    checked: CheckedLaunch, tried: list[tuple[Finding, Proposal]], before: _Faults
+) -> list[tuple[Finding, Proposal]]:
     """With all of them made, those that do what they promise and bring no error or warning into their file."""
-    made, _ = changes(scene.fs, (replace(one, fix=proposal.fix) for one, proposal in tried))
-    made = {path: new for path, new in made.items() if paths.is_within(scene.fs.destination(new[0]), scene.root)}
+    made, _ = changes(checked.fs, (replace(one, fix=proposal.fix) for one, proposal in tried))
+    made = {path: new for path, new in made.items() if paths.is_within(checked.fs.destination(new[0]), checked.root)}
     if not made:
         return []
     try:
-        after = scene.changed(as_overlay(made), next(iter(made.values()))[0] if len(made) == 1 else None)
+        after = checked.changed(as_overlay(made), next(iter(made.values()))[0] if len(made) == 1 else None)
         kept = [(one, proposal) for one, proposal in tried if one.path in made and proposal.works(after)]
         left = _faults(run.findings(after, run.LOADING))
     except CtxsimError:  # A fix would load a file that is refused.

@@ -6,8 +6,8 @@ from typing import Any
 
 from ctxsim import paths
 from ctxsim.analysis.checks import prose
+from ctxsim.analysis.checks.checked_launch import CheckedLaunch
 from ctxsim.analysis.checks.finding import Finding, Fix, Proposal, TextEdit
-from ctxsim.analysis.checks.scene import Scene
 from ctxsim.engine.decisions import Decision, Place, Reason
 from ctxsim.text.markdown.imports import Import
 
@@ -50,13 +50,13 @@ class Site:
         return Proposal(Fix(f"Write `@{new.rstrip()}`" + " and a space" * new.endswith(" "), (edit,)), loading(target))
 
 
-def loading(path: str) -> Callable[[Scene], bool]:
-    return lambda scene: scene.loads(path)
+def loading(path: str) -> Callable[[CheckedLaunch], bool]:
+    return lambda checked: checked.loads(path)
 
 
 class Sites:
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
+    def __init__(self, checked: CheckedLaunch) -> None:
+        self._scene = checked
         self._tokens: dict[str, dict[tuple[int | None, str], list[Import]]] = {}
 
     def decided(self, *reasons: Reason) -> Iterator[tuple[Decision, Site]]:
@@ -68,14 +68,14 @@ class Sites:
 
     def at(self, place: Place, target: str) -> list[Site]:
         """The tokens on a line that name `target`."""
-        scene = self._scene
-        source = scene.source(place.path) if scene.wants(place.path) else None
+        checked = self._scene
+        source = checked.source(place.path) if checked.wants(place.path) else None
         if source is None:
             return []
-        real = scene.real(place.path)
+        real = checked.real(place.path)
         if real not in self._tokens:
             self._tokens[real] = {}
             for token in source.document.imports:
-                named = paths.locate(token.path, paths.parent(real), scene.launch.home)
+                named = paths.locate(token.path, paths.parent(real), checked.launch.home)
                 self._tokens[real].setdefault((token.line, named), []).append(token)
         return [Site.of(real, source.raw, token) for token in self._tokens[real].get((place.line, target), ())]

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from ctxsim import paths
 from ctxsim.analysis.checks import prose
+from ctxsim.analysis.checks.checked_launch import CheckedLaunch
 from ctxsim.analysis.checks.finding import Finding, Fix, Proposal, TextEdit
 from ctxsim.analysis.checks.import_sites import Site, Sites, loading
-from ctxsim.analysis.checks.scene import Scene
 from ctxsim.analysis.checks.wording import quoted
 from ctxsim.engine.decisions import Decision, Reason
 
@@ -26,50 +26,52 @@ _LINES_ABOVE = 200
 _MOST_WORDS = 6
 
 
-def check(scene: Scene) -> Iterator[Finding]:
-    sites = Sites(scene)
+def check(checked: CheckedLaunch) -> Iterator[Finding]:
+    sites = Sites(checked)
     unresolved = (Reason.MISSING, Reason.NOT_A_FILE, Reason.TRAILING_PUNCTUATION, Reason.BAD_FIRST_CHARACTER)
     stopped = (Reason.OUTSIDE_IMPORT, Reason.REFUSED_EXTENSION, Reason.TOO_MANY_HOPS, Reason.HIDDEN_BY_HTML)
     for decision, site in sites.decided(*unresolved, *stopped):
         if site.is_quoted:
             continue
-        if decision.reason in stopped and _is_there(scene, decision, site):
-            found = _stopped(scene, decision, site)
+        if decision.reason in stopped and _is_there(checked, decision, site):
+            found = _stopped(checked, decision, site)
         elif decision.reason in (*unresolved, Reason.OUTSIDE_IMPORT):
             found = (
-                _spoilt(scene, decision, site) or _misplaced(scene, decision, site) or _absent(scene, decision, site)
+                _spoilt(checked, decision, site)
+                or _misplaced(checked, decision, site)
+                or _absent(checked, decision, site)
             )
         else:
             found = None
         if found:
             yield found
-    yield from _never_tokens(scene)
+    yield from _never_tokens(checked)
 
 
-def _is_there(scene: Scene, decision: Decision, site: Site) -> bool:
-    if decision.reason is Reason.OUTSIDE_IMPORT and scene.is_unknown(decision.path):
-        return site.token.path.startswith(_EXPLICIT) and not _from_another_folder(scene, decision, site.token.path)
-    return scene.fs.is_file(decision.path)
+def _is_there(checked: CheckedLaunch, decision: Decision, site: Site) -> bool:
+    if decision.reason is Reason.OUTSIDE_IMPORT and checked.is_unknown(decision.path):
+        return site.token.path.startswith(_EXPLICIT) and not _from_another_folder(checked, decision, site.token.path)
+    return checked.fs.is_file(decision.path)
 
 
-def _stopped(scene: Scene, decision: Decision, site: Site) -> Finding | None:
+def _stopped(checked: CheckedLaunch, decision: Decision, site: Site) -> Finding | None:
     """The file is there, and the client does not follow the import."""
     target, written = decision.path, quoted(site.written)
-    if scene.loads_at_start(target) or (decision.reason is Reason.TOO_MANY_HOPS and scene.loads(target)):
+    if checked.loads_at_start(target) or (decision.reason is Reason.TOO_MANY_HOPS and checked.loads(target)):
         return None
     if decision.reason is Reason.REFUSED_EXTENSION:
         problem = f"{written} loads nothing, because the client does not import `{decision.detail}` files."
         return site.finding("import-extension", problem, "Rename it to end in `.md` or `.txt`, or drop the `@`.")
-    lost, tokens = scene.priced(target), scene.cost(target)
+    lost, tokens = checked.priced(target), checked.cost(target)
     if decision.reason is Reason.TOO_MANY_HOPS:
-        chain = " → ".join(map(scene.names.place, decision.chain))
+        chain = " → ".join(map(checked.names.place, decision.chain))
         problem = f"The client follows {decision.detail} imports in a row, so {lost} does not load: {chain}."
-        remedy = f"Import it from {scene.names(decision.chain[0].path)} instead."
+        remedy = f"Import it from {checked.names(decision.chain[0].path)} instead."
         return site.finding("import-too-deep", problem, remedy, tokens=tokens)
     if decision.reason is Reason.HIDDEN_BY_HTML:
-        if _is_shown_only(scene, site) or not (site.token.path.startswith(_EXPLICIT) or paths.extension(target)):
+        if _is_shown_only(checked, site) or not (site.token.path.startswith(_EXPLICIT) or paths.extension(target)):
             return None
-        line_end = "\r\n" if b"\r\n" in (scene.fs.read(site.importer) or b"") else "\n"
+        line_end = "\r\n" if b"\r\n" in (checked.fs.read(site.importer) or b"") else "\n"
         fix = Fix("Put an empty line above it", (TextEdit(site.token.line, 0, "", line_end),))
         return site.finding(
             "import-in-html",
@@ -79,7 +81,7 @@ def _stopped(scene: Scene, decision: Decision, site: Site) -> Finding | None:
             lowered=None if site.before.strip() in ("", "-", "*") else "warning",
             proposals=(Proposal(fix, loading(target)),),
         )
-    if decision in scene.conversation.latest.decisions:
+    if decision in checked.conversation.latest.decisions:
         problem = f"{written} leaves the launch folder, so {lost} loads only for users who approve outside imports."
         remedy = "Move the file inside, or set `approve_imports = true` in ctxsim.toml if the team has approved them."
     else:
@@ -88,27 +90,27 @@ def _stopped(scene: Scene, decision: Decision, site: Site) -> Finding | None:
     return site.finding("import-outside", problem, remedy, tokens=tokens)
 
 
-def _is_shown_only(scene: Scene, site: Site) -> bool:
+def _is_shown_only(checked: CheckedLaunch, site: Site) -> bool:
     """In an HTML block, whether it stands in code or in an unclosed comment, where it is not meant to load."""
-    above = prose.lines(scene.fs.text(site.importer) or "")[
+    above = prose.lines(checked.fs.text(site.importer) or "")[
         max(site.token.line - _LINES_ABOVE, 0) : site.token.line - 1
     ]
     text = "\n".join((*above, site.before))
     return site.before.count("`") % 2 == 1 or any(text.rfind(start) > text.rfind(end) for start, end in _VERBATIM)
 
 
-def _spoilt(scene: Scene, decision: Decision, site: Site) -> Finding | None:
+def _spoilt(checked: CheckedLaunch, decision: Decision, site: Site) -> Finding | None:
     """The right path is there, within other characters."""
     token, written = site.token.token, quoted(site.written)
 
     def finding(code: str, why: str, target: str, old: str, new: str, remedy: str) -> Finding:
-        problem = f"{written} {why}, so {scene.priced(target)} does not load."
+        problem = f"{written} {why}, so {checked.priced(target)} does not load."
         proposals = (site.respelled(old, new, target),)
-        return site.finding(code, problem, remedy, tokens=scene.cost(target), proposals=proposals)
+        return site.finding(code, problem, remedy, tokens=checked.cost(target), proposals=proposals)
 
     bare = [site.token.path, token.rstrip(_MARKS), *_UP_TO_EXTENSION.findall(token[:300])[:1]]
     for path in filter(token.startswith, bare):
-        if not (target := _file(scene, site, path)):
+        if not (target := _file(checked, site, path)):
             continue
         if decision.reason is Reason.BAD_FIRST_CHARACTER:
             new = f"./{path}" + " " * (path != token)
@@ -121,14 +123,14 @@ def _spoilt(scene: Scene, decision: Decision, site: Site) -> Finding | None:
         # In `@import "../../a.md"`, the dots take back the name that has the space.
         if (
             " " in path
-            and (target := _file(scene, site, path))
+            and (target := _file(checked, site, path))
             and " " in paths.relative(target, paths.parent(site.importer))
         ):
             new = path.replace(" ", "\\ ") + " " * bool(site.after[len(old) : len(old) + 1].strip())
             why = "is not how the client takes a path with a space in it"
             return finding("import-space", why, target, old, new, f"Write {quoted(f'@{new.strip()}')}.")
     directive = _DIRECTIVE.match(site.after)
-    if directive and (target := _file(scene, site, directive[1])) and not scene.loads(target):
+    if directive and (target := _file(checked, site, directive[1])) and not checked.loads(target):
         why, remedy = "is taken for a path, not for a keyword", f"Write {quoted(f'@{directive[1]}')}."
         return finding("import-space", why, target, directive[0], directive[1], remedy)
     return None
@@ -144,78 +146,78 @@ def _with_spaces(site: Site) -> Iterator[tuple[str, str]]:
         yield stretch, stretch.replace("%20", " ")
 
 
-def _misplaced(scene: Scene, decision: Decision, site: Site) -> Finding | None:
+def _misplaced(checked: CheckedLaunch, decision: Decision, site: Site) -> Finding | None:
     path = site.token.path.rstrip(_MARKS)
     # A bare word may share its name with a script, and `@/lib/x.ts` is a common alias in code.
     is_alias = path.startswith("/") and paths.extension(path) not in _DOCUMENTS
     if is_alias or not (paths.extension(path) or "/" in path or path[:1].isupper()):
         return None
-    target = _from_another_folder(scene, decision, path)
+    target = _from_another_folder(checked, decision, path)
     if target is None or target == site.importer:
         return None
     right = paths.relative(target, paths.parent(site.importer)).replace(" ", "\\ ")
     return site.finding(
         "import-wrong-base",
-        f"{quoted(site.written)} counts from this file's folder, so {scene.priced(target)} is not found.",
+        f"{quoted(site.written)} counts from this file's folder, so {checked.priced(target)} is not found.",
         f"Write {quoted(f'@{right}')}.",
-        tokens=scene.cost(target),
-        lowered="note" if scene.loads_at_start(target) else None,
+        tokens=checked.cost(target),
+        lowered="note" if checked.loads_at_start(target) else None,
         proposals=(site.respelled(path.replace(" ", "\\ "), right, target),),
     )
 
 
-def _from_another_folder(scene: Scene, decision: Decision, path: str) -> str | None:
-    own = paths.parent(scene.real(decision.chain[-1].path))
-    above = [folder for folder in reversed(paths.lineage(own)) if paths.is_within(folder, scene.root)]
+def _from_another_folder(checked: CheckedLaunch, decision: Decision, path: str) -> str | None:
+    own = paths.parent(checked.real(decision.chain[-1].path))
+    above = [folder for folder in reversed(paths.lineage(own)) if paths.is_within(folder, checked.root)]
     importers = [paths.parent(place.path) for place in decision.chain]
     # The user's own files serve every project, so this one's folders say nothing about them.
-    folders = [*above, *importers, *([scene.setup.cwd, paths.child(own, ".claude")] if above else [])]
+    folders = [*above, *importers, *([checked.setup.cwd, paths.child(own, ".claude")] if above else [])]
     spellings = dict.fromkeys((path.lstrip("/"), re.sub(r"\A(?:\.\./)+", "", path.lstrip("/"))))
     targets = (paths.join(folder, spelling) for spelling in spellings for folder in folders)
-    return next((target for target in targets if target != decision.path and scene.fs.is_file(target)), None)
+    return next((target for target in targets if target != decision.path and checked.fs.is_file(target)), None)
 
 
-def _absent(scene: Scene, decision: Decision, site: Site) -> Finding | None:
+def _absent(checked: CheckedLaunch, decision: Decision, site: Site) -> Finding | None:
     path, written = site.token.path.rstrip(_MARKS), quoted(site.written)
-    target = paths.locate(path, paths.parent(site.importer), scene.launch.home)
-    if decision.reason is Reason.BAD_FIRST_CHARACTER or _TEMPLATE.search(path) or scene.is_unknown(target):
+    target = paths.locate(path, paths.parent(site.importer), checked.launch.home)
+    if decision.reason is Reason.BAD_FIRST_CHARACTER or _TEMPLATE.search(path) or checked.is_unknown(target):
         return None
-    if scene.fs.is_folder(target):
+    if checked.fs.is_folder(target):
         if not (path.startswith(_EXPLICIT) or path.endswith("/")):
             return None
         problem = f"{written} names a folder, so it loads nothing."
         return site.finding("import-missing", problem, "Import each file in it, or drop the `@`.", lowered="note")
     is_certain = path.startswith(_EXPLICIT) or paths.extension(path) in _DOCUMENTS
-    if not (is_certain or _looks_like_a_file(scene, site, path)) or scene.listing.may_exist_elsewhere(target):
+    if not (is_certain or _looks_like_a_file(checked, site, path)) or checked.index.may_exist_elsewhere(target):
         return None
-    problem = f"{written} loads nothing, because {scene.names(target)} does not exist."
-    if (spelled := scene.listing.spelled(target)) and spelled != target:
+    problem = f"{written} loads nothing, because {checked.names(target)} does not exist."
+    if (spelled := checked.index.spelled(target)) and spelled != target:
         right = paths.relative(spelled, paths.parent(site.importer)).replace(" ", "\\ ")
         proposals = (site.respelled(path, right, spelled),)
         remedy = f"Letter case counts: write {quoted(f'@{right}')}."
-        return site.finding("import-missing", problem, remedy, tokens=scene.cost(spelled), proposals=proposals)
-    if path.startswith("~/") and paths.is_within(site.importer, scene.root):
+        return site.finding("import-missing", problem, remedy, tokens=checked.cost(spelled), proposals=proposals)
+    if path.startswith("~/") and paths.is_within(site.importer, checked.root):
         return site.finding("import-missing", problem, "That is fine if each user may keep one.", lowered="note")
-    namesakes = [one for one in scene.listing.files_by_name.get(paths.name(target).lower(), ()) if one != target]
-    hint = f"; there is a {scene.names(namesakes[0])}." if len(namesakes) == 1 else "."
+    namesakes = [one for one in checked.index.files_by_name.get(paths.name(target).lower(), ()) if one != target]
+    hint = f"; there is a {checked.names(namesakes[0])}." if len(namesakes) == 1 else "."
     remedy = f"Correct the path or drop the `@`{hint}"
     return site.finding("import-missing", problem, remedy, lowered=None if is_certain else "warning")
 
 
-def _looks_like_a_file(scene: Scene, site: Site, path: str) -> bool:
+def _looks_like_a_file(checked: CheckedLaunch, site: Site, path: str) -> bool:
     """`@mock.patch`, `@example.org` and `@scope/chart.js` end as files do, too."""
     extension = paths.extension(path)
-    if extension not in scene.client.text_extensions or path.startswith("/"):
+    if extension not in checked.client.text_extensions or path.startswith("/"):
         return False
     if "/" not in path:
         return extension in _DATA
     top = paths.join(paths.parent(site.importer), path.partition("/")[0])
-    return scene.fs.is_folder(top) or not (site.before.strip("-* ") or site.after[len(path) :].strip())
+    return checked.fs.is_folder(top) or not (site.before.strip("-* ") or site.after[len(path) :].strip())
 
 
-def _never_tokens(scene: Scene) -> Iterator[Finding]:
+def _never_tokens(checked: CheckedLaunch) -> Iterator[Finding]:
     """`@ a.md` and `(@a.md)`, of which the client takes no notice, so that there is no decision to read."""
-    for file in scene.wanted:
+    for file in checked.wanted:
         raw, folder = file.source.raw, paths.parent(file.real)
         if "@" not in raw or file.scope == "auto_memory" or paths.extension(file.path) != ".md":
             continue
@@ -224,17 +226,17 @@ def _never_tokens(scene: Scene) -> Iterator[Finding]:
             if "@" not in line or number not in loaded or line.startswith(("    ", "\t")):
                 continue
             for code, why, path, edit in _near_tokens(number, prose.without_code(line)):
-                target = paths.locate(path, folder, scene.launch.home)
-                if scene.fs.is_file(target) and not scene.loads(target):
+                target = paths.locate(path, folder, checked.launch.home)
+                if checked.fs.is_file(target) and not checked.loads(target):
                     proposal = Proposal(Fix("Set the import apart with spaces", (edit,)), loading(target))
                     yield Finding(
                         code,
                         file.real,
                         number,
-                        f"{quoted(edit.old)} is no import, because {why}, so {scene.priced(target)} does not load.",
+                        f"{quoted(edit.old)} is no import, because {why}, so {checked.priced(target)} does not load.",
                         f"Write {quoted(f'@{path}')} between spaces.",
                         (edit.column, edit.column + len(edit.old)),
-                        scene.cost(target),
+                        checked.cost(target),
                         lowered="warning",
                         subject=edit.old,
                         proposals=(proposal,),
@@ -251,6 +253,6 @@ def _near_tokens(number: int, line: str) -> Iterator[tuple[str, str, str, TextEd
         yield "import-punctuation", why, found[1], TextEdit(number, found.start(), found[0], new)
 
 
-def _file(scene: Scene, site: Site, path: str) -> str | None:
-    target = paths.locate(path.replace("\\ ", " "), paths.parent(site.importer), scene.launch.home)
-    return target if path and scene.fs.is_file(target) else None
+def _file(checked: CheckedLaunch, site: Site, path: str) -> str | None:
+    target = paths.locate(path.replace("\\ ", " "), paths.parent(site.importer), checked.launch.home)
+    return target if path and checked.fs.is_file(target) else None

@@ -6,8 +6,8 @@ from urllib.parse import unquote
 
 from ctxsim import paths
 from ctxsim.analysis.checks import memory_notes, prose
+from ctxsim.analysis.checks.checked_launch import CheckedLaunch
 from ctxsim.analysis.checks.finding import Finding
-from ctxsim.analysis.checks.scene import Scene
 from ctxsim.analysis.checks.wording import quoted
 from ctxsim.engine.instructions.sources import InstructionFile
 from ctxsim.report.wording import counted
@@ -22,45 +22,47 @@ _LINK = re.compile(r"\]\((?:<([^<>]{1,500})>|((?:[^\s()]|\([^\s()]{0,100}\)){1,5
 _WORD = re.compile(r"[A-Za-z0-9_./-]+")
 
 
-def check(scene: Scene) -> Iterator[Finding]:
-    for folder in scene.memory_folders:
-        if scene.only and not paths.is_within(scene.only, folder):
+def check(checked: CheckedLaunch) -> Iterator[Finding]:
+    for folder in checked.memory_folders:
+        if checked.only and not paths.is_within(checked.only, folder):
             continue
-        files = list(_files(scene, folder, folder))
+        files = list(_files(checked, folder, folder))
         index = next((path for name in _INDEX_NAMES if (path := paths.child(folder, name)) in files), None)
-        if index and (source := scene.source(index)):
-            yield from _cutoff(scene, source)
-            yield from _broken_links(scene, source)
+        if index and (source := checked.source(index)):
+            yield from _cutoff(checked, source)
+            yield from _broken_links(checked, source)
         if index:
-            yield from _unindexed(scene, index, files)
-        for path in filter(scene.wants, files):
-            if source := scene.source(path):
-                yield from memory_notes.of_file(scene, folder, source)
+            yield from _unindexed(checked, index, files)
+        for path in filter(checked.wants, files):
+            if source := checked.source(path):
+                yield from memory_notes.of_file(checked, folder, source)
 
 
-def _files(scene: Scene, folder: str, top: str) -> Iterator[str]:
-    for name in scene.fs.names(folder):
+def _files(checked: CheckedLaunch, folder: str, top: str) -> Iterator[str]:
+    for name in checked.fs.names(folder):
         path = paths.child(folder, name)
-        entry = scene.fs.lstat(path)
+        entry = checked.fs.lstat(path)
         if entry is None or name.startswith("."):
             continue
         if entry.kind == "folder" and not (folder == top and name in _NOT_TOPICS):
-            yield from _files(scene, path, top)
+            yield from _files(checked, path, top)
         elif name.endswith(".md"):
             yield path
 
 
-def _cutoff(scene: Scene, index: InstructionFile) -> Iterator[Finding]:
-    path, document, limits = index.path, index.document, scene.client.memory_cutoff
-    is_auto = any(file.scope == "auto_memory" and file.real == scene.real(path) for file in scene.instructions.values())
+def _cutoff(checked: CheckedLaunch, index: InstructionFile) -> Iterator[Finding]:
+    path, document, limits = index.path, index.document, checked.client.memory_cutoff
+    is_auto = any(
+        file.scope == "auto_memory" and file.real == checked.real(path) for file in checked.instructions.values()
+    )
     # An index that is imported loads whole.
-    if not is_auto and (scene.loads(path) or paths.name(path) != "MEMORY.md"):
+    if not is_auto and (checked.loads(path) or paths.name(path) != "MEMORY.md"):
         return
     kept, rows = cut(document.text, limits), document.text.split("\n")
     remedy = "Keep each entry to one short line, and move the detail into topic files."
     if kept.by:
         row = min(kept.kept_lines, len(rows) - 1)
-        tokens = max(scene.count(document.text) - scene.count(kept.text), 0)
+        tokens = max(checked.count(document.text) - checked.count(kept.text), 0)
         limit = f"{limits.lines:,} lines" if kept.by == "lines" else f"{limits.units:,} characters"
         lost = f"{counted(len(rows) - row, 'line')} from here on" if kept.kept_lines == row else "the end of this line"
         problem = f"Only the first {limit} of a memory index load, which leaves out {lost} "
@@ -75,7 +77,7 @@ def _cutoff(scene: Scene, index: InstructionFile) -> Iterator[Finding]:
         yield Finding("memory-near-cutoff", path, document.source_lines[-1], problem, remedy)
 
 
-def _broken_links(scene: Scene, index: InstructionFile) -> Iterator[Finding]:
+def _broken_links(checked: CheckedLaunch, index: InstructionFile) -> Iterator[Finding]:
     folder, loaded = paths.parent(index.path), set(index.document.source_lines)
     for number, line in prose.outside_fences(index.raw):
         for link in _LINK.finditer(prose.without_code(line)) if number in loaded else ():
@@ -84,34 +86,34 @@ def _broken_links(scene: Scene, index: InstructionFile) -> Iterator[Finding]:
             if not name or ":" in name:
                 continue
             targets = [
-                paths.locate(spelling, base, scene.launch.home)
+                paths.locate(spelling, base, checked.launch.home)
                 for spelling in (unquote(name), name)
-                for base in (folder, scene.root)
+                for base in (folder, checked.root)
             ]
-            if any(map(scene.fs.stat, targets)) or scene.may_exist_elsewhere(targets[0]):
+            if any(map(checked.fs.stat, targets)) or checked.may_exist_elsewhere(targets[0]):
                 continue
             problem = f"{quoted(written)} does not exist, so this line sends the model to nothing."
             remedy, columns = "Correct the link, or remove the line.", link.span(1 if link[1] else 2)
             yield Finding("memory-broken-link", index.path, number, problem, remedy, columns, subject=written)
 
 
-def _unindexed(scene: Scene, index: str, files: list[str]) -> Iterator[Finding]:
+def _unindexed(checked: CheckedLaunch, index: str, files: list[str]) -> Iterator[Finding]:
     folder = paths.parent(index)
     left = [path for path in files if path != index and paths.name(path) != "README.md"]
     reached = [index]
     while reached and left:
-        text = unquote("\n".join(scene.fs.text(path) or "" for path in reached))
+        text = unquote("\n".join(checked.fs.text(path) or "" for path in reached))
         words = {word.removeprefix("./").rstrip(".") for word in _WORD.findall(text)}
         words |= {paths.name(word) for word in words}
         named = {path: _is_named(paths.relative(path, folder), words, text) for path in left}
         reached, left = [path for path in left if named[path]], [path for path in left if not named[path]]
     for path in left:
-        if scene.source(path) and not scene.loads(path):
+        if checked.source(path) and not checked.loads(path):
             problem = (
-                f"Nothing in {paths.name(index)} leads to {scene.priced(path)}, so the model has no cue to read it."
+                f"Nothing in {paths.name(index)} leads to {checked.priced(path)}, so the model has no cue to read it."
             )
             remedy = "Give it a line in the index, or delete it."
-            yield Finding("memory-unindexed", path, 1, problem, remedy, tokens=scene.cost(path), cause=index)
+            yield Finding("memory-unindexed", path, 1, problem, remedy, tokens=checked.cost(path), cause=index)
 
 
 def _is_named(relative: str, words: set[str], text: str) -> bool:

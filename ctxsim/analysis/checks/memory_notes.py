@@ -7,8 +7,8 @@ from datetime import date
 
 from ctxsim import paths
 from ctxsim.analysis.checks import prose
+from ctxsim.analysis.checks.checked_launch import CheckedLaunch
 from ctxsim.analysis.checks.finding import Finding
-from ctxsim.analysis.checks.scene import Scene
 from ctxsim.analysis.checks.wording import quoted
 from ctxsim.engine.instructions.sources import InstructionFile
 
@@ -43,7 +43,7 @@ _GONE = re.compile(
 _LONGEST_LINE = 2_000
 
 
-def of_file(scene: Scene, folder: str, source: InstructionFile) -> Iterator[Finding]:
+def of_file(checked: CheckedLaunch, folder: str, source: InstructionFile) -> Iterator[Finding]:
     path = source.path
     for number, whole in prose.outside_fences(source.raw):
         line = whole[:_LONGEST_LINE]
@@ -53,13 +53,13 @@ def of_file(scene: Scene, folder: str, source: InstructionFile) -> Iterator[Find
             problem = f"{quoted(found[0])} counts from a day that a later conversation cannot know."
             yield Finding("memory-relative-date", path, number, problem, "Write the date.", found.span(), subject=line)
         for found in _END_DATE.finditer(plain):
-            if scene.policy.today and (end := _date(found[1] or found[2])) and end < scene.policy.today:
+            if checked.policy.today and (end := _date(found[1] or found[2])) and end < checked.policy.today:
                 problem = f"This held until {end.isoformat()}, which has passed."
                 remedy = "Bring it up to date, or remove it."
                 yield Finding("memory-expired", path, number, problem, remedy, found.span(), subject=found[0])
         for found in () if "/" not in line or _GONE.search(line) else _PATH.finditer(line):
             name = found[1].rstrip(".")
-            if line[found.start() - 2 : found.start()] != "](" and _is_stale(scene, folder, name):
+            if line[found.start() - 2 : found.start()] != "](" and _is_stale(checked, folder, name):
                 problem = f"{quoted(name)} is not in the repository, so this memory may mislead the model."
                 columns = (found.start(1), found.start(1) + len(name))
                 yield Finding(
@@ -77,16 +77,16 @@ def _date(text: str) -> date | None:
     return None
 
 
-def _is_stale(scene: Scene, folder: str, name: str) -> bool:
+def _is_stale(checked: CheckedLaunch, folder: str, name: str) -> bool:
     """`and/or` and `example.org/a.html` are no paths, so it takes a source file's ending or a folder of the top."""
-    top, target = name.partition("/")[0], paths.join(scene.root, name)
-    is_file = paths.extension(name) in scene.client.text_extensions
-    is_below_top = scene.fs.is_folder(paths.child(scene.root, top))
+    top, target = name.partition("/")[0], paths.join(checked.root, name)
+    is_file = paths.extension(name) in checked.client.text_extensions
+    is_below_top = checked.fs.is_folder(paths.child(checked.root, top))
     is_path = (is_file or name.endswith("/")) if is_below_top else (is_file and "." not in top)
     if ".." in name or not is_path:
         return False
-    if scene.fs.lstat(target) or scene.fs.lstat(paths.join(folder, name)) or scene.may_exist_elsewhere(target):
+    if checked.fs.lstat(target) or checked.fs.lstat(paths.join(folder, name)) or checked.may_exist_elsewhere(target):
         return False
-    ending, listing = f"/{name.rstrip('/')}", scene.listing
+    ending, listing = f"/{name.rstrip('/')}", checked.index
     namesakes = (listing.files_by_name if is_file else listing.folders_by_name).get(paths.name(ending).lower(), ())
     return not any(path.endswith(ending) for path in namesakes)

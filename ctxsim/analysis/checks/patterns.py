@@ -7,8 +7,8 @@ from typing import Any
 
 from ctxsim import paths
 from ctxsim.analysis.checks import prose
+from ctxsim.analysis.checks.checked_launch import CheckedFile, CheckedLaunch
 from ctxsim.analysis.checks.finding import Finding, Fix, Proposal, TextEdit
-from ctxsim.analysis.checks.scene import Instruction, Scene
 from ctxsim.analysis.checks.wording import listed, quoted
 from ctxsim.report.wording import counted
 from ctxsim.text.patterns.pattern import Pattern
@@ -24,8 +24,8 @@ _MOST_PATTERNS = 200
 class _Part:
     """One pattern as it is written, with all that its braces give."""
 
-    scene: Scene
-    rule: Instruction
+    checked: CheckedLaunch
+    rule: CheckedFile
     base: str
     patterns: Sequence[Pattern]
 
@@ -36,7 +36,7 @@ class _Part:
     def selects(self, written: str | None = None) -> bool:
         """Whether it matches a file, as it is or with its brackets or slashes spelled as in `written`."""
         patterns = self.patterns if written is None else [Pattern(written.removesuffix("/**"), written, 0)]
-        return any(self.scene.listing.selected(patterns, self.base))
+        return any(self.checked.index.selected(patterns, self.base))
 
     def finding(self, code: str, problem: str, remedy: str, right: str | None = None, **more: Any) -> Finding:
         raw, line, path = self.rule.source.raw, self.patterns[0].line, self.rule.path
@@ -50,15 +50,15 @@ class _Part:
         return Finding(code, self.rule.real, line, problem, remedy, columns, subject=self.written, **more)
 
 
-def check(scene: Scene) -> Iterator[Finding]:
-    for rule in scene.wanted:
+def check(checked: CheckedLaunch) -> Iterator[Finding]:
+    for rule in checked.wanted:
         if not rule.patterns or rule.base is None:
             continue
         written: dict[str, list[Pattern]] = {}
         for pattern in rule.patterns:
             if not pattern.text.startswith("!"):
                 written.setdefault(pattern.written, []).append(pattern)
-        parts = [_Part(scene, rule, rule.base, patterns) for patterns in written.values()]
+        parts = [_Part(checked, rule, rule.base, patterns) for patterns in written.values()]
         if not parts:
             problem = (
                 f"A `!` pattern only takes files back, so this rule ({counted(rule.tokens, 'token')}) never loads."
@@ -66,16 +66,16 @@ def check(scene: Scene) -> Iterator[Finding]:
             remedy = "Put a pattern such as `**/*.ts` above it."
             yield Finding("pattern-never-matches", rule.real, rule.patterns[0].line, problem, remedy, None, rule.tokens)
         elif len(parts) <= _MOST_PATTERNS:
-            yield from _of_rule(scene, rule, parts)
+            yield from _of_rule(checked, rule, parts)
 
 
-def _of_rule(scene: Scene, rule: Instruction, parts: list[_Part]) -> Iterator[Finding]:
+def _of_rule(checked: CheckedLaunch, rule: CheckedFile, parts: list[_Part]) -> Iterator[Finding]:
     flaws = {part.written: flaw for part in parts if (flaw := _flaw(part))}
     # The user's rules serve other projects too, and so do those above the repository.
-    is_ours = rule.scope == "project" and paths.is_within(parts[0].base, scene.root)
+    is_ours = rule.scope == "project" and paths.is_within(parts[0].base, checked.root)
     sound = [part for part in parts if part.written not in flaws and is_ours]
     lacks = {part.written: lack for part in sound if (lack := _lack(part))}
-    matches = any(scene.listing.selected(rule.patterns, parts[0].base))
+    matches = any(checked.index.selected(rule.patterns, parts[0].base))
     is_dead = len(flaws) + len(lacks) == len(parts) and not matches
     verdict = "does not load today" if lacks else "never loads"
     cost = f", so this rule ({counted(rule.tokens, 'token')}) {verdict}." if is_dead else "."
@@ -91,7 +91,7 @@ def _of_rule(scene: Scene, rule: Instruction, parts: list[_Part]) -> Iterator[Fi
             remedy, right = _correction(part)
             more = about | {"lowered": None if is_dead else "note", "cause": None if right else rule.real}
             yield part.finding("pattern-matches-nothing", problem, remedy, right, **more)
-    if sound and not (matches or is_dead or flaws) and _should_match(scene, sound):
+    if sound and not (matches or is_dead or flaws) and _should_match(checked, sound):
         problem = f"No file matches {listed([quoted(part.written) for part in sound])}, so this rule "
         problem += f"({counted(rule.tokens, 'token')}) does not load today."
         remedy = "Correct it, unless such files are still to come."
@@ -128,7 +128,7 @@ def _flaw(part: _Part) -> tuple[str, str, str | None] | None:
 def _names_a_route(part: _Part) -> bool:
     """Whether some file or folder has those very brackets in its name."""
     routes = _ROUTE.findall(part.written)
-    return any(all(route in path for route in routes) for path in part.scene.listing.with_brackets)
+    return any(all(route in path for route in routes) for path in part.checked.index.with_brackets)
 
 
 def _lack(part: _Part) -> str | None:
@@ -142,20 +142,20 @@ def _lack(part: _Part) -> str | None:
 
 
 def _lacking(part: _Part, text: str) -> str | None:
-    scene, names = part.scene, text.strip("/").split("/")
+    checked, names = part.checked, text.strip("/").split("/")
     fixed = names[: next((index for index, name in enumerate(names) if _WILD.search(name)), len(names))]
     path = paths.join(part.base, "/".join(fixed))
-    if not fixed or scene.fs.lstat(path) or scene.listing.spelled(path):
+    if not fixed or checked.fs.lstat(path) or checked.index.spelled(path):
         return None
     if "/" not in text.rstrip("/"):
         name = fixed[0].lower()
-        namesakes = (*scene.listing.folders_by_name.get(name, ()), *scene.listing.files_by_name.get(name, ()))
+        namesakes = (*checked.index.folders_by_name.get(name, ()), *checked.index.files_by_name.get(name, ()))
         if any(paths.is_within(namesake, part.base) for namesake in namesakes):
             return None
-    if scene.listing.may_exist_elsewhere(path) or scene.listing.may_exist_elsewhere(paths.child(path, "file")):
+    if checked.index.may_exist_elsewhere(path) or checked.index.may_exist_elsewhere(paths.child(path, "file")):
         return None
     is_folder = len(fixed) < len(names) or part.written.endswith(("/", "/**"))
-    return f"{'folder ' * is_folder}{scene.names(path)}"
+    return f"{'folder ' * is_folder}{checked.names(path)}"
 
 
 def _names_one_file(part: _Part) -> bool:
@@ -164,37 +164,39 @@ def _names_one_file(part: _Part) -> bool:
 
 def _correction(part: _Part) -> tuple[str, str | None]:
     """A package's rule is often written from the top of the repository."""
-    prefix = paths.relative(part.base, part.scene.root) + "/"
+    prefix = paths.relative(part.base, part.checked.root) + "/"
     right = part.written.removeprefix(prefix)
     right = right if "/" in right.removesuffix("/**") or right == "**" else f"/{right}"
     if part.written.startswith(prefix) and prefix != "/" and part.selects(right):
-        return f"Patterns count from {part.scene.names(part.base)}: write {quoted(right)}.", right
+        return f"Patterns count from {part.checked.names(part.base)}: write {quoted(right)}.", right
     return "Correct the pattern, or remove it.", None
 
 
-def _should_match(scene: Scene, parts: list[_Part]) -> bool:
+def _should_match(checked: CheckedLaunch, parts: list[_Part]) -> bool:
     """Whether the repository holds files of that kind, and git does not ignore the place."""
     extensions = {paths.extension(pattern.text) for part in parts for pattern in part.patterns}
-    if extensions.isdisjoint(scene.listing.extensions):
+    if extensions.isdisjoint(checked.index.extensions):
         return False
-    return not any(scene.listing.may_exist_elsewhere(paths.join(part.base, part.written.lstrip("/"))) for part in parts)
+    return not any(checked.index.may_exist_elsewhere(paths.join(part.base, part.written.lstrip("/"))) for part in parts)
 
 
 def _any_depth(part: _Part) -> Finding | None:
-    scene, name = part.scene, part.patterns[0].text
-    if part.written != f"{name}/**" or "/" in name or not scene.fs.is_folder(top := paths.join(part.base, name)):
+    checked, name = part.checked, part.patterns[0].text
+    if part.written != f"{name}/**" or "/" in name or not checked.fs.is_folder(top := paths.join(part.base, name)):
         return None
     conditions, cut = part.rule.source.conditions, len(paths.child(part.base, ""))
     others = [
         folder
-        for folder in scene.listing.folders_by_name.get(name.lower(), ())
+        for folder in checked.index.folders_by_name.get(name.lower(), ())
         if paths.is_within(folder, part.base) and not paths.is_within(folder, top)
-        if conditions and conditions.match(scene.listing.below(folder)[0][cut:]) == part.patterns[0]
+        if conditions and conditions.match(checked.index.below(folder)[0][cut:]) == part.patterns[0]
     ]
     if not others:
         return None
     problem = f"{quoted(part.written)} matches a folder of that name at any depth, so this rule "
-    problem += f"({counted(part.rule.tokens, 'token')}) also loads in {listed([scene.names(path) for path in others])}."
+    problem += (
+        f"({counted(part.rule.tokens, 'token')}) also loads in {listed([checked.names(path) for path in others])}."
+    )
     remedy = f"Write {quoted(f'/{part.written}')} for the top one alone, or {quoted(f'**/{part.written}')} for all."
     return part.finding("pattern-any-depth", problem, remedy, tokens=part.rule.tokens)
 
@@ -204,6 +206,6 @@ def _columns(line: str, typed: str) -> tuple[int, int] | None:
     return found.span() if found else None
 
 
-def _has(scene: Scene, path: str, written: str) -> bool:
-    rule = scene.instructions.get(path)
+def _has(checked: CheckedLaunch, path: str, written: str) -> bool:
+    rule = checked.instructions.get(path)
     return rule is not None and any(pattern.written == written for pattern in rule.patterns)

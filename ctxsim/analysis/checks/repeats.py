@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from ctxsim import paths
 from ctxsim.analysis import paragraphs
+from ctxsim.analysis.checks.checked_launch import CheckedFile, CheckedLaunch
 from ctxsim.analysis.checks.finding import Finding
-from ctxsim.analysis.checks.scene import Instruction, Scene
 from ctxsim.analysis.paragraphs import Paragraph
 from ctxsim.report.wording import counted
 
@@ -19,9 +19,9 @@ _MOST_HOLDERS = 20
 """Of one paragraph's earlier copies, those that each further one is set against."""
 
 
-def check(scene: Scene) -> Iterator[Finding]:
-    files = [file for file in scene.instructions.values() if paths.extension(file.path) == ".md"]
-    stubs = set[Instruction]()
+def check(checked: CheckedLaunch) -> Iterator[Finding]:
+    files = [file for file in checked.instructions.values() if paths.extension(file.path) == ".md"]
+    stubs = set[CheckedFile]()
     for copies in _stubs(files):
         stubs.update(copies)
         problem = f"{len(copies):,} nested files hold the same few lines, and each loads on any read below it "
@@ -29,11 +29,11 @@ def check(scene: Scene) -> Iterator[Finding]:
         remedy = "Delete them if a tool made them, or say it once further up."
         for file in copies:
             yield Finding("identical-stubs", file.real, 1, problem, remedy, tokens=file.tokens, cause=file.text)
-    for (file, other), repeated in _repeats(scene, [file for file in files if file not in stubs]).items():
-        (first, original), tokens = repeated[0], sum(scene.count(paragraph.text) for paragraph, _ in repeated)
+    for (file, other), repeated in _repeats(checked, [file for file in files if file not in stubs]).items():
+        (first, original), tokens = repeated[0], sum(checked.count(paragraph.text) for paragraph, _ in repeated)
         what = "This paragraph is" if len(repeated) == 1 else f"This paragraph and {len(repeated) - 1:,} more are"
         line = other.source.document.source_lines[original.row]
-        where = f"on line {line}" if other is file else f"in {scene.names(other.real)}:{line}"
+        where = f"on line {line}" if other is file else f"in {checked.names(other.real)}:{line}"
         yield Finding(
             "repeated-paragraph",
             file.real,
@@ -47,8 +47,8 @@ def check(scene: Scene) -> Iterator[Finding]:
         )
 
 
-def _stubs(files: list[Instruction]) -> Iterator[list[Instruction]]:
-    by_text: dict[str, list[Instruction]] = {}
+def _stubs(files: list[CheckedFile]) -> Iterator[list[CheckedFile]]:
+    by_text: dict[str, list[CheckedFile]] = {}
     for file in files:
         is_nested = not (file.at_start or file.is_rule or file.imported_by)
         if is_nested and file.path == file.real and not file.source.document.imports:
@@ -64,25 +64,25 @@ def _paragraphs(text: str) -> list[Paragraph]:
 
 
 def _repeats(
-    scene: Scene, files: list[Instruction]
-) -> dict[tuple[Instruction, Instruction], list[tuple[Paragraph, Paragraph]]]:
-    holders: dict[str, list[tuple[Instruction, Paragraph]]] = {}
-    found: dict[tuple[Instruction, Instruction], list[tuple[Paragraph, Paragraph]]] = {}
+    checked: CheckedLaunch, files: list[CheckedFile]
+) -> dict[tuple[CheckedFile, CheckedFile], list[tuple[Paragraph, Paragraph]]]:
+    holders: dict[str, list[tuple[CheckedFile, Paragraph]]] = {}
+    found: dict[tuple[CheckedFile, CheckedFile], list[tuple[Paragraph, Paragraph]]] = {}
     for file in files:
         for paragraph in _paragraphs(file.text):
             earlier = holders.setdefault(paragraph.text, [])
             for other, original in earlier[:_MOST_HOLDERS]:
-                if other is file or (other.real != file.real and _load_together(scene, file, other)):
+                if other is file or (other.real != file.real and _load_together(checked, file, other)):
                     found.setdefault((file, other), []).append((paragraph, original))
                     break
             earlier.append((file, paragraph))
     return found
 
 
-def _load_together(scene: Scene, file: Instruction, other: Instruction) -> bool:
+def _load_together(checked: CheckedLaunch, file: CheckedFile, other: CheckedFile) -> bool:
     """At the start, or on one read. Whether two path rules ever meet takes a read of every file to say."""
     if other.at_start:
         return True
-    reads = scene.whole if (file.patterns or other.patterns) and scene.only is None else scene.sample
+    reads = checked.whole if (file.patterns or other.patterns) and checked.only is None else checked.sample
     one, two = (reads.lazy_files.get(path) for path in (file.path, other.path))
     return bool(one and two and not set(map(id, one.groups)).isdisjoint(map(id, two.groups)))

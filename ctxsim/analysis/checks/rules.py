@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from ctxsim import paths
 from ctxsim.analysis.checks import prose
+from ctxsim.analysis.checks.checked_launch import CheckedFile, CheckedLaunch
 from ctxsim.analysis.checks.finding import Finding, Fix, Proposal, TextEdit
 from ctxsim.analysis.checks.import_sites import Sites, loading
-from ctxsim.analysis.checks.scene import Instruction, Scene
 from ctxsim.analysis.checks.wording import listed, quoted
 from ctxsim.engine.decisions import Reason
 from ctxsim.engine.instructions.places import owner
@@ -24,25 +24,25 @@ _MARKDOWN = (".md", ".mdc", ".mdx", ".markdown")
 _INDEX_NAMES = ("readme.md", "index.md", "_index.md")
 
 
-def check(scene: Scene) -> Iterator[Finding]:
-    sites = Sites(scene)
-    for file in scene.wanted:
+def check(checked: CheckedLaunch) -> Iterator[Finding]:
+    sites = Sites(checked)
+    for file in checked.wanted:
         if file.is_rule and not file.patterns:
-            found = _unreadable(scene, file) or _unknown_key(scene, file) or _index_file(scene, file)
+            found = _unreadable(checked, file) or _unknown_key(checked, file) or _index_file(checked, file)
             yield from filter(None, [found])
-    for file in scene.instructions.values():
+    for file in checked.instructions.values():
         if not (file.is_rule or file.patterns or file.scope == "auto_memory"):
-            yield from _paths_ignored(scene, sites, file)
-    yield from _wrong_extensions(scene)
-    yield from _skipped_links(scene)
+            yield from _paths_ignored(checked, sites, file)
+    yield from _wrong_extensions(checked)
+    yield from _skipped_links(checked)
 
 
-def _waiting(path: str) -> Callable[[Scene], bool]:
-    return lambda scene: path in scene.instructions and bool(scene.instructions[path].patterns)
+def _waiting(path: str) -> Callable[[CheckedLaunch], bool]:
+    return lambda checked: path in checked.instructions and bool(checked.instructions[path].patterns)
 
 
-def _always(scene: Scene, file: Instruction) -> str:
-    return f"so this rule loads {scene.when(file)} ({counted(file.tokens, 'token')})"
+def _always(checked: CheckedLaunch, file: CheckedFile) -> str:
+    return f"so this rule loads {checked.when(file)} ({counted(file.tokens, 'token')})"
 
 
 def _block(raw: str) -> list[tuple[int, str]]:
@@ -64,9 +64,9 @@ def _renaming(raw: str) -> TextEdit | None:
     return keys[0] if keys and all(edit.old != "paths" for edit in keys) else None
 
 
-def _unreadable(scene: Scene, file: Instruction) -> Finding | None:
+def _unreadable(checked: CheckedLaunch, file: CheckedFile) -> Finding | None:
     raw = file.source.raw
-    parsed, edits = frontmatter.parse(raw, scene.client.yaml), _quoting(raw)
+    parsed, edits = frontmatter.parse(raw, checked.client.yaml), _quoting(raw)
     line = next((number for number, text in _block(raw) if re.match(r"\s*paths *:", text)), None)
     fix = Fix("Put the patterns in quotes", edits)
     if parsed.status == "none":
@@ -91,31 +91,31 @@ def _unreadable(scene: Scene, file: Instruction) -> Finding | None:
     else:
         return None
     proposals = (Proposal(fix, _waiting(file.path)),) if any(edit.old for edit in fix.edits) else ()
-    problem = f"{why}, {_always(scene, file)}."
+    problem = f"{why}, {_always(checked, file)}."
     return Finding("broken-frontmatter", file.real, line, problem, remedy, tokens=file.tokens, proposals=proposals)
 
 
-def _unknown_key(scene: Scene, file: Instruction) -> Finding | None:
+def _unknown_key(checked: CheckedLaunch, file: CheckedFile) -> Finding | None:
     raw = file.source.raw
     if (rename := _renaming(raw)) is None:
         return None
-    parsed = frontmatter.parse(raw, scene.client.yaml)
+    parsed = frontmatter.parse(raw, checked.client.yaml)
     if parsed.values.get("alwaysApply") is True:
         return None
     edits, remedy = (rename, *_quoting(raw)), "Rename it to `paths:`, and put each pattern in quotes."
     if parsed.status != "broken":
-        meant = conditions(replace(parsed, values={"paths": parsed.values.get(rename.old)}), scene.client.patterns)
+        meant = conditions(replace(parsed, values={"paths": parsed.values.get(rename.old)}), checked.client.patterns)
         if meant is None or any(pattern.text in ("*", "**", "**/*") for pattern in meant.patterns):
             return None
-        base = owner(file.path) if file.scope == "project" else scene.setup.cwd
-        reach = counted(sum(1 for _ in scene.listing.selected(meant.patterns, base)), "file")
+        base = owner(file.path) if file.scope == "project" else checked.setup.cwd
+        reach = counted(sum(1 for _ in checked.index.selected(meant.patterns, base)), "file")
         written = listed([quoted(text) for text in dict.fromkeys(pattern.written for pattern in meant.patterns)])
         edits, remedy = (rename,), f"Rename it to `paths:` to load it only for {written} ({reach})."
     return Finding(
         "unknown-rule-key",
         file.real,
         rename.line,
-        f"`{rename.old}:` is ignored, {_always(scene, file)}.",
+        f"`{rename.old}:` is ignored, {_always(checked, file)}.",
         remedy,
         (0, len(rename.old)),
         file.tokens,
@@ -123,78 +123,78 @@ def _unknown_key(scene: Scene, file: Instruction) -> Finding | None:
     )
 
 
-def _index_file(scene: Scene, file: Instruction) -> Finding | None:
+def _index_file(checked: CheckedLaunch, file: CheckedFile) -> Finding | None:
     name, folder = paths.name(file.path).lower(), paths.parent(file.path)
     if name not in _INDEX_NAMES or "/rules/" not in file.path:
         return None
-    if name != "readme.md" and sum(other in file.text for other in scene.fs.names(folder)) < 2:
+    if name != "readme.md" and sum(other in file.text for other in checked.fs.names(folder)) < 2:
         return None
-    problem = f"Every `.md` file in a rules folder is a rule, {_always(scene, file)}."
+    problem = f"Every `.md` file in a rules folder is a rule, {_always(checked, file)}."
     remedy = "If it is meant for people, move it out of the folder or give it another extension."
     return Finding("rule-index-file", file.real, 1, problem, remedy, tokens=file.tokens)
 
 
-def _paths_ignored(scene: Scene, sites: Sites, file: Instruction) -> Iterator[Finding]:
+def _paths_ignored(checked: CheckedLaunch, sites: Sites, file: CheckedFile) -> Iterator[Finding]:
     if "paths" not in file.source.raw or paths.extension(file.path) != ".md" or not file.source.conditions:
         return
-    loads = f"{scene.priced(file.path)} loads {scene.when(file)}"
+    loads = f"{checked.priced(file.path)} loads {checked.when(file)}"
     if file.imported_by:
         for site in sites.at(file.imported_by[-1], file.path)[:1]:
             problem = f"`paths` does not count in a file that is imported here, so {loads}."
             remedy = "Remove the import, and keep the file in `.claude/rules`."
             yield site.finding("paths-ignored", problem, remedy, tokens=file.tokens)
     else:
-        line = frontmatter.parse(file.source.raw, scene.client.yaml).lines["paths"]
+        line = frontmatter.parse(file.source.raw, checked.client.yaml).lines["paths"]
         problem = f"`paths` counts only in a rule, so {loads}."
         yield Finding("paths-ignored", file.real, line, problem, "Move it to `.claude/rules`.", tokens=file.tokens)
 
 
-def _wrong_extensions(scene: Scene) -> Iterator[Finding]:
-    for decision in scene.decided(Reason.NOT_A_RULE):
+def _wrong_extensions(checked: CheckedLaunch) -> Iterator[Finding]:
+    for decision in checked.decided(Reason.NOT_A_RULE):
         path = decision.path
         stem = path.removesuffix(".txt") if path.endswith(".md.txt") else path
-        if paths.extension(stem) not in _MARKDOWN or not scene.wants(path) or scene.loads(path):
+        if paths.extension(stem) not in _MARKDOWN or not checked.wants(path) or checked.loads(path):
             continue
-        right, raw = f"{stem.rpartition('.')[0]}.md", scene.fs.text(path) or ""
-        if scene.fs.lstat(right) or paths.name(right).lower() in _INDEX_NAMES:
+        right, raw = f"{stem.rpartition('.')[0]}.md", checked.fs.text(path) or ""
+        if checked.fs.lstat(right) or paths.name(right).lower() in _INDEX_NAMES:
             continue
         title, key = f"Rename it to {paths.name(right)}", _renaming(raw)
         proposals = [Proposal(Fix(title, (), right), loading(right))]
         if key:
             proposals.append(Proposal(Fix(f"{title}, and `{key.old}` to `paths`", (key,), right), _waiting(right)))
-        problem = f"A rule's name must end in `.md`, so {scene.priced(path)} never loads."
-        tokens = scene.cost(path)
+        problem = f"A rule's name must end in `.md`, so {checked.priced(path)} never loads."
+        tokens = checked.cost(path)
         yield Finding("rule-extension", path, 1, problem, f"{title}.", tokens=tokens, proposals=tuple(proposals))
 
 
-def _skipped_links(scene: Scene) -> Iterator[Finding]:
-    waiting = [decision.path for decision in scene.decided(Reason.WAITING)]
-    for decision in scene.decided(Reason.LINK_LEAVES_FOLDER, Reason.MISSING):
-        path, entry = decision.path, scene.fs.lstat(decision.path)
+def _skipped_links(checked: CheckedLaunch) -> Iterator[Finding]:
+    waiting = [decision.path for decision in checked.decided(Reason.WAITING)]
+    for decision in checked.decided(Reason.LINK_LEAVES_FOLDER, Reason.MISSING):
+        path, entry = decision.path, checked.fs.lstat(decision.path)
         if decision.chain or entry is None or "/rules/" not in f"{path}/":
             continue
         # The walk meets the user's own links again, as those of a project above.
-        if decision.reason is not Reason.MISSING and paths.is_within(path, scene.setup.config_dir):
+        if decision.reason is not Reason.MISSING and paths.is_within(path, checked.setup.config_dir):
             continue
         remedy = "Copy it in, or keep it in ~/.claude/rules, whose links may lead anywhere."
         if decision.reason is Reason.MISSING:
             target = paths.join(paths.parent(path), entry.target)
-            if scene.listing.may_exist_elsewhere(target):
+            if checked.index.may_exist_elsewhere(target):
                 continue
-            if scene.is_unknown(target):
+            if checked.is_unknown(target):
                 problem = "This link leaves the repository, so it loads only for users who approve outside imports."
             else:
                 problem, remedy = f"This link leads to nothing ({quoted(entry.target)}).", "Correct it or delete it."
-        elif decision in scene.conversation.latest.decisions:
-            problem = f"This link leaves the launch folder, so {scene.priced(decision.detail)} loads only for users "
+        elif decision in checked.conversation.latest.decisions:
+            problem = f"This link leaves the launch folder, so {checked.priced(decision.detail)} loads only for users "
             problem += "who approve outside imports."
-        elif scene.loads_at_start(path) or (
-            scene.setup.imports_approved
-            and scene.fs.is_folder(path)
+        elif checked.loads_at_start(path) or (
+            checked.setup.imports_approved
+            and checked.fs.is_folder(path)
             and not any(paths.is_within(rule, decision.detail) for rule in waiting)
         ):
             continue
         else:
-            problem = f"This link leaves the launch folder, so a read never loads {scene.priced(decision.detail)}: "
+            problem = f"This link leaves the launch folder, so a read never loads {checked.priced(decision.detail)}: "
             problem += "approval counts only at the start."
-        yield Finding("rule-link-skipped", path, 1, problem, remedy, tokens=scene.cost(path))
+        yield Finding("rule-link-skipped", path, 1, problem, remedy, tokens=checked.cost(path))

@@ -18,18 +18,18 @@ from ctxsim.analysis.checks import (
     skills_and_hooks,
     texts,
 )
+from ctxsim.analysis.checks.checked_launch import CheckedLaunch
 from ctxsim.analysis.checks.codes import CODES, SEVERITIES
 from ctxsim.analysis.checks.finding import Finding
-from ctxsim.analysis.checks.scene import Scene
 
-Check = Callable[[Scene], Iterator[Finding]]
+Check = Callable[[CheckedLaunch], Iterator[Finding]]
 
 
-def _memory(scene: Scene) -> Iterator[Finding]:
-    if scene.memory_folders:
+def _memory(checked: CheckedLaunch) -> Iterator[Finding]:
+    if checked.memory_folders:
         from ctxsim.analysis.checks import memory  # Its patterns are slow to compile.
 
-        yield from memory.check(scene)
+        yield from memory.check(checked)
 
 
 LOADING: tuple[Check, ...] = (
@@ -45,19 +45,19 @@ LOADING: tuple[Check, ...] = (
 ALL: tuple[Check, ...] = (*LOADING, repeats.check, _memory, skills_and_hooks.check, launches.check, budgets.check)
 
 
-def findings(scene: Scene, checks: Iterable[Check] = ALL) -> list[Finding]:
+def findings(checked: CheckedLaunch, checks: Iterable[Check] = ALL) -> list[Finding]:
     """The gravest first, and each at its own place. Those that the team ignores are left out."""
-    found = {(one.identity, one.line, one.columns): one for check in checks for one in check(scene)}
-    kept = (one for one in found.values() if scene.wants(one.path) and not _is_ignored(scene, one))
+    found = {(one.identity, one.line, one.columns): one for check in checks for one in check(checked)}
+    kept = (one for one in found.values() if checked.wants(one.path) and not _is_ignored(checked, one))
     return sorted(kept, key=lambda one: (SEVERITIES.index(one.severity), one.path, one.line, one.columns or ()))
 
 
-def _is_ignored(scene: Scene, finding: Finding) -> bool:
-    relative = paths.relative(finding.path, scene.root)
-    return any(ignored.covers(finding.code, relative) for ignored in scene.policy.ignored)
+def _is_ignored(checked: CheckedLaunch, finding: Finding) -> bool:
+    relative = paths.relative(finding.path, checked.root)
+    return any(ignored.covers(finding.code, relative) for ignored in checked.policy.ignored)
 
 
-def new_since(before: Scene, now: Scene, found: Iterable[Finding]) -> Iterator[Finding]:
+def new_since(before: CheckedLaunch, now: CheckedLaunch, found: Iterable[Finding]) -> Iterator[Finding]:
     """A finding stays old when its line or its whole file moves. An overrun is new again when it grows."""
     known, worst = Counter[Hashable](), dict[Hashable, int]()
     for old in findings(before):

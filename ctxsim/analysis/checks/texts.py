@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from ctxsim import paths
 from ctxsim.analysis.checks import prose
+from ctxsim.analysis.checks.checked_launch import CheckedFile, CheckedLaunch
 from ctxsim.analysis.checks.finding import Finding
-from ctxsim.analysis.checks.scene import Instruction, Scene
 from ctxsim.engine.decisions import Reason
 from ctxsim.report.wording import counted
 from ctxsim.text.markdown import comments
@@ -19,20 +19,20 @@ _KEY = re.compile(r"^[ \t#]*(?:[\"']?[a-z_][\w-]*[\"']?|Paths?|Globs?|Name|Title
 _OPENER = re.compile(r" {0,3}<!--(?!-?>)")
 
 
-def check(scene: Scene) -> Iterator[Finding]:
-    emptied = (scene.real(one.path) for one in scene.decided(Reason.EMPTY) if scene.wants(one.path))
-    for path in dict.fromkeys((*(file.real for file in scene.wanted), *emptied)):
-        raw = scene.fs.text(path) or ""
-        if garbled := _garbled(scene, path, raw):
+def check(checked: CheckedLaunch) -> Iterator[Finding]:
+    emptied = (checked.real(one.path) for one in checked.decided(Reason.EMPTY) if checked.wants(one.path))
+    for path in dict.fromkeys((*(file.real for file in checked.wanted), *emptied)):
+        raw = checked.fs.text(path) or ""
+        if garbled := _garbled(checked, path, raw):
             yield garbled
         elif paths.extension(path) in (".md", ".txt", ""):
-            yield from _frontmatter(scene, path, raw)
-            yield from _comments(scene, path, raw)
-    yield from filter(None, (_long(scene, file) for file in scene.wanted if file.scope != "auto_memory"))
+            yield from _frontmatter(checked, path, raw)
+            yield from _comments(checked, path, raw)
+    yield from filter(None, (_long(checked, file) for file in checked.wanted if file.scope != "auto_memory"))
 
 
-def _garbled(scene: Scene, path: str, raw: str) -> Finding | None:
-    data, tokens, remedy = scene.fs.read(path) or b"", scene.cost, "Save it as UTF-8."
+def _garbled(checked: CheckedLaunch, path: str, raw: str) -> Finding | None:
+    data, tokens, remedy = checked.fs.read(path) or b"", checked.cost, "Save it as UTF-8."
     if data.startswith((b"\xff\xfe", b"\xfe\xff")) or data.count(0) > len(data) / 4:
         problem = "This file is UTF-16, and the client reads UTF-8, so its text loads garbled"
         return Finding(
@@ -45,7 +45,7 @@ def _garbled(scene: Scene, path: str, raw: str) -> Finding | None:
     return Finding("not-utf-8", path, line, problem, remedy, lowered=None if lost > len(raw) / 10 else "warning")
 
 
-def _frontmatter(scene: Scene, path: str, raw: str) -> Iterator[Finding]:
+def _frontmatter(checked: CheckedLaunch, path: str, raw: str) -> Iterator[Finding]:
     block, body = frontmatter.split(raw)
     if block is None:
         return
@@ -53,8 +53,8 @@ def _frontmatter(scene: Scene, path: str, raw: str) -> Iterator[Finding]:
     closer = prose.lines(raw)[last - 1]
     # Headings alone may as well be YAML comments.
     has_prose = any(line.strip() and not line.lstrip().startswith("#") for line in block.split("\n"))
-    if has_prose and not _KEY.search(block) and "paths" not in frontmatter.parse(raw, scene.client.yaml).values:
-        tokens = scene.count(block)
+    if has_prose and not _KEY.search(block) and "paths" not in frontmatter.parse(raw, checked.client.yaml).values:
+        tokens = checked.count(block)
         problem = (
             f"Lines 1 to {last} are taken for frontmatter, so their text ({counted(tokens, 'token')}) never loads."
         )
@@ -65,15 +65,15 @@ def _frontmatter(scene: Scene, path: str, raw: str) -> Iterator[Finding]:
         yield Finding("text-in-frontmatter", path, last, problem, "Write this line without `---`.", columns)
 
 
-def _comments(scene: Scene, path: str, raw: str) -> Iterator[Finding]:
+def _comments(checked: CheckedLaunch, path: str, raw: str) -> Iterator[Finding]:
     if comments.OPENER not in raw:
         return
     lines, remedy = prose.lines(raw), "Close it with `-->`."
-    for removal in prepare(raw, scene.client.text).removals:
+    for removal in prepare(raw, checked.client.text).removals:
         first, last = removal.first_line, removal.last_line
         second = next((n for n in range(first + 1, last + 1) if _OPENER.match(lines[n - 1])), None)
         if removal.kind == "comment" and second and (between := "\n".join(lines[first : second - 1]).strip()):
-            tokens = scene.count(between)
+            tokens = checked.count(between)
             problem = f"This comment ends only with the one that opens on line {second}, so the text between them "
             problem += f"({counted(tokens, 'token')}) never loads."
             yield Finding("unclosed-comment", path, first, problem, remedy, tokens=tokens, subject=lines[first - 1])
@@ -84,7 +84,7 @@ def _comments(scene: Scene, path: str, raw: str) -> Iterator[Finding]:
         yield Finding("unclosed-comment", path, opened, problem, remedy, subject=lines[opened - 1])
 
 
-def _long(scene: Scene, file: Instruction) -> Finding | None:
+def _long(checked: CheckedLaunch, file: CheckedFile) -> Finding | None:
     lines = file.text.count("\n") + 1
     if lines > LONG_LINES:
         size, row = f"{lines:,} lines", LONG_LINES
@@ -92,7 +92,7 @@ def _long(scene: Scene, file: Instruction) -> Finding | None:
         size, row = f"{len(file.text):,} characters", file.text.count("\n", 0, LONG_CHARACTERS)
     else:
         return None
-    problem = f"All {size} of this file ({counted(file.tokens, 'token')}) load {scene.when(file)}."
+    problem = f"All {size} of this file ({counted(file.tokens, 'token')}) load {checked.when(file)}."
     if file.patterns:
         remedy = "Split it into rules with narrower `paths`, or move reference text to a file that is read on demand."
     else:

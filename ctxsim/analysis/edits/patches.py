@@ -1,4 +1,4 @@
-"""Changed texts as a patch that `git apply` takes."""
+"""The one patch writer: it turns changed texts into a patch that `git apply` takes."""
 
 import os
 import re
@@ -8,22 +8,33 @@ _PLAIN_NAME = re.compile(r"[!#-\[\]-~]+")
 
 
 def lines(text: str) -> list[str]:
-    """With their ends. Only LF ends a line, as in git."""
+    """Split a text into lines that keep their ends. Only LF ends a line, as in git."""
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
-def patch(relative: str, before: str | None, after: str | None) -> str:
-    """For one file, named from the top of the repository. None stands for no file."""
-    old, new = _quoted(f"a/{relative}"), _quoted(f"b/{relative}")
-    mode = "new file mode 100644\n" if before is None else "deleted file mode 100644\n" if after is None else ""
+def patch(relative: str, before: str | None, after: str | None, *, renamed_to: str | None = None) -> str:
+    """Return the patch for one file. Paths start at the top of the repository, and None stands for no file.
+
+    Bytes that are not UTF-8 pass through if the texts are decoded, and the patch encoded, with `surrogateescape`.
+    """
+    new_relative = renamed_to or relative
+    old, new = _quoted(f"a/{relative}"), _quoted(f"b/{new_relative}")
+    header = f"diff --git {old} {new}\n"
+    if before is None:
+        header += "new file mode 100644\n"
+    elif after is None:
+        header += "deleted file mode 100644\n"
+    elif new_relative != relative:
+        header += f"rename from {_quoted(relative)}\nrename to {_quoted(new_relative)}\n"
     names = ("/dev/null" if before is None else old, "/dev/null" if after is None else new)
     rows = unified_diff(lines(before or ""), lines(after or ""), *names)
     body = "".join(row if row.endswith("\n") else f"{row}\n\\ No newline at end of file\n" for row in rows)
-    return f"diff --git {old} {new}\n{mode}{body}"
+    return header + body
 
 
 def _quoted(name: str) -> str:
+    """Quote a name that has unusual characters, as git does."""
     if _PLAIN_NAME.fullmatch(name):
         return name
-    spelt = (chr(byte) if 32 <= byte < 127 and byte not in b'"\\' else f"\\{byte:03o}" for byte in os.fsencode(name))
-    return f'"{"".join(spelt)}"'
+    escaped = (chr(byte) if 32 <= byte < 127 and byte not in b'"\\' else f"\\{byte:03o}" for byte in os.fsencode(name))
+    return f'"{"".join(escaped)}"'

@@ -8,11 +8,12 @@ examples:
 """
 
 import argparse
+import sys
 from datetime import date
 
 from ctxsim.analysis.checks.codes import SEVERITIES
 from ctxsim.analysis.checks.finding import Finding
-from ctxsim.api import checking
+from ctxsim.api import checking, findings
 from ctxsim.api.project import Project
 from ctxsim.cli import check_view, common, output, progress
 from ctxsim.errors import CtxsimError
@@ -37,19 +38,16 @@ def run(options: argparse.Namespace) -> int:
     project, since, today = common.project(options), options.since, options.today or date.today()
     with progress.bar("Checking") as report:
         if options.fix or options.diff:
-            fixed, rewrites, found = checking.repair(project._inputs, since=since, today=today, progress=report)
+            fixes = findings.fixes(project._inputs, since, today=today, progress=report)
+            fixed, found = fixes.fixed, list(fixes.left)
         else:
-            fixed, rewrites, found = [], [], checking.check(project._inputs, since=since, today=today, progress=report)
+            fixed, found = [], checking.check(project._inputs, since=since, today=today, progress=report)
     if options.diff:
-        from ctxsim.cli import check_patch
-
-        check_patch.write(rewrites, project.root)
+        _write_patch(fixes.patch)
         found = [*fixed, *found]
     else:
-        for rewrite in rewrites:
-            from ctxsim.fs import rewriting
-
-            rewriting.rewrite(*rewrite)
+        if options.fix:
+            fixes.apply()
         _report(form, project, found, fixed, since)
     if project._inputs.launch.remark and (options.diff or form != "terminal"):
         output.complain(project._inputs.launch.remark)
@@ -68,6 +66,18 @@ def _report(form: str, project: Project, found: list[Finding], fixed: list[Findi
         from ctxsim.cli import check_ci
 
         print((check_ci.sarif if form == "sarif" else check_ci.annotations)(project, found), end="")
+
+
+def _write_patch(patch: str) -> None:
+    data = patch.encode(errors="surrogateescape")
+    if not patch:
+        output.complain("There is nothing that --fix would change.")
+    elif sys.stdout.isatty():
+        styles = {"+": "green", "-": "red", "@": "cyan", "d": "bold"}
+        shown = (line.rstrip("\r").expandtabs() for line in data.decode(errors="replace").split("\n")[:-1])
+        output.write([(line, styles.get(line[:1], ""))] for line in shown)
+    else:
+        sys.stdout.buffer.write(data)
 
 
 def _date(text: str) -> date:

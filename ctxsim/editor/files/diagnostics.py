@@ -6,11 +6,11 @@ from itertools import islice
 from lsprotocol import types
 
 from ctxsim import paths
-from ctxsim.analysis.checks import fixes
-from ctxsim.analysis.checks.finding import Finding, Fix
-from ctxsim.analysis.checks.scene import Instruction
+from ctxsim.analysis.checks.checked_launch import CheckedFile
+from ctxsim.api import checking
 from ctxsim.editor.files.open_file import OpenFile
 from ctxsim.engine.events import Subagent
+from ctxsim.report.checks.finding import Finding, Fix
 from ctxsim.text.markdown import comments
 
 SOURCE = "ctxsim"
@@ -46,7 +46,7 @@ def quick_fixes(file: OpenFile, wanted: types.Range, *, can_rename: bool) -> lis
             is_preferred=True,
             edit=_edit(file, one.fix),
         )
-        for one in fixes.with_fixes(file.scene, near, file.findings)
+        for one in checking.with_fixes(file.scene, near, file.findings)
         if one.fix and (can_rename or not one.fix.rename)
     ]
 
@@ -78,7 +78,7 @@ def _edit(file: OpenFile, fix: Fix) -> types.WorkspaceEdit:
     )
 
 
-def _stripped(file: OpenFile, instruction: Instruction) -> Iterator[types.Diagnostic]:
+def _stripped(file: OpenFile, instruction: CheckedFile) -> Iterator[types.Diagnostic]:
     text = file.text
     for removal in dict.fromkeys(instruction.source.document.removals):
         lines = (text.offset(removal.first_line), text.line_end(removal.last_line))
@@ -89,7 +89,7 @@ def _stripped(file: OpenFile, instruction: Instruction) -> Iterator[types.Diagno
             yield _dimmed(text.range(*lines), "stripped", "The client strips link definitions from a file with `<!--`.")
 
 
-def _cut_off(file: OpenFile, instruction: Instruction) -> Iterator[types.Diagnostic]:
+def _cut_off(file: OpenFile, instruction: CheckedFile) -> Iterator[types.Diagnostic]:
     item = next((item for item in file.scene.start if item.path == instruction.path and item.cut), None)
     if item is None:
         return

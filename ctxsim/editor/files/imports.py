@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from lsprotocol import types
 
 from ctxsim import paths
-from ctxsim.analysis.checks.listing import is_slot
+from ctxsim.analysis.checks.file_index import has_instruction_name
 from ctxsim.editor.files.open_file import OpenFile
 from ctxsim.engine.decisions import Place, Reason
+from ctxsim.report.checks.phrases import when_it_loads, with_size
 from ctxsim.report.reasons import clause
 from ctxsim.report.wording import counted
 from ctxsim.text.markdown.document import prepare
@@ -32,7 +33,7 @@ def hover(file: OpenFile, position: types.Position) -> types.Hover | None:
 
 def completions(file: OpenFile, position: types.Position) -> list[types.CompletionItem]:
     typed = _TYPED.search(file.text.before(position)[-_LONGEST_PATH:])
-    if typed is None or not (file.instruction or is_slot(file.real)):
+    if typed is None or not (file.instruction or has_instruction_name(file.real)):
         return []
     scene = file.scene
     above, slash, partial = typed[1].rpartition("/")
@@ -79,11 +80,11 @@ def _cost(file: OpenFile, token: Import, target: str) -> str:
     made = (one for one in scene.decisions if one.path == target and one.chain and is_here(one.chain[-1]))
     decision, loaded = next(made, None), scene.instructions.get(target)
     if decision and not decision.loaded and decision.reason not in (Reason.WAITING, Reason.ALREADY_LOADED):
-        return f"This import does not load {scene.priced(target)}: {clause(decision, scene.names)}."
+        return f"This import does not load {with_size(scene, target)}: {clause(decision, scene.names)}."
     if loaded is None:
-        return f"This import does not load {scene.priced(target)}."
+        return f"This import does not load {with_size(scene, target)}."
     further = [one for one in scene.instructions.values() if any(place.path == target for place in one.imported_by)]
-    told = f"{scene.priced(target)} loads {scene.when(loaded)}."
+    told = f"{with_size(scene, target)} loads {when_it_loads(scene, loaded)}."
     if further:
         total = loaded.tokens + sum(one.tokens for one in further)
         told += f" With the {counted(len(further), 'file')} that it imports, that is {counted(total, 'token')}."

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from ctxsim.analysis.checks import run
-from ctxsim.analysis.checks.finding import Finding
-from ctxsim.analysis.checks.scene import Instruction, Scene
+from ctxsim.analysis.checks.checked_launch import CheckedFile, CheckedLaunch
+from ctxsim.api import checking
 from ctxsim.editor.addresses import Text
 from ctxsim.editor.folder import Folder
+from ctxsim.report.checks.finding import Finding
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,14 +17,14 @@ class OpenFile:
     real: str
     text: Text
     folder: Folder
-    scene: Scene
+    scene: CheckedLaunch
 
     @property
-    def instruction(self) -> Instruction | None:
+    def instruction(self) -> CheckedFile | None:
         """None unless the client loads it, or holds it ready."""
         return next(iter(self.scene.wanted), None)
 
     @cached_property
     def findings(self) -> list[Finding]:
         """Without their fixes, which are tried only when one is asked for."""
-        return run.findings(self.scene)
+        return checking.findings_in(self.scene)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 
 from ctxsim import paths
-from ctxsim.analysis.checks.listing import Listing, is_slot
+from ctxsim.analysis.checks.file_index import FileIndex, has_instruction_name
 from ctxsim.editor.addresses import path_of
 from ctxsim.editor.folder import Folder
 from ctxsim.editor.views.moments import Moment
@@ -27,9 +27,9 @@ def _clients(folder: Folder, asked: Json) -> Iterator[Json]:
 def _launch_folders(folder: Folder, asked: Json) -> Iterator[Json]:
     """They come from the top of the workspace folder, since the chosen one may be gone."""
     top = folder.saved
-    listing = Listing(top._inputs.fs, top.root)
+    listing = FileIndex(top._inputs.fs, top.root)
     named = [paths.join(top.root, name) for name in top._inputs.config.launch_folders or ()]
-    others = {*(owner(path) for path in listing.related if is_slot(path)), *listing.with_manifest}
+    others = {*(owner(path) for path in listing.related if has_instruction_name(path)), *listing.with_manifest}
     file = path_of(asked.get("file", ""))
     near = [paths.parent(folder.inward(file))] if file else []
     for path in dict.fromkeys((top.folder, top.root, *named, *near, *sorted(others))):

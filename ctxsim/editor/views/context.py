@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from ctxsim import paths
-from ctxsim.analysis.checks.listing import is_slot
+from ctxsim.analysis.checks.file_index import has_instruction_name
 from ctxsim.editor.views.moments import Moment
 from ctxsim.editor.views.rows import FAINT, WARNING, Row, size
 from ctxsim.engine.context import only_in
@@ -109,7 +109,7 @@ def _is_telling(moment: Moment, made: Decision) -> bool:
 
 def _elsewhere(moment: Moment, shown: set[str]) -> list[str]:
     visited = {paths.parent(made.path) for step in moment.steps for made in step.decisions}
-    slots = (path for path in moment.folder.listing.related if is_slot(path) and path.endswith(".md"))
+    slots = (path for path in moment.folder.listing.related if has_instruction_name(path) and path.endswith(".md"))
     return [path for path in slots if owner(path) not in visited and moment.inquiry.real(path) not in shown]
 
 

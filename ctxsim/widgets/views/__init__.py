@@ -5,11 +5,10 @@ from typing import Any
 
 from ctxsim.api.context import Context
 from ctxsim.api.drawing import Drawn
-from ctxsim.api.findings import Findings
 from ctxsim.api.results import CostMap, Diff
 from ctxsim.api.session import Session
 from ctxsim.api.workload import Footprint, Footprints
-from ctxsim.widgets.views import context, cost_map, costs, diff, findings, timeline
+from ctxsim.widgets.views import context, cost_map, costs, diff, timeline
 from ctxsim.widgets.views.view import View
 
 _VIEWS: Mapping[type[Drawn], Callable[[Any], View]] = {
@@ -17,7 +16,6 @@ _VIEWS: Mapping[type[Drawn], Callable[[Any], View]] = {
     Session: timeline.view,
     CostMap: cost_map.view,
     Diff: diff.view,
-    Findings: findings.view,
     Footprint: costs.of_one,
     Footprints: costs.of_many,
 }

@@ -1,16 +1,16 @@
 """What the edits of a draft would do."""
 
 from ctxsim import paths
-from ctxsim.analysis.checks.finding import Finding
 from ctxsim.analysis.diff.compare import compare
 from ctxsim.analysis.diff.sides import Side
 from ctxsim.analysis.map.survey import survey
 from ctxsim.api.draft import Draft
 from ctxsim.api.project import Project
-from ctxsim.report.html import charts, markup
+from ctxsim.report.checks.finding import Finding
+from ctxsim.report.html import charts, findings, markup
 from ctxsim.report.html.markup import Markup, heading, joined, line, notes, page, picture, tag
 from ctxsim.report.wording import counted
-from ctxsim.widgets.views import diff, findings
+from ctxsim.widgets.views import diff
 from ctxsim.widgets.views.view import COLOURS, LATER, method, some, stacked
 
 
@@ -45,7 +45,7 @@ class Baseline:
             heading("Added by the dearest read"),
             picture(charts.bars(bars, COLOURS), "Tokens that the dearest read adds, before and after"),
             diff.changes(compare(self._side, side), draft.names),
-            findings.listing("Over budget, or newly found", shown, draft.names),
+            findings.titled_list("Over budget, or newly found", shown, draft.names),
             notes([f"This clears {counted(len(gone), 'finding')}: {', '.join(dict.fromkeys(gone))}."] * bool(gone)),
             _patch(draft),
         )

@@ -44,7 +44,7 @@ def project_of(files, **options):
 
 
 def findings(files, **options):
-    return check(project_of(files, **options), today=TODAY)
+    return check(project_of(files, **options)._inputs, today=TODAY)
 
 
 def short(path):

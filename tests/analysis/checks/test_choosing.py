@@ -51,7 +51,7 @@ def test_one_file_as_it_is_being_typed():
     (found,) = check(typed, only="p/more.md")
     assert (found.code, found.line, found.columns) == ("import-wrong-base", 2, (0, 10))
     assert found.fix.edits == ((2, 1, "docs/a.md", "../docs/a.md"),)
-    assert check(project, only="p/more.md") == check(project, only="not/there.md") == []
+    assert check(project._inputs, only="p/more.md") == check(project, only="not/there.md") == []
 
 
 def test_no_date_expires_without_a_day():

@@ -19,16 +19,16 @@ NEED_EVERY_READ = ("read-budget", "path-budget", "identical-stubs", "repeated-pa
 @pytest.mark.parametrize("case", FIRES, ids=lambda case: case.code)
 def test_a_mistake_gives_one_finding(case):
     project = project_of(case.files, **case.options or {})
-    found = check(project, today=TODAY)
+    found = check(project._inputs, today=TODAY)
     assert [(one.code, f"{short(one.path)}:{one.line} {one.severity}") for one in found] == [(case.code, case.at)]
     assert case.says in found[0].message
 
-    repaired = repair(project, today=TODAY)
+    repaired = repair(project._inputs, today=TODAY)
     assert {short(rewrite.new_path): rewrite.new.decode() for rewrite in repaired.rewrites} == (case.fixed or {})
     assert places(repaired.left) == ([] if case.fixed else places(found))
 
     if case.code not in NEED_EVERY_READ:
-        assert check(project, only=found[0].path, today=TODAY) == found
+        assert check(project._inputs, only=found[0].path, today=TODAY) == found
 
 
 @pytest.mark.parametrize("case", SILENT, ids=lambda case: f"{case.code}: {case.about}")

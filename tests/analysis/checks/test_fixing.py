@@ -87,14 +87,14 @@ def test_among_many_fixes_only_those_that_work_are_offered():
 
 
 def test_two_files_are_not_renamed_to_one_name():
-    repaired = repair(project_of({".claude/rules/a.mdc": "One", ".claude/rules/a.mdx": "Two"}))
+    repaired = repair(project_of({".claude/rules/a.mdc": "One", ".claude/rules/a.mdx": "Two"})._inputs)
     assert [(short(one.path), short(one.new_path)) for one in repaired.rewrites] == [
         (".claude/rules/a.mdc", ".claude/rules/a.md")
     ]
 
 
 def test_each_pattern_of_a_line_is_fixed():
-    repaired = repair(project_of({RULE: "---\npaths: ./a/*.ts, ./b/*.ts\n---\nA", "a/a.ts": "", "b/b.ts": ""}))
+    repaired = repair(project_of({RULE: "---\npaths: ./a/*.ts, ./b/*.ts\n---\nA", "a/a.ts": "", "b/b.ts": ""})._inputs)
     assert (repaired.rewrites[0].new, places(repaired.left)) == (b"---\npaths: a/*.ts, b/*.ts\n---\nA", [])
 
 

@@ -27,7 +27,7 @@ def test_a_report_that_comes_of_a_mistake_is_found_and_no_other(name):
 @pytest.mark.parametrize("name", [name for name in recordings.names("text") if "/token-" in name])
 def test_fixing_comes_to_an_end_and_loses_no_file(name):
     project = recordings.project_of(recordings.load(name), client="2.1.240")
-    repaired = repair(project)
+    repaired = repair(project._inputs)
     after = project.with_files({rewrite.path: rewrite.new for rewrite in repaired.rewrites})
-    assert [one for one in check(after) if one.fix] == []
+    assert [one for one in check(after._inputs) if one.fix] == []
     assert set(after.start().context.paths) >= set(project.start().context.paths)

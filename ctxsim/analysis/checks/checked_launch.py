@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ctxsim import paths
-from ctxsim.analysis.checks.listing import Listing, is_slot
+from ctxsim.analysis.checks.file_index import FileIndex, has_instruction_name
 from ctxsim.analysis.checks.policy import Policy
 from ctxsim.analysis.map.survey import Progress, Survey, survey
 from ctxsim.analysis.names import PathNames
@@ -26,7 +26,7 @@ _PROBE = "ctxsim-probe.txt"
 
 
 @dataclass(frozen=True, eq=False)
-class Instruction:
+class CheckedFile:
     """A file that loads, or that waits for a match."""
 
     path: str
@@ -58,10 +58,10 @@ class Instruction:
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class CheckedLaunch:
     launch: Launch
     fs: FileSystem
-    listing: Listing
+    index: FileIndex
     policy: Policy
     names: PathNames
     only: str | None = None
@@ -92,7 +92,7 @@ class Scene:
     @cached_property
     def whole(self) -> Survey:
         """One read of each file."""
-        return survey(self.conversation, self.progress, self.listing.files)
+        return survey(self.conversation, self.progress, self.index.files)
 
     @cached_property
     def start(self) -> Sequence[Item]:
@@ -103,22 +103,22 @@ class Scene:
         return (*self.conversation.latest.decisions, *self.sample.decisions)
 
     @cached_property
-    def instructions(self) -> Mapping[str, Instruction]:
+    def instructions(self) -> Mapping[str, CheckedFile]:
         """By path: those of the start in order, then the lazy ones."""
-        found: dict[str, Instruction] = {}
+        found: dict[str, CheckedFile] = {}
         for item in self.start:
             if item.path and (source := self.source(item.path)):
                 about = (item.scope, source, item.tokens, True, item.imported_by)
-                found[item.path] = Instruction(item.path, self.real(item.path), *about)
+                found[item.path] = CheckedFile(item.path, self.real(item.path), *about)
         chains = {item.path: item.imported_by for group in self.sample.groups for item in group.items}
         for path, file in self.sample.lazy_files.items():
             if path not in found and (source := self.source(path)):
                 rest = (False, chains.get(path, ()), file.patterns, file.base)
-                found[path] = Instruction(path, self.real(path), file.scope, source, file.tokens, *rest)
+                found[path] = CheckedFile(path, self.real(path), file.scope, source, file.tokens, *rest)
         return found
 
     @cached_property
-    def wanted(self) -> list[Instruction]:
+    def wanted(self) -> list[CheckedFile]:
         """The instruction files to report on, each real file once."""
         by_real = {file.real: file for file in reversed(list(self.instructions.values())) if self.wants(file.path)}
         return list(by_real.values())[::-1]
@@ -127,7 +127,7 @@ class Scene:
     def candidates(self) -> list[str]:
         """Each file that the client meets in this launch, and each that it would look for in another."""
         met = (decision.path for decision in self.decisions if self.fs.is_file(decision.path))
-        return list(dict.fromkeys((*self.instructions, *met, *filter(is_slot, self.listing.related))))
+        return list(dict.fromkeys((*self.instructions, *met, *filter(has_instruction_name, self.index.related))))
 
     @cached_property
     def memory_folders(self) -> list[str]:
@@ -164,7 +164,7 @@ class Scene:
         return self.launch.project_only and not paths.is_within(self.fs.destination(path), self.root)
 
     def may_exist_elsewhere(self, path: str) -> bool:
-        return self.is_unknown(path) or self.listing.may_exist_elsewhere(path)
+        return self.is_unknown(path) or self.index.may_exist_elsewhere(path)
 
     def may_lead_somewhere(self, link: str) -> bool:
         """Whether a link that is broken here may be whole in another clone, or without `--project-only`."""
@@ -183,20 +183,20 @@ class Scene:
     def count(self, text: str) -> int:
         return self.launch.counter.count(text)
 
-    def when(self, file: Instruction) -> str:
+    def when(self, file: CheckedFile) -> str:
         if file.at_start:
             return "in every conversation"
         if file.patterns:
             return "on each match"
         return f"on any read in {self.names(file.folder)}"
 
-    def relaunched(self, launch: Launch) -> "Scene":
+    def relaunched(self, launch: Launch) -> "CheckedLaunch":
         return replace(self, launch=launch, progress=None)
 
-    def changed(self, files: Mapping[str, bytes | None], only: str | None) -> "Scene":
+    def changed(self, files: Mapping[str, bytes | None], only: str | None) -> "CheckedLaunch":
         fs = self.fs.overlaid(files)
-        listing = Listing(fs, self.root) if None in files.values() else self.listing
-        return replace(self, fs=fs, listing=listing, only=only, progress=None)
+        index = FileIndex(fs, self.root) if None in files.values() else self.index
+        return replace(self, fs=fs, index=index, only=only, progress=None)
 
     @cached_property
     def _loaded(self) -> Mapping[str, bool]:
@@ -214,9 +214,9 @@ class Scene:
     def _leads(self) -> list[str]:
         """The files whose folders may lead the engine to what is wanted."""
         only = self.only
-        if only and is_slot(only) and paths.name(only) != "AGENTS.md":
+        if only and has_instruction_name(only) and paths.name(only) != "AGENTS.md":
             return [only]
-        slots = [path for path in self.listing.related if is_slot(path)]
+        slots = [path for path in self.index.related if has_instruction_name(path)]
         if only is None or paths.extension(only) == ".json":
             return slots
         return [only, *(path for path in slots if self.real(path) != path or self._may_import(path))]

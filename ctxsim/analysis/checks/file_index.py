@@ -21,12 +21,12 @@ _SAMPLES = {"fixtures", "__fixtures__", "testdata", "node_modules", "template", 
 _NOT_PACKAGES = {*_SAMPLES, "test", "tests"}
 
 
-def is_slot(path: str) -> bool:
+def has_instruction_name(path: str) -> bool:
     """Whether a file is named as those are that the client looks for."""
     return paths.name(path) in INSTRUCTION_NAMES or "/.claude/rules/" in f"{path}/"
 
 
-class Listing:
+class FileIndex:
     def __init__(self, fs: FileSystem, root: str) -> None:
         self._fs, self._root = fs, root
         self._lowered: dict[str, dict[str, str]] = {}

@@ -2,22 +2,22 @@
 
 from collections.abc import Sequence
 
-from ctxsim.analysis.checks.finding import Finding
 from ctxsim.analysis.names import PathNames
-from ctxsim.api.findings import Findings
+from ctxsim.report.checks.finding import Finding
 from ctxsim.report.html.charts import ORANGE
 from ctxsim.report.html.markup import GREY, RED, Markup, coloured, faint, heading, joined, page, table, tag
 from ctxsim.report.wording import counted
-from ctxsim.widgets.views.view import View
 
 _COLOURS = {"error": RED, "warning": ORANGE, "note": GREY}
 
 
-def view(found: Findings) -> View:
-    return View(page(listing(counted(len(found), "finding"), found, found._names) or heading("No findings")), None)
+def html(found: Sequence[Finding], names: PathNames) -> Markup:
+    """Return the page that Jupyter shows for the result of a check."""
+    return page(titled_list(counted(len(found), "finding"), found, names) or heading("No findings"))
 
 
-def listing(title: str, found: Sequence[Finding], names: PathNames) -> Markup:
+def titled_list(title: str, found: Sequence[Finding], names: PathNames) -> Markup:
+    """Return the findings under a title, or nothing if there are none."""
     return table((title,), [(_entry(finding, names),) for finding in found])
 
 
