@@ -1,15 +1,13 @@
-"""The way up to the widgets, which are imported only when something is to be seen."""
+"""How a result draws itself in Jupyter."""
 
 from abc import ABC, abstractmethod
-from contextlib import AbstractContextManager, nullcontext
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Self
 
 from ctxsim.errors import CtxsimError
 
 if TYPE_CHECKING:
-    from ctxsim.analysis.map.survey import Progress
-    from ctxsim.widgets.views.view import View
+    from ctxsim.report.html.view import View
 
 Record = dict[str, Any]
 
@@ -19,11 +17,16 @@ class Drawn(ABC):
 
     @abstractmethod
     def records(self) -> list[Record]:
-        """Plain rows with the same keys, as `pandas.DataFrame` takes them."""
+        """Return plain rows with the same keys, as `pandas.DataFrame` takes them."""
+
+    def _view(self) -> "View":
+        """Import a module of `report.html`, and return its view of this value."""
+        from ctxsim.widgets.views import view_of
+
+        return view_of(self)
 
     @classmethod
     def _from(cls, plain: object, **more: object) -> Self:
-        """The value of a lower layer, as one of this subclass of its class."""
         drawn = object.__new__(cls)
         vars(drawn).update(vars(plain), **more)
         return drawn
@@ -34,18 +37,6 @@ class Drawn(ABC):
     def _repr_svg_(self) -> str | None:
         chart = self._view().chart
         return chart and str(chart)
-
-    def _view(self) -> "View":
-        from ctxsim.widgets.views import view_of
-
-        return view_of(self)
-
-
-def reporting(progress: "Progress | None", label: str) -> "AbstractContextManager[Progress]":
-    """The caller's own callback, or else a bar."""
-    from ctxsim.widgets.progress import bar
-
-    return nullcontext(progress) if progress else bar(label)
 
 
 def require_widgets() -> None:

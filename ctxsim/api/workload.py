@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Self
@@ -9,7 +10,7 @@ from typing import Self
 from ctxsim import paths
 from ctxsim.analysis import workloads
 from ctxsim.analysis.map.survey import Progress
-from ctxsim.api.drawing import Drawn, Record, reporting
+from ctxsim.api.drawing import Drawn, Record
 from ctxsim.api.options import StrPath
 from ctxsim.api.project import Project
 from ctxsim.api.session import parsed
@@ -17,6 +18,7 @@ from ctxsim.engine.events import Event, Read
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.disk import Disk
 from ctxsim.git import commits
+from ctxsim.report.progress import bar
 from ctxsim.report.wording import counted
 
 Events = Iterable[Event | str]
@@ -126,13 +128,14 @@ class Workload:
             raise CtxsimError("A project in memory has no transcripts: name their files.")
         found = [replaying.find(project, name) for name in transcripts] or replaying.transcripts(project)
         conversations = {}
-        with reporting(None, "Reading transcripts") as report:
+        with bar("Reading transcripts") as report:
             for done, one in enumerate(
                 found or [replaying.find(project)], 1
             ):  # With none, `find` says where it looked.
                 events = replaying.events(project, one.path)
                 conversations[one.session] = [event.with_paths(partial(_from_top, project.root)) for event in events]
-                report(done, len(found))
+                if report:
+                    report(done, len(found))
         return cls(conversations)._described(f"A conversation for each of {counted(len(conversations), 'transcript')}.")
 
     @property
@@ -150,12 +153,13 @@ class Workload:
         if len(counters) > 1:
             raise CtxsimError(f"Tokens by {counters[0]} cannot be compared with tokens by {counters[1]}.")
         costs = {}
-        with reporting(progress, "Playing conversations") as report:
+        with nullcontext(progress) if progress else bar("Playing conversations") as report:
             for number, (name, project) in enumerate(layouts.items()):
                 played = []
                 for one in self._play(project):
                     played.append(one)
-                    report(number * len(self) + len(played), len(layouts) * len(self))
+                    if report:
+                        report(number * len(self) + len(played), len(layouts) * len(self))
                 costs[name] = self._cost(project, played)
         return Footprints(costs)
 

@@ -5,8 +5,9 @@ and each colour reads on white and on black.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
+from itertools import chain, repeat
 from urllib.parse import quote
 
 from ctxsim.analysis.why.answer import printable
@@ -90,8 +91,16 @@ def preformatted(text: str) -> Markup:
     return joined(shown, _more(len(text) - _CHARACTERS, "character"))
 
 
-def table(columns: Sequence[str], rows: Sequence[Sequence[str | int]], limit: int = ROWS) -> Markup:
-    """A column whose title starts with `>` is set to the right, and so is one of numbers."""
+def table(
+    columns: Sequence[str],
+    rows: Sequence[Sequence[str | int]],
+    limit: int = ROWS,
+    attributes: Iterable[Mapping[str, str]] = (),
+) -> Markup:
+    """Return a table of the first `limit` rows. `attributes` are those of each row's element.
+
+    A column is aligned to the right if it holds numbers, or if its title starts with `>`.
+    """
     if not rows:
         return Markup()
     right = [title.startswith(">") or isinstance(cell, int) for title, cell in zip(columns, rows[0], strict=True)]
@@ -104,11 +113,12 @@ def table(columns: Sequence[str], rows: Sequence[Sequence[str | int]], limit: in
             return tag(name, text, style=f"{style};text-align:right;white-space:nowrap")
         return tag(name, tag("div", text, style=f"max-width:{widest}px"), style=f"{style};text-align:left")
 
-    def row(name: str, cells: Iterable[str | int]) -> Markup:
-        return tag("tr", *(cell(name, *pair) for pair in enumerate(cells)), style="background:none")
+    def row(name: str, cells: Iterable[str | int], **own: str) -> Markup:
+        return tag("tr", *(cell(name, *pair) for pair in enumerate(cells)), **own, style="background:none")
 
     head = tag("thead", row("th", (title.removeprefix(">") for title in columns)), style="border:0")
-    body = tag("tbody", *(row("td", cells) for cells in rows[:limit]))
+    marked = zip(rows[:limit], chain(attributes, repeat({})), strict=False)
+    body = tag("tbody", *(row("td", cells, **own) for cells, own in marked))
     style = "width:100%;margin:4px 0 8px;border-collapse:collapse;table-layout:auto;font-size:13px;color:inherit"
     whole = tag("div", tag("table", head, body, style=style), style="overflow-x:auto")
     return joined(whole, _more(len(rows) - limit, "row"))

@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
 
 from ctxsim.analysis.names import PathNames
 from ctxsim.engine.config.setup import Setup
 from ctxsim.engine.items import Item, Kind
 from ctxsim.report.html import charts
-from ctxsim.report.html.markup import Markup
+from ctxsim.report.html.view import View as View
 
 START, LATER, MEMORY = "instructions at the start", "instructions loaded later", "memory"
 FILES, CONVERSATION = "files read", "conversation"
@@ -37,12 +36,6 @@ _SERIES: Mapping[Kind, str] = {
     "read": FILES,
     "attachment": FILES,
 }
-
-
-class View(NamedTuple):
-    html: Markup
-    chart: Markup | None
-    """The SVG that `html` holds as a picture."""
 
 
 def series(item: Item) -> str:
