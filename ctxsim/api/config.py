@@ -1,15 +1,27 @@
 """`ctxsim.toml`, or `[tool.ctxsim]` in `pyproject.toml`, at the top of the repository.
 
-To add a key, add a field with its reader and a default, and a row to docs/configuration.md.
+To add a key, add a field with its reader and a default. A key that is also an option is declared in `options`.
 """
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Annotated, Any
+from types import MappingProxyType
+from typing import Annotated, Any, NamedTuple, cast
 
 from ctxsim import paths
-from ctxsim.api.config_values import Refused, count, flag, list_of, plain, section, table_of, text
+from ctxsim.api.config_values import (
+    Refused,
+    count,
+    keys,
+    list_of,
+    path_inside,
+    plain,
+    readers_of,
+    section,
+    table_of,
+    text,
+)
+from ctxsim.api.options import OPTIONS, Options
 from ctxsim.engine.tables import clients
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.interface import FileSystem
@@ -29,49 +41,34 @@ def _version(value: Any, key: str) -> str:
     return str(value)
 
 
-def _inside(value: Any, key: str) -> str:
-    path = paths.join(native.inner(text(value, key)))
-    if paths.is_absolute(path) or path.partition("/")[0] in ("..", "~"):
-        raise Refused(f'`{key}` must be a path inside the repository, counted from its top, not "{value}".')
-    return path
-
-
-_above_zero = plain("a whole number above 0", lambda value: type(value) is int and value > 0)
 _schema = plain(
     f"{SCHEMA}, the only format that this release of ctxsim reads", lambda value: repr(value) == f"{SCHEMA}"
 )
 
 
-@dataclass(frozen=True)
-class Budgets:
+class Budgets(NamedTuple):
     """In tokens."""
 
     start: Annotated[int | None, count] = None
     read: Annotated[int | None, count] = None
-    paths: Annotated[Mapping[str, int], table_of(count)] = field(default_factory=dict)
+    paths: Annotated[Mapping[str, int], table_of(count)] = MappingProxyType({})
 
 
-@dataclass(frozen=True)
-class Ignore:
+class Ignore(NamedTuple):
     codes: Annotated[tuple[str, ...], list_of(text)] = ()
     paths: Annotated[tuple[str, ...], list_of(text)] = ()
 
 
-@dataclass(frozen=True)
-class Config:
+class Config(NamedTuple):
     schema: Annotated[int, _schema] = SCHEMA
     clients: Annotated[tuple[str, ...], list_of(_version)] = ()
-    launch_folders: Annotated[tuple[str, ...] | None, list_of(_inside)] = None
+    launch_folders: Annotated[tuple[str, ...] | None, list_of(path_inside)] = None
     """From the top of the repository, which is `.`. None if the team has not said where it launches."""
-    approve_imports: Annotated[bool, flag] = False
-    memory_folders: Annotated[tuple[str, ...], list_of(_inside)] = ()
-    window: Annotated[int | None, _above_zero] = None
-    summary_tokens: Annotated[int | None, count] = None
-    hook_outputs: Annotated[Mapping[str, str], table_of(_inside)] = field(default_factory=dict)
-    """Written as the files that hold the samples; `read` gives their text."""
-    mcp_tokens: Annotated[Mapping[str, int], table_of(count)] = field(default_factory=dict)
+    memory_folders: Annotated[tuple[str, ...], list_of(path_inside)] = ()
     budgets: Annotated[Budgets, section(Budgets)] = Budgets()
     ignore: Annotated[tuple[Ignore, ...], list_of(section(Ignore))] = ()
+    options: Options = {}  # noqa: RUF012 (never changed)
+    """Defaults for the options that are not given."""
 
 
 def location(fs: FileSystem, root: str) -> str | None:
@@ -93,8 +90,9 @@ def read(fs: FileSystem, root: str) -> Config:
         else:
             tools = document.get("tool")
             config = _checked(tools.get("ctxsim", {}) if isinstance(tools, dict) else {}, "tool.ctxsim")
-        samples = {match: _sample(fs, root, file) for match, file in config.hook_outputs.items()}
-        return replace(config, hook_outputs=samples)
+        if files := config.options.get("hook_outputs"):
+            config.options["hook_outputs"] = {match: _sample(fs, root, file) for match, file in files.items()}
+        return config
     except Refused as refusal:
         raise CtxsimError(f"{native.outer(path)}: {refusal}") from None
 
@@ -110,7 +108,10 @@ def _checked(table: Any, key: str) -> Config:
     # A later format is named as such, before any of its keys is called unknown.
     if isinstance(table, dict) and "schema" in table:
         _schema(table["schema"], "schema")
-    return section(Config)(table, key)
+    of_options = {name: option.in_config for name, option in OPTIONS.items() if option.in_config}
+    given = keys(readers_of(Config) | of_options)(table, key)
+    options = {name: given.pop(name) for name in of_options if name in given}
+    return Config(**given, options=cast(Options, options))
 
 
 def _parse(data: bytes | None) -> dict[str, Any]:

@@ -1,10 +1,11 @@
-"""Checking the values of a TOML document against frozen dataclasses, whose fields say how each is read."""
+"""Checking the values of a TOML document against named tuples, whose fields say how each is read."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import fields
-from typing import Any, TypeVar, get_args
+from typing import Annotated, Any, TypeVar, get_args, get_origin
 
+from ctxsim import paths
 from ctxsim.errors import suggestion
+from ctxsim.paths import native
 
 T = TypeVar("T")
 Reader = Callable[[Any, str], T]
@@ -27,7 +28,7 @@ def plain(expected: str, fits: Callable[[Any], bool]) -> Reader[Any]:
 flag: Reader[bool] = plain("true or false", lambda value: isinstance(value, bool))
 text: Reader[str] = plain("a string", lambda value: isinstance(value, str))
 count: Reader[int] = plain("a whole number, 0 or more", lambda value: type(value) is int and value >= 0)
-number: Reader[float] = plain("a number, 0 or more", lambda value: type(value) in (int, float) and value >= 0)
+above_zero: Reader[int] = plain("a whole number above 0", lambda value: type(value) is int and value > 0)
 _list = plain("a list", lambda value: isinstance(value, list))
 _table = plain("a table", lambda value: isinstance(value, dict))
 
@@ -41,18 +42,34 @@ def table_of(item: Reader[T]) -> Reader[Mapping[str, T]]:
     return lambda value, key: {name: item(each, f'{key}."{name}"') for name, each in _table(value, key).items()}
 
 
-def section(kind: type[T]) -> Reader[T]:
-    """A table with a key for each field of the dataclass `kind`, which is typed `Annotated[TYPE, READER]`."""
+def path_inside(value: Any, key: str) -> str:
+    path = paths.join(native.inner(text(value, key)))
+    if paths.is_absolute(path) or path.partition("/")[0] in ("..", "~"):
+        raise Refused(f'`{key}` must be a path inside the repository, counted from its top, not "{value}".')
+    return path
 
-    def read(value: Any, key: str) -> T:
-        readers = {field.name: get_args(field.type)[1] for field in fields(kind)}  # type: ignore[arg-type]
+
+def readers_of(kind: type) -> dict[str, Reader[Any]]:
+    """Return the reader of each field that is typed `Annotated[TYPE, READER]`."""
+    annotations = kind.__annotations__.items()
+    return {name: get_args(declared)[1] for name, declared in annotations if get_origin(declared) is Annotated}
+
+
+def keys(readers: Mapping[str, Reader[Any]]) -> Reader[dict[str, Any]]:
+    """A table that may have a key for each of `readers`."""
+
+    def read(value: Any, key: str) -> dict[str, Any]:
         prefix = f"{key}." if key else ""
         for name in _table(value, key):
             if name not in readers:
                 raise Refused(f"there is no key `{prefix}{name}`; {suggestion(name, readers)}")
-        return kind(**{name: readers[name](each, prefix + name) for name, each in value.items()})
+        return {name: readers[name](each, prefix + name) for name, each in value.items()}
 
     return read
+
+
+def section(kind: type[T]) -> Reader[T]:
+    return lambda value, key: kind(**keys(readers_of(kind))(value, key))
 
 
 def _shown(value: Any) -> str:

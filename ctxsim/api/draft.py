@@ -92,7 +92,7 @@ class Draft:
         is_undone = text.removesuffix(f"[{table}]\n").strip() == (Draft(self.base).text(path) or "").strip()
         draft = self.without(path) if is_undone else self.with_text(path, text)
         with suppress(CtxsimError):
-            if vars(draft.project._inputs.config.budgets) == {**vars(budgets), name: tokens}:
+            if draft.project._inputs.config.budgets._asdict() == {**budgets._asdict(), name: tokens}:
                 return draft
         raise CtxsimError(f"{self.names(path)} does not hold its budgets under `[{table}]`: edit its text instead.")
 

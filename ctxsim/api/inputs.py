@@ -5,7 +5,7 @@ from functools import cached_property
 from ctxsim import paths
 from ctxsim.analysis.names import PathNames
 from ctxsim.api import config
-from ctxsim.api.options import Options, StrPath, configured, launch
+from ctxsim.api.options import Options, StrPath, launch, merged
 from ctxsim.api.tree import Files, Tree, contents
 from ctxsim.engine.config import repository
 from ctxsim.engine.config.launch import Launch
@@ -35,7 +35,8 @@ class Inputs:
 
     @cached_property
     def launch(self) -> Launch:
-        return configured(self.given, self.options, self.config)
+        configured = self.config.options
+        return launch(self.given.folder, merged(configured, self.options)) if configured else self.given
 
     @cached_property
     def conversation(self) -> Conversation:

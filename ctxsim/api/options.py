@@ -1,14 +1,17 @@
-"""How the client is launched, as users give it."""
+"""The options of a launch. Each is declared once, in `Options`.
+
+Its keyword in Python, its flag and help on the command line, and its key in ctxsim.toml all follow from that.
+"""
 
 import os
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import TypedDict, get_args
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Annotated, Any, NamedTuple, TypedDict, get_args
 
 from ctxsim import tokens
-from ctxsim.api.config import Config
+from ctxsim.api import config_values as values
+from ctxsim.api.version import CLIENT_VERSIONS
 from ctxsim.engine.config import arguments
-from ctxsim.engine.config.assumptions import Assumptions, Injector, injectors
+from ctxsim.engine.config.assumptions import PRESETS, Assumptions, Injector, injectors
 from ctxsim.engine.config.launch import Launch
 from ctxsim.engine.tables import clients
 from ctxsim.engine.tables.clients import Mode
@@ -18,33 +21,127 @@ from ctxsim.paths import native
 StrPath = str | os.PathLike[str]
 
 
+class Option(NamedTuple):
+    help: str
+    placeholder: str | None = None
+    """What follows its flag. None for a flag that stands alone."""
+    parse: Callable[[str, Any], Any] | None = None
+    """Takes the flag and what was typed, and returns the value. Without it, the value is the text."""
+    repeats: bool = False
+    has_flag: bool = True
+    suggestions: Sequence[str] = ()
+    """What a shell completes."""
+    in_config: values.Reader[Any] | None = None
+    """How ctxsim.toml gives it, if it can."""
+
+
+def token_count(flag: str, text: str) -> int:
+    digits = text.lower().replace(",", "")
+    factor = {"k": 1_000, "m": 1_000_000}.get(digits[-1:])
+    try:
+        return int(digits[:-1]) * factor if factor else int(digits)
+    except ValueError:
+        raise CtxsimError(f"{flag} takes a whole number of tokens, such as 12000 or 200k, not {text!r}.") from None
+
+
+def pairs(flag: str, words: Sequence[str]) -> Iterator[tuple[str, str]]:
+    for word in words:
+        name, _, value = word.rpartition("=")
+        if not (name and value):
+            raise CtxsimError(f"{flag} takes two parts joined by `=`, not {word!r}.")
+        yield name, value
+
+
+def _folder(flag: str, folder: str) -> str:
+    if not os.path.isdir(os.path.expanduser(folder)):
+        raise CtxsimError(f"{flag} names {folder}, which is not a folder.")
+    return folder
+
+
+def _sizes(flag: str, words: Sequence[str]) -> dict[str, int]:
+    return {name: token_count(flag, size) for name, size in pairs(flag, words)}
+
+
+def _samples(flag: str, words: Sequence[str]) -> dict[str, str]:
+    samples = {}
+    for match, file in pairs(flag, words):
+        try:
+            with open(file, encoding="utf-8-sig", errors="replace") as opened:
+                samples[match] = opened.read()
+        except OSError as error:
+            raise CtxsimError(f"{flag} names {file}, which cannot be read: {str(error.strerror).lower()}.") from None
+    return samples
+
+
 class Options(TypedDict, total=False):
-    client: str | None
-    """A version of Claude Code. The default is the newest recorded one."""
-    mode: Mode
-    counter: str
-    home: StrPath
-    managed_dir: StrPath
-    env: Mapping[str, str]
-    """The client's environment variables."""
-    args: Sequence[str]
-    """The client's own arguments."""
-    approve_imports: bool
-    project_only: bool
-    window: int
-    """In tokens. The default is that of the client's default model."""
-    auto_compact: bool
-    summary_tokens: int
-    hook_outputs: Mapping[str, str]
-    """What hooks print, by a part of the command or by the event's name."""
-    mcp_tokens: Mapping[str, int]
-    inject: Sequence[str | Injector]
+    client: Annotated[
+        str | None,
+        Option(f"the version of Claude Code (default: {CLIENT_VERSIONS[-1]})", "VERSION", suggestions=CLIENT_VERSIONS),
+    ]
+    mode: Annotated[Mode, Option("how it is run (default: terminal)", "{terminal,print}", suggestions=get_args(Mode))]
+    counter: Annotated[
+        str, Option("estimate (default), claude or tiktoken:ENCODING", "NAME", suggestions=("estimate", "claude"))
+    ]
+    home: Annotated[StrPath, Option("the user's home folder", "DIR", _folder)]
+    managed_dir: Annotated[StrPath, Option("the folder of managed policy", "DIR", _folder)]
+    env: Annotated[Mapping[str, str], Option("Claude Code's environment variables", has_flag=False)]
+    args: Annotated[Sequence[str], Option("Claude Code's own arguments", has_flag=False)]
+    approve_imports: Annotated[bool, Option("as if outside imports had been approved", in_config=values.flag)]
+    project_only: Annotated[bool, Option("only what every clone of the repository has")]
+    window: Annotated[
+        int,
+        Option("the context window, such as 200k", "TOKENS", token_count, in_config=values.above_zero),
+    ]
+    auto_compact: Annotated[bool, Option("compact when the window is full")]
+    summary_tokens: Annotated[
+        int, Option("the size of a compaction's summary", "TOKENS", token_count, in_config=values.count)
+    ]
+    hook_outputs: Annotated[
+        Mapping[str, str],
+        Option(
+            "what hooks with MATCH in their command print",
+            "MATCH=FILE",
+            _samples,
+            repeats=True,
+            in_config=values.table_of(values.path_inside),
+        ),
+    ]
+    mcp_tokens: Annotated[
+        Mapping[str, int],
+        Option(
+            "the size of an MCP server's tools",
+            "NAME=TOKENS",
+            _sizes,
+            repeats=True,
+            in_config=values.table_of(values.count),
+        ),
+    ]
+    inject: Annotated[
+        Sequence[str | Injector],
+        Option("a model of a memory system, or start+prompt:5x200", "PRESET", repeats=True, suggestions=tuple(PRESETS)),
+    ]
+
+
+OPTIONS: Mapping[str, Option] = {name: get_args(declared)[1] for name, declared in Options.__annotations__.items()}
+_ODD_FLAGS = {"hook_outputs": "--hook-output"}
+FLAGS = {
+    name: _ODD_FLAGS.get(name, f"--{name.replace('_', '-')}") for name, option in OPTIONS.items() if option.has_flag
+}
+
+
+def merged(configured: Options, given: Options) -> Options:
+    """Return the options that were given, and the configuration's for the rest. Tables are joined key by key."""
+    options: dict[str, Any] = {**configured, **given}
+    for name, table in configured.items():
+        if isinstance(table, Mapping):
+            options[name] = {**table, **options[name]}
+    return Options(**options)  # type: ignore[typeddict-item]
 
 
 def launch(folder: str, options: Options) -> Launch:
     for name in options:
-        if name not in Options.__annotations__:
-            raise TypeError(f"There is no option {name!r}; {suggestion(name, Options.__annotations__)}")
+        if name not in OPTIONS:
+            raise TypeError(f"There is no option {name!r}; {suggestion(name, OPTIONS)}")
     mode = options.get("mode", "terminal")
     if mode not in get_args(Mode):
         raise CtxsimError(f"There is no mode {mode!r}; {suggestion(mode, get_args(Mode))}")
@@ -64,25 +161,16 @@ def launch(folder: str, options: Options) -> Launch:
         approve_imports=options.get("approve_imports", False),
         project_only=options.get("project_only", False),
         remark=remark,
-        assumed=_assumptions(options, Config()),
+        assumed=_assumptions(options),
     )
 
 
-def configured(given: Launch, options: Options, config: Config) -> Launch:
-    """What was given, and the configuration's defaults for the rest."""
-    approved = options.get("approve_imports", config.approve_imports)
-    return replace(given, approve_imports=approved, assumed=_assumptions(options, config))
-
-
-def _assumptions(options: Options, config: Config) -> Assumptions:
-    assumed = Assumptions(
-        window=options.get("window", config.window),
-        auto_compact=options.get("auto_compact", False),
-        summary_tokens=options.get("summary_tokens", config.summary_tokens),
-        hook_outputs={**config.hook_outputs, **options.get("hook_outputs", {})},
-        mcp_tokens={**config.mcp_tokens, **options.get("mcp_tokens", {})},
-        injectors=tuple(injector for given in options.get("inject", ()) for injector in injectors(given)),
-    )
+def _assumptions(options: Options) -> Assumptions:
+    """An option that has the name of a field of `Assumptions` reaches the engine as it is."""
+    given: dict[str, Any] = {name: value for name, value in options.items() if name in Assumptions._fields}
+    copied = {name: dict(value) if isinstance(value, Mapping) else value for name, value in given.items()}
+    models = tuple(injector for model in options.get("inject", ()) for injector in injectors(model))
+    assumed = Assumptions(injectors=models)._replace(**copied)
     if assumed.window is not None and assumed.window < 1:
         raise CtxsimError(f"The window must be at least 1 token, not {assumed.window}.")
     if min([assumed.summary_tokens or 0, *assumed.mcp_tokens.values()]) < 0:

@@ -1,29 +1,10 @@
-"""The `ctxsim` command: choosing a subcommand, and turning errors into a sentence and an exit status."""
+"""The `ctxsim` command: running a subcommand, and turning errors into a sentence and an exit status."""
 
 import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
-
-from ctxsim.cli import common
-from ctxsim.cli.output import complain
-from ctxsim.errors import CtxsimError
-
-COMMANDS = {
-    "show": "what is in context at the start, and after reading some files",
-    "run": "the timeline of a sequence of events, or of a scenario",
-    "why": "why a file, a line or a phrase is in context, or why not",
-    "check": "mistakes in the set-up, and budgets",
-    "map": "for every file of the repository, what reading it loads and costs",
-    "diff": "what a change, or a client upgrade, does to context",
-    "replay": "the timeline of a real conversation, from its transcript",
-    "verify": "the simulation against your installed Claude Code",
-    "serve": "the language server, for editors",
-    "completion": "a completion script for your shell",
-}
-"""Each has a module of its name in `commands`, imported only when it is used."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -34,9 +15,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         status = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
-    except CtxsimError as error:
-        complain(str(error))
-        return 2
     except BrokenPipeError:
         # Python would flush the closed pipe again on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -46,30 +24,20 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def parser_of(name: str | None) -> common.Parser:
-    command = import_module(f"ctxsim.cli.commands.{name or 'show'}")
-    parser = common.Parser(f"ctxsim {name}" if name else "ctxsim", command.__doc__ or "")
-    if name is None:
-        listing = "".join(f"\n  {word:<11} {summary}" for word, summary in COMMANDS.items())
-        parser.description = f"Simulate what Claude Code loads into context.\n\ncommands (default: show):{listing}"
-    command.describe(parser)
-    common.add_options(parser)
-    parser.set_defaults(run=command.run)
-    return parser
-
-
 def _run(words: list[str]) -> int:
-    divide = words.index("--") if "--" in words else len(words)
-    own, client_arguments = words[:divide], words[divide + 1 :]
-    options = parser_of(_take_command(own)).parse_intermixed_args(own)
-    options.client_arguments = client_arguments
-    status: int = options.run(options)
+    """Nothing of ctxsim is imported before this, so that `--version`, which editors ask first, is quick."""
+    if words == ["--version"]:
+        from ctxsim.api.version import version_line
+
+        print(version_line())
+        return 0
+    from ctxsim.api.values import CtxsimError
+    from ctxsim.cli import output, parsing
+
+    try:
+        options = parsing.parse(words)
+        status: int = options.run(options)
+    except CtxsimError as error:
+        output.complain(str(error))
+        return 2
     return status
-
-
-def _take_command(words: list[str]) -> str | None:
-    """Remove the command from `words`. It is the first one that is neither an option nor an option's value."""
-    for index, word in enumerate(words):
-        if not word.startswith("-") and (index == 0 or words[index - 1] not in common.TAKE_VALUES):
-            return words.pop(index) if word in COMMANDS else None
-    return None

@@ -1,31 +1,19 @@
-"""The table of the timeline view: one row for each thing in context."""
+"""The table of `show` and `run`: one line for each row of the report, with a bar for its size."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from ctxsim.analysis.names import PathNames
 from ctxsim.cli.output import Line, Span, cells, paragraph, width, wrapped
-from ctxsim.engine.items import Item
-from ctxsim.report import labels
+from ctxsim.report.rows import Row
 
 BAR = 8
-_COLUMNS = "{:<8}{:<8}{:>5}{:>8}"
+_COLUMNS = "{:<8}{:<8}{:>5} {:>7}"
 _FIGURES = len(_COLUMNS.format("", "", "", ""))
-_REASONS = {
-    "session_start": "start",
-    "nested_traversal": "nested",
-    "path_glob_match": "paths",
-    "include": "import",
-    "system_prompt": "system",
-    "preloaded": "preload",
-    "memory_limit": "limit",
-}
 _SCOPE_STYLES = {"managed": "red", "user": "magenta", "project": "cyan", "local": "yellow", "auto_memory": "green"}
+_SIGNS = {"added": ("+", "green"), "kept": ("=", ""), "dropped": ("-", "red")}
 
 
-@dataclass(frozen=True)
-class Table:
-    names: PathNames
+class Table(NamedTuple):
     largest: int
     """The tokens that fill a bar."""
     indent: int = 0
@@ -35,19 +23,17 @@ class Table:
         return width() - self.indent - _FIGURES - BAR - 2
 
     def heading(self, title: str) -> Iterator[Line]:
-        return self._row("", (title, "bold"), [(_COLUMNS.format("scope", "reason", "lines", "tokens"), "dim")])
+        return self._line("", (title, "bold"), [(_COLUMNS.format("scope", "reason", "lines", "tokens"), "dim")])
 
-    def item(self, item: Item, sign: str = " ") -> Iterator[Line]:
-        depth = len(item.imported_by) if item.reason == "include" else 0
-        margin = f"{sign} " + ("  " * (depth - 1) + "└ " if depth else "")
-        style = _SCOPE_STYLES.get(item.scope or "", "blue")
-        scope = (item.scope or "").removeprefix("auto_")
-        tokens = f"{item.tokens:,}" if item.size_known else f"{item.tokens:,}+?" if item.tokens else "?"
-        reason = "hook" if item.kind == "hook" else _REASONS.get(item.reason, item.reason)
-        figures = _COLUMNS.format(scope, reason[:8], item.lines or "", tokens)
-        bar = self._bar(item.tokens) if sign != "-" else ""
-        label = (labels.label(item, self.names), {"-": "red", "+": "green"}.get(sign, ""))
-        return self._row(margin, label, [(figures[:8], style), figures[8:], (bar and f" {bar}", style)])
+    def row(self, row: Row, *, is_start: bool) -> Iterator[Line]:
+        sign, label_style = (" ", "") if is_start else _SIGNS[row.fate]
+        margin = f"{sign} " + ("  " * (row.depth - 1) + "└ " if row.depth else "")
+        style, scope = _SCOPE_STYLES.get(row.scope or "", "blue"), (row.scope or "").removeprefix("auto_")
+        figures = _COLUMNS.format(scope, row.reason[:8], row.lines or "", str(row.size))
+        bar = self._bar(row.size.tokens) if row.fate != "dropped" and len(figures) == _FIGURES else ""
+        yield from self._line(margin, (row.label, label_style), [(figures[:8], style), figures[8:], (f" {bar}", style)])
+        if row.remark:
+            yield from paragraph(row.remark, "yellow" if row.is_warning else "dim", self.indent + 4)
 
     def total(self, label: str, tokens: str, style: str = "bold") -> Iterator[Line]:
         room = self._room + _FIGURES - len(tokens) - 2
@@ -57,7 +43,7 @@ class Table:
         yield [" " * (self.indent + 2), (last + " " * (room + 1 - cells(last)) + tokens, style)]
 
     def pair(self, label: str, remark: str, tokens: str) -> Iterator[Line]:
-        """A label with a remark beside it, or under it if there is no room."""
+        """Lay out a label with a remark beside it, or under it if there is no room."""
         column = max(self._room - 1, cells(label) + 2)
         spare = self._room + _FIGURES - 1 - column - cells(remark) - len(tokens)
         if spare > 0:
@@ -66,7 +52,11 @@ class Table:
             yield from self.total(label, tokens, "")
             yield from paragraph(remark, "dim", 4)
 
-    def _row(self, margin: str, label: tuple[str, str], figures: list[Span]) -> Iterator[Line]:
+    def bullet(self, text: str, style: str) -> Iterator[Line]:
+        first, *rest = paragraph(text, style, self.indent + 2)
+        yield from ([" " * self.indent, ("· ", style), *first[1:]], *rest)
+
+    def _line(self, margin: str, label: tuple[str, str], figures: list[Span]) -> Iterator[Line]:
         """A label that is too long for its column gets lines of its own, so that no path is shortened."""
         text, style = label
         start, spare = " " * self.indent + margin, self._room - len(margin) - cells(text)

@@ -9,7 +9,7 @@ from ctxsim.analysis.why.history import LastChange, State
 from ctxsim.analysis.why.phrases import Hit
 from ctxsim.engine.config.launch import Launch
 from ctxsim.formats.document import Document, Model
-from ctxsim.formats.timeline import Place
+from ctxsim.formats.timeline import PlaceJson, place_json
 from ctxsim.paths.native import outer
 
 
@@ -21,7 +21,7 @@ class _Answer(Model):
     reason: str
     """One of the words in the manual. More may be added."""
     message: str
-    chain: list[Place]
+    chain: list[PlaceJson]
     """The files and lines behind it, outermost first."""
     certain: bool
     """False where equal modification times decide it."""
@@ -32,7 +32,7 @@ class _Answer(Model):
 def _fields(why: Answered) -> dict[str, Any]:
     return {name: getattr(why, name) for name in _Answer.model_fields} | {
         "path": outer(why.path),
-        "chain": [*map(Place.of, why.chain)],
+        "chain": [*map(place_json, why.chain)],
         "loads_after": [str(event.with_paths(outer)) for event in why.loads_after],
     }
 

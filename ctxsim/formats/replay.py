@@ -7,8 +7,8 @@ from typing import Any
 
 from ctxsim.analysis.names import PathNames
 from ctxsim.engine.config.setup import Setup
-from ctxsim.formats import timeline
 from ctxsim.formats.document import Document, Model
+from ctxsim.formats.timeline import ItemJson, StepFiguresJson, item_json, step_figures_json
 from ctxsim.paths.native import outer
 from ctxsim.report.reasons import clause
 from ctxsim.transcripts import steps as moments
@@ -16,13 +16,13 @@ from ctxsim.transcripts import store, usage
 from ctxsim.transcripts.findings import Findings
 
 
-class ReplayItem(timeline.Item):
+class ReplayItem(ItemJson):
     inferred: bool
     """The log does not show it: only the simulation says that it is there."""
 
 
-class ReplayStep(timeline.Step):
-    context: list[ReplayItem]  # type: ignore[assignment]
+class ReplayStep(StepFiguresJson):
+    context: list[ReplayItem]
     """In a long conversation, one item whose reason is `earlier` stands for the older prompts and results."""
     time: str | None
     inferred: bool
@@ -32,7 +32,7 @@ class ReplayStep(timeline.Step):
     """A compaction that the client began by itself."""
     absent: list[str]
     """For a write or an edit: the instructions for its file that the model did not have when it made the call."""
-    subagent: list["ReplayStep"] | None  # type: ignore[assignment]
+    subagent: list["ReplayStep"] | None
 
 
 class Difference(Model):
@@ -180,22 +180,19 @@ def pieces(
 def _steps(steps: Iterable[moments.Moment]) -> Iterator[str]:
     yield "["
     for number, moment in enumerate(steps):
-        yield f'{"," * bool(number)}\n{{{_fields(_step(moment), exclude={"subagent"})}, "subagent": '
+        yield f'{"," * bool(number)}\n{{{json.dumps(_step(moment))[1:-1]}, "subagent": '
         yield from ["null"] if moment.subagent is None else _steps(moment.subagent)
         yield "}"
     yield "]"
 
 
-def _step(moment: moments.Moment) -> ReplayStep:
-    plain = timeline.Step.of(moment.step)
+def _step(moment: moments.Moment) -> dict[str, Any]:
+    """Return all of a `ReplayStep` but its subagent."""
     own: dict[str, Any] = {name: getattr(moment, name) for name in ("time", "inferred", "failed", "automatic")}
     own["absent"] = list(map(outer, moment.absent))
-    own["context"] = [
-        ReplayItem(**vars(written), inferred=moment.is_inferred(item))
-        for written, item in zip(plain.context, moment.step.context, strict=True)
-    ]
-    return ReplayStep(**vars(plain) | own)
+    own["context"] = [{**item_json(item), "inferred": moment.is_inferred(item)} for item in moment.step.context]
+    return {**step_figures_json(moment.step), **own}
 
 
-def _fields(model: Model, exclude: set[str] | None = None) -> str:
-    return json.dumps(model.model_dump(by_alias=True, exclude=exclude))[1:-1]
+def _fields(model: Model) -> str:
+    return json.dumps(model.model_dump(by_alias=True))[1:-1]

@@ -4,37 +4,37 @@ import json
 import sys
 from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict, TypeAdapter, with_config
 
 from ctxsim.formats.answers import Matches, Why
 from ctxsim.formats.cost_map import Map
 from ctxsim.formats.diff import Diff
-from ctxsim.formats.document import Document
 from ctxsim.formats.findings import Findings
 from ctxsim.formats.replay import Replay, Transcripts, Usage
-from ctxsim.formats.run import Run
-from ctxsim.formats.timeline import Timeline
+from ctxsim.formats.timeline import RunJson, TimelineJson
 from ctxsim.formats.verification import Verification
 from ctxsim.scenarios.scenario import Scenario
 
-MODELS: dict[str, type[BaseModel]] = {
+MODELS: dict[str, type] = {
     "check": Findings,
     "diff": Diff,
     "map": Map,
     "replay": Replay,
     "replay-all": Usage,
     "replay-list": Transcripts,
-    "run": Run,
+    "run": RunJson,
     "scenario": Scenario,
-    "timeline": Timeline,
+    "timeline": TimelineJson,
     "verification": Verification,
     "why": Why,
     "why-text": Matches,
 }
 
 
-def schema(model: type[BaseModel]) -> str:
-    body = model.model_json_schema(mode="serialization" if issubclass(model, Document) else "validation")
+def schema(model: type) -> str:
+    if not issubclass(model, BaseModel):
+        model = with_config(ConfigDict(use_attribute_docstrings=True))(model)
+    body = TypeAdapter(model).json_schema(mode="validation" if model is Scenario else "serialization")
     return json.dumps({"$schema": "https://json-schema.org/draft/2020-12/schema", **body}, indent=1) + "\n"
 
 

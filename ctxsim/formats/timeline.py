@@ -1,24 +1,25 @@
-"""The JSON of `show` and `run`."""
+"""The JSON of `show` and `run`. These are plain dicts, so that printing one does not wait for pydantic's import."""
 
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Literal, cast
 
-from ctxsim.engine import decisions, items
-from ctxsim.engine.context import Step as Played
+from typing_extensions import TypedDict  # pydantic cannot make a schema from that of Python 3.11
+
+from ctxsim.analysis.prices import Cost
+from ctxsim.engine.context import Step
 from ctxsim.engine.conversation.conversation import Conversation
-from ctxsim.formats.document import Document, Model
+from ctxsim.engine.decisions import Decision, Place
+from ctxsim.engine.items import Item, Scope
 from ctxsim.paths.native import outer
 
 
-class Place(Model):
+class PlaceJson(TypedDict):
     path: str
     line: int | None
 
-    @classmethod
-    def of(cls, place: decisions.Place) -> "Place":
-        return cls(path=outer(place.path), line=place.line)
 
-
-class Item(Model):
+class ItemJson(TypedDict):
     kind: str
     """`instructions`, `attachment`, or one of the other kinds in the manual. More may be added."""
     path: str | None
@@ -26,36 +27,25 @@ class Item(Model):
     """Null for the model's own writes, and where the text is unknown."""
     tokens: int
     reason: str
-    scope: items.Scope | None
+    scope: Scope | None
     cut: bool
     size_known: bool
     certain: bool
     """False where equal modification times decide whether a compaction brings it back."""
-    imported_by: list[Place]
+    imported_by: list[PlaceJson]
     name: str | None
     """Of a skill, agent, style, server, flag or injector. For a hook, its command."""
 
-    @classmethod
-    def of(cls, item: items.Item) -> "Item":
-        plain: dict[str, Any] = {name: getattr(item, name) for name in cls.model_fields}
-        plain.update(path=item.path and outer(item.path), imported_by=list(map(Place.of, item.imported_by)))
-        return cls(**plain)
 
-
-class Decision(Model):
+class DecisionJson(TypedDict):
     path: str
     loaded: bool
     reason: str
     detail: str
-    chain: list[Place]
-
-    @classmethod
-    def of(cls, made: decisions.Decision) -> "Decision":
-        chain = list(map(Place.of, made.chain))
-        return cls(path=outer(made.path), loaded=made.loaded, reason=made.reason, detail=made.detail, chain=chain)
+    chain: list[PlaceJson]
 
 
-class Budget(Model):
+class BudgetJson(TypedDict):
     """`total` is the sum of the four before it."""
 
     overhead: int
@@ -68,7 +58,7 @@ class Budget(Model):
     share: float
 
 
-class Cost(Model):
+class CostJson(TypedDict):
     """Of input only, in the unit of the prices."""
 
     turns: int
@@ -78,7 +68,7 @@ class Cost(Model):
     at_least: bool
 
 
-class Step(Model):
+class StepFiguresJson(TypedDict):
     event: str
     """`start`, or the event as it is typed, with an absolute path."""
     tokens: int
@@ -86,54 +76,118 @@ class Step(Model):
     at_least: bool
     """Whether an item's size is unknown."""
     overhead: int
-    """The client's own system prompt, tools and wrapping, which `tokens` leaves out."""
-    budget: Budget
-    context: list[Item]
+    """Claude Code's own system prompt, tools and wrapping, which `tokens` leaves out."""
+    budget: BudgetJson
     notes: list[str]
-    decisions: list[Decision] | None
-    """With `--all`: each candidate that the step loaded or passed over."""
-    subagent: list["Step"] | None
-
-    @classmethod
-    def of(cls, step: Played, *, with_decisions: bool = False) -> "Step":
-        inner = None if step.subagent is None else [cls.of(one, with_decisions=with_decisions) for one in step.subagent]
-        return cls(
-            event=str(step.event.with_paths(outer)) if step.event else "start",
-            tokens=step.context.tokens,
-            at_least=step.context.at_least,
-            overhead=step.context.overhead,
-            budget=Budget.model_validate(step.context.budget, from_attributes=True),
-            context=list(map(Item.of, step.context)),
-            notes=list(step.notes),
-            decisions=list(map(Decision.of, step.decisions)) if with_decisions else None,
-            subagent=inner,
-        )
+    decisions: list[DecisionJson] | None
+    """With `--all`: everything that the step loaded or skipped."""
 
 
-class WaitingRule(Model):
+class StepJson(StepFiguresJson):
+    context: list[ItemJson]
+    subagent: list["StepJson"] | None
+
+
+class WaitingRuleJson(TypedDict):
     path: str
     patterns: list[str]
     tokens: int
 
 
-class Timeline(Document):
+class TimelineJson(TypedDict):
+    schema: Literal[1]
+    client: str
+    """The recorded version that was simulated."""
+    counter: str
+    """What counted the tokens."""
     mode: str
-    steps: list[Step]
-    waiting: list[WaitingRule]
-    """The path rules that the client has met, and that are not in context after the last step."""
-    cost: Cost | None = None
+    steps: list[StepJson]
+    waiting: list[WaitingRuleJson]
+    """The path rules that Claude Code has found, and that are not in context after the last step."""
+    cost: CostJson | None
     """With `--prices`."""
 
-    @classmethod
-    def of(cls, conversation: Conversation, *, with_decisions: bool = False) -> "Timeline":
-        launch = conversation.state.setup.launch
-        return cls(
-            client=launch.client.version,
-            counter=launch.counter.name,
-            mode=launch.mode,
-            steps=[Step.of(step, with_decisions=with_decisions) for step in conversation.history],
-            waiting=[
-                WaitingRule(path=outer(rule.path), patterns=rule.written_patterns, tokens=rule.tokens)
-                for rule in conversation.waiting()
-            ],
-        )
+
+class ExpectationJson(TypedDict):
+    step: int
+    """Its index in `steps`."""
+    claim: str
+    passed: bool
+    message: str
+    """Why it fails. Empty if it passes."""
+
+
+class RunJson(TimelineJson):
+    expectations: list[ExpectationJson]
+    """One for each claim of the scenario's `expect` entries."""
+
+
+def place_json(place: Place) -> PlaceJson:
+    return {"path": outer(place.path), "line": place.line}
+
+
+def item_json(item: Item) -> ItemJson:
+    return {
+        "kind": item.kind,
+        "path": item.path and outer(item.path),
+        "text": item.text,
+        "tokens": item.tokens,
+        "reason": str(item.reason),
+        "scope": item.scope,
+        "cut": item.cut,
+        "size_known": item.size_known,
+        "certain": item.certain,
+        "imported_by": list(map(place_json, item.imported_by)),
+        "name": item.name,
+    }
+
+
+def step_figures_json(step: Step, *, with_decisions: bool = False) -> StepFiguresJson:
+    context, budget = step.context, step.context.budget
+    return {
+        "event": str(step.event.with_paths(outer)) if step.event else "start",
+        "tokens": context.tokens,
+        "at_least": context.at_least,
+        "overhead": context.overhead,
+        "budget": cast(BudgetJson, {name: getattr(budget, name) for name in BudgetJson.__annotations__}),
+        "notes": list(step.notes),
+        "decisions": list(map(_decision_json, step.decisions)) if with_decisions else None,
+    }
+
+
+def step_json(step: Step, *, with_decisions: bool = False) -> StepJson:
+    inner = None if step.subagent is None else [step_json(one, with_decisions=with_decisions) for one in step.subagent]
+    figures = step_figures_json(step, with_decisions=with_decisions)
+    return {**figures, "context": list(map(item_json, step.context)), "subagent": inner}
+
+
+def timeline_json(
+    conversation: Conversation, cost: Cost | None = None, *, with_decisions: bool = False
+) -> TimelineJson:
+    launch = conversation.state.setup.launch
+    return {
+        "schema": 1,
+        "client": launch.client.version,
+        "counter": launch.counter.name,
+        "mode": launch.mode,
+        "steps": [step_json(step, with_decisions=with_decisions) for step in conversation.history],
+        "waiting": [
+            {"path": outer(rule.path), "patterns": rule.written_patterns, "tokens": rule.tokens}
+            for rule in conversation.waiting()
+        ],
+        "cost": cast(CostJson, asdict(cost)) if cost else None,
+    }
+
+
+def run_json(timeline: TimelineJson, expectations: Iterable[ExpectationJson]) -> RunJson:
+    return {**timeline, "expectations": list(expectations)}
+
+
+def _decision_json(decision: Decision) -> DecisionJson:
+    return {
+        "path": outer(decision.path),
+        "loaded": decision.loaded,
+        "reason": str(decision.reason),
+        "detail": decision.detail,
+        "chain": list(map(place_json, decision.chain)),
+    }

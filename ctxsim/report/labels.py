@@ -81,6 +81,12 @@ def public_label(kind: str, name: str | None, path: str | None, names: PathNames
     return title.format(name=name, path=names(path or ""))
 
 
+def text_title(item: Item, names: PathNames) -> str:
+    """Return the heading above an item's text. A bare path does not say what kind of item it is."""
+    title = label(item, names)
+    return f"{title} ({item.kind})" if KINDS[item.kind].title == "{path}" else title
+
+
 def series(item: Item) -> Series:
     if item.kind != "instructions":
         return KINDS[item.kind].series

@@ -92,6 +92,11 @@ def why_in_context(item: Item, names: PathNames) -> str:
     return clause(item.decision, names)
 
 
+def refusal(decision: Decision, names: PathNames) -> str:
+    """Return why a call fails, for a sentence that has already said that it does."""
+    return decision.detail if decision.reason is Reason.CALL_FAILED else clause(decision, names)
+
+
 def short_reason(item: Item) -> str:
     return "hook" if item.kind == "hook" else _ONE_WORD.get(item.reason, item.reason)
 

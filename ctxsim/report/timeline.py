@@ -57,6 +57,14 @@ class StepReport(NamedTuple):
     overflow: str
     """A sentence, at the step where the context passes the window."""
 
+    @property
+    def total_label(self) -> str:
+        if self.event is not None:
+            return f"{self.change} tokens; now"
+        files = len(self.context.instructions)
+        rest = " and the rest" if len(self.context) > files else ""
+        return (counted(files, "instruction file") if files else "no instruction files") + rest
+
 
 class TimelineReport(NamedTuple):
     heading: Heading
@@ -65,6 +73,12 @@ class TimelineReport(NamedTuple):
     waiting_skills: Sequence[Skipped]
     notes: Sequence[str]
     """Those of all steps, each once."""
+
+    @property
+    def summary(self) -> str:
+        """The answer in a few words."""
+        start, events = f"The context starts with {self.steps[0].total.phrase}", len(self.steps) - 1
+        return f"{start}. After {counted(events, 'step')}: {self.steps[-1].total}." if events else f"{start}."
 
 
 def timeline(conversation: Conversation, steps: Sequence[Step] | None = None) -> TimelineReport:
@@ -88,6 +102,23 @@ def with_subagents(steps: Sequence[StepReport]) -> Iterator[StepReport]:
     for step in steps:
         yield step
         yield from with_subagents(step.subagent)
+
+
+def skipped_line(step: StepReport) -> str:
+    """Return one line for all that a step skips and that a user would have expected."""
+    surprises = [one for one in step.skipped if one.is_surprise]
+    if len(surprises) < 2:
+        return "".join(map(str, surprises))
+    return f"{counted(len(surprises), 'file')} skipped, such as {surprises[0].label}; --all says why"
+
+
+def waiting_line(noun: str, waiting: Sequence[Skipped]) -> str:
+    """Return one line for all the rules, or all the skills, that wait for a file."""
+    if len(waiting) == 1:
+        return f"The {noun} {waiting[0].label} waits for {waiting[0].patterns}."
+    tokens = sum(one.size.tokens for one in waiting if one.size)
+    size = f" ({counted(tokens, 'token')})" if tokens else ""
+    return f"{counted(len(waiting), noun)} wait for a file{size}; --all lists them."
 
 
 def changed_rows(step: Step, before: Context | None, names: PathNames) -> list[Row]:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from ctxsim import Bash, Change, Clear, Compact, Edit, Mention, Project, Read, Resume, Skill, Subagent, Write
 from ctxsim.engine.tables.clients import CLIENTS
-from ctxsim.formats.timeline import Timeline
+from ctxsim.formats.timeline import timeline_json
 from ctxsim.fs.interface import Link
 from tests.support.trees import fingerprint, lay_out
 
@@ -62,7 +62,7 @@ pytestmark = pytest.mark.parametrize("client", [CLIENTS[0].version, CLIENTS[-1].
 
 
 def document(session):
-    return Timeline.of(session._conversation, with_decisions=True).model_dump_json()
+    return timeline_json(session._conversation, with_decisions=True)
 
 
 @quick

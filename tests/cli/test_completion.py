@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from ctxsim.cli.main import COMMANDS
+from ctxsim.cli.commands import COMMANDS
 
 
 @pytest.mark.parametrize(

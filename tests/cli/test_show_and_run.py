@@ -34,14 +34,14 @@ def test_the_view_indents_imports_and_lists_waiting_rules(cli, project):
     out = cli().out
     assert "\n  CLAUDE.md " in out
     assert "\n  └ docs/a.md " in out
-    assert "api/**" in out.partition("Path rules that still wait")[2]
+    assert "The path rule .claude/rules/api.md waits for api/**." in out
 
 
 def test_a_read_shows_what_it_adds(cli, project):
     out = cli("api/x.ts").out
     assert "+ .claude/rules/api.md" in out
     assert "matches api/**" in out
-    assert "still wait" not in out
+    assert "waits for" not in out
 
 
 def test_a_compaction_shows_what_it_loses(cli, project):
@@ -111,7 +111,7 @@ def test_colour_on_a_terminal(project, variables, coloured):
         (["api"], "is a folder"),
         (["chek"], "did you mean `ctxsim check`?"),
         (["-C", "nowhere"], "nowhere does not exist"),
-        (["--client", "new"], "not a client version"),
+        (["--client", "new"], "not a version of Claude Code"),
         (["--counter", "words"], "words"),
         (["--subagent", "rew"], "did you mean `rev`?"),
         (["--window", "big"], "--window"),
@@ -138,7 +138,7 @@ def test_wrong_use_gets_one_sentence(cli, project, words, said):
 
 
 def test_an_unrecorded_version_is_named(cli, project):
-    assert "older than every recorded client" in cli("--client", "2.0.1").out
+    assert "older than every recorded version" in cli("--client", "2.0.1").out
     assert cli("--client", "2.1.241", "--json").json["client"] == "2.1.240"
 
 

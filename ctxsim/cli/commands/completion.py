@@ -10,18 +10,14 @@ import argparse
 import shlex
 from collections.abc import Iterator, Mapping
 
-from ctxsim.cli.main import COMMANDS, parser_of
-from ctxsim.engine import event_words
-from ctxsim.engine.config.assumptions import PRESETS
-from ctxsim.engine.tables.clients import CLIENTS
+from ctxsim.api.options import FLAGS, OPTIONS
+from ctxsim.api.values import event_words
+from ctxsim.cli.commands import COMMANDS
+from ctxsim.cli.parsing import parser_of
 
 _TAKE_EVENTS = ("run", "why", "verify")
 _EVENTS = [f"{name}:" if declared.placeholder else name for name, declared in event_words.WORDS.items()]
-_VALUES = {
-    "--client": [client.version for client in CLIENTS],
-    "--counter": ["estimate", "claude"],
-    "--inject": list(PRESETS),
-}
+_VALUES = {flag: OPTIONS[name].suggestions for name, flag in FLAGS.items()}
 
 # bash splits a word at a colon, so the path of `read:PATH` falls to its own completion of files.
 _BASH = """_ctxsim() {{
@@ -49,7 +45,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    flags = {name: [action for action in parser_of(name)._actions if action.option_strings] for name in COMMANDS}
+    flags = {name: parser_of(name).flags for name in COMMANDS}
     if options.shell == "zsh":
         print("autoload -U +X bashcompinit && bashcompinit")
     print("\n".join(_fish(flags)) if options.shell == "fish" else _bash(flags))
@@ -62,8 +58,8 @@ def _values(action: argparse.Action) -> str:
 
 def _bash(flags: Mapping[str, list[argparse.Action]]) -> str:
     def branch(name: str, words: str) -> str:
-        spelt = " ".join(flag for action in flags[name or "show"] for flag in action.option_strings)
-        return f"    '{name}') flags='{spelt}' words='{words}' ;;"
+        spelled = " ".join(flag for action in flags[name or "show"] for flag in action.option_strings)
+        return f"    '{name}') flags='{spelled}' words='{words}' ;;"
 
     branches = [branch(name, " ".join(_EVENTS) if name in _TAKE_EVENTS else "") for name in flags]
     values: dict[str, list[str]] = {}
@@ -84,10 +80,10 @@ def _fish(flags: Mapping[str, list[argparse.Action]]) -> Iterator[str]:
     yield complete(f"__fish_seen_subcommand_from {' '.join(_TAKE_EVENTS)}", "-a", " ".join(_EVENTS))
     for name, actions in flags.items():
         yield complete(before_a_command, "-a", name, "-d", COMMANDS[name])
-        condition = f"__fish_seen_subcommand_from {name}" + f"; or {before_a_command}" * (name == "show")
+        condition = f"__fish_seen_subcommand_from {name}" + (f"; or {before_a_command}" if name == "show" else "")
         for action in actions:
             flag = action.option_strings[-1]
-            takes = ["-xa", _values(action)] if _values(action) else ["-r"] * (action.nargs != 0)
+            takes = ["-xa", _values(action)] if _values(action) else ["-r"] if action.nargs != 0 else []
             yield complete(
                 condition, "-l" if flag.startswith("--") else "-s", flag.lstrip("-"), *takes, "-d", action.help or ""
             )

@@ -1,10 +1,6 @@
 """Show the timeline of a sequence of events, or of a scenario file.
 The exit status is 1 if one of the scenario's `expect` entries fails.
 
-events:
-  read:PATH  write:PATH  edit:PATH  mention:PATH  touch:PATH  bash:COMMAND
-  skill:NAME  subagent:TYPE  teammate:TYPE  prompt:TEXT  compact  clear  resume
-
 examples:
   ctxsim run read:src/api/users.ts compact
   ctxsim run skill:deploy --budget --turns 50 --prices input=1
@@ -20,10 +16,9 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from ctxsim.api.session import Session
+from ctxsim.api.values import CtxsimError, event_words
 from ctxsim.cli import common, output, timeline
 from ctxsim.cli.output import Line, paragraph
-from ctxsim.engine import event_words
-from ctxsim.errors import CtxsimError
 
 if TYPE_CHECKING:
     from ctxsim.api.expecting import Checked
@@ -34,6 +29,8 @@ def describe(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("words", metavar="EVENT | SCENARIO", nargs="*", help="events may also follow a scenario")
     parser.add_argument("--events", metavar="FILE", help="a JSON or YAML list of events; - is standard input")
     timeline.describe(parser)
+    words = (f"  {declared.word:<15} {declared.summary}" for declared in event_words.WORDS.values())
+    parser.epilog = "\n".join(("events:", *words, "", parser.epilog or ""))
 
 
 def run(options: argparse.Namespace) -> int:
@@ -45,16 +42,13 @@ def run(options: argparse.Namespace) -> int:
     events = [event_words.parse(word) for word in words]
     session, checked = (common.project(options).start(), []) if source is None else _play(source, options)
     session = session.apply(*events)
-    if options.json:
-        from ctxsim.formats.run import Run
-
-        outcomes = ((one.step, one.outcome) for one in checked)
-        document = Run.checked(session._conversation, outcomes, with_decisions=options.all)
-        timeline.write_json(document, session._conversation, options)
-    else:
-        timeline.present(session, options)
-        if checked:
-            output.write(_report(checked))
+    claims = [
+        {"step": one.step, "claim": one.outcome.claim, "passed": one.outcome.passed, "message": one.outcome.explanation}
+        for one in checked
+    ]
+    timeline.present(session, options, expectations=claims)
+    if checked and not options.json:
+        output.write(_report(checked))
     return 0 if all(one.outcome.passed for one in checked) else 1
 
 

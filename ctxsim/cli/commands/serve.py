@@ -8,8 +8,8 @@ examples:
 
 import argparse
 
+from ctxsim.api.values import native
 from ctxsim.cli import common
-from ctxsim.paths import native
 
 
 def describe(parser: argparse.ArgumentParser) -> None:

@@ -12,7 +12,7 @@ from ctxsim.engine.details import Because, Cause
 from ctxsim.engine.items import Item, Scope
 from ctxsim.engine.world import World
 
-UNKNOWN = "An MCP server is never started, so one of size ? needs a figure: --mcp-tokens NAME=N, or mcp_tokens."
+UNKNOWN = "MCP servers are never started. To count one, give its size: --mcp-tokens NAME=N."
 _FLAG = "--mcp-config"
 _Source = tuple[str, Scope | None, str, Json]
 """A file, its scope, a prefix for the names in it, and its servers."""

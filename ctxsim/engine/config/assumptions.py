@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import NamedTuple
 
 from ctxsim.errors import CtxsimError, suggestion
 
@@ -49,14 +51,13 @@ PRESETS: Mapping[str, tuple[Injector, ...]] = {
 """docs/memory-systems.md says which figures come from each system's source, and which are assumed."""
 
 
-@dataclass(frozen=True)
-class Assumptions:
+class Assumptions(NamedTuple):
     window: int | None = None
     auto_compact: bool = False
     summary_tokens: int | None = None
-    hook_outputs: Mapping[str, str] = field(default_factory=dict)
+    hook_outputs: Mapping[str, str] = MappingProxyType({})
     """By a part of a hook's command, or by an event's name."""
-    mcp_tokens: Mapping[str, int] = field(default_factory=dict)
+    mcp_tokens: Mapping[str, int] = MappingProxyType({})
     injectors: tuple[Injector, ...] = ()
 
 

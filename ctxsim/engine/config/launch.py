@@ -1,7 +1,7 @@
 """How Claude Code is started: everything that a simulation depends on, apart from the files."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from ctxsim.engine.config.arguments import Arguments
 from ctxsim.engine.config.assumptions import Assumptions
@@ -9,8 +9,10 @@ from ctxsim.engine.tables.clients import Client, Mode
 from ctxsim.tokens import Counter
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Launch:
+    """What the user gives, as against what Claude Code finds on disk."""
+
     client: Client
     mode: Mode
     counter: Counter
@@ -24,7 +26,7 @@ class Launch:
     project_only: bool = False
     remark: str | None = None
     """Says so if `client` is not the version that was asked for."""
-    assumed: Assumptions = field(default_factory=Assumptions)
+    assumed: Assumptions = Assumptions()  # noqa: RUF009 (it is a tuple)
 
     @property
     def window(self) -> int:

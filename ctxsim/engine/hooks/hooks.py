@@ -13,7 +13,7 @@ from ctxsim.engine.items import Item
 from ctxsim.engine.state.state import State
 from ctxsim.text.javascript import length
 
-UNKNOWN = "A hook is never run, so one of size ? needs a sample: --hook-output MATCH=FILE, or hook_outputs."
+UNKNOWN = "Hooks are never run. To count one, give a sample: --hook-output MATCH=FILE."
 ASYNC = "An async hook's text is shown where the hook starts; Claude Code adds it later, at no fixed time."
 OBJECTION = "hook_objection"
 """The reason of an item that holds a hook's word against a tool call. Other hook items have their event's name."""

@@ -35,7 +35,7 @@ def test_every_key_is_read_however_the_file_is_saved(saved):
     assert config_of(saved) == Config(
         clients=("2.1.240",),
         launch_folders=(".", "apps/café web"),
-        approve_imports=True,
+        options={"approve_imports": True},
         memory_folders=("docs/memory",),
         budgets=Budgets(5000, 3000, {"src/**": 10}),
         ignore=(Ignore(("long-file",), ("vendor",)),),

@@ -1,0 +1,35 @@
+"""Choosing the command, and reading its options."""
+
+import argparse
+from importlib import import_module
+
+from ctxsim.cli import common
+from ctxsim.cli.commands import COMMANDS
+
+
+def parser_of(name: str | None) -> common.Parser:
+    command = import_module(f"ctxsim.cli.commands.{name or 'show'}")
+    parser = common.Parser(f"ctxsim {name}" if name else "ctxsim", command.__doc__ or "")
+    if name is None:
+        listing = "".join(f"\n  {word:<11} {summary}" for word, summary in COMMANDS.items())
+        parser.description = f"Simulate what Claude Code loads into context.\n\ncommands (default: show):{listing}"
+    command.describe(parser)
+    common.add_options(parser)
+    parser.set_defaults(run=command.run)
+    return parser
+
+
+def parse(words: list[str]) -> argparse.Namespace:
+    divide = words.index("--") if "--" in words else len(words)
+    own, client_arguments = words[:divide], words[divide + 1 :]
+    options = parser_of(_take_command(own)).parse_intermixed_args(own)
+    options.client_arguments = client_arguments
+    return options
+
+
+def _take_command(words: list[str]) -> str | None:
+    """Remove the command from `words`. It is the first one that is neither an option nor an option's value."""
+    for index, word in enumerate(words):
+        if not word.startswith("-") and (index == 0 or words[index - 1] not in common.TAKE_VALUES):
+            return words.pop(index) if word in COMMANDS else None
+    return None
