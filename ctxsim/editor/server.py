@@ -12,12 +12,11 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import JsonRPCRequestMessage, JsonRPCResponseMessage, default_converter
 from pygls.workspace import TextDocument
 
-from ctxsim.editor.addresses import Text, path_of
-from ctxsim.editor.files import diagnostics
-from ctxsim.editor.files.open_file import OpenFile
+from ctxsim.api.editing.setup_file import SetupFile
+from ctxsim.editor.addresses import path_of
+from ctxsim.editor.open_file import OpenFile, refusal
 from ctxsim.editor.folders import Folders
-from ctxsim.errors import CtxsimError
-from ctxsim.paths import native
+from ctxsim.api.values import CtxsimError, native
 
 AT_ONCE = 0.002
 """Seconds. Enough to read the keystrokes that are already waiting, so that only the last is checked."""
@@ -31,23 +30,24 @@ class Server(LanguageServer):
         self.folders = folders
         self.has_views = False
         """Whether the editor is VS Code with the extension."""
+        self.was_shut_down = False
+        """Whether the editor has asked for a shutdown."""
         self._files: dict[str, OpenFile] = {}
         self._timers: dict[str, asyncio.TimerHandle] = {}
-        self._marked: set[str] = set()
+        self._with_diagnostics: set[str] = set()
 
     def can(self, capability: str) -> bool:
         return bool(get_capability(self.client_capabilities, capability))
 
     def open_file(self, uri: str) -> OpenFile | None:
-        """None for an ordinary file."""
-        path = path_of(uri)
-        folder = self.folders.of(path)
-        scene = folder.scene(path) if path else None
-        if scene is None or scene.only is None or (raw := scene.fs.text(scene.only)) is None:
+        """Return None for an ordinary file."""
+        path, known = path_of(uri), self._files.get(uri)
+        file = SetupFile.of(self.folders.of(path).project, path, known.file if known else None) if path else None
+        if file is None:
             return None
-        if uri not in self._files or self._files[uri].scene is not scene:
-            text, number = Text(raw, self.workspace.position_codec), self.workspace.get_text_document(uri).version
-            self._files[uri] = OpenFile(uri, number, scene.only, text, folder, scene)
+        if known is None or known.file is not file:
+            number = self.workspace.get_text_document(uri).version
+            self._files[uri] = OpenFile(uri, number, file, self.workspace.position_codec)
         return self._files[uri]
 
     def check(self, uris: Iterable[str], delay: float) -> None:
@@ -57,7 +57,7 @@ class Server(LanguageServer):
                 timer.cancel()
             self._timers[uri] = asyncio.get_running_loop().call_later(delay, self._publish, uri)
 
-    def set_up_changed(self, typed_in: str | None = None) -> None:
+    def setup_changed(self, typed_in: str | None = None) -> None:
         self.check(self._documents, AT_A_PAUSE)
         if typed_in:
             self.check([typed_in], AT_ONCE)
@@ -71,29 +71,32 @@ class Server(LanguageServer):
 
     @property
     def _documents(self) -> dict[str, TextDocument]:
-        """By the editor's own URIs. pygls files them under decoded ones."""
+        """The open documents, by the editor's own URIs. pygls keeps them under decoded ones."""
         return {document.uri: document for document in self.workspace.text_documents.values()}
 
     def _publish(self, uri: str) -> None:
         del self._timers[uri]
         document = self._documents.get(uri)
         found = self._diagnostics(uri) if document else []
-        if found or uri in self._files or uri in self._marked:
+        if found or uri in self._files or uri in self._with_diagnostics:
             self.text_document_publish_diagnostics(
                 types.PublishDiagnosticsParams(uri, found, document.version if document else None)
             )
-        (self._marked.add if found else self._marked.discard)(uri)
+        if found:
+            self._with_diagnostics.add(uri)
+        else:
+            self._with_diagnostics.discard(uri)
         if document is None:
             self._files.pop(uri, None)
 
     def _diagnostics(self, uri: str) -> list[types.Diagnostic]:
         try:
             file = self.open_file(uri)
-            return diagnostics.of(file) if file else []
+            return file.diagnostics() if file else []
         except CtxsimError as error:
             path = path_of(uri) or uri
             if any(name in str(error) for name in (path, native.outer(path))):
-                return [diagnostics.refusal(str(error))]
+                return [refusal(str(error))]
             self.window_log_message(types.LogMessageParams(types.MessageType.Error, str(error)))
             return []
 

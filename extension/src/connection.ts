@@ -22,7 +22,7 @@ const LAUNCHES = "launches";
 export class Connection {
   readonly log = vscode.window.createOutputChannel("ctxsim", { log: true });
   private readonly changed = new vscode.EventEmitter<void>();
-  /** Fires when any answer may have become another. */
+  /** Fires when any answer may have changed. */
   readonly onDidChange = this.changed.event;
   private client?: LanguageClient;
   private phase: Phase = "starting";

@@ -3,7 +3,7 @@
 import * as vscode from "vscode";
 
 import type { Connection } from "./connection";
-import type { ContextAnswer, Moment, Place } from "./protocol";
+import type { ContextAnswer, Viewpoint, Place } from "./protocol";
 import { messageOf, withoutIcons } from "./text";
 import { Tree } from "./tree";
 
@@ -22,7 +22,7 @@ export class ContextView {
   private readonly shown = new vscode.EventEmitter<void>();
   readonly onDidShow = this.shown.event;
   readonly disposables = [this.tree.view, this.status];
-  moment: Moment = {};
+  viewpoint: Viewpoint = {};
   private active?: string;
   /** The active file, until the server has said whether to turn to it. */
   private opened?: string;
@@ -35,8 +35,8 @@ export class ContextView {
   }
 
   get folder(): string {
-    if (!this.moment.folder) throw new Error("ctxsim has not looked at a folder yet.");
-    return this.moment.folder;
+    if (!this.viewpoint.folder) throw new Error("ctxsim has not looked at a folder yet.");
+    return this.viewpoint.folder;
   }
 
   async followEditor(): Promise<void> {
@@ -46,8 +46,8 @@ export class ContextView {
     await this.refresh();
   }
 
-  async show(moment: Moment): Promise<void> {
-    this.moment = { ...this.moment, timeline: undefined, step: undefined, ...moment };
+  async show(viewpoint: Viewpoint): Promise<void> {
+    this.viewpoint = { ...this.viewpoint, timeline: undefined, step: undefined, ...viewpoint };
     this.opened = undefined;
     await this.refresh();
   }
@@ -67,10 +67,10 @@ export class ContextView {
       return;
     }
     try {
-      const answer = await this.connection.ask("context", { ...this.moment, opened: this.opened });
+      const answer = await this.connection.ask("context", { ...this.viewpoint, opened: this.opened });
       if (request !== this.requests) return;
       const { folder, file, step } = answer;
-      this.moment = { folder, file, step, timeline: step === undefined ? undefined : this.moment.timeline };
+      this.viewpoint = { folder, file, step, timeline: step === undefined ? undefined : this.viewpoint.timeline };
       this.opened = undefined;
       this.draw(answer, answer.problem);
     } catch (error) {

@@ -64,19 +64,19 @@ function register(name: string, run: Commands[string]): vscode.Disposable {
 function contextCommands(connection: Connection, context: ContextView, pages: Pages): Commands {
   const choose = async (kind: keyof Launch) => {
     const folder = context.folder;
-    const choice = await pickOne(connection, context.moment, kind);
+    const choice = await pickOne(connection, context.viewpoint, kind);
     if (choice) await connection.choose(folder, { [kind]: choice.value });
   };
   return {
     open: (place: Place) => context.open(place),
     openCause: (row: Row) => row.cause && context.open(row.cause),
-    showFile: () => context.show({ file: thisFile(context.moment).toString() }),
+    showFile: () => context.show({ file: thisFile(context.viewpoint).toString() }),
     preview: () => pages.preview(),
     why: (row?: Row) => {
       if (row?.file) return pages.why({ about: row.file });
       const selection = vscode.window.activeTextEditor?.selection;
       const line = selection?.isEmpty === false ? selection.start.line : undefined;
-      return pages.why({ about: thisFile(context.moment).toString(), line });
+      return pages.why({ about: thisFile(context.viewpoint).toString(), line });
     },
     pickClient: () => choose("client"),
     pickLaunchFolder: () => choose("launchFolder"),
@@ -84,12 +84,12 @@ function contextCommands(connection: Connection, context: ContextView, pages: Pa
 }
 
 function timelineCommands(connection: Connection, context: ContextView, view: TimelineView): Commands {
-  const read = () => ({ read: thisFile(context.moment).fsPath });
+  const read = () => ({ read: thisFile(context.viewpoint).fsPath });
   const onStep = (run: (step: number) => Promise<void>) => (row: Row) => run(row.step ?? 0);
   return {
     addRead: () => view.add(read()),
     addEvent: async () => {
-      const event = await pickEvent(connection, { ...context.moment, timeline: view.timeline, step: undefined });
+      const event = await pickEvent(connection, { ...context.viewpoint, timeline: view.timeline, step: undefined });
       if (event) await view.add(event);
     },
     readInSubagent: onStep((step) => view.addCall(step, read())),

@@ -34,7 +34,7 @@ export class Pages implements vscode.TextDocumentContentProvider {
   async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
     if (uri.path === PREVIEW.path) {
       const page = await this.connection
-        .ask("preview", this.context.moment)
+        .ask("preview", this.context.viewpoint)
         .catch((error: unknown) => ({ text: messageOf(error), headings: [] }));
       this.pages.set(uri.path, page);
     }
@@ -46,7 +46,7 @@ export class Pages implements vscode.TextDocumentContentProvider {
   }
 
   async why(question: Pick<Requests["why"][0], "about" | "line">): Promise<void> {
-    this.pages.set(WHY.path, await this.connection.ask("why", { ...this.context.moment, ...question }));
+    this.pages.set(WHY.path, await this.connection.ask("why", { ...this.context.viewpoint, ...question }));
     this.changed.fire(WHY);
     await this.open(WHY);
   }

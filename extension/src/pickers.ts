@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 
 import type { Connection } from "./connection";
 import { activeFile } from "./contextView";
-import type { Choice, ChoiceKind, Moment, Move } from "./protocol";
+import type { Choice, ChoiceKind, Viewpoint, Move } from "./protocol";
 import { withoutIcons } from "./text";
 
 const PROMPTS: Record<ChoiceKind, string> = {
@@ -13,18 +13,6 @@ const PROMPTS: Record<ChoiceKind, string> = {
   skill: "The skill that the model invokes",
   subagent: "The subagent that the model delegates to",
 };
-
-const EVENTS = [
-  { name: "read", label: "$(go-to-file) Read", description: "the model reads this file" },
-  { name: "compact", label: "$(fold) Compact", description: "you type /compact" },
-  { name: "clear", label: "$(clear-all) Clear", description: "you type /clear" },
-  { name: "resume", label: "$(debug-continue) Resume", description: "you quit, and come back with --continue" },
-  { name: "skill", label: "$(tools) Skill…", description: "the model invokes a skill" },
-  { name: "subagent", label: "$(hubot) Subagent…", description: "the model delegates" },
-  { name: "edit", label: "$(edit) Edit", description: "the model edits this file" },
-  { name: "mention", label: "$(mention) Mention", description: "you @-mention this file" },
-  { name: "touch", label: "$(clock) Touch", description: "this file becomes the newest, which a compaction prefers" },
-] as const;
 
 export function pick(choices: Choice[], placeHolder: string): Thenable<Choice | undefined> {
   const items = choices.map((choice) => ({
@@ -35,33 +23,51 @@ export function pick(choices: Choice[], placeHolder: string): Thenable<Choice | 
   return vscode.window.showQuickPick(items, { placeHolder, matchOnDescription: true });
 }
 
-export async function pickOne(connection: Connection, moment: Moment, kind: ChoiceKind): Promise<Choice | undefined> {
-  const choices = await connection.ask("choices", { ...moment, kind });
+export async function pickOne(
+  connection: Connection,
+  viewpoint: Viewpoint,
+  kind: ChoiceKind,
+): Promise<Choice | undefined> {
+  const choices = await connection.ask("choices", { ...viewpoint, kind });
   if (!choices.length) throw new Error(`There is no ${kind} to choose from here.`);
   return pick(choices, PROMPTS[kind]);
 }
 
-export async function pickEvent(connection: Connection, moment: Moment): Promise<Move["event"] | undefined> {
-  const name = (await vscode.window.showQuickPick(EVENTS, { placeHolder: "What happens next" }))?.name;
-  switch (name) {
+export async function pickEvent(connection: Connection, viewpoint: Viewpoint): Promise<Move["event"] | undefined> {
+  const events = await connection.ask("events", {});
+  const items = events.map((event) => ({
+    event,
+    label: event.label,
+    description: event.description,
+    iconPath: new vscode.ThemeIcon(event.icon),
+  }));
+  const options = { placeHolder: "What happens next", matchOnDescription: true };
+  const event = (await vscode.window.showQuickPick(items, options))?.event;
+  switch (event?.asks) {
     case undefined:
-    case "compact":
-    case "clear":
-    case "resume":
-      return name;
+    case "nothing":
+      return event?.name;
     case "skill":
     case "subagent": {
-      const choice = await pickOne(connection, moment, name);
-      return choice && { [name]: choice.value };
+      const choice = await pickOne(connection, viewpoint, event.asks);
+      return choice && { [event.name]: choice.value };
     }
-    default:
-      return { [name]: thisFile(moment).fsPath };
+    case "path":
+    case "text": {
+      const value = event.asks === "path" ? currentFile(viewpoint)?.fsPath : undefined;
+      const subject = await vscode.window.showInputBox({ title: event.label, prompt: event.description, value });
+      return subject ? `${event.name}:${subject}` : undefined;
+    }
   }
 }
 
-/** The active file, or the last one if a preview has the focus. */
-export function thisFile(moment: Moment): vscode.Uri {
-  const uri = activeFile() ?? (moment.file ? vscode.Uri.parse(moment.file) : undefined);
+export function thisFile(viewpoint: Viewpoint): vscode.Uri {
+  const uri = currentFile(viewpoint);
   if (!uri) throw new Error("Open a file first.");
   return uri;
+}
+
+/** The active file, or the last one if a preview has the focus. */
+function currentFile(viewpoint: Viewpoint): vscode.Uri | undefined {
+  return activeFile() ?? (viewpoint.file ? vscode.Uri.parse(viewpoint.file) : undefined);
 }

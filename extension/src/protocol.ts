@@ -23,7 +23,7 @@ export interface Row {
   cause?: Place;
   /** In the timeline, 0 is the start and 1 the first event. */
   step?: number;
-  /** Words for the `viewItem` clauses of package.json. */
+  /** Words for the `viewItem` clauses of package.json. A step's item has its fate: `added`, `kept` or `dropped`. */
   tags: string[];
   expanded: boolean;
   children: Row[];
@@ -44,7 +44,7 @@ export interface Timeline {
 }
 
 /** Just after a read of `file`, or else at a step of a timeline. */
-export interface Moment {
+export interface Viewpoint {
   folder?: string;
   file?: string;
   timeline?: Timeline;
@@ -65,7 +65,17 @@ export interface Choice {
 
 export type ChoiceKind = keyof Launch | "skill" | "subagent";
 
-export interface ContextAnswer extends Moment {
+/** A kind of event that can be added to the timeline. */
+export interface EventChoice {
+  name: string;
+  label: string;
+  description: string;
+  icon: string;
+  /** What the user must give next. */
+  asks: "nothing" | "path" | "text" | "skill" | "subagent";
+}
+
+export interface ContextAnswer extends Viewpoint {
   folder: string;
   title: string;
   rows: Row[];
@@ -81,13 +91,14 @@ export interface Page {
 
 /** The parameters and the result of each request. */
 export interface Requests {
-  /** The server turns to `opened` unless that is a file which configures the client. */
-  context: [Moment & { opened?: string }, ContextAnswer];
-  preview: [Moment, Page];
-  why: [Moment & { about: string; line?: number }, Page];
-  timeline: [Moment, Row[]];
-  choices: [Moment & { kind: ChoiceKind }, Choice[]];
-  choose: [Moment & { launch: Launch }, null];
-  saveScenario: [Moment, { text: string; remark: string }];
+  /** The server turns to `opened` unless that is a file which configures Claude Code. */
+  context: [Viewpoint & { opened?: string }, ContextAnswer];
+  preview: [Viewpoint, Page];
+  why: [Viewpoint & { about: string; line?: number }, Page];
+  timeline: [Viewpoint, Row[]];
+  events: [Record<string, never>, EventChoice[]];
+  choices: [Viewpoint & { kind: ChoiceKind }, Choice[]];
+  choose: [Viewpoint & { launch: Launch }, null];
+  saveScenario: [Viewpoint, { text: string; remark: string }];
   openScenario: [{ file: string }, Timeline];
 }

@@ -23,7 +23,7 @@ export class TimelineView {
     connection.onDidChange(() => void this.refresh());
     this.tree.view.onDidChangeVisibility(() => this.refresh());
     context.onDidShow(() => {
-      const { folder, step } = context.moment;
+      const { folder, step } = context.viewpoint;
       this.tree.view.description = step === undefined ? undefined : `step ${step} of ${this.timeline.moves.length}`;
       void vscode.commands.executeCommand("setContext", "ctxsim.atStep", step !== undefined);
       if (folder === this.folder) return;
@@ -62,7 +62,7 @@ export class TimelineView {
 
   /** From the active file, forward leads to the start and back to the last event. */
   stepBy(by: number): Promise<void> {
-    const { step } = this.context.moment;
+    const { step } = this.context.viewpoint;
     return this.showStep(step === undefined ? (by > 0 ? 0 : Infinity) : step + by);
   }
 
@@ -70,7 +70,7 @@ export class TimelineView {
     const timeline = this.timeline;
     const step = Math.max(0, Math.min(wanted, timeline.moves.length));
     await this.context.show(this.isEmpty ? {} : { timeline, step });
-    const row = this.tree.rows.find((one) => one.step === step);
+    const row = this.tree.rows.find((candidate) => candidate.step === step);
     // A refresh in between takes the row away.
     if (row && this.tree.view.visible) await this.tree.view.reveal(row, { expand: true }).then(undefined, () => null);
   }
@@ -84,7 +84,7 @@ export class TimelineView {
   }
 
   private get key(): string {
-    return `timeline ${this.context.moment.folder ?? ""}`;
+    return `timeline ${this.context.viewpoint.folder ?? ""}`;
   }
 
   private get isEmpty(): boolean {
@@ -108,8 +108,8 @@ export class TimelineView {
     const request = ++this.requests;
     if (!this.tree.view.visible) return;
     try {
-      const moment = { folder: this.folder, timeline: this.timeline };
-      const rows = this.isEmpty || !this.connection.running ? [] : await this.connection.ask("timeline", moment);
+      const viewpoint = { folder: this.folder, timeline: this.timeline };
+      const rows = this.isEmpty || !this.connection.running ? [] : await this.connection.ask("timeline", viewpoint);
       if (request === this.requests) this.tree.show(rows);
     } catch (error) {
       if (request === this.requests) this.tree.show([], messageOf(error));

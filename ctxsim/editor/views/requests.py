@@ -1,20 +1,28 @@
-"""One function for each of the extension's requests. Those about scenarios import pydantic when first asked."""
+"""One function for each of the extension's requests.
 
-from collections.abc import Callable, Mapping
+Those about the timeline import their modules when first asked. Scenarios need pydantic, and a view that only follows
+the editor should not wait for it.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import asdict
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from ctxsim.api.editing import choices
+from ctxsim.api.editing.edited_project import EditedProject
+from ctxsim.api.editing.overview import title
+from ctxsim.api.editing.status import status
+from ctxsim.api.editing.viewpoint import Viewpoint
+from ctxsim.api.values import CtxsimError, paths
 from ctxsim.editor.addresses import path_of
-from ctxsim.editor.folder import Folder
+from ctxsim.editor.folders import OpenFolder
 from ctxsim.editor.server import Server
-from ctxsim.editor.views import choices, context, pages, status
-from ctxsim.editor.views.moments import Moment
-from ctxsim.editor.views.rows import Json, drawn
-from ctxsim.errors import CtxsimError
-from ctxsim.paths import native
+from ctxsim.editor.views import context, icons, pages
+from ctxsim.editor.views.tree import Json, as_json
+from ctxsim.report.editor.choices import PickerChoice
 
 PROTOCOL = 1
 Answer = Callable[[Server, Json], object]
@@ -23,9 +31,9 @@ Answer = Callable[[Server, Json], object]
 def register(server: Server) -> None:
     def offer(name: str, answer: Answer) -> None:
         @server.feature(f"ctxsim/{name}")
-        def handle(asked: Json) -> object:
+        def handle(params: Json) -> object:
             try:
-                return answer(server, asked)
+                return answer(server, params)
             except CtxsimError as error:
                 raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed.value) from None
 
@@ -33,8 +41,8 @@ def register(server: Server) -> None:
         offer(name, answer)
 
 
-def _folder(server: Server, asked: Json) -> Folder:
-    return server.folders.of(path_of(asked.get("folder", "")))
+def _folder(server: Server, params: Json) -> OpenFolder:
+    return server.folders.of(path_of(params.get("folder", "")))
 
 
 def _path(uri: str) -> str:
@@ -43,65 +51,111 @@ def _path(uri: str) -> str:
     raise CtxsimError(f"{uri} is not a file.")
 
 
-def _context(server: Server, asked: Json) -> Json:
-    folder, asked = _followed(server, asked)
-    answer: Json = {"folder": folder.uri, **{key: asked[key] for key in ("file", "step") if key in asked}}
+def _viewpoint(project: EditedProject, params: Json) -> Viewpoint:
+    if "timeline" not in params:
+        return Viewpoint.after_read(project, path_of(params.get("file", "")))
+    from ctxsim.api.editing.timelines import EditableTimeline
+
+    return EditableTimeline(**params["timeline"]).play(project, until=params.get("step"))
+
+
+def _context(server: Server, params: Json) -> Json:
+    folder, params = _follow_editor(server, params)
+    answer: Json = {"folder": folder.uri, **{key: params[key] for key in ("file", "step") if key in params}}
     try:
-        moment = Moment.of(folder, asked)
-        title = context.title(moment, among_others=len(list(server.folders)) > 1)
-        return answer | {"title": title, "rows": drawn(context.rows(moment)), "status": status.of(moment)}
+        viewpoint = _viewpoint(folder.project, params)
+        figure = status(viewpoint)
+        return answer | {
+            "title": title(viewpoint, names_project=len(list(server.folders)) > 1),
+            "rows": as_json(context.rows(viewpoint)),
+            "status": {"text": figure.text, "tooltip": figure.tooltip, "warning": figure.warning},
+        }
     except CtxsimError as error:
-        # The answer still names the folder, so that the pickers can put things right.
-        stuck = {"text": "ctxsim", "tooltip": str(error), "warning": True}
-        return answer | {"title": "", "rows": [], "problem": str(error), "status": stuck}
+        # The answer still names the folder, so that the user can pick another launch for it.
+        failed = {"text": "ctxsim", "tooltip": str(error), "warning": True}
+        return answer | {"title": "", "rows": [], "problem": str(error), "status": failed}
 
 
-def _followed(server: Server, asked: Json) -> tuple[Folder, Json]:
+def _follow_editor(server: Server, params: Json) -> tuple[OpenFolder, Json]:
     """While a rule is edited, the view stays with the file that it was about, to show what the edit does to that."""
-    before, opened = _folder(server, asked), path_of(asked.get("opened", ""))
+    folders, before, opened = server.folders, _folder(server, params), path_of(params.get("opened", ""))
     if opened is None:
-        owner = None if "step" in asked else server.folders.owner(path_of(asked.get("file", "")))
-        return server.folders.shown(owner or before), asked
-    folder = server.folders.shown(server.folders.owner(opened) or before)
+        folder = None if "step" in params else folders.containing(path_of(params.get("file", "")))
+        return folders.show(folder or before), params
+    folder = folders.show(folders.containing(opened) or before)
     with suppress(CtxsimError):
-        if folder.configures(opened) or ".ctxsim." in opened.rpartition("/")[2]:
-            return folder, asked if folder is before else {}
-    return folder, {"file": asked["opened"]}
+        if folder.project.is_configuration(opened) or ".ctxsim." in paths.name(opened):
+            return folder, params if folder is before else {}
+    return folder, {"file": params["opened"]}
 
 
-def _choose(server: Server, asked: Json) -> None:
-    _folder(server, asked).choose(asked["launch"])
-    server.set_up_changed()
+def _preview(server: Server, params: Json) -> Json:
+    return pages.preview(_viewpoint(_folder(server, params).project, params))
 
 
-def _why(server: Server, asked: Json) -> Json:
-    return pages.why(Moment.of(_folder(server, asked), asked), _path(asked["about"]), asked.get("line"))
+def _why(server: Server, params: Json) -> Json:
+    return pages.why(_viewpoint(_folder(server, params).project, params), _path(params["about"]), params.get("line"))
 
 
-def _timeline(server: Server, asked: Json) -> list[Json]:
-    from ctxsim.editor.views import steps
-
-    return drawn(steps.rows(_folder(server, asked), asked))
-
-
-def _save_scenario(server: Server, asked: Json) -> Json:
-    from ctxsim.editor.views import saving, timelines
-
-    return saving.saved(_folder(server, asked), timelines.Timeline(**asked["timeline"]))
-
-
-def _open_scenario(server: Server, asked: Json) -> Json:
-    from ctxsim.api import scenarios
-    from ctxsim.editor.views import timelines
-
-    return asdict(timelines.Timeline.of(scenarios.load(native.outer(_path(asked["file"])))))
+def _events(server: Server, params: Json) -> list[Json]:
+    return [
+        {
+            "name": event.name,
+            "label": event.word,
+            "description": event.summary,
+            "icon": icons.of_event(event.name),
+            "asks": event.asks,
+        }
+        for event in choices.events()
+    ]
 
 
+def _choices(server: Server, params: Json) -> list[Json]:
+    offered = _CHOICES[params["kind"]](_folder(server, params).project, params)
+    return [
+        {"label": label, "description": description} | ({} if value is None else {"value": value})
+        for label, description, value in offered
+    ]
+
+
+def _choose(server: Server, params: Json) -> None:
+    _folder(server, params).choose(params["launch"])
+    server.setup_changed()
+
+
+def _timeline(server: Server, params: Json) -> list[Json]:
+    from ctxsim.api.editing.timelines import EditableTimeline
+    from ctxsim.editor.views import timeline
+
+    return as_json(timeline.rows(_folder(server, params).project, EditableTimeline(**params["timeline"])))
+
+
+def _save_scenario(server: Server, params: Json) -> Json:
+    from ctxsim.api.editing.saving import as_scenario_file
+    from ctxsim.api.editing.timelines import EditableTimeline
+
+    saved = as_scenario_file(_folder(server, params).project, EditableTimeline(**params["timeline"]))
+    return {"text": saved.text, "remark": saved.warning}
+
+
+def _open_scenario(server: Server, params: Json) -> Json:
+    from ctxsim.api.editing.timelines import EditableTimeline
+
+    return asdict(EditableTimeline.load(_path(params["file"])))
+
+
+_CHOICES: Mapping[str, Callable[[EditedProject, Json], Iterable[PickerChoice]]] = {
+    "client": lambda project, params: choices.versions(project),
+    "launchFolder": lambda project, params: choices.launch_folders(project, path_of(params.get("file", ""))),
+    "skill": lambda project, params: choices.skills(_viewpoint(project, params)),
+    "subagent": lambda project, params: choices.subagents(_viewpoint(project, params)),
+}
 _ANSWERS: Mapping[str, Answer] = {
     "context": _context,
-    "preview": lambda server, asked: pages.preview(Moment.of(_folder(server, asked), asked)),
+    "preview": _preview,
     "why": _why,
-    "choices": lambda server, asked: list(choices.OFFERS[asked["kind"]](_folder(server, asked), asked)),
+    "events": _events,
+    "choices": _choices,
     "choose": _choose,
     "timeline": _timeline,
     "saveScenario": _save_scenario,

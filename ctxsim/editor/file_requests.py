@@ -7,13 +7,13 @@ from typing import Any
 from lsprotocol import types
 from pygls.capabilities import get_capability
 
-from ctxsim.editor.files import diagnostics, imports, lenses
-from ctxsim.editor.files.open_file import OpenFile
+from ctxsim.editor.open_file import LIST_MATCHES, OpenFile
+from ctxsim.report.editor import hints
 from ctxsim.editor.server import Server
-from ctxsim.errors import CtxsimError
+from ctxsim.api.values import CtxsimError
 
 _MOST_CHOICES = 200
-"""For a message's buttons, which is all that LSP has for a list."""
+"""LSP can show a list only as the buttons of a message."""
 
 
 def register(server: Server) -> None:
@@ -29,27 +29,27 @@ def register(server: Server) -> None:
 
     def quick_fixes(file: OpenFile, params: types.CodeActionParams) -> list[types.CodeAction]:
         operations = get_capability(server.client_capabilities, "workspace.workspace_edit.resource_operations")
-        return diagnostics.quick_fixes(file, params.range, can_rename="rename" in (operations or ()))
+        return file.code_actions(params.range, can_rename="rename" in (operations or ()))
 
-    feature(types.TEXT_DOCUMENT_HOVER, None, lambda file, params: imports.hover(file, params.position))
-    feature(types.TEXT_DOCUMENT_DOCUMENT_LINK, types.DocumentLinkOptions(), lambda file, _: imports.links(file))
-    feature(types.TEXT_DOCUMENT_CODE_LENS, types.CodeLensOptions(), lambda file, _: lenses.of(file))
+    feature(types.TEXT_DOCUMENT_HOVER, None, lambda file, params: file.hover(params.position))
+    feature(types.TEXT_DOCUMENT_DOCUMENT_LINK, types.DocumentLinkOptions(), lambda file, _: file.links())
+    feature(types.TEXT_DOCUMENT_CODE_LENS, types.CodeLensOptions(), lambda file, _: file.lenses())
     feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]), quick_fixes)
     feature(
         types.TEXT_DOCUMENT_COMPLETION,
         types.CompletionOptions(trigger_characters=["@", "/"]),
-        lambda file, params: imports.completions(file, params.position),
+        lambda file, params: file.completions(params.position),
     )
 
-    @server.command(lenses.LIST_MATCHES)
+    @server.command(LIST_MATCHES)
     async def list_matches(uri: str) -> list[dict[str, str]] | None:
         file = server.open_file(uri)
-        found = {file.scene.names(path): file.folder.link(path) for path in lenses.matching(file)} if file else {}
+        found = file.matching_files() if file else {}
         if server.has_views:
             return [{"label": name, "description": "", "value": link} for name, link in found.items()]
         actions = [types.MessageActionItem(name) for name in list(found)[:_MOST_CHOICES]]
-        title = "Matching files" if len(actions) == len(found) else f"The first {len(actions)} matching files"
-        asked = types.ShowMessageRequestParams(types.MessageType.Info, title, actions)
-        if chosen := await server.window_show_message_request_async(asked):
+        title = hints.matches_title(len(actions), len(found))
+        request = types.ShowMessageRequestParams(types.MessageType.Info, title, actions)
+        if chosen := await server.window_show_message_request_async(request):
             server.window_show_document(types.ShowDocumentParams(found[chosen.title], take_focus=True))
         return None

@@ -1,0 +1,78 @@
+"""What the pickers offer."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from ctxsim import paths
+from ctxsim.analysis.checks.file_index import FileIndex, has_instruction_name
+from ctxsim.api.editing.edited_project import EditedProject
+from ctxsim.api.editing.viewpoint import Viewpoint
+from ctxsim.engine import event_words
+from ctxsim.engine.events import EventType, FileEvent, Skill, Subagent
+from ctxsim.engine.instructions.places import owner
+from ctxsim.engine.skills import skill_triggers
+from ctxsim.engine.tables.clients import CLIENTS
+from ctxsim.report.editor import choices as words
+from ctxsim.report.editor.choices import PickerChoice
+
+Asks = Literal["nothing", "path", "text", "skill", "subagent"]
+
+
+class EventChoice(NamedTuple):
+    name: str
+    word: str
+    summary: str
+    asks: Asks
+    """What the user must give next. For a skill or a subagent, there is a list to choose from."""
+
+
+def events() -> list[EventChoice]:
+    """Return each event that can be typed as one word."""
+    return [
+        EventChoice(name, declared.word, declared.summary, _asks(declared))
+        for name, declared in event_words.WORDS.items()
+    ]
+
+
+def versions(project: EditedProject) -> Iterator[PickerChoice]:
+    chosen = project.chosen_client
+    yield words.default_version(project.given.get("client"), is_current=chosen is None)
+    yield from (words.version(client.version, is_current=client.version == chosen) for client in reversed(CLIENTS))
+
+
+def launch_folders(project: EditedProject, open_file: str | None) -> Iterator[PickerChoice]:
+    """They are found from the top of the workspace folder, since the chosen one may be gone."""
+    top = project.saved._inputs
+    index = FileIndex(top.fs, top.root)
+    configured = [paths.join(top.root, name) for name in top.config.launch_folders or ()]
+    near = [paths.parent(project.engine_path(open_file))] if open_file else []
+    others = {*(owner(path) for path in index.related if has_instruction_name(path)), *index.with_manifest}
+    for path in dict.fromkeys((top.folder, top.root, *configured, *near, *sorted(others))):
+        if paths.is_within(path, top.root) and top.fs.is_folder(path):
+            folder = paths.relative(path, top.folder) or "."
+            is_configured, is_current = path in configured, folder == project.launch_folder
+            yield words.launch_folder(
+                folder, paths.name(project.path), is_configured=is_configured, is_current=is_current
+            )
+
+
+def skills(viewpoint: Viewpoint) -> Iterator[PickerChoice]:
+    state = viewpoint.conversation.state
+    known = (*skill_triggers.available(state), *skill_triggers.waiting(state))
+    descriptions = {skill.name: skill.description for skill in reversed(known)}
+    return (words.skill(name, descriptions[name]) for name in sorted(descriptions))
+
+
+def subagents(viewpoint: Viewpoint) -> Iterator[PickerChoice]:
+    agents = viewpoint.conversation.state.process.catalog.agents
+    return (words.agent(agent.name, agent.description, is_built_in=not agent.path) for agent in agents)
+
+
+def _asks(declared: EventType) -> Asks:
+    if issubclass(declared.cls, FileEvent):
+        return "path"
+    if issubclass(declared.cls, Skill):
+        return "skill"
+    if issubclass(declared.cls, Subagent):
+        return "subagent"
+    return "text" if declared.placeholder else "nothing"

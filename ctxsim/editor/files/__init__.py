@@ -1,1 +1,0 @@
-"""Standard LSP features for instruction files."""
