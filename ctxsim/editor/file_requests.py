@@ -7,10 +7,10 @@ from typing import Any
 from lsprotocol import types
 from pygls.capabilities import get_capability
 
-from ctxsim.editor.open_file import LIST_MATCHES, OpenFile
-from ctxsim.report.editor import hints
-from ctxsim.editor.server import Server
 from ctxsim.api.values import CtxsimError
+from ctxsim.editor.open_file import LIST_MATCHES, OpenFile
+from ctxsim.editor.server import Server
+from ctxsim.report.editor import hints
 
 _MOST_CHOICES = 200
 """LSP can show a list only as the buttons of a message."""

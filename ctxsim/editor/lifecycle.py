@@ -14,12 +14,12 @@ from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from ctxsim.api.editing import disk_changes
 from ctxsim.api.editing.disk_changes import DiskChange
 from ctxsim.api.editing.edited_project import EditedProject
+from ctxsim.api.values import CtxsimError
 from ctxsim.editor import file_requests
 from ctxsim.editor.addresses import path_of
 from ctxsim.editor.folders import Folders
 from ctxsim.editor.server import AT_ONCE, Server
 from ctxsim.editor.views import requests
-from ctxsim.api.values import CtxsimError
 
 POLL_SECONDS = 1.0
 POLL_SHARE = 0.01

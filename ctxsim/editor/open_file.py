@@ -1,7 +1,7 @@
 """An open file that is part of the set-up, with each answer about it as LSP's types."""
 
-from pygls.workspace import PositionCodec
 from lsprotocol import types
+from pygls.workspace import PositionCodec
 
 from ctxsim.api.editing import dimming, imports
 from ctxsim.api.editing.setup_file import QuickFix, SetupFile, TextSpan

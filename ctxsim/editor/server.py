@@ -13,10 +13,10 @@ from pygls.protocol import JsonRPCRequestMessage, JsonRPCResponseMessage, defaul
 from pygls.workspace import TextDocument
 
 from ctxsim.api.editing.setup_file import SetupFile
-from ctxsim.editor.addresses import path_of
-from ctxsim.editor.open_file import OpenFile, refusal
-from ctxsim.editor.folders import Folders
 from ctxsim.api.values import CtxsimError, native
+from ctxsim.editor.addresses import path_of
+from ctxsim.editor.folders import Folders
+from ctxsim.editor.open_file import OpenFile, refusal
 
 AT_ONCE = 0.002
 """Seconds. Enough to read the keystrokes that are already waiting, so that only the last is checked."""

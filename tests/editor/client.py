@@ -6,6 +6,8 @@ import queue
 import subprocess
 import sys
 import threading
+import time
+from contextlib import suppress
 from itertools import count
 
 PATIENCE = 30
@@ -17,8 +19,11 @@ VS_CODE = {
 }
 
 
+REQUEST_FAILED, INVALID_PARAMS = -32803, -32602
+
+
 class RefusedError(Exception):
-    pass
+    """The server has refused a request on purpose."""
 
 
 def isolated(machine):
@@ -34,7 +39,7 @@ class Client:
     def __init__(self, machine, *arguments):
         env, options = isolated(machine)
         self.home, self.log = machine / "home", machine / "server.log"
-        with self.log.open("wb") as log:
+        with self.log.open("ab") as log:
             command = [sys.executable, "-m", "ctxsim", "serve", *options, *map(str, arguments)]
             self.process = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, env=env, cwd=machine
@@ -63,16 +68,16 @@ class Client:
         number = next(self._numbers)
         self._send({"id": number, "method": method, "params": params})
         answer = self.wait(lambda message: message.get("id") == number and "method" not in message)
-        if "error" in answer:
-            raise RefusedError(answer["error"]["message"])
+        if error := answer.get("error"):
+            assert error["code"] in (REQUEST_FAILED, INVALID_PARAMS), f"{error['message']}\n{self.log.read_text()}"
+            raise RefusedError(error["message"])
         return answer.get("result")
 
     def wait(self, is_wanted):
-        """The first message that is wanted, of those heard already or yet to come."""
+        """Return the first message that is wanted, of those heard already or yet to come."""
         found = next(filter(is_wanted, self.heard), None)
         while found is None:
-            message = self._incoming.get(timeout=PATIENCE)
-            assert message, f"The server has stopped:\n{self.log.read_text()}"
+            message = self._next_message()
             if "id" in message and "method" in message:
                 reply = self.replies.get(message["method"], lambda params: None)
                 self._send({"id": message["id"], "result": reply(message.get("params"))})
@@ -113,6 +118,17 @@ class Client:
         uris = {key: value.as_uri() for key, value in params.items() if hasattr(value, "as_uri")}
         return self.request(f"ctxsim/{name}", params | uris)
 
+    def _next_message(self):
+        """Fail at once if the server logs an exception, since the message that is wanted may then never come."""
+        deadline = time.monotonic() + PATIENCE
+        while time.monotonic() < deadline:
+            with suppress(queue.Empty):
+                message = self._incoming.get(timeout=0.1)
+                assert message, f"The server has stopped:\n{self.log.read_text()}"
+                return message
+            assert "Traceback" not in self.log.read_text(), f"The server has failed:\n{self.log.read_text()}"
+        raise AssertionError(f"The server has sent nothing for {PATIENCE} seconds.")
+
     def _send(self, message):
         body = json.dumps({"jsonrpc": "2.0", **message}).encode()
         self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
@@ -137,7 +153,7 @@ def span(found):
 
 
 def row(rows, label):
-    return next(one for one in rows if one["label"].startswith(label))
+    return next(found for found in rows if found["label"].startswith(label))
 
 
 def labels(rows):

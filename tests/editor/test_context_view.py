@@ -23,16 +23,16 @@ def redrawn(editor, holds):
 def test_the_three_sections_in_order(editor, shop):
     answer = editor.view("context", opened=shop / "api/orders.ts")
     assert sections(answer) == {
-        "Loaded at the start": ["CLAUDE.md", "style.md", "commits.md"],
-        "Added by orders.ts": ["api/CLAUDE.md", "api.md"],
-        "Not loaded": ["tests.md", "In other folders", "web/CLAUDE.md"],
-        "Also in context": ["Claude Code's own prompt and tools", "orders.ts"],
+        "Loaded at the start": ["CLAUDE.md", "docs/style.md", "docs/commits.md"],
+        "Added by orders.ts": ["api/CLAUDE.md", ".claude/rules/api.md"],
+        "Not loaded": [".claude/rules/tests.md", "In other folders", "web/CLAUDE.md"],
+        "Also in context": ["Claude Code's own prompt and tools", "api/orders.ts"],
     }
     items = Project.from_files(SHOP).start().apply("read:api/orders.ts").context.instructions
-    rule = row(answer["rows"][1]["children"], "api.md")
-    assert rule["description"] == f"{items[-1].tokens} tokens · project · api/**/*.ts"
+    rule = row(answer["rows"][1]["children"], ".claude/rules/api.md")
+    assert rule["description"] == f"{items[-1].tokens} tokens · project · matches api/**/*.ts"
     assert answer["status"]["text"] == f"{sum(item.tokens for item in items)} tokens"
-    assert row(answer["rows"][2]["children"], "tests.md")["description"] == "waits for **/*.test.ts"
+    assert row(answer["rows"][2]["children"], ".claude/rules/tests.md")["description"] == "waits for **/*.test.ts"
 
 
 def test_a_row_leads_to_its_file_or_to_its_cause(editor, shop):
@@ -44,14 +44,14 @@ def test_a_row_leads_to_its_file_or_to_its_cause(editor, shop):
     excluded = absent["children"][0]
     assert "claudeMdExcludes" in excluded["description"]
     assert excluded["target"] == {"uri": (settings / ".claude/settings.json").as_uri(), "line": 2}
-    assert row(absent["children"], "tests.md")["target"]["line"] == 2
+    assert row(absent["children"], ".claude/rules/tests.md")["target"]["line"] == 2
 
 
 def test_unsaved_text_counts_until_the_file_is_closed(editor, shop):
     rule, cart = shop / ".claude/rules/api.md", shop / "web/cart.tsx"
     editor.open(rule)
     editor.type(rule, WEB_RULE)
-    assert added(editor, cart) == ["web/CLAUDE.md", "api.md"]
+    assert added(editor, cart) == ["web/CLAUDE.md", ".claude/rules/api.md"]
     editor.close(rule)
     assert added(editor, cart) == ["web/CLAUDE.md"]
 
@@ -71,7 +71,7 @@ def test_a_watched_file_refreshes_the_view(editor, shop):
     assert added(editor, cart) == ["web/CLAUDE.md"]
     rule.write_text(WEB_RULE)
     editor.report(rule, "changed")
-    assert added(editor, cart) == ["web/CLAUDE.md", "api.md"]
+    assert added(editor, cart) == ["web/CLAUDE.md", ".claude/rules/api.md"]
     rule.unlink()
     editor.report(rule, "deleted")
     assert added(editor, cart) == ["web/CLAUDE.md"]
@@ -81,7 +81,7 @@ def test_the_users_own_files_refresh_it_unreported(editor, shop):
     cart = shop / "web/cart.tsx"
     assert added(editor, cart) == ["web/CLAUDE.md"]
     lay_out(editor.home, {".claude/rules/mine.md": WEB_RULE})
-    redrawn(editor, lambda: added(editor, cart) == ["mine.md", "web/CLAUDE.md"])
+    redrawn(editor, lambda: added(editor, cart) == ["~/.claude/rules/mine.md", "web/CLAUDE.md"])
 
 
 def test_files_that_git_ignores_do_not_refresh_it(editor, tmp_path):
@@ -107,16 +107,19 @@ def test_the_status_warns_where_check_finds_an_overrun(editor, shop, budgets, wa
 def test_skills_agents_and_hooks(editor, shop):
     hooks = {"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "./news.sh"}]}]}}
     skills = {f".claude/skills/{name}/SKILL.md": f"---\ndescription: To {name}.\n---\nDo it.\n" for name in "ab"}
-    sleeper = {".claude/skills/sql/SKILL.md": "---\ndescription: SQL.\npaths: '**/*.sql'\n---\nDo it.\n"}
+    with_paths = {".claude/skills/sql/SKILL.md": "---\ndescription: SQL.\npaths: '**/*.sql'\n---\nDo it.\n"}
     agent = {".claude/agents/critic.md": "---\nname: critic\ndescription: Reviews.\n---\nReview.\n"}
-    lay_out(shop, skills | sleeper | agent | {".claude/settings.json": json.dumps(hooks)})
+    lay_out(shop, skills | with_paths | agent | {".claude/settings.json": json.dumps(hooks)})
     answer = editor.view("context", folder=shop)
     start = answer["rows"][0]["children"]
-    assert [one["label"] for one in row(start, "2 listed skills")["children"]] == ["a", "b"]
-    assert "listed agent" in row(start, "critic")["description"]
-    assert row(start, "./news.sh")["description"] == "size unknown · project · hook"
-    assert row(row(answer["rows"], "Not loaded")["children"], "sql/SKILL.md")["description"] == "waits for **/*.sql"
-    assert answer["status"]["text"].startswith("≥ ")
+    assert [one["label"] for one in row(start, "2 listed skills")["children"]] == ["listed skill a", "listed skill b"]
+    assert row(start, "listed agent critic")["description"].endswith(" tokens · project")
+    assert row(start, "SessionStart hook: ./news.sh")["description"] == "an unknown number of tokens · project"
+    assert (
+        row(row(answer["rows"], "Not loaded")["children"], ".claude/skills/sql/SKILL.md")["description"]
+        == "waits for **/*.sql"
+    )
+    assert answer["status"]["text"].startswith("at least ")
 
 
 def test_the_preview_is_the_text_as_loaded(editor, shop):
@@ -145,17 +148,23 @@ def test_why_answers_for_the_moment_that_is_shown(editor, shop):
         editor.view("why", folder=shop, about="untitled:1")
 
 
-def test_choosing_a_launch_folder_and_a_client(editor, shop):
+def test_choosing_a_launch_folder_and_a_version(editor, shop):
     offered = [one["value"] for one in editor.view("choices", folder=shop, kind="launchFolder")]
     assert offered == [".", "api", "web"]
     oldest = editor.view("choices", folder=shop, kind="client")[-1]["value"]
     editor.view("choose", folder=shop, launch={"launchFolder": "api", "client": oldest})
     answer = editor.view("context", folder=shop)
     assert answer["title"] == f"in api · {oldest}"
-    assert sections(answer)["Loaded at the start"] == ["shop é/CLAUDE.md", "CLAUDE.md"]
+    assert sections(answer)["Loaded at the start"] == [str(shop / "CLAUDE.md"), "CLAUDE.md"]
 
 
-def test_a_launch_folder_that_is_gone_can_be_put_right(editor, shop):
+def test_a_file_above_the_launch_folder_is_labelled_by_its_whole_way(editor, tmp_path):
+    top = editor.workspace(commit(tmp_path, {"CLAUDE.md": "Top.\n", "a/CLAUDE.md": "A.\n", "a/b/x.py": ""}), {})
+    editor.view("choose", folder=top, launch={"launchFolder": "a/b"})
+    assert sections(editor.view("context", folder=top))["Loaded at the start"] == ["../../CLAUDE.md", "../CLAUDE.md"]
+
+
+def test_a_launch_folder_that_is_gone_can_be_changed(editor, shop):
     editor.view("choose", folder=shop, launch={"launchFolder": "gone"})
     answer = editor.view("context", opened=shop / "api/orders.ts")
     assert ("does not exist" in answer["problem"], answer["folder"]) == (True, shop.as_uri())

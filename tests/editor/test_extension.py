@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 
 import pytest
@@ -12,6 +13,7 @@ from tests.support.trees import lay_out
 
 pytestmark = pytest.mark.browser
 
+HANDLERS, TYPED, FOREIGN = (f".claude/rules/{name}.md" for name in ("handlers", "typed", "foreign"))
 # No language here has a server in VS Code, which would only take time from the test.
 SHOP = {
     "CLAUDE.md": "# Shop\n\n<!-- For maintainers. -->\n\n@docs/style.md\n",
@@ -55,11 +57,11 @@ def window(browser, shop):
 
 def test_the_list_follows_the_active_file(window):
     window.open("api/orders.py")
-    window.shows("Context", "CLAUDE.md", "style.md", "Added by orders.py", "api/CLAUDE.md", "handlers.md", "Not loaded")
+    window.shows("Context", "CLAUDE.md", "docs/style.md", "Added by orders.py", "api/CLAUDE.md", HANDLERS, "Not loaded")
     expect(window.status).to_contain_text("tokens")
     before = window.status.inner_text()
     window.open("web/cart.rb")
-    window.shows("Context", "Added by cart.rb", "web/CLAUDE.md", "Not loaded", "handlers.md")
+    window.shows("Context", "Added by cart.rb", "web/CLAUDE.md", "Not loaded", HANDLERS)
     expect(window.status).not_to_have_text(before)
     window.open("main.go")
     window.shows("Context", "Loaded at the start", "AGENTS.md", "Added by main.go")
@@ -67,17 +69,17 @@ def test_the_list_follows_the_active_file(window):
 
 def test_a_rule_appears_as_its_pattern_is_typed(window, shop):
     window.open("web/cart.rb")
-    window.shows("Context", "Added by cart.rb", "Not loaded", "typed.md")
-    window.row("Context", "typed.md").click()
+    window.shows("Context", "Added by cart.rb", "Not loaded", TYPED)
+    window.row("Context", TYPED).click()
     window.replace_line("db/**", "paths: web/*.rb")
-    window.shows("Context", "Added by cart.rb", "typed.md", "Not loaded")
+    window.shows("Context", "Added by cart.rb", TYPED, "Not loaded")
     expect(window.editor.get_by_text("1 matching file")).to_be_visible()
     assert (shop / ".claude/rules/typed.md").read_text() == SHOP[".claude/rules/typed.md"]
 
 
 def test_a_quick_fix(window):
     window.open("db/schema.sql")
-    window.shows("Context", "Loaded at the start", "foreign.md", "Added by schema.sql")
+    window.shows("Context", "Loaded at the start", FOREIGN, "Added by schema.sql")
     window.open(".claude/rules/foreign.md")
     expect(window.editor.locator(".squiggly-warning").first).to_be_attached()
     window.editor.locator(".view-line", has_text="globs").click(position={"x": 12, "y": 6})
@@ -86,7 +88,7 @@ def test_a_quick_fix(window):
     expect(fix).to_be_visible()
     window.page.keyboard.press("Enter")
     expect(window.editor.locator(".view-line", has_text="paths: db/**")).to_be_visible()
-    window.shows("Context", "Added by schema.sql", "foreign.md", "Not loaded")
+    window.shows("Context", "Added by schema.sql", FOREIGN, "Not loaded")
     window.command("File: Revert File")
 
 
@@ -95,14 +97,14 @@ def test_a_timeline_with_a_compaction_is_reordered_saved_and_opened(window, shop
     window.shows("Context", "Added by orders.py")
     timeline = window.pane("Timeline")
     window.act(timeline, "Add a Read of This File")
-    window.shows("Timeline", "Start", "read orders.py", "api/CLAUDE.md", "handlers.md")
+    window.shows("Timeline", "start", "read api/orders.py", "api/CLAUDE.md", HANDLERS)
     window.act(timeline, "Add an Event")
-    window.choose("Compact")
-    window.shows("Timeline", "read orders.py", "compact")
-    window.shows("Context", "Loaded after step 2", "handlers.md", "Not loaded")
+    window.find("compact")
+    window.shows("Timeline", "read api/orders.py", "compact")
+    window.shows("Context", "Loaded after step 2", HANDLERS, "Not loaded")
     window.act(window.row("Timeline", "compact"), "Move Up")
-    window.shows("Timeline", "compact", "read orders.py")
-    window.shows("Context", "Loaded after step 1", "Not loaded", "handlers.md")
+    window.shows("Timeline", "compact", "read api/orders.py")
+    window.shows("Context", "Loaded after step 1", "Not loaded", HANDLERS)
     window.act(timeline, "Next Step")
     window.shows("Context", "Loaded after step 2")
     window.act(window.row("Timeline", "compact"), "Remove Event")
@@ -115,7 +117,17 @@ def test_a_timeline_with_a_compaction_is_reordered_saved_and_opened(window, shop
     expect(timeline.get_by_text("Play a conversation")).to_be_visible()
     window.command("ctxsim: Open a Scenario in the Timeline")
     window.choose("timeline.ctxsim.yaml")
-    window.shows("Timeline", "read orders.py", "1 expectation met")
+    window.shows("Timeline", "read api/orders.py", "1 expectation met")
+
+
+def test_the_picker_asks_for_what_an_event_needs(window):
+    window.command("ctxsim: Empty the Timeline")
+    window.open("web/cart.rb")
+    window.act(window.pane("Timeline"), "Add an Event")
+    window.find("mention:PATH")
+    expect(window.page.locator(".quick-input-widget input[type=text]")).to_have_value(re.compile("web/cart.rb$"))
+    window.page.keyboard.press("Enter")
+    window.shows("Timeline", "start", "mention web/cart.rb", "web/CLAUDE.md")
 
 
 def test_the_preview_follows_the_view(window):
@@ -154,7 +166,7 @@ def test_the_pickers_and_the_budget(window, shop):
     expect(header).to_contain_text("2.1.240")
     window.act(header, "Choose the Launch Folder")
     window.choose("api")
-    window.shows("Context", "Loaded at the start", "shop/CLAUDE.md", "CLAUDE.md", "Added by orders.py")
+    window.shows("Context", "Loaded at the start", str(shop / "CLAUDE.md"), "CLAUDE.md", "Added by orders.py")
     window.act(header, "Choose the Launch Folder")
     window.choose("shop")
     window.act(header, "Choose the Claude Code Version")

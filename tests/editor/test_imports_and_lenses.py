@@ -31,9 +31,9 @@ def test_imports_of_files_are_links(editor, shop):
 def test_a_hover_gives_the_cost_with_further_imports(editor, shop):
     _, style, commits = (item.tokens for item in Project.from_files(SHOP).start().context)
     editor.open(shop / "CLAUDE.md")
-    told = f"docs/style.md ({style} tokens) loads in every conversation. "
-    told += f"With the 1 file that it imports, that is {style + commits} tokens."
-    assert hover(editor, shop / "CLAUDE.md", 2, 4) == {"kind": "plaintext", "value": told}
+    sentences = f"docs/style.md ({style} tokens) loads in every conversation. "
+    sentences += f"With the 1 file that it imports, that is {style + commits} tokens."
+    assert hover(editor, shop / "CLAUDE.md", 2, 4) == {"kind": "plaintext", "value": sentences}
     assert hover(editor, shop / "CLAUDE.md", 0, 3) is None
 
 

@@ -47,7 +47,7 @@ def test_an_extension_of_another_release_is_refused(own_server):
 def test_a_wrong_option_is_refused_before_serving(cli):
     result = cli("serve", "--client", "newest")
     assert (result.status, result.out) == (2, "")
-    assert "is not a client version" in result.err
+    assert "is not a version of Claude Code" in result.err
 
 
 def test_windows_uris(monkeypatch):

@@ -1,8 +1,14 @@
 import pytest
 import yaml
 
+from ctxsim import Project
+from ctxsim.engine import event_words
 from tests.editor.client import RefusedError, labels, row, sections
+from tests.editor.conftest import SHOP
 from tests.support.trees import lay_out
+
+RULE = ".claude/rules/api.md"
+SKILL = {".claude/skills/ship/SKILL.md": "---\ndescription: Release it.\n---\nTag the commit.\n"}
 
 
 def timeline(*events):
@@ -10,11 +16,11 @@ def timeline(*events):
 
 
 def changes(step):
-    return [(one["icon"], one["label"]) for one in step["children"]]
+    return [(child["tags"][0], child["label"]) for child in step["children"] if child["tags"]]
 
 
-def save(editor, folder, made):
-    answer = editor.view("saveScenario", folder=folder, timeline=made)
+def save(editor, folder, played):
+    answer = editor.view("saveScenario", folder=folder, timeline=played)
     (folder / "saved.ctxsim.yaml").write_text(answer["text"], encoding="utf-8")
     return answer["remark"]
 
@@ -23,52 +29,98 @@ def run_as_test(pytester, folder):
     return pytester.inline_run("--rootdir", folder, folder / "saved.ctxsim.yaml").countoutcomes()
 
 
-def test_each_step_shows_its_gains_and_losses(editor, shop):
+def test_each_step_shows_what_it_adds_and_drops(editor, shop):
     read = {"read": str(shop / "api/orders.ts")}
     start, first, second, cleared = editor.view("timeline", folder=shop, timeline=timeline(read, read, "clear"))
-    assert labels(start["children"]) == ["CLAUDE.md", "style.md", "commits.md"]
-    assert (first["label"], changes(first)) == ("read orders.ts", [("add", "api/CLAUDE.md"), ("add", "api.md")])
-    assert second["description"] == "no change"
-    assert changes(cleared) == [("remove", "api/CLAUDE.md"), ("remove", "api.md")]
-    assert cleared["description"] == first["description"].replace("+", "−")
+    assert labels(start["children"]) == ["CLAUDE.md", "docs/style.md", "docs/commits.md"]
+    assert first["label"] == "read api/orders.ts"
+    assert changes(first) == [("added", "api/orders.ts"), ("added", "api/CLAUDE.md"), ("added", RULE)]
+    assert (changes(second), second["description"].split()[0]) == ([], "0")
+    assert changes(cleared) == [("dropped", "api/CLAUDE.md"), ("dropped", RULE), ("dropped", "1 other item")]
+    before, after = (step.context.tokens for step in Project.from_files(SHOP).start().apply("read:api/orders.ts").steps)
+    assert first["description"] == f"+{after - before} · {after} tokens in all"
+    assert cleared["description"].endswith(f" · {before} tokens in all")
 
 
 def test_a_compaction_shows_what_comes_back(editor, shop):
-    step = editor.view("timeline", folder=shop, timeline=timeline("read:api/orders.ts", "compact"))[2]
-    assert changes(step) == [("sync", "api/CLAUDE.md"), ("sync", "api.md")]
+    lay_out(shop, SKILL)
+    events = timeline("read:api/orders.ts", "skill:ship", "compact")
+    step = editor.view("timeline", folder=shop, timeline=events)[3]
+    assert {label for fate, label in changes(step) if fate == "kept"} == {"api/CLAUDE.md", RULE, "skill ship"}
+    assert {child["icon"] for child in step["children"] if child["tags"] == ["kept"]} == {"sync"}
+
+
+def test_a_failed_call_and_a_skipped_file_are_shown_at_their_step(editor, shop):
+    lay_out(shop, {".claude/settings.json": '{"claudeMdExcludes": ["**/web/CLAUDE.md"]}'})
+    _, failed, read = editor.view("timeline", folder=shop, timeline=timeline("read:gone.ts", "read:web/cart.tsx"))
+    assert failed["children"][0]["label"] == "the call fails, because there is no such file"
+    assert "claudeMdExcludes" in row(read["children"], "web/CLAUDE.md")["description"]
+
+
+def test_the_picker_offers_each_declared_event_and_each_can_be_played_and_saved(editor, shop, pytester):
+    lay_out(shop, SKILL)
+    offered = editor.view("events")
+    assert [(event["name"], event["label"], event["description"]) for event in offered] == [
+        (name, declared.word, declared.summary) for name, declared in event_words.WORDS.items()
+    ]
+    subjects = {"path": shop / "api/orders.ts", "text": "true", "skill": "ship", "subagent": "Explore"}
+    events = [
+        event["name"] if event["asks"] == "nothing" else f"{event['name']}:{subjects[event['asks']]}"
+        for event in offered
+    ]
+    steps = editor.view("timeline", folder=shop, timeline=timeline(*events))[1:]
+    assert [(step["step"], step["label"].split()[0], step["icon"]) for step in steps] == [
+        (number, event["name"], event["icon"]) for number, event in enumerate(offered, 1)
+    ]
+    assert save(editor, shop, timeline(*events)) == ""
+    assert str(shop.parent) not in (shop / "saved.ctxsim.yaml").read_text()
+    assert run_as_test(pytester, shop) == [1, 0, 0]
+
+
+def test_an_automatic_compaction_is_not_one_of_the_timelines_events(own_server, tmp_path):
+    top = lay_out(tmp_path, {"CLAUDE.md": "Top.\n", "big.txt": "word " * 4000})
+    window = Project.from_files({"CLAUDE.md": "Top.\n"}).start().context.budget.total + 2000
+    editor = own_server("--auto-compact", "--window", window).start(top)
+    steps = editor.view("timeline", folder=top, timeline=timeline("read:big.txt", "clear"))
+    assert [(step["label"], step.get("step"), step["tags"]) for step in steps] == [
+        ("start", 0, []),
+        ("read big.txt", 1, ["event"]),
+        ("auto-compact", None, []),
+        ("clear", 2, ["event"]),
+    ]
 
 
 def test_the_context_view_at_a_step(editor, shop):
-    made = timeline("read:web/cart.tsx", "clear")
-    assert sections(editor.view("context", folder=shop, timeline=made, step=1))["Loaded after step 1"][-1] == (
+    played = timeline("read:web/cart.tsx", "clear")
+    assert sections(editor.view("context", folder=shop, timeline=played, step=1))["Loaded after step 1"][-1] == (
         "web/CLAUDE.md"
     )
-    absent = row(editor.view("context", folder=shop, timeline=made, step=2)["rows"], "Not loaded")
+    absent = row(editor.view("context", folder=shop, timeline=played, step=2)["rows"], "Not loaded")
     assert row(absent["children"], "web/CLAUDE.md")["description"] == "/clear dropped it"
-    assert "step" not in editor.view("context", folder=shop, timeline=made, step=2, opened=shop / "api/users.ts")
+    assert "step" not in editor.view("context", folder=shop, timeline=played, step=2, opened=shop / "api/users.ts")
 
 
 def test_a_subagent_has_steps_of_its_own(editor, shop):
     assert "Explore" in [one["value"] for one in editor.view("choices", folder=shop, kind="subagent")]
-    made = timeline({"subagent": "Explore", "events": [{"read": str(shop / "web/cart.tsx")}]})
-    step = editor.view("timeline", folder=shop, timeline=made)[1]
+    played = timeline({"subagent": "Explore", "events": [{"read": str(shop / "web/cart.tsx")}]})
+    step = editor.view("timeline", folder=shop, timeline=played)[1]
     assert (labels(step["children"]), step["tags"]) == (
-        ["Its start", "read cart.tsx", "web/CLAUDE.md"],
+        ["start", "read web/cart.tsx", "web/cart.tsx", "web/CLAUDE.md", "tool result"],
         ["event", "subagent"],
     )
-    assert sections(editor.view("context", folder=shop, timeline=made, step=1))["In the Explore subagent"] == [
+    assert sections(editor.view("context", folder=shop, timeline=played, step=1))["In the Explore subagent"] == [
         "web/CLAUDE.md"
     ]
 
 
 def test_a_skill_is_offered_played_and_expected(editor, shop):
-    lay_out(shop, {".claude/skills/ship/SKILL.md": "---\ndescription: Release it.\n---\nTag the commit.\n"})
+    lay_out(shop, SKILL)
     assert editor.view("choices", folder=shop, kind="skill") == [
         {"label": "ship", "description": "Release it.", "value": "ship"}
     ]
-    made = timeline({"skill": "ship"})
-    assert changes(editor.view("timeline", folder=shop, timeline=made)[1]) == [("add", "ship")]
-    save(editor, shop, made)
+    played = timeline({"skill": "ship"})
+    assert changes(editor.view("timeline", folder=shop, timeline=played)[1]) == [("added", "skill ship")]
+    save(editor, shop, played)
     expect = yaml.safe_load((shop / "saved.ctxsim.yaml").read_text())["events"][-1]["expect"]
     assert expect["loaded"] == [".claude/skills/ship/SKILL.md"]
 
@@ -114,8 +166,8 @@ def test_a_scenario_with_its_own_files_loses_nothing(editor, shop, pytester):
         "expect": {"text": ["Top."], "max_tokens": 900},
     }
     opened = editor.view("openScenario", file=lay_out(shop, {"s.yaml": yaml.safe_dump(scenario)}) / "s.yaml")
-    gained = editor.view("timeline", folder=shop, timeline=opened)[1]["children"][0]
-    assert (gained["label"], "target" in gained) == ("a/CLAUDE.md", False)
+    added = editor.view("timeline", folder=shop, timeline=opened)[1]["children"][-1]
+    assert (added["label"], "target" in added) == ("a/CLAUDE.md", False)
     assert save(editor, shop, opened) == ""
     saved = yaml.safe_load((shop / "saved.ctxsim.yaml").read_text())
     assert (saved["about"], saved["files"]) == (scenario["about"], scenario["files"])

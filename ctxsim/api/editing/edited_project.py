@@ -1,13 +1,12 @@
 """A project that is open in an editor, with the results that are kept between requests."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from datetime import date
 from functools import cached_property
 
 from ctxsim import paths
-from ctxsim.analysis.checks.file_index import FileIndex
 from ctxsim.analysis.checks.checked_launch import CheckedLaunch
+from ctxsim.analysis.checks.file_index import FileIndex
 from ctxsim.api import checking, config
 from ctxsim.api.options import Options
 from ctxsim.api.project import Project

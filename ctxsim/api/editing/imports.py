@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ctxsim import paths
 from ctxsim.analysis.checks.file_index import has_instruction_name
-from ctxsim.api.editing.setup_file import SetupFile, TextSpan, load_cost
+from ctxsim.api.editing.setup_file import SetupFile, TextSpan
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.report.editor import hints
 from ctxsim.text.markdown.document import prepare
@@ -50,13 +50,9 @@ def explain(file: SetupFile, link: ImportLink) -> str:
     checked, target = file.checked, link.target
     refusal, imported = _refusal(file, link), checked.instructions.get(target)
     if refusal or imported is None:
-        return hints.skipped_import(target, checked.cost(target), refusal, checked.names)
-    further = [
-        other.tokens
-        for other in checked.instructions.values()
-        if any(place.path == target for place in other.imported_by)
-    ]
-    return hints.loaded_import(target, load_cost(imported), further, checked.names)
+        return hints.skipped_import(checked, target, refusal)
+    further = [other for other in checked.instructions.values() if any(at.path == target for at in other.imported_by)]
+    return hints.loaded_import(checked, imported, further)
 
 
 def completions(file: SetupFile, before_cursor: str) -> list[PathCompletion]:

@@ -32,7 +32,8 @@ def as_scenario_file(project: EditedProject, timeline: EditableTimeline) -> Save
         return (paths.relative(path, base) or ".") if paths.is_within(path, tested.root) else names.from_home(path)
 
     at_start, *after_events = (
-        entries or scenarios.expected_at(session, step, portable) for step, entries in enumerate(timeline.expect_entries)
+        entries or scenarios.expected_at(session, step, portable)
+        for step, entries in enumerate(timeline.expect_entries)
     )
     moves = [move | {"expect": entries} for move, entries in zip(timeline.moves, after_events, strict=True)]
     saved = EditableTimeline(timeline.settings, at_start, moves).with_paths(portable)

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from ctxsim.api import checking
-from ctxsim.report.checks.finding import Finding
 from ctxsim.analysis.checks.checked_launch import CheckedFile, CheckedLaunch
+from ctxsim.api import checking
 from ctxsim.api.editing.edited_project import EditedProject
+from ctxsim.report.checks.finding import Finding
 from ctxsim.report.editor import hints
-from ctxsim.report.editor.hints import LoadCost
 from ctxsim.text.yaml import frontmatter
 
 
@@ -85,7 +84,7 @@ class SetupFile:
         instruction = self.instruction
         if instruction is None:
             return []
-        lenses = [Lens(0, hints.cost_lens(load_cost(instruction)))]
+        lenses = [Lens(0, hints.cost_lens(self.checked, instruction))]
         if instruction.patterns:
             line = frontmatter.parse(instruction.source.raw, self.checked.client.yaml).lines.get("paths", 1)
             count = len(self._matching_paths())
@@ -111,7 +110,3 @@ class SetupFile:
     def _matching_paths(self) -> list[str]:
         rule = self.instruction
         return self.project.matching(rule.patterns, rule.base) if rule and rule.patterns and rule.base else []
-
-
-def load_cost(instruction: CheckedFile) -> LoadCost:
-    return LoadCost(instruction.tokens, instruction.at_start, bool(instruction.patterns), instruction.folder)

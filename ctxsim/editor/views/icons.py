@@ -54,5 +54,3 @@ def of_row(row: Row) -> str:
     if row.scope == "auto_memory":
         return "database"
     return "law" if "/rules/" in (row.path or "") else "book"
-
-

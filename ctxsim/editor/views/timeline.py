@@ -1,7 +1,5 @@
 """The Timeline view: what each step adds, keeps and drops, and whether a scenario's expectations hold."""
 
-from collections.abc import Sequence
-
 from ctxsim.api.editing.edited_project import EditedProject
 from ctxsim.api.editing.timelines import EditableTimeline, PlayedStep
 from ctxsim.api.editing.viewpoint import Viewpoint

@@ -58,7 +58,9 @@ def as_json(rows: Iterable[TreeRow], parent_id: str = "") -> list[Json]:
 def item_row(viewpoint: Viewpoint, row: Row) -> TreeRow:
     """A folded row has its parts as children."""
     color = WARNING if row.is_warning else _SCOPE_COLORS.get(row.scope or "")
-    result = TreeRow(*details.of_row(row), icons.of_row(row), color, key=f"{row.kind} {row.path}", expanded=not row.parts)
+    result = TreeRow(
+        *details.of_row(row), icons.of_row(row), color, key=f"{row.kind} {row.path}", expanded=not row.parts
+    )
     result.children = [item_row(viewpoint, part) for part in row.parts]
     return _with_links(result, _place(viewpoint, row.path), _cause(viewpoint, row), opens_cause=False)
 
