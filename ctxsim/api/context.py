@@ -2,26 +2,26 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ctxsim.api.drawing import Drawn, Record
 from ctxsim.engine import context
+from ctxsim.engine.config.setup import Setup
 from ctxsim.engine.context import Step
-from ctxsim.engine.conversation.conversation import Conversation
+
+if TYPE_CHECKING:
+    from ctxsim.report.html.view import View
 
 
 class Context(context.Context, Drawn):
-    """The items in context, in the order in which the model sees them."""
+    """The items in context, in the order in which the model sees them. It is a sequence of `Item`."""
 
-    _conversation: Conversation
-    _history: Iterable[Step]
-    _step: Step
-
-    @classmethod
-    def _at(cls, step: Step, history: Iterable[Step], conversation: Conversation) -> "Context":
-        return cls._from(step.context, _step=step, _history=history, _conversation=conversation)
+    def __init__(self, step: Step, history: Iterable[Step], setup: Setup) -> None:
+        super().__init__(step.context._contents)
+        self._step, self._history, self._setup = step, history, setup
 
     def records(self) -> list[Record]:
-        """One for each item."""
+        """Return one plain row for each item, as `pandas.DataFrame` takes them."""
         return [
             {
                 "kind": item.kind,
@@ -37,20 +37,26 @@ class Context(context.Context, Drawn):
             for item in self
         ]
 
+    def _view(self) -> "View":
+        from ctxsim.report.html.context import view
+
+        return view(self, self._steps(), self._setup)
+
     def _steps(self) -> Iterator[Step]:
-        """Those that led here."""
+        """Return the steps that led here."""
         for step in self._history:
             yield step
             if step is self._step:
                 return
 
 
-def drawn_steps(steps: Sequence[Step], conversation: Conversation) -> tuple[Step, ...]:
+def public_steps(steps: Sequence[Step], setup: Setup) -> tuple[Step, ...]:
+    """Return the steps with contexts that can draw themselves."""
     return tuple(
         replace(
             step,
-            context=Context._at(step, steps, conversation),
-            subagent=step.subagent and drawn_steps(step.subagent, conversation),
+            context=Context(step, steps, setup),
+            subagent=step.subagent and public_steps(step.subagent, setup),
         )
         for step in steps
     )

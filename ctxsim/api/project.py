@@ -1,4 +1,4 @@
-"""A project: some files, and a way of launching the client among them."""
+"""A project: some files, and a way of launching Claude Code among them."""
 
 import os
 from typing import TYPE_CHECKING, Self, Unpack
@@ -9,7 +9,7 @@ from ctxsim.api.inputs import Inputs
 from ctxsim.api.options import Options, StrPath
 from ctxsim.api.session import Session
 from ctxsim.api.tree import Files, Tree, contents
-from ctxsim.engine.tables import clients
+from ctxsim.api.version import CLIENT_VERSIONS
 from ctxsim.fs.disk import Disk
 from ctxsim.fs.interface import Folder
 from ctxsim.fs.memory import Memory
@@ -17,7 +17,7 @@ from ctxsim.paths import native
 
 if TYPE_CHECKING:
     from ctxsim.analysis.map.survey import Progress
-    from ctxsim.api.findings import Findings
+    from ctxsim.api.findings import Findings, Fixes
     from ctxsim.api.results import CostMap, Diff
     from ctxsim.engine.events import Event
     from ctxsim.widgets.panels.explorer import Explorer
@@ -29,9 +29,28 @@ MEMORY_PROJECT = "/home/dev/proj"
 
 
 class Project:
-    """What Claude Code finds when it is launched in the folder `path`. Nothing is ever written."""
+    """What Claude Code finds when it is launched in the folder `path`. A project never writes a file.
 
-    CLIENTS = tuple(row.version for row in clients.CLIENTS)
+    Its options are those of the command line:
+
+    client           a version of Claude Code (default: the newest recorded one)
+    mode             "terminal" (default) or "print"
+    counter          what counts tokens: "estimate" (default), "claude" or "tiktoken:ENCODING"
+    home             the user's home folder
+    managed_dir      the folder of managed policy
+    env              Claude Code's environment variables (default: those of this process)
+    args             Claude Code's own arguments, as a list
+    approve_imports  as if imports from outside the launch folder had been approved
+    project_only     see only what every clone of the repository has
+    window           the context window, in tokens
+    auto_compact     compact when the window is full
+    summary_tokens   the size of a compaction's summary
+    hook_outputs     what hooks print, by a part of the command or by the event's name
+    mcp_tokens       the size of each MCP server's tools, by its name
+    inject           models of memory systems: names of presets, or `Injector` objects
+    """
+
+    CLIENTS = CLIENT_VERSIONS
     """The recorded versions of Claude Code, oldest first."""
 
     def __init__(self, path: StrPath = ".", **options: Unpack[Options]) -> None:
@@ -40,7 +59,10 @@ class Project:
 
     @classmethod
     def from_files(cls, files: Files, *, cwd: str = ".", **options: Unpack[Options]) -> Self:
-        """A project in memory, at /home/dev/proj. Each file is newer than the one before it."""
+        """Make a project in memory, at /home/dev/proj, and launch in its folder `cwd`.
+
+        `files` maps each path to its text or bytes; each is newer than the one before it. `Project` names the options.
+        """
         defaults: Options = {"home": MEMORY_HOME, "managed_dir": native.MANAGED_DIRS["linux"], "env": {}}
         options = defaults | options
         home = native.absolute(options["home"])
@@ -64,60 +86,78 @@ class Project:
 
     @property
     def counter(self) -> str:
+        """The name of what counts the tokens."""
         return self._inputs.given.counter.name
 
     def start(self) -> Session:
+        """Return the session as it is at Claude Code's first request. `apply` plays events on it."""
         return Session(self._inputs.conversation)
 
     def map(self, *within: StrPath, rule: StrPath | None = None, progress: "Progress | None" = None) -> "CostMap":
-        """What a read of each file loads: of those at or below `within`, and of those that load `rule`, if given."""
+        """Find what a read of each file loads and costs.
+
+        `within` keeps only the files at or below some paths, and `rule` only those that load that instruction file.
+        `progress` is called with the steps that are done, and their total.
+        """
         from ctxsim.api.mapping import cost_map
 
         return cost_map(self._inputs, within, rule, progress)
 
     def diff(self, other: "Project", *, progress: "Progress | None" = None) -> "Diff":
-        """What changes in context from this project to `other`, another version of the same repository."""
+        """Compare this project's context with that of `other`, another version of the same repository.
+
+        `progress` is called with the steps that are done, and their total.
+        """
         from ctxsim.api.comparing import diff
 
         return diff(self._inputs, other._inputs, progress)
 
     def check(self, *, since: str | None = None) -> "Findings":
-        """The mistakes in the set-up, and the budgets that it breaks. With `since`, only those new since a revision."""
+        """Find mistakes in the set-up, and broken budgets. With `since`, only those new since that git revision."""
         from ctxsim.api.findings import findings
 
         return findings(self._inputs, since)
 
+    def fixes(self, *, since: str | None = None) -> "Fixes":
+        """Compute what `ctxsim check --fix` would do. With `since`, only for findings new since that git revision.
+
+        Nothing is written until you call `apply` on the result.
+        """
+        from ctxsim.api.findings import fixes
+
+        return fixes(self._inputs, since)
+
     def explorer(self, file: StrPath | None = None) -> "Explorer":
-        """A widget: what is in context after a read of any file, on any client and in any launch folder."""
+        """Return a widget that shows what a read of `file`, or of any other, loads in any version and folder."""
         require_widgets()
         from ctxsim.widgets.panels.explorer import Explorer
 
         return Explorer(self, file)
 
     def timeline(self, *events: "Event | str") -> "Timeline":
-        """A widget: build a sequence of events, and scrub through it."""
+        """Return a widget in which you add to `events`, and step through them."""
         require_widgets()
         from ctxsim.widgets.panels.timeline import Timeline
 
         return Timeline(self, events)
 
     def what_if(self, file: StrPath | None = None) -> "WhatIf":
-        """A widget: edit instruction files and budgets in memory, see before and after, and take a patch."""
+        """Return a widget in which you edit `file` and others in memory, see the effect, and take a patch."""
         require_widgets()
         from ctxsim.widgets.panels.what_if import WhatIf
 
         return WhatIf(self, file)
 
     def at(self, revision: str) -> Self:
-        """The project as a git revision has it. What is outside the repository is still read from the disk."""
+        """Return the project as a git revision has it. What is outside the repository is still read from the disk."""
         return self._of(self._inputs.at(revision))
 
     def with_files(self, files: Files) -> Self:
-        """The project with these files changed, or deleted where the value is None. The disk stays as it is."""
+        """Return the project with these files changed, or deleted where the value is None. The disk stays as it is."""
         return self._of(self._inputs.with_files(files))
 
     def with_options(self, *, cwd: StrPath = ".", **options: Unpack[Options]) -> Self:
-        """The same files, launched in another way or in another folder."""
+        """Return the same files, launched in the folder `cwd` or with other options. `Project` names the options."""
         return self._of(self._inputs.with_options(options, cwd))
 
     def refresh(self) -> Self:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ctxsim import paths
-from ctxsim.api.context import Context, drawn_steps
+from ctxsim.api.context import Context, public_steps
 from ctxsim.api.drawing import Drawn, Record
 from ctxsim.api.options import StrPath
 from ctxsim.engine import event_words
@@ -17,7 +17,8 @@ from ctxsim.paths import native
 
 if TYPE_CHECKING:
     from ctxsim.analysis.prices import Cost
-    from ctxsim.analysis.why import Why
+    from ctxsim.api.explaining import Match, Why
+    from ctxsim.report.html.view import View
 
 
 def parsed(event: Event | str) -> Event:
@@ -34,7 +35,7 @@ class Session(Drawn):
         self._conversation = conversation
 
     def apply(self, *events: Event | str) -> "Session":
-        """The session after `events`, which may be given as on the command line. This one stays as it is."""
+        """Return the session after `events`: objects, or words such as "read:src/a.py". This one stays as it is."""
         conversation = self._conversation
         for event in events:
             conversation = conversation.after(parsed(event))
@@ -44,15 +45,15 @@ class Session(Drawn):
     def context(self) -> Context:
         """What the model holds now."""
         conversation = self._conversation
-        return Context._at(conversation.latest, conversation.history, conversation)
+        return Context(conversation.latest, conversation.history, conversation.state.setup)
 
     @cached_property
     def steps(self) -> tuple[Step, ...]:
         """One for the start, and one for each event."""
-        return drawn_steps(tuple(self._conversation.history), self._conversation)
+        return public_steps(tuple(self._conversation.history), self._conversation.state.setup)
 
     def records(self) -> list[Record]:
-        """One for each step, with its tokens in all and for each kind of item that the session has held."""
+        """Return one plain row for each step, with its tokens in all and for each kind of item."""
         kinds = [Counter[str]() for _ in self.steps]
         for tokens, step in zip(kinds, self.steps, strict=True):
             for item in step.context:
@@ -72,10 +73,19 @@ class Session(Drawn):
         ]
 
     def why(self, path: StrPath, line: int | None = None) -> "Why":
-        """Why a file, or one line of it, is in context, or why not and what would load it."""
-        from ctxsim.analysis.why import why
+        """Explain why a file, or one `line` of it, is in context, or why not and what would load it."""
+        from ctxsim.api.explaining import why
 
         return why(self._conversation, self._locate(path), line)
+
+    def find(self, phrase: str) -> "list[Match]":
+        """Find every line of instructions that holds `phrase`, and say of each whether it is in context.
+
+        Letter case is ignored, and any white space matches any other. The lines that are in context come first.
+        """
+        from ctxsim.api.explaining import find
+
+        return find(self._conversation, phrase)
 
     def cost(
         self,
@@ -85,13 +95,21 @@ class Session(Drawn):
         cache_write: float | None = None,
         cache_read: float | None = None,
     ) -> "Cost":
-        """What the input of the first `turns` steps costs, by default of all, at your prices per million tokens."""
+        """Price the input of the first `turns` steps, by default of all.
+
+        `input`, `cache_write` and `cache_read` are your prices per million tokens. Give both cache prices, or neither.
+        """
         from ctxsim.analysis.prices import cost
 
         return cost(self._conversation, turns, input=input, cache_write=cache_write, cache_read=cache_read)
 
     def __repr__(self) -> str:
         return f"<Session after {len(self.steps) - 1} events: {self.context.tokens:,} tokens>"
+
+    def _view(self) -> "View":
+        from ctxsim.report.html.timeline import view
+
+        return view(self._conversation)
 
     def _locate(self, path: StrPath) -> str:
         if path == MANAGED_SETTINGS:

@@ -1,10 +1,9 @@
 """A session as a front end shows it: its report, its JSON and its text."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ctxsim.analysis.names import PathNames
-from ctxsim.analysis.prices import Cost
 from ctxsim.api.options import pairs
 from ctxsim.api.project import Project
 from ctxsim.api.session import Session
@@ -16,6 +15,10 @@ from ctxsim.errors import CtxsimError, suggestion
 from ctxsim.report import labels, timeline
 from ctxsim.report.reasons import refusal
 from ctxsim.report.timeline import TimelineReport
+
+if TYPE_CHECKING:
+    from ctxsim.analysis.prices import Cost
+    from ctxsim.report.expectations import Expectation
 
 _PRICES = ("input", "cache-write", "cache-read")
 
@@ -33,7 +36,7 @@ def texts(session: Session, *, of_subagent: bool = False) -> Iterator[tuple[str,
 
 
 def document(
-    session: Session, cost: Cost | None, *, with_decisions: bool, expectations: Iterable[Any] | None = None
+    session: Session, cost: "Cost | None", *, with_decisions: bool, expectations: "Iterable[Expectation] | None" = None
 ) -> Mapping[str, Any]:
     """Return the JSON of `show`, or with `expectations` that of `run`."""
     from ctxsim.formats.timeline import run_json, timeline_json
@@ -46,7 +49,7 @@ def version_warning(session: Session) -> str | None:
     return session._conversation.state.setup.launch.remark
 
 
-def cost_at(session: Session, prices: str | None, turns: int | None) -> Cost | None:
+def cost_at(session: Session, prices: str | None, turns: int | None) -> "Cost | None":
     """Return the cost at prices that are typed as `input=3,cache-write=3.75,cache-read=0.3`."""
     if prices is None:
         if turns is not None:

@@ -2,13 +2,16 @@
 
 import argparse
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ctxsim.api import showing
 from ctxsim.api.session import Session
 from ctxsim.cli import output
 from ctxsim.cli.timeline_view import TimelineView
 from ctxsim.report import budget
+
+if TYPE_CHECKING:
+    from ctxsim.report.expectations import Expectation
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +28,7 @@ def present(
     options: argparse.Namespace,
     *,
     of_subagent: bool = False,
-    expectations: Iterable[Any] | None = None,
+    expectations: "Iterable[Expectation] | None" = None,
 ) -> None:
     """With `of_subagent`, a person is shown only the subagent's steps. `expectations` go into the JSON."""
     if options.text and not options.json:

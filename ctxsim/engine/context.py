@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import overload
+from typing import NamedTuple, overload
 
 from ctxsim.engine.budget import Budget
 from ctxsim.engine.decisions import Decision
@@ -12,15 +12,24 @@ from ctxsim.engine.events import Event
 from ctxsim.engine.items import Item, Log
 
 
+class Contents(NamedTuple):
+    """All that a context is made of."""
+
+    front: tuple[Item, ...]
+    log: Log[Item]
+    fixed_overhead: int
+    window: int
+
+
 class Context(Sequence[Item]):
     """The items in context, in the order in which the model sees them. They are gathered only when asked for."""
 
-    def __init__(self, front: tuple[Item, ...], log: Log[Item], fixed_overhead: int, window: int) -> None:
-        self._front, self._log, self._fixed_overhead, self._window = front, log, fixed_overhead, window
+    def __init__(self, contents: Contents) -> None:
+        self._contents = contents
 
     @cached_property
     def items(self) -> tuple[Item, ...]:
-        return (*self._front, *self._log)
+        return (*self._contents.front, *self._contents.log)
 
     @property
     def instructions(self) -> tuple[Item, ...]:
@@ -48,11 +57,11 @@ class Context(Sequence[Item]):
     @cached_property
     def overhead(self) -> int:
         """Tokens of Claude Code's own system prompt, tools and wrapping. A subagent's has only the wrapping."""
-        return self._fixed_overhead + sum(item.wrapping for item in self.items)
+        return self._contents.fixed_overhead + sum(item.wrapping for item in self.items)
 
     @cached_property
     def budget(self) -> Budget:
-        return Budget.of(self.items, self.overhead, self._window)
+        return Budget.of(self.items, self.overhead, self._contents.window)
 
     def __iter__(self) -> Iterator[Item]:
         return iter(self.items)
@@ -100,16 +109,16 @@ def changes_between(before: Context | None, after: Context) -> tuple[Sequence[It
     if before is None:
         return (), after.items
     if extends(after, before):
-        return (), after._log.since(before._log)
+        return (), after._contents.log.since(before._contents.log)
     return only_in(before, after), only_in(after, before)
 
 
 def extends(later: Context, earlier: Context) -> bool:
     """Return whether `later` is `earlier` with more history."""
-    log: Log[Item] | None = later._log
-    while log is not None and log is not earlier._log:
+    log: Log[Item] | None = later._contents.log
+    while log is not None and log is not earlier._contents.log:
         log = log.earlier
-    return log is not None and later._front == earlier._front
+    return log is not None and later._contents.front == earlier._contents.front
 
 
 def only_in(context: Context, other: Context | None) -> Sequence[Item]:

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict
-from typing import Literal, cast
+from typing import TYPE_CHECKING, Literal, cast
 
 from typing_extensions import TypedDict  # pydantic cannot make a schema from that of Python 3.11
 
-from ctxsim.analysis.prices import Cost
 from ctxsim.engine.context import Step
 from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.decisions import Decision, Place
 from ctxsim.engine.items import Item, Scope
 from ctxsim.paths.native import outer
+
+if TYPE_CHECKING:
+    from ctxsim.analysis.prices import Cost
+    from ctxsim.report.expectations import Expectation
 
 
 class PlaceJson(TypedDict):
@@ -162,7 +165,7 @@ def step_json(step: Step, *, with_decisions: bool = False) -> StepJson:
 
 
 def timeline_json(
-    conversation: Conversation, cost: Cost | None = None, *, with_decisions: bool = False
+    conversation: Conversation, cost: "Cost | None" = None, *, with_decisions: bool = False
 ) -> TimelineJson:
     launch = conversation.state.setup.launch
     return {
@@ -179,8 +182,12 @@ def timeline_json(
     }
 
 
-def run_json(timeline: TimelineJson, expectations: Iterable[ExpectationJson]) -> RunJson:
-    return {**timeline, "expectations": list(expectations)}
+def run_json(timeline: TimelineJson, expectations: "Iterable[Expectation]") -> RunJson:
+    claims = [
+        ExpectationJson(step=one.step, claim=one.claim, passed=one.passed, message=one.explanation)
+        for one in expectations
+    ]
+    return {**timeline, "expectations": claims}
 
 
 def _decision_json(decision: Decision) -> DecisionJson:

@@ -1,9 +1,13 @@
 """How a context fills the window, and what its turns cost, as pairs of a label and a figure."""
 
-from ctxsim.analysis.prices import Cost
+from typing import TYPE_CHECKING
+
 from ctxsim.engine.budget import Budget
 from ctxsim.report.labels import KINDS, OVERHEAD
 from ctxsim.report.wording import Size, counted
+
+if TYPE_CHECKING:
+    from ctxsim.analysis.prices import Cost
 
 Figure = tuple[str, str]
 
@@ -27,11 +31,11 @@ def share(budget: Budget) -> Figure:
     return f"{budget.share:.1%} of the window of {budget.window:,}", str(Size(budget.total, budget.at_least))
 
 
-def cost_title(cost: Cost) -> str:
+def cost_title(cost: "Cost") -> str:
     return f"The input of {counted(cost.turns, 'turn')}, at your prices"
 
 
-def cost_figures(cost: Cost) -> list[Figure]:
+def cost_figures(cost: "Cost") -> list[Figure]:
     prices = {"without prompt caching": cost.uncached, "with prompt caching": cost.cached}
     form = "at least {:,.4f}" if cost.at_least else "{:,.4f}"
     money = [(label, form.format(price)) for label, price in prices.items() if price is not None]

@@ -67,8 +67,11 @@ def test_a_compaction_is_written_to_the_cache_anew():
     assert written == session.steps[0].context.budget.total + 700 + session.context.budget.setup["skill_listing"]
 
 
-def test_squeezed_descriptions_are_named(cli):
-    assert "squeezed out: b, d\n" in cli("run", recordings.CASES / "skills/skill-listing-budget.json").out
+def test_dropped_descriptions_are_named(cli):
+    assert (
+        "no room for the description of b and d\n"
+        in cli("run", recordings.CASES / "skills/skill-listing-budget.json").out
+    )
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ def test_no_command_of_a_project_is_ever_run(home):
         },
     )
     events = ["skill:s", "read:.mcp.json", f"bash:{ran}", "subagent:a", "compact", "resume"]
-    commands = [["run", *events], ["check"], ["map"], ["diff", "HEAD"], ["why", ".mcp.json", *events]]
+    commands = [["run", *events, "--all"], ["check"], ["map"], ["diff", "HEAD"], ["why", ".mcp.json", *events]]
     script = """
 import json, sys
 from ctxsim.cli.main import main

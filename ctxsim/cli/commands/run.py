@@ -12,17 +12,15 @@ import argparse
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from typing import TYPE_CHECKING
 
-from ctxsim.api.session import Session
 from ctxsim.api.values import CtxsimError, event_words
 from ctxsim.cli import common, output, timeline
 from ctxsim.cli.output import Line, paragraph
 
 if TYPE_CHECKING:
-    from ctxsim.api.expecting import Checked
-    from ctxsim.scenarios.scenario import Scenario
+    from ctxsim.api.scenarios import Scenario, ScenarioResult
+    from ctxsim.report.expectations import Expectation
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
@@ -40,23 +38,20 @@ def run(options: argparse.Namespace) -> int:
     if source is None and not words:
         raise CtxsimError("run needs events or a scenario, as in `ctxsim run read:README.md compact`.")
     events = [event_words.parse(word) for word in words]
-    session, checked = (common.project(options).start(), []) if source is None else _play(source, options)
-    session = session.apply(*events)
-    claims = [
-        {"step": one.step, "claim": one.outcome.claim, "passed": one.outcome.passed, "message": one.outcome.explanation}
-        for one in checked
-    ]
-    timeline.present(session, options, expectations=claims)
-    if checked and not options.json:
-        output.write(_report(checked))
-    return 0 if all(one.outcome.passed for one in checked) else 1
+    if source is None:
+        timeline.present(common.project(options).start().apply(*events), options, expectations=())
+        return 0
+    result = _play(source, options)
+    timeline.present(result.session.apply(*events), options, expectations=result.expectations)
+    if result.expectations and not options.json:
+        output.write(_expectation_lines(result.expectations))
+    return 0 if result.passed else 1
 
 
 def read_scenario(source: str) -> "Scenario":
-    from ctxsim.api.scenarios import load
-    from ctxsim.scenarios.scenario import read
+    from ctxsim.api import scenarios  # it imports pydantic, which is slow
 
-    return read(sys.stdin.buffer.read(), "standard input") if source == "-" else load(source)
+    return scenarios.from_bytes(sys.stdin.buffer.read(), "standard input") if source == "-" else scenarios.load(source)
 
 
 def _names_a_scenario(word: str) -> bool:
@@ -65,20 +60,23 @@ def _names_a_scenario(word: str) -> bool:
     return word == "-" or os.path.exists(word) or (word.endswith((".json", ".yaml", ".yml")) and ":" not in word[2:])
 
 
-def _play(source: str, options: argparse.Namespace) -> "tuple[Session, list[Checked]]":
-    from ctxsim.api import expecting, scenarios
+def _play(source: str, options: argparse.Namespace) -> "ScenarioResult":
+    from ctxsim.api import scenarios
 
     scenario = read_scenario(source)
-    return expecting.play(scenario, scenarios.project_of(scenario, options.folder, common.given_options(options)))
+    return scenarios.run(scenario, scenarios.project_of(scenario, options.folder, common.given_options(options)))
 
 
-def _report(checked: "Sequence[Checked]") -> Iterator[Line]:
-    for moment, together in groupby(checked, lambda one: one.moment):
-        yield from ([], *paragraph(f"Expected {moment}", "bold"))
-        for outcome in (one.outcome for one in together):
-            first, *rest = paragraph(outcome.claim, indent=8)
-            yield from (["  ", ("ok    ", "green") if outcome.passed else ("FAIL  ", "bold red"), *first[1:]], *rest)
-            for line in outcome.explanation.splitlines():
+def _expectation_lines(expectations: "Sequence[Expectation]") -> Iterator[Line]:
+    from ctxsim.report.expectations import ExpectationReport
+
+    report = ExpectationReport.of(expectations)
+    for group in report.groups:
+        yield from ([], *paragraph(group.title, "bold"))
+        for expectation in group.expectations:
+            first, *rest = paragraph(expectation.claim, indent=8)
+            mark = ("ok    ", "green") if expectation.passed else ("FAIL  ", "bold red")
+            yield from (["  ", mark, *first[1:]], *rest)
+            for line in expectation.explanation.splitlines():
                 yield from paragraph(line, "dim", 8)
-    failed = sum(not one.outcome.passed for one in checked)
-    yield from ([], [(f"Expectations: {len(checked) - failed} passed, {failed} failed", "bold")])
+    yield from ([], [(report.summary, "bold")])

@@ -3,7 +3,7 @@
 from typing import Unpack
 
 from ctxsim.engine.config.setup import Setup
-from ctxsim.engine.context import Context, Step
+from ctxsim.engine.context import Contents, Context, Step
 from ctxsim.engine.decisions import Decision
 from ctxsim.engine.events import Event
 from ctxsim.engine.items import MANAGED_SETTINGS, Item, Kind
@@ -74,7 +74,7 @@ class State:
     def step(self, event: Event | None) -> Step:
         conversation, done = self.conversation, self.event
         front = conversation.system + conversation.front
-        context = Context(front, conversation.log, self._fixed_overhead(), self.setup.launch.window)
+        context = Context(Contents(front, conversation.log, self._fixed_overhead(), self.setup.launch.window))
         return Step(event, context, tuple(done.decisions), tuple(done.notes), done.subagent)
 
     def decide(self, *decisions: Decision) -> None:
