@@ -7,11 +7,16 @@ import pytest
 
 import ctxsim
 from ctxsim.engine.state import restarts
-from ctxsim.engine.state.parts import ConversationState, ProcessState
+from ctxsim.engine.state.parts import ConversationState, EventState, ProcessState
 
 PACKAGE = Path(ctxsim.__file__).parent
 OWNERS = (PACKAGE / "engine/state", PACKAGE / "engine/conversation")
-PARTS = {"process", "conversation", "event"}
+FIELDS = {
+    "state": ("world", "clock", "process", "conversation", "event"),
+    "process": restarts.PROCESS_RESETS,
+    "conversation": restarts.CONVERSATION_RESETS,
+    "event": vars(EventState()),
+}
 
 
 @pytest.mark.parametrize(
@@ -26,7 +31,7 @@ def changes_the_state(target):
         return isinstance(target.value, ast.Attribute) and target.value.attr in ("seen_files", "calls")
     holder = target.value
     name = holder.attr if isinstance(holder, ast.Attribute) else getattr(holder, "id", "")
-    return name in PARTS or (name == "state" and target.attr in (*PARTS, "world", "clock"))
+    return target.attr in FIELDS.get(name, ())
 
 
 def test_only_the_state_and_conversation_packages_assign_the_state():

@@ -41,7 +41,7 @@ def at_start(
         if closed := places.closed_on_walk(setup, slot):
             state.decide(closed)
             continue
-        position = _first_below(found, places.owner(slot.path))
+        position = _first_below(found, _order_folder(slot.path))
         found[position:position] = _without_duplicates(state, loader.file(slot.path, slot.scope), known)
     return found, None
 
@@ -164,6 +164,12 @@ def _without_duplicates(state: State, found: Iterable[Found], known: Sequence[_S
             yield file
 
 
+def _order_folder(path: str) -> str:
+    """For the order, all below a `.claude` counts as lying right in it, even a worktree (agents-order-in-worktree)."""
+    above, marker, _ = path.rpartition("/.claude/")
+    return places.owner(f"{above}{marker}{paths.name(path)}" if marker else path)
+
+
 def _first_below(found: Sequence[Found], folder: str) -> int:
     """A file counts as its furthest importer by way of loaded files (agents-order-after-waiting-importer)."""
     importers = {file.path: file.imported_by[-1].path for file in found if file.imported_by}
@@ -171,7 +177,7 @@ def _first_below(found: Sequence[Found], folder: str) -> int:
         chain = [file.path]
         while (importer := importers.get(chain[-1])) and importer not in chain:
             chain.append(importer)
-        owner = places.owner(chain[-1])
+        owner = _order_folder(chain[-1])
         if file.scope in ("project", "local") and owner != folder and paths.is_within(owner, folder):
             return index
     return len(found)
