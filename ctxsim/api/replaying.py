@@ -1,149 +1,153 @@
-"""Real conversations, from the client's transcripts."""
+"""The calls behind `Project.replay` and `Project.transcripts`: real conversations, from Claude Code's transcripts."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
-from typing import Any
 
 from ctxsim import paths
-from ctxsim.analysis.map.survey import survey
+from ctxsim.api.inputs import Inputs
 from ctxsim.api.options import Options, StrPath
-from ctxsim.api.project import Project
 from ctxsim.engine.config.assumptions import Assumptions
 from ctxsim.engine.config.launch import Launch
 from ctxsim.engine.config.setup import Setup, configure
+from ctxsim.engine.context import Step
 from ctxsim.engine.events import Event
 from ctxsim.errors import CtxsimError
 from ctxsim.paths import native
-from ctxsim.transcripts import store as stored
-from ctxsim.transcripts.findings import Findings
-from ctxsim.transcripts.logs import Logs, Progress
+from ctxsim.report import replay as wording
+from ctxsim.report.replay import ReplayDifference
+from ctxsim.transcripts import store
+from ctxsim.transcripts.logs import LogFiles
 from ctxsim.transcripts.player import Player
 from ctxsim.transcripts.relocation import Relocation
-from ctxsim.transcripts.saving import Draft
-from ctxsim.transcripts.steps import Moment
 from ctxsim.transcripts.store import Transcript
-from ctxsim.transcripts.usage import Usage
+from ctxsim.transcripts.totals import EditWithoutRule
 
-FILES_MAY_DIFFER = "The files on disk may have changed since. What the log does not show is inferred from today's."
 _APPROVED = ("--permission-mode", "bypassPermissions")
 """A call that the log shows as done had whatever approval it needed."""
 
 
 class Replay:
-    """A transcript on a project. Its client and mode are the transcript's, unless the project was given its own."""
+    """A real conversation, played again on a project's files. `Project.replay()` returns one.
 
-    def __init__(self, project: Project, transcript: Transcript) -> None:
-        self.transcript = transcript
-        self._given = _launched_as(project, transcript)
-        self._project = self._as_client(None)
-        self.setup = _setup(self._project)
-        relocation = Relocation(transcript.folder, self.setup)
-        self._logs, self._is_moved = Logs(transcript.path, relocation), relocation.moves
-        self._draft: Draft | None = None
-        self.findings, self.skipped = Findings(), self._logs.skipped
-        """Both grow as `moments` are taken."""
+    Where the transcript and the simulation disagree, the steps follow the transcript. The version of Claude Code and
+    the mode are the transcript's, unless the project was given its own. The file is read when a result is first needed.
+    """
 
-    def moments(self, progress: Progress | None = None, *, drafting: bool = False) -> Iterator[Moment]:
-        """Each step, as the file is read. They can be taken once. `drafting` makes ready for `scenario`."""
-        self._draft = Draft(self._project._inputs.conversation) if drafting else None
-        for moment in Player(self._logs, self._project._inputs.fs, self._launch).moments(progress):
-            self.findings.add(moment)
-            if self._draft:
-                self._draft.add(moment)
-            yield moment
+    def __init__(self, inputs: Inputs, transcript: Transcript) -> None:
+        self._inputs, self._transcript = inputs, transcript
+        self._finished: Player | None = None
 
     @property
-    def notes(self) -> list[str]:
-        moved = f"It was recorded in {self.transcript.folder}, and is replayed in {native.outer(self.setup.cwd)}."
-        return [*self.findings.notes, *[moved] * self._is_moved, FILES_MAY_DIFFER]
+    def transcript(self) -> Transcript:
+        """The file that is replayed."""
+        return self._transcript
 
-    def scenario(self, folder: str) -> tuple[dict[str, Any], list[str]]:
-        """A scenario to be run from `folder`, and the files whose loading it could not be made to expect."""
-        assert self._draft
-        launch = self.setup.launch
-        written = {
-            "schema": 1,
-            "about": f"What loaded in session {self.transcript.session}.",
-            "cwd": paths.relative(self.setup.cwd, folder) or ".",
-            "client": launch.client.version,
-            "mode": launch.mode,
-            "args": list(self._project._inputs.options["args"]),
-            "events": self._draft.entries,
-        }
-        return written, list(self._draft.left_out)
+    def steps(self) -> Iterator[Step]:
+        """Yield the start, and a step for each prompt, tool call, compaction and resume.
 
-    def _as_client(self, version: str | None) -> Project:
-        given = self._given._inputs.options
-        options: Options = {
-            "client": given.get("client") or version or self.transcript.version,
-            "mode": given.get("mode", self.transcript.mode),
-        }
-        options["args"] = [*given.get("args", ()), *_APPROVED * (options["mode"] == "print")]
-        return self._given.with_options(**options)
+        Each call reads the transcript again, and no step is kept, so a transcript of any size can be read. In a long
+        conversation, one item whose reason is `earlier` stands for the older prompts and results. A step has no
+        decisions, since the transcript does not record any.
+        """
+        playing = player(self._inputs, self._transcript)
+        yield from (played.as_step() for played in playing.steps())
+        self._finished = playing
 
-    def _launch(self, version: str | None) -> Launch:
-        # The log says what hooks and memory systems added, and when the client compacted.
-        return replace(self._as_client(version)._inputs.launch, assumed=Assumptions())
+    @property
+    def edits_without_rule(self) -> tuple[EditWithoutRule, ...]:
+        """The files that the model changed while an instruction file for them was not in context."""
+        return self._played().totals.edits_without_rule
 
+    @property
+    def differences(self) -> tuple[ReplayDifference, ...]:
+        """The instruction files on which the simulation and the transcript disagree."""
+        return wording.differences(self._played())
 
-def usage(project: Project, found: Sequence[Transcript], progress: Progress | None = None) -> Usage:
-    """How often each instruction file loaded in these transcripts. Lazy files that never did are listed too."""
-    summed, total, done = Usage(), sum(one.size for one in found), 0
+    @property
+    def changed_files(self) -> tuple[str, ...]:
+        """The instruction files that had another text then, or are missing now. The transcript's text is used."""
+        return tuple(file.path for file in self._played().totals.changed)
 
-    def report(before: int, read: int, _: int) -> None:
-        if progress:
-            progress(min(before + read, total), total)
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What to know before relying on the result, such as lines that could not be read."""
+        return (*wording.skipped(self._played()), *wording.notes(self._played()))
 
-    for transcript in found:
-        # A project holds every file that it has read, so each transcript gets a fresh one.
-        replay = Replay(project.with_options().refresh(), transcript)
-        for _ in replay.moments(partial(report, done)):
-            pass
-        summed.add(replay.findings)
-        done += transcript.size
-    summed.include(survey(project._inputs.conversation).lazy_files)
-    return summed
+    def __repr__(self) -> str:
+        return f"<Replay of session {self._transcript.session}>"
+
+    def _played(self) -> Player:
+        if self._finished is None:
+            self._finished = player(self._inputs, self._transcript).play_to_end()
+        return self._finished
 
 
-def transcripts(project: Project) -> list[Transcript]:
-    """Those that the client keeps for the project's repository, newest first."""
-    return stored.of_project(_setup(project))
+def replay(inputs: Inputs, transcript: Transcript | StrPath | None = None) -> Replay:
+    """Replay a transcript: one of `transcripts()`, a file, or the start of a session id. By default, the newest."""
+    return Replay(inputs, find(inputs, transcript))
 
 
-def find(project: Project, name: StrPath | None = None) -> Transcript:
-    """The transcript at a path, or the project's whose session id starts with `name`. By default, its newest."""
+def transcripts(inputs: Inputs) -> list[Transcript]:
+    """Return the transcripts that Claude Code keeps for the project's repository, newest first."""
+    return store.of_project(_setup(inputs))
+
+
+def find(inputs: Inputs, name: Transcript | StrPath | None = None) -> Transcript:
+    """Return the transcript at a path, or the project's whose session id starts with `name`. By default, its newest."""
+    if isinstance(name, Transcript):
+        return name
     wanted = "" if name is None else os.fspath(name)
     if os.path.exists(path := os.path.expanduser(wanted)):
-        return stored.at(path)
+        return store.at(path)
     if os.sep in wanted or wanted.endswith(".jsonl"):
         raise CtxsimError(f"{wanted} cannot be read: no such file or directory.")
-    found = [one for one in transcripts(project) if one.session.startswith(wanted)]
+    found = [transcript for transcript in transcripts(inputs) if transcript.session.startswith(wanted)]
     if not found:
         which = f"no transcript {wanted!r}" if wanted else "no transcripts"
-        raise CtxsimError(f"This project has {which} in {stored.store(_setup(project))}.")
+        raise CtxsimError(f"This project has {which} in {store.folder(_setup(inputs))}.")
     if wanted and len(found) > 1:
         raise CtxsimError(f"{len(found)} sessions start with {wanted!r}; `ctxsim replay --list` shows them.")
     return found[0]
 
 
-def events(project: Project, transcript: StrPath | None = None) -> Iterator[Event]:
-    """A transcript's prompts, tool calls, compactions and resumes, for `project.start().apply`.
+def events(inputs: Inputs, transcript: Transcript | StrPath | None = None) -> Iterator[Event]:
+    """Yield a transcript's prompts, tool calls, compactions and resumes, for `project.start().apply`.
 
-    Paths are moved to `project`. Edits leave the text as it is, so they succeed on any version of a file.
+    Paths are moved to the project. Edits leave the text as it is, so they succeed on any version of a file.
     """
-    found = find(project, transcript)
-    return Logs(found.path, Relocation(found.folder, _setup(_launched_as(project, found)))).events()
+    found = find(inputs, transcript)
+    return LogFiles(found.path, Relocation(found.folder, _setup(_in_recorded_folder(inputs, found)))).events()
 
 
-def _launched_as(project: Project, transcript: Transcript) -> Project:
-    """The project, launched where the transcript was if that is one of its folders."""
+def player(inputs: Inputs, transcript: Transcript) -> Player:
+    def launch_of(version: str | None) -> Launch:
+        # The log says what hooks and memory systems added, and when Claude Code compacted.
+        return replace(launched_as(inputs, transcript, version).launch, assumed=Assumptions())
+
+    recorded = launched_as(inputs, transcript)
+    return Player(transcript, _setup(recorded), recorded.fs, launch_of)
+
+
+def launched_as(inputs: Inputs, transcript: Transcript, version: str | None = None) -> Inputs:
+    """Return the inputs with the transcript's folder, version and mode, where the user has given none."""
+    given = inputs.options
+    mode = given.get("mode", transcript.mode)
+    options: Options = {
+        "client": given.get("client") or version or transcript.client,
+        "mode": mode,
+        "args": [*given.get("args", ()), *(_APPROVED if mode == "print" else ())],
+    }
+    return _in_recorded_folder(inputs, transcript).with_options(options)
+
+
+def _in_recorded_folder(inputs: Inputs, transcript: Transcript) -> Inputs:
+    """Move the launch to the transcript's folder, if that is one of the project's."""
     recorded = native.inner(transcript.folder)
-    real = project._inputs.fs.real(recorded) if paths.is_absolute(recorded) else None
-    is_ours = real is not None and paths.is_within(real, project.root) and project._inputs.fs.is_folder(real)
-    return project.with_options(cwd=transcript.folder) if is_ours and real != project.folder else project
+    real = inputs.fs.real(recorded) if paths.is_absolute(recorded) else None
+    is_ours = real is not None and paths.is_within(real, inputs.root) and inputs.fs.is_folder(real)
+    return inputs.with_options({}, transcript.folder) if is_ours and real != inputs.folder else inputs
 
 
-def _setup(project: Project) -> Setup:
-    return configure(project._inputs.launch, project._inputs.fs, [])
+def _setup(inputs: Inputs) -> Setup:
+    return configure(inputs.launch, inputs.fs, [])

@@ -126,13 +126,15 @@ class Workload:
 
         if not (transcripts or isinstance(project._inputs.tree.base, Disk)):
             raise CtxsimError("A project in memory has no transcripts: name their files.")
-        found = [replaying.find(project, name) for name in transcripts] or replaying.transcripts(project)
+        found = [replaying.find(project._inputs, name) for name in transcripts] or replaying.transcripts(
+            project._inputs
+        )
         conversations = {}
         with bar("Reading transcripts") as report:
             for done, one in enumerate(
-                found or [replaying.find(project)], 1
+                found or [replaying.find(project._inputs)], 1
             ):  # With none, `find` says where it looked.
-                events = replaying.events(project, one.path)
+                events = replaying.events(project._inputs, one.path)
                 conversations[one.session] = [event.with_paths(partial(_from_top, project.root)) for event in events]
                 if report:
                     report(done, len(found))

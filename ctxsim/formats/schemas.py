@@ -10,22 +10,23 @@ from ctxsim.formats.answers import Matches, Why
 from ctxsim.formats.cost_map import Map
 from ctxsim.formats.diff import Diff
 from ctxsim.formats.findings import Findings
-from ctxsim.formats.replay import Replay, Transcripts, Usage
+from ctxsim.formats.replay import ReplayJson
 from ctxsim.formats.timeline import RunJson, TimelineJson
-from ctxsim.formats.verification import Verification
+from ctxsim.formats.transcript_lists import TranscriptsJson, UsageJson
+from ctxsim.formats.verification import VerificationJson
 from ctxsim.scenarios.scenario import Scenario
 
 MODELS: dict[str, type] = {
     "check": Findings,
     "diff": Diff,
     "map": Map,
-    "replay": Replay,
-    "replay-all": Usage,
-    "replay-list": Transcripts,
+    "replay": ReplayJson,
+    "replay-all": UsageJson,
+    "replay-list": TranscriptsJson,
     "run": RunJson,
     "scenario": Scenario,
     "timeline": TimelineJson,
-    "verification": Verification,
+    "verification": VerificationJson,
     "why": Why,
     "why-text": Matches,
 }

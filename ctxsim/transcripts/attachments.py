@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping
 
 from ctxsim.engine.items import Scope
-from ctxsim.transcripts import calls
+from ctxsim.transcripts import tool_calls
+from ctxsim.transcripts.logged import LoggedAttachment, LoggedFile
 from ctxsim.transcripts.records import Record, listed, text
 from ctxsim.transcripts.relocation import Relocation
-from ctxsim.transcripts.rounds import Attached, Load
 
 _SCOPES: Mapping[str, Scope] = {"Managed": "managed", "User": "user", "Local": "local", "AutoMem": "auto_memory"}
 _PLAIN_OUTPUT_ENTERS = ("SessionStart", "UserPromptSubmit", "UserPromptExpansion")
@@ -15,34 +15,34 @@ _AGENTS_MD_HOOKS = ("tool.call", "prompt.mention")
 _HEADED_BY_PATH = re.compile(r"[^/\n]*? ((?:/|[A-Za-z]:\\)[^\n]*):\n\n(.*)", re.DOTALL)
 
 
-def startup_files(attachment: Record, relocate: Relocation) -> list[Load]:
+def startup_files(attachment: Record, relocate: Relocation) -> list[LoggedFile]:
     return [
-        Load(relocate(text(file, "path")), text(file, "content"), _SCOPES.get(text(file, "type"), "project"))
+        LoggedFile(relocate(text(file, "path")), text(file, "content"), _SCOPES.get(text(file, "type"), "project"))
         for file in listed(attachment, "files")
         if text(file, "path")
     ]
 
 
-def lazy_files(attachment: Record, relocate: Relocation) -> list[Load]:
+def lazy_files(attachment: Record, relocate: Relocation) -> list[LoggedFile]:
     match attachment:
         case {"type": "nested_memory", "path": str(path), "content": {"content": str(content)} as file} if path:
             raw = text(file, "rawContent") or (None if file.get("contentDiffersFromDisk") else content)
             parent = relocate(text(file, "parent")) if text(file, "parent") else None
             scope = _SCOPES.get(text(file, "type"), "project")
-            return [Load(relocate(path), content, scope, raw, parent, by_pattern=bool(file.get("globs")))]
+            return [LoggedFile(relocate(path), content, scope, raw, parent, by_pattern=bool(file.get("globs")))]
         case {"type": "hook_additional_context", "hookName": str(name)} if name in _AGENTS_MD_HOOKS:
             # A nested AGENTS.md comes from a built-in plugin, so it is logged as a hook's output.
             headed = (_HEADED_BY_PATH.fullmatch(part) for part in hook_texts(attachment))
-            return [Load(relocate(found[1]), found[2], by_plugin=True) for found in headed if found]
+            return [LoggedFile(relocate(found[1]), found[2], by_plugin=True) for found in headed if found]
     return []
 
 
-def attached(attachment: Record, relocate: Relocation) -> Attached:
+def attached(attachment: Record, relocate: Relocation) -> LoggedAttachment:
     path = relocate(text(attachment, "filename"))
     match attachment.get("content"):
         case {"file": {"content": str(content)} as file}:
-            return Attached(path, content, calls.is_whole(file))
-    return Attached(path, None, whole=False)
+            return LoggedAttachment(path, content, tool_calls.is_whole(file))
+    return LoggedAttachment(path, None, whole=False)
 
 
 def hook_texts(attachment: Record) -> list[str]:

@@ -10,25 +10,25 @@ from pathlib import Path
 from ctxsim.engine import events
 from ctxsim.engine.events import Event, ToolCall
 from ctxsim.transcripts import reader, records
-from ctxsim.transcripts.records import Skipped, text
+from ctxsim.transcripts.logged import LoggedEvent, LoggedRound, LoggedStart, OtherCall
+from ctxsim.transcripts.records import SkipCounts, text
 from ctxsim.transcripts.relocation import Relocation
-from ctxsim.transcripts.rounds import Act, Opening, OtherCall, Round
 
-Parts = Iterator[Opening | Round]
+Parts = Iterator[LoggedStart | LoggedRound]
 Progress = Callable[[int, int], None]
 
 
-class Logs:
+class LogFiles:
     """They are read once."""
 
     def __init__(self, path: str, relocate: Relocation) -> None:
         self._path, self._relocate = path, relocate
-        self.skipped: Skipped = Counter()
+        self.skipped: SkipCounts = Counter()
 
     def main(self, progress: Progress | None = None) -> Parts:
         return reader.read(records.read(self._path, self.skipped, progress=progress), self._relocate, self.skipped)
 
-    def of_subagent(self, act: Act) -> Parts:
+    def of_subagent(self, act: LoggedEvent) -> Parts:
         """Only a start, if its log is missing."""
         agent = self._agents_by_call.get(act.call_id, f"agent-{act.agent_id}")
         # Each log is given out once, so that one that names itself cannot loop.
@@ -38,7 +38,7 @@ class Logs:
         lines = records.read(str(path), self.skipped) if path else ()
         return reader.read(lines, self._relocate, self.skipped, act.call_id)
 
-    def has_subagent(self, act: Act) -> bool:
+    def has_subagent(self, act: LoggedEvent) -> bool:
         """One that began and then failed has a log."""
         return isinstance(act.event, events.Subagent) and (not act.failed or act.call_id in self._agents_by_call)
 
@@ -54,7 +54,7 @@ class Logs:
     def events(self, parts: Parts | None = None) -> Iterator[Event]:
         """What the simulation can play on any files. A call that failed is left out, unless it is a read."""
         for part in parts or self.main():
-            if isinstance(part, Opening):
+            if isinstance(part, LoggedStart):
                 yield from [part.event] if part.event else ()
                 continue
             for act in part.acts:

@@ -5,10 +5,10 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 
 from ctxsim.engine import events
-from ctxsim.transcripts import attachments, calls, store
-from ctxsim.transcripts.records import Record, Skipped, listed, text, words
+from ctxsim.transcripts import attachments, store, tool_calls
+from ctxsim.transcripts.logged import LoggedAttachment, LoggedEvent, LoggedFile, LoggedRound, LoggedStart, OtherCall
+from ctxsim.transcripts.records import OTHER_TOOL, Record, SkipCounts, listed, text, words
 from ctxsim.transcripts.relocation import Relocation
-from ctxsim.transcripts.rounds import Act, Attached, Load, Opening, OtherCall, Round
 
 LOGS_LAZY_FILES, LOGS_EVERYTHING = (2, 1, 240), (2, 1, 358)
 """The oldest clients seen to log the main conversation's lazy files, and startup files and those of subagents too."""
@@ -22,25 +22,25 @@ _NOT_A_PROMPT = re.compile(
 
 
 def read(
-    records: Iterable[Record], relocate: Relocation, skipped: Skipped, delegated_by: str | None = None
-) -> Iterator[Opening | Round]:
+    records: Iterable[Record], relocate: Relocation, skipped: SkipCounts, delegated_by: str | None = None
+) -> Iterator[LoggedStart | LoggedRound]:
     """The start, and then the rest. For a subagent's log, `delegated_by` is the id of the call that began it."""
     reader = _Reader(relocate, skipped, delegated_by)
     for record in records:
         reader.take(record)
         yield from reader.ready
         reader.ready.clear()
-    yield from (part for part in reader.held if isinstance(part, Opening) or part.acts)
+    yield from (part for part in reader.held if isinstance(part, LoggedStart) or part.acts)
 
 
 class _Reader:
-    def __init__(self, relocate: Relocation, skipped: Skipped, delegated_by: str | None) -> None:
+    def __init__(self, relocate: Relocation, skipped: SkipCounts, delegated_by: str | None) -> None:
         self._relocate, self._skipped, self._delegated_by = relocate, skipped, delegated_by
-        self.ready: list[Opening | Round] = []
-        self.held: list[Opening | Round] = [Opening(None, None, None)]
+        self.ready: list[LoggedStart | LoggedRound] = []
+        self.held: list[LoggedStart | LoggedRound] = [LoggedStart(None, None, None)]
         """What has happened since the model's latest reply began. Later records still add to it."""
         self._seen: set[int] = set()
-        self._files: deque[tuple[str, Load | Attached]] = deque(maxlen=_MOST_HELD)
+        self._files: deque[tuple[str, LoggedFile | LoggedAttachment]] = deque(maxlen=_MOST_HELD)
         """The latest that entered, each with the id of its record."""
         self._version: str | None = None
         self._time: str | None = None
@@ -72,7 +72,7 @@ class _Reader:
         self._time = text(record, "timestamp") or self._time
         earlier, self._version = self._version, store.version_of(record) or self._version
         if not self._seen:
-            self.held = [Opening(None, self._time, self._version)]
+            self.held = [LoggedStart(None, self._time, self._version)]
         elif self._has_exited or earlier not in (None, self._version):
             self._has_exited = False
             self._open(events.Resume()).inferred = True
@@ -88,9 +88,9 @@ class _Reader:
         for block in listed(message, "content"):
             # A fork's log begins with the call that made it.
             if text(block, "type") == "tool_use" and text(block, "id") != self._delegated_by:
-                act = calls.act(block, record, self._relocate)
+                act = tool_calls.act(block, record, self._relocate)
                 if isinstance(act.event, OtherCall):
-                    self._skipped[f"tool:{act.event.called}"] += 1
+                    self._skipped[OTHER_TOOL + act.event.called] += 1
                 self._add(act)
 
     def _user(self, record: Record) -> None:
@@ -98,7 +98,7 @@ class _Reader:
         results = [block for block in listed(message, "content") if text(block, "type") == "tool_result"]
         for block in results:
             if act := self._act(text(block, "tool_use_id")):
-                calls.answer(act, block, record.get("toolUseResult"))
+                tool_calls.answer(act, block, record.get("toolUseResult"))
         if results:
             return
         said = words(message)
@@ -119,7 +119,7 @@ class _Reader:
         is_skill = said.startswith("<command-message>")
         if is_skill:
             said = " ".join(re.findall(r"<command-(?:name|args)>([^<]*)", said)).strip()
-        self._add(Act(events.Prompt(self._relocate.in_text(said)), self._time, body="" if is_skill else None))
+        self._add(LoggedEvent(events.Prompt(self._relocate.in_text(said)), self._time, body="" if is_skill else None))
 
     def _system(self, record: Record) -> None:
         if text(record, "subtype") != "compact_boundary":
@@ -134,7 +134,9 @@ class _Reader:
     def _attachment(self, record: Record) -> None:
         given = record["attachment"] if isinstance(record.get("attachment"), dict) else {}
         relocate, last = self._relocate, self.held[-1:]
-        returning = next((part for part in last if isinstance(part, Opening) and part.event == events.Compact()), None)
+        returning = next(
+            (part for part in last if isinstance(part, LoggedStart) and part.event == events.Compact()), None
+        )
         if loads := attachments.lazy_files(given, relocate):
             self._files += ((record["uuid"], load) for load in loads)
             (returning.brought_back if returning else self._round().loads).extend(loads)
@@ -151,7 +153,7 @@ class _Reader:
             case {"type": "invoked_skills", "skills": list(skills)} if returning:
                 returning.skills += ((text(skill, "name"), text(skill, "content")) for skill in skills)
             case {"type": "edited_text_file", "filename": str(path), "snippet": str(lines)}:
-                self._round().notices.append((relocate(path), calls.unnumbered(lines)))
+                self._round().notices.append((relocate(path), tool_calls.unnumbered(lines)))
             case {"type": "hook_success" | "hook_additional_context" | "hook_blocking_error"}:
                 self._hook(given)
             case {"type": "queued_command"}:
@@ -163,8 +165,8 @@ class _Reader:
         opening = self._opening()
         if given.get("changed") and not (opening and opening.event == events.Resume()):
             # It is logged after the prompt that follows the resume.
-            opening = Opening(events.Resume(), self._time, self._version)
-            self.held.insert(len(self.held) - isinstance(next(reversed(self.held), None), Round), opening)
+            opening = LoggedStart(events.Resume(), self._time, self._version)
+            self.held.insert(len(self.held) - isinstance(next(reversed(self.held), None), LoggedRound), opening)
         if opening is None:
             self._skipped["attachment:instructions"] += 1
             return
@@ -173,7 +175,7 @@ class _Reader:
 
     def _hook(self, given: Record) -> None:
         event = text(given, "hookEvent")
-        holder: Opening | Act | None
+        holder: LoggedStart | LoggedEvent | None
         if text(given, "hookName") == "SessionStart:resume":
             holder = self._opening(events.Resume) or self._open(events.Resume())
             holder.inferred = False
@@ -186,13 +188,13 @@ class _Reader:
         else:
             self._skipped[f"attachment:{given['type']}"] += 1
 
-    def _open(self, event: events.Event) -> Opening:
+    def _open(self, event: events.Event) -> LoggedStart:
         self._make_room()
-        self.held.append(opening := Opening(event, self._time, self._version))
+        self.held.append(opening := LoggedStart(event, self._time, self._version))
         self._reply = None
         return opening
 
-    def _add(self, act: Act) -> None:
+    def _add(self, act: LoggedEvent) -> None:
         self._make_room()
         self._round().acts.append(act)
 
@@ -207,33 +209,33 @@ class _Reader:
         if answered and last and last.startup is None and version >= LOGS_EVERYTHING:
             last.startup = []
         # Files that came without an event go with the next one.
-        waiting = [part for part in self.held[-1:] if isinstance(part, Round) and not part.acts]
+        waiting = [part for part in self.held[-1:] if isinstance(part, LoggedRound) and not part.acts]
         for part in self.held:
             part.complete = version >= (LOGS_LAZY_FILES if self._delegated_by is None else LOGS_EVERYTHING)
-            if isinstance(part, Opening) or part.acts:
+            if isinstance(part, LoggedStart) or part.acts:
                 self.ready.append(part)
         self.held = [*waiting]
 
-    def _round(self) -> Round:
-        if self.held and isinstance(last := self.held[-1], Round):
+    def _round(self) -> LoggedRound:
+        if self.held and isinstance(last := self.held[-1], LoggedRound):
             return last
-        self.held.append(new := Round())
+        self.held.append(new := LoggedRound())
         return new
 
-    def _opening(self, kind: type[events.Event] | type[object] = object) -> Opening | None:
+    def _opening(self, kind: type[events.Event] | type[object] = object) -> LoggedStart | None:
         """The latest, if it has had no reply yet and is of this kind."""
-        last = next((part for part in reversed(self.held) if isinstance(part, Opening)), None)
+        last = next((part for part in reversed(self.held) if isinstance(part, LoggedStart)), None)
         return last if last and isinstance(last.event, kind) else None
 
-    def _acts(self) -> list[Act]:
-        return [act for part in self.held if isinstance(part, Round) for act in part.acts]
+    def _acts(self) -> list[LoggedEvent]:
+        return [act for part in self.held if isinstance(part, LoggedRound) for act in part.acts]
 
-    def _act(self, call_id: str) -> Act | None:
+    def _act(self, call_id: str) -> LoggedEvent | None:
         return next((act for act in reversed(self._acts()) if call_id and act.call_id == call_id), None)
 
-    def _latest_act(self) -> Act | None:
+    def _latest_act(self) -> LoggedEvent | None:
         return next(reversed(self._acts()), None)
 
-    def _typed_skill(self) -> Act | None:
+    def _typed_skill(self) -> LoggedEvent | None:
         """The latest act, if it is a `/name` whose text has yet to come."""
         return act if (act := self._latest_act()) and act.body == "" else None

@@ -9,16 +9,18 @@ from typing import Any
 from ctxsim.errors import CtxsimError
 
 Record = dict[str, Any]
-Skipped = Counter[str]
+SkipCounts = Counter[str]
 """How many of each thing were passed over, by a label such as `attachment:date`."""
 
 LONGEST_LINE = 10 * 2**20
 """Bytes. Only embedded media make a longer line, and parsing it would take several times its size in memory."""
 UNREADABLE, OVERSIZE, NO_SUBAGENT_LOG = "line:unreadable", "line:oversize", "subagent:no_log"
+OTHER_TOOL = "tool:"
+"""The start of the label for calls of a tool that is not simulated."""
 
 
 def read(
-    path: str, skipped: Skipped, *, holding: bytes = b"", progress: Callable[[int, int], None] | None = None
+    path: str, skipped: SkipCounts, *, holding: bytes = b"", progress: Callable[[int, int], None] | None = None
 ) -> Iterator[Record]:
     """The records of the lines that have `holding` in them."""
     try:

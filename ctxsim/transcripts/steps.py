@@ -1,13 +1,15 @@
 """What a replay gives: each step, with what the log adds to it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ctxsim.engine.context import Step
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.items import Item
 
+StepNumber = tuple[int, ...]
+"""The number of a step, followed by its number in each subagent."""
 DifferenceKind = Literal["only_in_log", "only_simulated", "other_text"]
 _LOGGED_KINDS = (
     "attachment",
@@ -24,7 +26,7 @@ _LOGGED_KINDS = (
 
 
 @dataclass(frozen=True)
-class Difference:
+class LogDifference:
     kind: DifferenceKind
     path: str
     decision: Decision | None
@@ -42,7 +44,7 @@ class ChangedFile:
 
 
 @dataclass(frozen=True)
-class Moment:
+class ReplayedStep:
     step: Step
     time: str | None
     entered: tuple[Item, ...]
@@ -53,11 +55,11 @@ class Moment:
     """The log does not show the event itself."""
     failed: bool = False
     automatic: bool = False
-    differences: tuple[Difference, ...] = ()
+    differences: tuple[LogDifference, ...] = ()
     changed: tuple[ChangedFile, ...] = ()
     absent: tuple[str, ...] = ()
     """For a write or an edit: the instructions for its file that the model did not have when it made the call."""
-    subagent: tuple["Moment", ...] | None = None
+    subagent: tuple["ReplayedStep", ...] | None = None
 
     def is_inferred(self, item: Item) -> bool:
         """Whether only the simulation says that `item` is there."""
@@ -65,8 +67,13 @@ class Moment:
             return (item.path, item.lazy) in self.simulated
         return item.kind not in _LOGGED_KINDS or item.reason == Reason.PRELOADED
 
-    def with_inner(self, place: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], "Moment"]]:
-        """This one and those of its subagents, each with its step's number in every conversation that holds it."""
-        yield place, self
-        for number, inner in enumerate(self.subagent or ()):
-            yield from inner.with_inner((*place, number))
+    def with_subagents(self, number: StepNumber) -> Iterator[tuple[StepNumber, "ReplayedStep"]]:
+        """Yield this step and those of its subagents, each with its number."""
+        yield number, self
+        for index, inner in enumerate(self.subagent or ()):
+            yield from inner.with_subagents((*number, index))
+
+    def as_step(self) -> Step:
+        """Return the plain step, with its subagent's steps in it."""
+        inner = None if self.subagent is None else tuple(played.as_step() for played in self.subagent)
+        return replace(self.step, subagent=inner)

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 from ctxsim import paths
@@ -19,17 +20,26 @@ from ctxsim.transcripts.records import Record, text
 
 @dataclass(frozen=True)
 class Transcript:
+    """The log that Claude Code keeps of one conversation. `Project.transcripts()` lists them."""
+
     path: str
+    """The file, SESSION.jsonl."""
     folder: str
-    """Where the client was launched, as the machine that it ran on spells it."""
-    version: str | None
+    """Where Claude Code was launched, as the machine that it ran on spells it."""
+    client: str | None
+    """The version of Claude Code that started it. None if the log does not say."""
     mode: Mode
+    """`terminal` or `print`."""
     started: str | None
+    """The time of its first message, in ISO 8601 form. None if the log does not say."""
+    modified: str
+    """When the file last changed, in ISO 8601 form."""
     size: int
-    modified: float
+    """In bytes."""
 
     @property
     def session(self) -> str:
+        """The id of the session, as `claude --resume` takes it."""
         return Path(self.path).stem
 
 
@@ -43,8 +53,11 @@ def at(path: str) -> Transcript:
         elif text(record, "uuid") and text(record, "cwd"):
             status = os.stat(path)
             mode: Mode = "terminal" if text(record, "entrypoint") in ("cli", "") else "print"
-            about = (version_of(record), mode, text(record, "timestamp") or None, status.st_size, status.st_mtime)
-            return Transcript(os.path.abspath(path), record["cwd"], *about)
+            started = text(record, "timestamp") or None
+            modified = datetime.fromtimestamp(status.st_mtime, UTC).isoformat(timespec="seconds")
+            return Transcript(
+                os.path.abspath(path), record["cwd"], version_of(record), mode, started, modified, status.st_size
+            )
     if delegated:
         raise CtxsimError(f"{path} is a subagent's log; replay the transcript of its session, which includes it.")
     raise CtxsimError(f"{path} holds no conversation of Claude Code.")
@@ -55,24 +68,24 @@ def version_of(record: Record) -> str | None:
     return found[0] if found else None
 
 
-def store(setup: Setup) -> str:
-    """Where the client keeps the transcripts of the launch folder."""
+def folder(setup: Setup) -> str:
+    """Return where Claude Code keeps the transcripts of the launch folder."""
     return native.outer(paths.join(setup.config_dir, "projects", project_name(setup.cwd)))
 
 
 def of_project(setup: Setup) -> list[Transcript]:
-    """Those of every launch folder in the repository, newest first."""
-    own, prefix = Path(store(setup)), project_name(setup.root)
+    """Return those of every launch folder in the repository, newest first."""
+    own, prefix = Path(folder(setup)), project_name(setup.root)
     found = list(_within(own))
-    for folder in own.parent.glob(f"{prefix}*"):
+    for other in own.parent.glob(f"{prefix}*"):
         # A folder's name does not tell `shop/api` from `shop-api`.
-        if folder != own:
-            found += (one for one in _within(folder) if paths.is_within(native.inner(one.folder), setup.root))
-    return sorted(found, key=lambda one: (one.modified, one.started or "", one.path), reverse=True)
+        if other != own:
+            found += (log for log in _within(other) if paths.is_within(native.inner(log.folder), setup.root))
+    return sorted(found, key=lambda log: (os.path.getmtime(log.path), log.started or "", log.path), reverse=True)
 
 
-def _within(folder: Path) -> Iterator[Transcript]:
-    for path in folder.glob("*.jsonl"):
+def _within(place: Path) -> Iterator[Transcript]:
+    for path in place.glob("*.jsonl"):
         try:
             yield at(str(path))
         except CtxsimError:

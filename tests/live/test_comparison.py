@@ -6,7 +6,8 @@ import pytest
 
 from ctxsim import Compact, Mention, Project, Read
 from ctxsim.live.requests import Sent, SentFile
-from ctxsim.live.verify.comparison import differences
+from ctxsim.live.verify.comparison import mismatches
+from ctxsim.report.verification import difference
 
 P = "/home/dev/proj/"
 FILES = {
@@ -32,7 +33,7 @@ def sent(names, attached=(), **changes):
 
 
 def found(step, request, **options):
-    return [(one.path.removeprefix(P), one.kind) for one in differences(step, request, **options)]
+    return [(one.path.removeprefix(P), one.kind) for one in mismatches(step, request, **options)]
 
 
 @pytest.mark.parametrize(
@@ -56,9 +57,10 @@ def test_each_kind(request_, expected):
 
 
 def test_a_text_differs_at_a_line():
-    (difference,) = differences(step_after(), sent(ORDER[:-1], text="root\nsecond lime"))
+    (mismatch,) = mismatches(step_after(), sent(ORDER[:-1], text="root\nsecond lime"))
     assert (
-        "line 2 of its loaded text the client has 'second lime', and the simulation 'second line'" in difference.message
+        "line 2 of its loaded text Claude Code has 'second lime', and the simulation 'second line'"
+        in difference(mismatch).message
     )
 
 

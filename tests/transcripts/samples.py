@@ -6,6 +6,7 @@ from pathlib import Path
 from ctxsim import Project
 from ctxsim.api import replaying
 from ctxsim.scenarios.contents import content
+from ctxsim.transcripts import store
 
 HERE = Path(__file__).parent
 OLD, NEW = "2.1.240", "2.1.358"
@@ -18,7 +19,7 @@ def case(name):
 
 def sessions(name, version):
     """Oldest first: /clear begins a new file."""
-    return sorted((HERE / name / version).glob("*.jsonl"), key=lambda path: replaying.stored.at(str(path)).started)
+    return sorted((HERE / name / version).glob("*.jsonl"), key=lambda path: store.at(str(path)).started)
 
 
 def lay_out(files, folder, home):
@@ -30,27 +31,29 @@ def lay_out(files, folder, home):
 
 
 def replayed(files, path, **options):
-    """The replay on a project in memory, and its moments."""
-    project = Project.from_files(files, **options)
-    replay = replaying.Replay(project, replaying.find(project, path))
-    return replay, list(replay.moments())
+    """The replay on a project in memory, and its steps."""
+    replay = replaying.player(Project.from_files(files, **options)._inputs, store.at(str(path)))
+    return replay, list(replay.steps())
 
 
 def short(path):
     return path.replace("/home/dev/proj/", "")
 
 
-def held(moment):
-    return [short(item.path) for item in moment.step.context.instructions]
+def held(played):
+    return [short(item.path) for item in played.step.context.instructions]
 
 
-def told(moments):
-    return [short(str(moment.step.event or "start")) for moment in moments]
+def titles(steps):
+    return [short(str(played.step.event or "start")) for played in steps]
 
 
 def differences(replay):
-    return [(position, one.kind, short(one.path)) for position, one in replay.findings.differences]
+    return [(position, one.kind, short(one.path)) for position, one in replay.totals.differences]
 
 
 def absent(replay):
-    return {short(rule): sorted(map(short, edited)) for rule, edited in replay.findings.absent.items()}
+    edits = replay.totals.edits_without_rule
+    return {
+        short(rule): sorted(short(edit.path) for edit in edits if edit.rule == rule) for rule in {e.rule for e in edits}
+    }

@@ -9,7 +9,8 @@ import pytest
 import yaml
 
 from ctxsim.engine.instructions.memory import project_name
-from ctxsim.formats import replay as formats
+from ctxsim.formats.replay import ReplayJson
+from ctxsim.formats.transcript_lists import TranscriptsJson, UsageJson
 from tests.transcripts.samples import NEW, OLD, case, lay_out, sessions
 from tests.transcripts.writer import Log
 
@@ -64,11 +65,12 @@ class TestStored:
         lines = [" ".join(line.split()) for line in result.out.splitlines()]
         assert (result.status, result.err, lines[0]) == (0, "", "Session aa22, 2026-01-02 03:04 UTC")
         assert {"+ a/CLAUDE.md 1", "! made without .claude/rules/b.md", "b/x.ts, at step 2"} <= set(lines)
-        assert "2 tool calls, 1 edit, 0 compactions; 0 differences." in lines
+        assert lines[1] == "2 tool calls, 1 edit, 0 compactions; 1 edit without a rule, 0 differences."
+        assert lines.index("b/x.ts, at step 2") < lines.index("Timeline tokens in all")
         assert "The files on disk may have changed since." in result.out
 
     def test_list(self, cli):
-        listed = valid(cli("replay", "--list", "--json").json, formats.Transcripts)["transcripts"]
+        listed = valid(cli("replay", "--list", "--json").json, TranscriptsJson)["transcripts"]
         assert [(one["session"], one["client"]) for one in listed] == [("aa22", OLD), ("aa11", OLD), ("bb33", OLD)]
         assert cli("replay", "--list").out.splitlines()[-1].split()[2:] == ["bb33", OLD, "0.0", "MB", "b"]
 
@@ -78,7 +80,7 @@ class TestStored:
         assert "prompt in \\x1b[31mb" in out
 
     def test_all(self, cli, shop):
-        summed = valid(cli("replay", "--all", "--json").json, formats.Usage)
+        summed = valid(cli("replay", "--all", "--json").json, UsageJson)
         assert [(os.path.relpath(file.pop("path")), *file.values()) for file in summed["files"]] == [
             ("a/CLAUDE.md", 2, 2, 0),
             (".claude/rules/b.md", 0, 0, 2),
@@ -93,7 +95,7 @@ class TestStored:
         assert (document["changed_files"], len(document["edits_without_rule"])) == ([], 1)
 
     @pytest.mark.parametrize(
-        ("words", "said"),
+        ("words", "message"),
         [
             (["aa"], "2 sessions start with 'aa'"),
             (["zz"], "has no transcript 'zz'"),
@@ -107,10 +109,10 @@ class TestStored:
             ([next(sessions("subagent-skill-hooks", NEW)[0].parent.rglob("agent-*.jsonl"))], "is a subagent's log"),
         ],
     )
-    def test_refusals(self, cli, words, said):
+    def test_refusals(self, cli, words, message):
         result = cli("replay", *words)
         assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
-        assert said in result.err
+        assert message in result.err
 
 
 @pytest.mark.parametrize("words", [[], ["--all"]])
@@ -122,7 +124,7 @@ def test_a_project_without_transcripts_is_told_where_they_would_be(cli, shop, wo
 
 def test_json_of_a_session_from_another_machine(cli, shop, home):
     lay_out(case("subagent-skill-hooks")["files"], shop, home)
-    document = valid(cli("replay", *sessions("subagent-skill-hooks", OLD), "-C", shop, "--json").json, formats.Replay)
+    document = valid(cli("replay", *sessions("subagent-skill-hooks", OLD), "-C", shop, "--json").json, ReplayJson)
     assert (document["schema"], document["client"], document["mode"], document["differences"]) == (1, OLD, "print", [])
     last = document["steps"][-1]
     assert last["tokens"] == sum(item["tokens"] for item in last["context"])
@@ -141,7 +143,7 @@ def test_the_users_files_and_memory_move_to_this_home(cli, shop, home):
     assert all(file["path"].startswith(str(shop)) for file in document["changed_files"])
 
 
-def test_differences_and_a_cut_off_line_are_told(cli, shop, home, tmp_path):
+def test_differences_and_a_cut_off_line_are_reported(cli, shop, home, tmp_path):
     lay_out(case("odd-calls")["files"] | {".claude/rules/new.md": RULE.format("a"), "b/CLAUDE.md": "since"}, shop, home)
     copy = shutil.copy(*sessions("odd-calls", NEW), tmp_path)
     os.utime(shop / ".claude/rules/new.md", (2**33, 2**33))
@@ -149,10 +151,10 @@ def test_differences_and_a_cut_off_line_are_told(cli, shop, home, tmp_path):
     result = cli("replay", copy, "-C", shop)
     out = " ".join(result.out.split())
     assert result.status == 0
-    assert "new.md, at step 3 The simulation loads it, and the client did not." in out
+    assert "new.md, at step 3 The simulation loads it, and Claude Code did not." in out
     assert "its pattern `a/**` matches a/x.ts. The file has been modified since." in out
-    assert "Changed on disk, so the log's text is used b/CLAUDE.md" in out
-    assert "Skipped 1 line that could not be read. Not simulated: 2 calls of Nope, Read." in out
+    assert "Changed on disk, so the log's text is used: b/CLAUDE.md" in out
+    assert "Skipped 1 line that could not be read. Not simulated: 2 calls of Nope and Read." in out
 
 
 @pytest.mark.parametrize("version", [OLD, NEW])

@@ -7,7 +7,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ctxsim.transcripts import history, records
-from tests.transcripts.samples import NAMES, NEW, OLD, absent, case, differences, held, replayed, sessions, short, told
+from tests.transcripts.samples import (
+    NAMES,
+    NEW,
+    OLD,
+    absent,
+    case,
+    differences,
+    held,
+    replayed,
+    sessions,
+    short,
+    titles,
+)
 from tests.transcripts.writer import Log
 
 RULE = "---\npaths: a/**\n---\nrule\n"
@@ -24,8 +36,8 @@ def test_a_rule_that_the_client_did_not_load_is_one_difference_and_stays_out(pat
         log.read("a/x.ts")
         log.read("a/y.ts")
         log.reply()
-    replay, moments = replayed(FILES, path)
-    assert (differences(replay), held(moments[-1])) == ([((1,), "only_simulated", ".claude/rules/a.md")], [])
+    replay, steps = replayed(FILES, path)
+    assert (differences(replay), held(steps[-1])) == ([((1,), "only_simulated", ".claude/rules/a.md")], [])
 
 
 def test_a_load_that_nothing_explains_is_a_difference_and_stays_in(path):
@@ -34,9 +46,9 @@ def test_a_load_that_nothing_explains_is_a_difference_and_stays_in(path):
         log.load(".claude/rules/a.md", "rule\n", RULE)
         log.read("a/x.ts")
         log.reply()
-    replay, moments = replayed(FILES, path)
+    replay, steps = replayed(FILES, path)
     assert differences(replay) == [((1,), "only_in_log", ".claude/rules/a.md")]
-    assert (replay.findings.differences[0][1].decision.reason, held(moments[-1])) == (
+    assert (replay.totals.differences[0][1].decision.reason, held(steps[-1])) == (
         "no_match",
         [".claude/rules/a.md"],
     )
@@ -48,8 +60,8 @@ def test_sibling_rules_take_the_logs_order(path):
         for name in "ba":
             log.load(f".claude/rules/{name}.md", "rule\n", RULE)
         log.reply()
-    replay, moments = replayed(FILES | {".claude/rules/b.md": RULE}, path)
-    assert (held(moments[-1]), replay.findings.notes) == ([".claude/rules/b.md", ".claude/rules/a.md"], {})
+    replay, steps = replayed(FILES | {".claude/rules/b.md": RULE}, path)
+    assert (held(steps[-1]), replay.totals.notes) == ([".claude/rules/b.md", ".claude/rules/a.md"], {})
 
 
 @pytest.mark.parametrize(("version", "answered"), [(NEW, False), ("2.0.1", True)], ids=["cut short", "old client"])
@@ -71,17 +83,17 @@ def test_instruction_files_start_as_the_conversation_found_them(path):
         log.read("a/y.ts")
         log.load(".claude/rules/a.md", "rule\n", RULE)
         log.reply()
-    replay, moments = replayed(FILES | {"CLAUDE.md": "after\n"}, path)
-    texts = [[item.text.strip() for item in moment.step.context.instructions] for moment in (moments[1], moments[-1])]
-    assert (texts, differences(replay), replay.findings.changed) == ([["before"], ["after", "rule"]], [], [])
+    replay, steps = replayed(FILES | {"CLAUDE.md": "after\n"}, path)
+    texts = [[item.text.strip() for item in played.step.context.instructions] for played in (steps[1], steps[-1])]
+    assert (texts, differences(replay), replay.totals.changed) == ([["before"], ["after", "rule"]], [], [])
 
 
 def test_an_edited_import_is_read_anew(path):
     with Log(path, OLD) as log:
         log.edit("version.txt", "one\n", "one", "two")
         log.compact()
-    moments = replayed({"CLAUDE.md": "@version.txt", "version.txt": "one\n"}, path)[1]
-    assert [moment.step.context.instructions[1].text.strip() for moment in moments] == ["one", "one", "two"]
+    steps = replayed({"CLAUDE.md": "@version.txt", "version.txt": "one\n"}, path)[1]
+    assert [played.step.context.instructions[1].text.strip() for played in steps] == ["one", "one", "two"]
 
 
 def test_an_edit_after_a_compaction_lacks_the_rule_unless_the_model_read_it(path):
@@ -101,8 +113,8 @@ def test_a_refused_read_loads_nothing(path):
     with Log(path) as log:
         log.call("Read", {"file_path": "a/x.ts"}, "refused", is_error=True)
         log.reply()
-    replay, moments = replayed(FILES, path)
-    assert (differences(replay), held(moments[-1])) == ([], [])
+    replay, steps = replayed(FILES, path)
+    assert (differences(replay), held(steps[-1])) == ([], [])
 
 
 def test_a_mention_that_the_simulation_refuses_is_attached(path):
@@ -121,8 +133,8 @@ def test_an_upgrade_is_a_resume_under_the_new_clients_rules(path):
         log.edit("a/x.ts")
         log.load(".claude/rules/a.md", "rule\n", RULE)
         log.reply()
-    replay, moments = replayed(FILES, path)
-    assert (told(moments), differences(replay)) == (["start", "edit:a/x.ts", "resume", "edit:a/x.ts"], [])
+    replay, steps = replayed(FILES, path)
+    assert (titles(steps), differences(replay)) == (["start", "edit:a/x.ts", "resume", "edit:a/x.ts"], [])
 
 
 def test_one_inferred_resume_covers_what_loaded_since_the_real_one(path):
@@ -132,8 +144,8 @@ def test_one_inferred_resume_covers_what_loaded_since_the_real_one(path):
             if loads:
                 log.load(f"{folder}/CLAUDE.md", folder)
         log.reply()
-    replay, moments = replayed({"a/CLAUDE.md": "a", "b/CLAUDE.md": "b"}, path)
-    assert (told(moments).count("resume"), differences(replay)) == (1, [])
+    replay, steps = replayed({"a/CLAUDE.md": "a", "b/CLAUDE.md": "b"}, path)
+    assert (titles(steps).count("resume"), differences(replay)) == (1, [])
 
 
 def test_a_log_from_windows_is_moved_to_the_project(path):
@@ -143,16 +155,16 @@ def test_a_log_from_windows_is_moved_to_the_project(path):
             "instructions", files=[{"path": "C:\\Users\\Zoë\\.claude\\CLAUDE.md", "type": "User", "content": "u"}]
         )
         log.call("Read", {"file_path": "C:\\Users\\Zoë\\shop\\a\\x.ts"})
-    replay, moments = replayed(FILES | {"~/.claude/CLAUDE.md": "u"}, path)
-    assert (held(moments[-1]), differences(replay)) == (["/home/dev/.claude/CLAUDE.md", ".claude/rules/a.md"], [])
+    replay, steps = replayed(FILES | {"~/.claude/CLAUDE.md": "u"}, path)
+    assert (held(steps[-1]), differences(replay)) == (["/home/dev/.claude/CLAUDE.md", ".claude/rules/a.md"], [])
 
 
 def test_project_only_hides_the_users_files_in_the_log_too(path):
     with Log(path) as log:
         log.prompt()
         log.startup({"/home/dev/.claude/CLAUDE.md": "user", "CLAUDE.md": "root"})
-    replay, moments = replayed({"CLAUDE.md": "root"}, path, project_only=True)
-    assert (held(moments[0]), differences(replay), replay.findings.changed) == (["CLAUDE.md"], [], [])
+    replay, steps = replayed({"CLAUDE.md": "root"}, path, project_only=True)
+    assert (held(steps[0]), differences(replay), replay.totals.changed) == (["CLAUDE.md"], [], [])
 
 
 def test_what_is_unknown_or_damaged_is_counted_and_skipped(path, monkeypatch):
@@ -166,8 +178,8 @@ def test_what_is_unknown_or_damaged_is_counted_and_skipped(path, monkeypatch):
         log.prompt("long" * 1000)
         log.call("Agent", {"subagent_type": "gone"})
         log.file.write('[1]\n\n{"type": "user", "uuid": "cut')
-    replay, moments = replayed({}, path)
-    assert (told(moments), told(moments[-1].subagent)) == (["start", "prompt:hello", "subagent:gone"], ["start"])
+    replay, steps = replayed({}, path)
+    assert (titles(steps), titles(steps[-1].subagent)) == (["start", "prompt:hello", "subagent:gone"], ["start"])
     once = ("record:novelty", "attachment:novelty", "record:sidechain", "record:repeated", "line:oversize")
     assert replay.skipped == dict.fromkeys((*once, "subagent:no_log"), 1) | {"line:unreadable": 2}
 
@@ -183,12 +195,12 @@ def test_a_long_history_is_folded_and_keeps_its_tokens(path):
     with Log(path) as log:
         for number in range(3 * history.KEPT_ITEMS):
             log.read(f"file{number}.ts", "word " * (30_000 if number == 7 else 10))
-    moments = replayed({}, path)[1]
-    context = moments[-1].step.context
+    steps = replayed({}, path)[1]
+    context = steps[-1].step.context
     assert len(context) <= 2 * history.KEPT_ITEMS + 1
-    assert context.tokens == sum(item.tokens for moment in moments for item in moment.entered)
+    assert context.tokens == sum(item.tokens for played in steps for item in played.entered)
     assert (context.items[0].reason, short(context.items[-1].path)) == ("earlier", f"file{number}.ts")
-    assert [(item.text, item.size_known) for item in moments[8].entered] == [(None, True)]
+    assert [(item.text, item.size_known) for item in steps[8].entered] == [(None, True)]
 
 
 def slots(node):
@@ -210,8 +222,8 @@ def test_fields_of_any_type_do_not_stop_a_replay(tmp_path_factory, name, version
         holder[key] = chance.choice(ODD)
     path = tmp_path_factory.mktemp("odd") / "session.jsonl"
     path.write_text("\n".join(map(json.dumps, lines)))
-    replay, moments = replayed(case(name)["files"], path)
-    assert replay.findings.steps == len(moments) > 1
+    replay, steps = replayed(case(name)["files"], path)
+    assert replay.totals.steps == len(steps) > 1
 
 
 def test_a_file_that_is_logged_again_under_its_real_name_is_not_sent(path):
@@ -220,8 +232,8 @@ def test_a_file_that_is_logged_again_under_its_real_name_is_not_sent(path):
             log.read(f"{folder}/x.ts")
             log.load(f"{folder}/CLAUDE.md", "text")
         log.reply()
-    replay, moments = replayed({"real/CLAUDE.md": "text", "real/x.ts": "", "link": {"symlink": "real"}}, path)
-    assert (held(moments[-1]), differences(replay)) == (["link/CLAUDE.md"], [])
+    replay, steps = replayed({"real/CLAUDE.md": "text", "real/x.ts": "", "link": {"symlink": "real"}}, path)
+    assert (held(steps[-1]), differences(replay)) == (["link/CLAUDE.md"], [])
 
 
 @pytest.mark.parametrize(
@@ -235,7 +247,7 @@ def test_the_memory_index(path, on_disk, logged, sent, changed):
         log.prompt()
         log.startup({index: logged}, "AutoMem")
     replay, (start, _) = replayed({index: on_disk}, path)
-    assert (start.step.context.text.strip(), len(replay.findings.changed)) == (sent.strip(), changed)
+    assert (start.step.context.text.strip(), len(replay.totals.changed)) == (sent.strip(), changed)
     assert differences(replay) == []
 
 

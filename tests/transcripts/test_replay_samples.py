@@ -5,7 +5,19 @@ import pytest
 from ctxsim import Project
 from ctxsim.api import replaying
 from ctxsim.live.steps import as_recorded
-from tests.transcripts.samples import NAMES, NEW, OLD, absent, case, differences, held, replayed, sessions, short, told
+from tests.transcripts.samples import (
+    NAMES,
+    NEW,
+    OLD,
+    absent,
+    case,
+    differences,
+    held,
+    replayed,
+    sessions,
+    short,
+    titles,
+)
 
 both = pytest.mark.parametrize("version", [OLD, NEW])
 
@@ -52,10 +64,10 @@ def test_the_last_step_is_the_last_request(name, version):
 @both
 @pytest.mark.parametrize("changes", [0, 4, None], ids=["first files", "files at the mention", "last files"])
 def test_lazy_loads_and_the_compaction_are_the_logs_on_any_files(version, changes):
-    replay, moments = replayed(files_after("lazy-and-compact", changes), *sessions("lazy-and-compact", version))
-    assert distinct(as_recorded(moment.step) for moment in moments) == distinct(recorded("lazy-and-compact", version))
+    replay, steps = replayed(files_after("lazy-and-compact", changes), *sessions("lazy-and-compact", version))
+    assert distinct(as_recorded(played.step) for played in steps) == distinct(recorded("lazy-and-compact", version))
     assert differences(replay) == []
-    assert [(short(file.path), file.missing) for file in replay.findings.changed] == {
+    assert [(short(file.path), file.missing) for file in replay.totals.changed] == {
         0: [("a/CLAUDE.md", True), ("a/i.md", True), (".claude/rules/b.md", True)],
         4: [],
         None: [("a/i.md", False)],
@@ -64,21 +76,21 @@ def test_lazy_loads_and_the_compaction_are_the_logs_on_any_files(version, change
 
 @pytest.mark.parametrize("changes", [0, None], ids=["first files", "last files"])
 def test_startup_files_follow_the_new_clients_log_through_resumes(changes):
-    moments = replayed(files_after("resume-and-clear", changes), sessions("resume-and-clear", NEW)[0])[1]
-    assert distinct(as_recorded(moment.step) for moment in moments) == distinct(recorded("resume-and-clear", NEW)[:7])
-    assert [moment.inferred for moment in moments if str(moment.step.event) == "resume"] == [False, False]
+    steps = replayed(files_after("resume-and-clear", changes), sessions("resume-and-clear", NEW)[0])[1]
+    assert distinct(as_recorded(played.step) for played in steps) == distinct(recorded("resume-and-clear", NEW)[:7])
+    assert [played.inferred for played in steps if str(played.step.event) == "resume"] == [False, False]
 
 
 def test_the_old_clients_resume_is_inferred_from_a_second_load():
-    moments = of("resume-and-clear", OLD)[1]
-    assert [(*told([moment]), moment.inferred) for moment in moments[-2:]] == [("resume", True), ("read:a/x.ts", False)]
-    assert held(moments[-1]) == ["CLAUDE.md", "CLAUDE.local.md", "a/CLAUDE.md", "a/CLAUDE.md"]
+    steps = of("resume-and-clear", OLD)[1]
+    assert [(*titles([played]), played.inferred) for played in steps[-2:]] == [("resume", True), ("read:a/x.ts", False)]
+    assert held(steps[-1]) == ["CLAUDE.md", "CLAUDE.local.md", "a/CLAUDE.md", "a/CLAUDE.md"]
 
 
 @both
 def test_what_a_log_lacks_is_inferred(version):
-    def inferred(moment):
-        return {short(item.path): moment.is_inferred(item) for item in moment.step.context.instructions}
+    def inferred(played):
+        return {short(item.path): played.is_inferred(item) for item in played.step.context.instructions}
 
     old = version == OLD
     assert inferred(of("resume-and-clear", version)[1][3]) == {
@@ -87,7 +99,7 @@ def test_what_a_log_lacks_is_inferred(version):
         "a/CLAUDE.md": False,
     }
     inner = of("subagent-skill-hooks", version)[1][-1].subagent
-    assert [inferred(moment) for moment in inner] == [{"CLAUDE.md": old}, {"CLAUDE.md": old, "a/CLAUDE.md": old}]
+    assert [inferred(played) for played in inner] == [{"CLAUDE.md": old}, {"CLAUDE.md": old, "a/CLAUDE.md": old}]
 
 
 @both
@@ -102,9 +114,9 @@ def test_hooks_and_skills_come_from_the_log_where_the_files_lack_them(version):
 
 def test_only_the_old_client_leaves_a_written_files_rules_out_afterwards():
     for version, after in ((OLD, []), (NEW, ["e/CLAUDE.md", ".claude/rules/ts.md"])):
-        replay, moments = of("writes-and-shell", version)
+        replay, steps = of("writes-and-shell", version)
         assert absent(replay) == {"e/CLAUDE.md": ["e/new.ts"], ".claude/rules/ts.md": ["e/new.ts"]}
-        assert held(moments[told(moments).index("write:e/new.ts")]) == ["CLAUDE.md", "a/CLAUDE.md", *after]
+        assert held(steps[titles(steps).index("write:e/new.ts")]) == ["CLAUDE.md", "a/CLAUDE.md", *after]
 
 
 @both
@@ -122,8 +134,8 @@ def test_background_nested_and_forked_subagents_have_their_own_steps():
 
 @both
 def test_odd_calls(version):
-    replay, moments = of("odd-calls", version)
-    failed = [name for name, moment in zip(told(moments), moments, strict=True) if moment.failed]
+    replay, steps = of("odd-calls", version)
+    failed = [name for name, played in zip(titles(steps), steps, strict=True) if played.failed]
     # The new client's shell stays in f, so a relative path starts there.
     relative = ["read:f/e/x.ts"] * (version == NEW)
     assert failed == [
@@ -135,7 +147,7 @@ def test_odd_calls(version):
         "bash:false",
         *relative,
     ]
-    reads = {short(item.path): item for moment in moments for item in moment.entered if item.kind == "read"}
+    reads = {short(item.path): item for played in steps for item in played.entered if item.kind == "read"}
     assert (reads["d/x.ts"].text, reads["g/i.png"].size_known) == ("two", False)
     assert replay.skipped["tool:Nope"] == 1
 
@@ -154,7 +166,7 @@ def test_another_client_shows_as_differences():
 @both
 def test_plain_events_play_on_a_project(version):
     project = Project.from_files(case("typed-commands")["files"], client=version)
-    events = list(replaying.events(project, *sessions("typed-commands", version)))
+    events = list(replaying.events(project._inputs, *sessions("typed-commands", version)))
     assert [str(event) for event in events[:3]] == ["prompt:hello", "prompt:/s one two", "prompt:/c"]
     assert not any("usage" in str(event) or str(event) == "skill:nope" for event in events)
     assert "/home/dev/proj/b/CLAUDE.md" in project.start().apply(*events[:2]).context.paths

@@ -9,22 +9,21 @@ examples:
 """
 
 import argparse
-import json
-import os
+import pickle
 import sys
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
+from tempfile import SpooledTemporaryFile
 
-from ctxsim.analysis.names import PathNames
-from ctxsim.api import replaying
+from ctxsim.api import replay_answers
 from ctxsim.api.project import Project
-from ctxsim.api.replaying import Replay
-from ctxsim.cli import common, output, progress, replay_summary, replay_view
+from ctxsim.api.replay_answers import ReplayAnswer
+from ctxsim.api.values import CtxsimError
+from ctxsim.cli import common, output, replay_view
 from ctxsim.cli.output import Line
-from ctxsim.errors import CtxsimError
-from ctxsim.transcripts.steps import Moment
+from ctxsim.report import progress
 
+_BYTES_IN_MEMORY = 2**20
 _LINES_AT_ONCE = 200
 
 
@@ -53,87 +52,44 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _list(project: Project, options: argparse.Namespace) -> None:
-    found = replaying.transcripts(project)
     if options.json:
-        from ctxsim.formats.replay import Transcript, Transcripts
-
-        listed = list(map(Transcript.of, found))
-        output.write_json(
-            Transcripts(client=project.client, counter=project.counter, transcripts=listed).model_dump(by_alias=True)
-        )
+        output.write_json(replay_answers.list_json(project))
     else:
-        output.write(replay_summary.listing(found, _names(project)))
+        output.write(replay_view.listing(replay_answers.list_report(project)))
 
 
 def _sum_up(project: Project, options: argparse.Namespace) -> None:
-    found = replaying.transcripts(project) or [replaying.find(project)]  # which says where it looked
-    with progress.bar("Replaying") as report:
-        summed = replaying.usage(project, found, report)
     if options.json:
-        from ctxsim.formats.replay import Usage
-
-        output.write_json(Usage.of(summed, project.client, project.counter).model_dump(by_alias=True))
+        with progress.bar("Replaying") as bar:
+            document = replay_answers.usage_json(project, bar)
+        output.write_json(document)
     else:
-        output.write(replay_summary.usage(summed, _names(project)))
+        with progress.bar("Replaying") as bar:
+            report = replay_answers.usage_report(project, bar)
+        output.write(replay_view.usage(report))
 
 
 def _replay(project: Project, options: argparse.Namespace) -> None:
+    answer = ReplayAnswer(project, options.transcript, follow_folder=options.folder == ".", save_to=options.save)
+    if options.json:
+        with progress.bar("Replaying") as bar:
+            sys.stdout.writelines(answer.json_text(None if sys.stdout.isatty() else bar))
+    else:
+        _write_summary_first(answer)
     if options.save is not None:
-        _check_target(Path(options.save))
-    transcript = replaying.find(project, options.transcript)
-    recorded = transcript.folder
-    is_elsewhere = os.path.isabs(recorded) and os.path.isdir(recorded) and not os.path.samefile(recorded, ".")
-    replay = Replay(
-        project.with_options(cwd=recorded) if is_elsewhere and options.folder == "." else project, transcript
-    )
-    with progress.bar("Replaying") as report:
-        moments = replay.moments(report, drafting=options.save is not None)
-        if options.json:
-            _write_json(replay, moments)
-        else:
-            _write_lines(replay_view.lines(replay, moments), wipe=report is not None)
-    if options.save is not None:
-        _save(replay, project, Path(options.save))
+        output.complain(answer.save())
 
 
-def _write_json(replay: Replay, moments: Iterator[Moment]) -> None:
-    from ctxsim.formats.replay import Ending, pieces
-
-    def ending() -> Ending:
-        return Ending.of(replay.findings, replay.skipped, replay.notes, PathNames.of(replay.setup))
-
-    sys.stdout.writelines(pieces(replay.setup, replay.transcript, moments, ending))
-
-
-def _write_lines(lines: Iterator[Line], *, wipe: bool) -> None:
-    while batch := list(islice(lines, _LINES_AT_ONCE)):
-        if wipe and sys.stdout.isatty():  # the progress bar stands on the line that is about to be written
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
-        output.write(batch)
-
-
-def _check_target(path: Path) -> None:
-    """Before the replay, which may be long."""
-    if path.suffix not in (".yaml", ".yml", ".json"):
-        raise CtxsimError(f"--save needs the name of a .yaml or .json file, and {path} is not one.")
-    if not path.parent.is_dir():
-        raise CtxsimError(f"{path} cannot be written, because {path.parent} is not a folder.")
-
-
-def _save(replay: Replay, project: Project, path: Path) -> None:
-    import yaml
-
-    scenario, left_out = replay.scenario(project.folder if project.root == replay.setup.root else replay.setup.cwd)
-    as_json = path.suffix == ".json"
-    text = json.dumps(scenario, indent=1) + "\n" if as_json else yaml.safe_dump(scenario, sort_keys=False)
-    try:
-        path.write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise CtxsimError(f"{path} cannot be written: {str(error.strerror).lower()}.") from None
-    names = ", ".join(map(PathNames.of(replay.setup), left_out))
-    lost = f" It leaves out loads that today's files do not surely give, of {names}." if names else ""
-    output.complain(f"Saved {path}.{lost}")
-
-
-def _names(project: Project) -> PathNames:
-    return PathNames(project.folder, project.root, project._inputs.given.home)
+def _write_summary_first(answer: ReplayAnswer) -> None:
+    """The summary is known only at the end, so the timeline waits. A long one waits in a temporary file."""
+    with SpooledTemporaryFile(_BYTES_IN_MEMORY) as spool:
+        batches = 0
+        with progress.bar("Replaying") as bar:
+            lines: Iterator[Line] = replay_view.timeline(answer.steps(bar))
+            while batch := list(islice(lines, _LINES_AT_ONCE)):
+                pickle.dump(batch, spool)
+                batches += 1
+        output.write(replay_view.summary(answer.summary()))
+        spool.seek(0)
+        for _ in range(batches):
+            output.write(pickle.load(spool))

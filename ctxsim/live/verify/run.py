@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from ctxsim.engine import events
@@ -24,44 +24,11 @@ from ctxsim.live import requests, turns
 from ctxsim.live.process import PRINT_MODE, TURN_SECONDS, ClientError, PrintClient, kill_group
 from ctxsim.live.scripted_api import ScriptedApi
 from ctxsim.live.verify import comparison, guard, isolation, reads
-from ctxsim.live.verify.comparison import Difference
 from ctxsim.live.verify.isolation import Isolated
+from ctxsim.live.verify.outcome import ComparedStep, Mismatch, VerifyOutcome
 
 Progress = Callable[[int, int], None] | None
-"""Is told how many steps are done, and of how many."""
-
-_COPY_NOTE = "Both ran in print mode with hooks off. User files and memory were checked through a copy."
-_TIE_NOTE = (
-    "Equal modification times decide what a compaction brings back, "
-    "so from there to the next clear only the startup files were compared."
-)
-
-
-@dataclass(frozen=True)
-class Checked:
-    event: Event | None
-    files: tuple[str, ...]
-    """The instruction files that the client sent."""
-    differences: tuple[Difference, ...]
-    """Those that the step before did not have."""
-    complete: bool
-    """False if only the startup files were compared."""
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """Copies are named by their originals' paths."""
-
-    claude: str
-    installed: str
-    simulated: Conversation
-    steps: tuple[Checked, ...]
-    unchecked: tuple[str, ...]
-    notes: tuple[str, ...]
-
-    @property
-    def agrees(self) -> bool:
-        return not any(step.differences for step in self.steps)
+"""It is called with the number of steps that are done, and their total."""
 
 
 def verify(
@@ -69,11 +36,11 @@ def verify(
     played: Sequence[Event],
     *,
     claude: str = "claude",
-    keep_row: bool = False,
+    keep_version: bool = False,
     timeout: float = TURN_SECONDS,
     progress: Progress = None,
-) -> Verdict:
-    """Without events, reads are chosen. The installed version's row replaces that of `launch`, unless `keep_row`."""
+) -> VerifyOutcome:
+    """Without events, choose reads. Simulate the installed version, or with `keep_version` that of `launch`."""
     guard.check_use(launch, played)
     launch, disk = replace(launch, mode="print", assumed=Assumptions()), Disk()
     layers = guard.checked_layers(launch, disk)
@@ -81,10 +48,10 @@ def verify(
     with tempfile.TemporaryDirectory(prefix="ctxsim-") as folder, socket.create_server(("127.0.0.1", 0)) as listener:
         scratch, port = Path(folder).resolve(), listener.getsockname()[1]
         installed = _version(program, isolation.environment(launch, scratch, port), scratch, timeout)
-        if not keep_row:
+        if not keep_version:
             client, remark = clients.select(installed)
             launch = replace(launch, client=client, remark=remark)
-            layers = guard.checked_layers(launch, disk)  # the row has a say in where the settings are
+            layers = guard.checked_layers(launch, disk)  # where the settings are depends on the version
         usual = Conversation.start(launch, disk)
         isolated = isolation.isolate(usual.state.world, layers, scratch, port)
         # All of the simulation comes first, since the client may write into the copy.
@@ -92,20 +59,19 @@ def verify(
         played, unreached = (played, []) if played else reads.covering(simulated)
         for event in played:
             simulated = simulated.after(event)
-        steps = tuple(_check(program, isolated, list(simulated.history), listener, timeout, progress))
-    met = {isolated.original(path) for step in simulated.history for path in step.context.paths}
-    met.update(path for step in steps for path in step.files)
+        steps = tuple(_compare_steps(program, isolated, list(simulated.history), listener, timeout, progress))
+    covered = {isolated.original(path) for step in simulated.history for path in step.context.paths}
+    covered.update(path for step in steps for path in step.files)
     expected = (*(item.path or "" for item in usual.latest.context.instructions), *map(isolated.original, unreached))
-    notes = (launch.remark, _COPY_NOTE, None if all(step.complete for step in steps) else _TIE_NOTE)
-    unchecked = tuple(path for path in dict.fromkeys(expected) if path not in met)
-    return Verdict(program, installed, simulated, steps, unchecked, tuple(filter(None, notes)))
+    unchecked = tuple(path for path in dict.fromkeys(expected) if path not in covered)
+    return VerifyOutcome(program, installed, simulated.state.setup, steps, unchecked)
 
 
-def _check(
+def _compare_steps(
     program: str, isolated: Isolated, steps: Sequence[Step], listener: socket.socket, timeout: float, progress: Progress
-) -> Iterator[Checked]:
+) -> Iterator[ComparedStep]:
     api, launch = ScriptedApi(), isolated.launch
-    earlier: list[Difference] = []
+    earlier: list[Mismatch] = []
     tied = False
     with ExitStack() as running:
         running.enter_context(api.serving(listener))
@@ -118,11 +84,12 @@ def _check(
             texts = [(item.text or "").strip() for item in step.context.instructions]
             sent = requests.read(turns.take(client, api, step.event or turns.START), whole=texts)
             api.main.requests.clear()
-            tied = not isinstance(step.event, events.Clear) and (tied or not all(d.certain for d in step.decisions))
-            found = comparison.differences(step, sent, only_startup=tied)
-            new = tuple(replace(one, path=isolated.original(one.path)) for one in found if one not in earlier)
+            is_certain = all(decision.certain for decision in step.decisions)
+            tied = not isinstance(step.event, events.Clear) and (tied or not is_certain)
+            found = comparison.mismatches(step, sent, only_startup=tied)
+            new = tuple(each._replace(path=isolated.original(each.path)) for each in found if each not in earlier)
             earlier = found
-            yield Checked(step.event, tuple(isolated.original(file.path) for file in sent.files), new, not tied)
+            yield ComparedStep(step.event, tuple(isolated.original(file.path) for file in sent.files), new, not tied)
 
 
 def _program(claude: str, env: Mapping[str, str]) -> str:

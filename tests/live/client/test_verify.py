@@ -55,8 +55,9 @@ def test_the_chosen_reads_cover_every_lazy_file_that_can_load(machine, version):
 def test_it_plays_the_events_that_are_given(machine):
     done = machine(SHOP).verify("read:api/users.ts", "mention:web app/site.css", "compact", "clear")
     assert (done.returncode, done.stderr) == (0, "")
-    steps = [line.split("  (")[0].split(maxsplit=1) for line in done.stdout.splitlines()[2:7]]
+    steps = [line.split("  (")[0].split(maxsplit=1) for line in done.stdout.splitlines()[3:8]]
     assert steps == [["ok", e] for e in ("start", "read:api/users.ts", "mention:web app/site.css", "compact", "clear")]
+    assert done.stdout.startswith("Claude Code and the simulation agree on ")
     assert "through a copy" in " ".join(done.stdout.split())
 
 
@@ -88,7 +89,8 @@ def test_a_wrong_client_row_fails(machine, version):
     ]
     done = here.verify("--client", wrong.version)
     assert done.returncode == 1
-    assert "api/AGENTS.md: The " in done.stdout
+    assert done.stdout.startswith("Claude Code and the simulation disagree: 2 differences.")
+    assert f"api/AGENTS.md: {'Claude Code' if own.reads_agents_md else 'The simulation'} loads it" in done.stdout
 
 
 def test_the_order_of_sibling_rules_does_not_count(machine):

@@ -11,29 +11,42 @@ from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.events import Event
 from ctxsim.engine.items import MANAGED_SETTINGS, Log
 from ctxsim.transcripts import history
-from ctxsim.transcripts.steps import Moment
+from ctxsim.transcripts.steps import ReplayedStep
 
 Entry = str | dict[str, Any]
 
 
-class Draft:
+class ScenarioWriter:
     """Its events are played on today's files as they come, and it expects only what holds there."""
 
     def __init__(self, start: Conversation) -> None:
         self._conversation, self._setup = start, start.state.setup
-        self.entries: list[Entry] = []
+        self._entries: list[Entry] = []
         self.left_out: dict[str, None] = {}
         """Files that loaded in the conversation, and are not certain to in the scenario."""
 
-    def add(self, moment: Moment) -> None:
+    def add(self, moment: ReplayedStep) -> None:
         for event in _events(moment):
             state = self._conversation.state.next()
             history.fold(state)
             self._conversation = Conversation(state, Log()).after(event)
-            self.entries.append(self._entry(event, moment, self._conversation.latest))
-        self.entries += self._expected(moment, self._conversation.latest)
+            self._entries.append(self._entry(event, moment, self._conversation.latest))
+        self._entries += self._expected(moment, self._conversation.latest)
 
-    def _entry(self, event: Event, moment: Moment, step: Step) -> Entry:
+    def scenario(self, session: str, run_from: str, args: Sequence[str]) -> dict[str, Any]:
+        """Return the scenario as its file has it. `run_from` is the folder that `ctxsim run` will start in."""
+        launch = self._setup.launch
+        return {
+            "schema": 1,
+            "about": f"What loaded in session {session}.",
+            "cwd": paths.relative(self._setup.cwd, run_from) or ".",
+            "client": launch.client.version,
+            "mode": launch.mode,
+            "args": list(args),
+            "events": self._entries,
+        }
+
+    def _entry(self, event: Event, moment: ReplayedStep, step: Step) -> Entry:
         if not isinstance(event, events.Subagent):
             return str(event.with_paths(self._name))
         entries: list[Entry] = []
@@ -46,7 +59,7 @@ class Draft:
             entries += self._expected(inner, latest)
         return {"subagent": event.type, "events": entries}
 
-    def _expected(self, moment: Moment, step: Step | None) -> Iterator[Entry]:
+    def _expected(self, moment: ReplayedStep, step: Step | None) -> Iterator[Entry]:
         held = {item.path for item in step.context if item.certain and item.kind in _FILES} if step else set()
         # What a compaction brings back depends on modification times, which differ between checkouts.
         is_compaction = isinstance(moment.step.event, events.Compact)
@@ -72,7 +85,7 @@ class Draft:
 _FILES = ("instructions", "attachment")
 
 
-def _events(moment: Moment) -> Sequence[Event]:
+def _events(moment: ReplayedStep) -> Sequence[Event]:
     event = moment.step.event
     loads = any(item.kind == "instructions" for item in moment.entered)
     match event:
@@ -94,5 +107,5 @@ def _events(moment: Moment) -> Sequence[Event]:
     return []
 
 
-def _calls(moments: Iterable[Moment]) -> list[Event]:
+def _calls(moments: Iterable[ReplayedStep]) -> list[Event]:
     return [event for moment in moments for event in _events(moment) if isinstance(event, events.ToolCall)]

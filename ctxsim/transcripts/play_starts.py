@@ -10,13 +10,13 @@ from ctxsim.engine.state.observed import Observed
 from ctxsim.engine.state.seen_files import SeenAs
 from ctxsim.text.cutoff import cut
 from ctxsim.transcripts import history
-from ctxsim.transcripts.past import same_text
-from ctxsim.transcripts.rounds import Attached, Load, Opening
-from ctxsim.transcripts.side import Side
-from ctxsim.transcripts.steps import Moment
+from ctxsim.transcripts.conversation import ReplayedConversation
+from ctxsim.transcripts.logged import LoggedAttachment, LoggedFile, LoggedStart
+from ctxsim.transcripts.past_files import same_text
+from ctxsim.transcripts.steps import ReplayedStep
 
 
-def restore(side: Side, opening: Opening) -> bool:
+def restore(side: ReplayedConversation, opening: LoggedStart) -> bool:
     """Put the startup files back as the log shows them, and say whether any had to be."""
     for path in opening.removed:
         side.past.remove(side.state, path)
@@ -25,12 +25,12 @@ def restore(side: Side, opening: Opening) -> bool:
     return sum(side.past.restore(side.state, load) for load in logged) > 0
 
 
-def started(side: Side, opening: Opening) -> Moment:
+def started(side: ReplayedConversation, opening: LoggedStart) -> ReplayedStep:
     _settle_front(side, opening, Reason.SESSION_START)
     return side.moment(None, opening.time, side.state.step(None).context.items)
 
 
-def resume(side: Side, opening: Opening) -> Moment:
+def resume(side: ReplayedConversation, opening: LoggedStart) -> ReplayedStep:
     side.state = side.state.next()
     restore(side, opening)
     before = side.state
@@ -57,7 +57,7 @@ def resume(side: Side, opening: Opening) -> Moment:
     return side.moment(opening.event, opening.time, entered, inferred=opening.inferred)
 
 
-def compact(side: Side, opening: Opening) -> Moment:
+def compact(side: ReplayedConversation, opening: LoggedStart) -> ReplayedStep:
     side.state = side.state.next()
     restore(side, opening)
     returns = [one for one in opening.brought_back if side.sees(one)]
@@ -81,29 +81,29 @@ def compact(side: Side, opening: Opening) -> Moment:
         side.infer(state.conversation.front)
     state.conversation.log = Log()
     state.add_text("summary", None, opening.summary, Reason.COMPACT)
-    state.add(*(side.enter(file, item) if isinstance(file, Load) else item for file, item in preserved), *items)
+    state.add(*(side.enter(file, item) if isinstance(file, LoggedFile) else item for file, item in preserved), *items)
     _settle_front(side, opening, Reason.COMPACT)
     return side.moment(
         opening.event, opening.time, (*state.conversation.front, *state.conversation.log), automatic=opening.automatic
     )
 
 
-def _prepared(side: Side, returned: Load | Attached | str) -> Item:
+def _prepared(side: ReplayedConversation, returned: LoggedFile | LoggedAttachment | str) -> Item:
     """What came back. The engine's table is given the entry that leads to it, as changes on disk are not logged."""
     state, wrapping = side.state, side.state.client.wrapping.file_after_compaction
-    if isinstance(returned, Load):
+    if isinstance(returned, LoggedFile):
         side.past.restore(state, returned)
         return side.enter(returned, replace(_as_entered(side, returned), reason=Reason.COMPACT))
     path = returned if isinstance(returned, str) else returned.path
-    side.past.put(state, path, returned.text if isinstance(returned, Attached) and returned.whole else None)
+    side.past.put(state, path, returned.text if isinstance(returned, LoggedAttachment) and returned.whole else None)
     state.remember(path, SeenAs.READ)
     if isinstance(returned, str):
         return Item("reference", path, None, 0, Reason.COMPACT, wrapping=wrapping)
     return replace(_as_entered(side, returned), reason=Reason.COMPACT, wrapping=wrapping)
 
 
-def _as_entered(side: Side, file: Load | Attached) -> Item:
-    if isinstance(file, Attached):
+def _as_entered(side: ReplayedConversation, file: LoggedFile | LoggedAttachment) -> Item:
+    if isinstance(file, LoggedAttachment):
         return file.item(side.state.world.count)
     known = side.state.seen_files.get(file.path)
     if known and known.item and known.item.lazy and same_text(known.item.text, file.text):
@@ -111,7 +111,7 @@ def _as_entered(side: Side, file: Load | Attached) -> Item:
     return side.item_of(file)
 
 
-def _settle_front(side: Side, opening: Opening, reason: Reason) -> None:
+def _settle_front(side: ReplayedConversation, opening: LoggedStart, reason: Reason) -> None:
     state = side.state
     simulated = [item for item in state.conversation.front if _is_startup(item)]
     if opening.startup is None:
@@ -123,7 +123,9 @@ def _settle_front(side: Side, opening: Opening, reason: Reason) -> None:
         state.conversation.startup = state.conversation.startup._replace(items=tuple(files))
 
 
-def _as_logged(side: Side, simulated: Sequence[Item], opening: Opening, reason: Reason) -> list[Item]:
+def _as_logged(
+    side: ReplayedConversation, simulated: Sequence[Item], opening: LoggedStart, reason: Reason
+) -> list[Item]:
     waiting, files = {item.path: item for item in simulated}, []
     for load in filter(side.sees, opening.startup or ()):
         item = waiting.pop(load.path, None)
@@ -139,7 +141,7 @@ def _as_logged(side: Side, simulated: Sequence[Item], opening: Opening, reason: 
     return files
 
 
-def _memory(side: Side, load: Load, reason: Reason) -> Item:
+def _memory(side: ReplayedConversation, load: LoggedFile, reason: Reason) -> Item:
     item = next((item for item in side.state.conversation.startup.items if item.path == load.path), None)
     # The log has it before it is cleaned, and with the client's warning after a cut.
     sent = cut(load.text, side.state.client.memory_cutoff).text

@@ -9,17 +9,19 @@ from ctxsim.engine.decisions import Reason
 from ctxsim.engine.items import Item, Log
 from ctxsim.engine.state.seen_files import SeenAs
 from ctxsim.engine.state.state import State
-from ctxsim.transcripts import acts, history
-from ctxsim.transcripts.past import SteadyWorld
-from ctxsim.transcripts.rounds import Act, Load, Round
-from ctxsim.transcripts.side import Side
-from ctxsim.transcripts.steps import Moment
+from ctxsim.transcripts import history, play_events
+from ctxsim.transcripts.conversation import ReplayedConversation
+from ctxsim.transcripts.logged import LoggedEvent, LoggedFile, LoggedRound
+from ctxsim.transcripts.past_files import SteadyWorld
+from ctxsim.transcripts.steps import ReplayedStep
 
-Delegate = Callable[[Side, Act], tuple[Moment, ...] | None]
+Delegate = Callable[[ReplayedConversation, LoggedEvent], tuple[ReplayedStep, ...] | None]
 
 
-class Exchange:
-    def __init__(self, side: Side, logged: Round, count: acts.Count, delegate: Delegate) -> None:
+class RoundPlayer:
+    def __init__(
+        self, side: ReplayedConversation, logged: LoggedRound, count: play_events.Count, delegate: Delegate
+    ) -> None:
         self._side, self._round, self._count, self._delegate = side, logged, count, delegate
         self._acts = deque(logged.acts)
         self._loads = {load.path: load for load in logged.loads if side.sees(load)}
@@ -40,7 +42,7 @@ class Exchange:
         )
         self._present = set(files)
 
-    def moments(self) -> Iterator[Moment]:
+    def moments(self) -> Iterator[ReplayedStep]:
         side, seen = self._side, set(self._attached) | self._met
         self._restore()
         start = side.state.conversation.log
@@ -61,22 +63,22 @@ class Exchange:
             state.seen_files.pop(file.path, None)
             side.past.put(state, file.path, file.text if file.whole else None)
 
-    def _play(self, act: Act, start: Log[Item]) -> Moment:
+    def _play(self, act: LoggedEvent, start: Log[Item]) -> ReplayedStep:
         side = self._side
         side.state = side.state.next()
         before, mark = side.state, side.state.conversation.log
         inner = self._delegate(side, act)
-        acts.play(side, act)
+        play_events.play(side, act)
         state, event = side.state, act.event
         if isinstance(event, events.Bash) and state.client.shell_view_triggers:
             self._is_undecided |= any(made.reason is Reason.NO_TRIGGER for made in state.event.decisions)
-        items = acts.with_logged_sizes(history.since(state, mark), act, self._count)
-        items = acts.with_logged_skill(side, items, act)
+        items = play_events.with_logged_sizes(history.since(state, mark), act, self._count)
+        items = play_events.with_logged_skill(side, items, act)
         state.conversation.copies = before.conversation.copies
         items = [kept for item in items if (kept := self._checked(item, act, before))]
         if not self._acts and not isinstance(event, events.Mention):
             # The log may have mentions that no prompt explains, as from a skill that has changed.
-            self._acts += (Act(events.Mention(path), act.time) for path in self._attached)
+            self._acts += (LoggedEvent(events.Mention(path), act.time) for path in self._attached)
         if not self._acts:
             items += self._rest()
         items = list(map(history.shortened, items))
@@ -85,9 +87,9 @@ class Exchange:
             self._put_in_order(start)
             items = self._in_order(items)
         about = {"failed": act.failed, "absent": self._absent(act), "subagent": inner}
-        return side.moment(acts.shown_event(act), act.time, items, **about)
+        return side.moment(play_events.shown_event(act), act.time, items, **about)
 
-    def _checked(self, item: Item, act: Act, before: State) -> Item | None:
+    def _checked(self, item: Item, act: LoggedEvent, before: State) -> Item | None:
         """A simulated item as the log has it, or None if it does not."""
         if item.kind == "instructions":
             return self._checked_load(item, act, before)
@@ -96,7 +98,7 @@ class Exchange:
             return file.item(self._count) if file else None
         return None if item.kind == "notice" else item
 
-    def _checked_load(self, item: Item, act: Act, before: State) -> Item | None:
+    def _checked_load(self, item: Item, act: LoggedEvent, before: State) -> Item | None:
         side, path = self._side, item.path or ""
         if load := self._loads.pop(path, None):
             item = side.confirmed(item, load)
@@ -129,7 +131,7 @@ class Exchange:
             state.remember(path, SeenAs.WRITTEN, item=known.item if known else None)
             yield Item("notice", path, lines, self._count(lines), "change", wrapping=state.client.wrapping.notice)
 
-    def _is_withheld(self, load: Load) -> bool:
+    def _is_withheld(self, load: LoggedFile) -> bool:
         """A file that is in context through a link is logged again, but not sent (symlink-path-as-given)."""
         state = self._side.state
         is_copy = any(made.path == load.path and made.reason is Reason.ALREADY_LOADED for made in state.event.decisions)
@@ -147,11 +149,11 @@ class Exchange:
         loaded = sorted((item for item in items if item.lazy), key=lambda item: rank.get(item.path, len(rank)))
         return history.swapped(items, lambda item: item.lazy, loaded)
 
-    def _absent(self, act: Act) -> tuple[str, ...]:
+    def _absent(self, act: LoggedEvent) -> tuple[str, ...]:
         if act.failed or not isinstance(act.event, events.Write | events.Edit):
             return ()
         side, target = self._side, act.event.path
-        lacking = [path for path in acts.instructions_for(side.state, target) if path not in self._present]
+        lacking = [path for path in play_events.instructions_for(side.state, target) if path not in self._present]
         if not lacking:
             return ()
         real = side.state.fs.destination

@@ -20,7 +20,7 @@ class OtherCall(ToolCall):
 
 
 @dataclass(frozen=True)
-class Load:
+class LoggedFile:
     """An instruction file, as the client put it in context."""
 
     path: str
@@ -35,7 +35,7 @@ class Load:
 
 
 @dataclass(frozen=True)
-class Attached:
+class LoggedAttachment:
     """A file that was mentioned, or that a compaction brought back as it was on disk."""
 
     path: str
@@ -48,7 +48,7 @@ class Attached:
 
 
 @dataclass
-class Act:
+class LoggedEvent:
     """A prompt or a tool call."""
 
     event: Event
@@ -73,12 +73,12 @@ class Act:
 
 
 @dataclass
-class Round:
+class LoggedRound:
     """All that enters between two requests. The client loads lazy files once for the whole of it."""
 
-    acts: list[Act] = field(default_factory=list)
-    loads: list[Load] = field(default_factory=list)
-    attached: list[Attached] = field(default_factory=list)
+    acts: list[LoggedEvent] = field(default_factory=list)
+    loads: list[LoggedFile] = field(default_factory=list)
+    attached: list[LoggedAttachment] = field(default_factory=list)
     notices: list[tuple[str, str]] = field(default_factory=list)
     """A changed file, and the lines that were sent."""
     complete: bool = False
@@ -86,21 +86,21 @@ class Round:
 
 
 @dataclass
-class Opening:
+class LoggedStart:
     """The start, a compaction or a resume: a moment at which the client discovers its startup files."""
 
     event: Event | None
     time: str | None
     version: str | None
     inferred: bool = False
-    startup: list[Load] | None = None
+    startup: list[LoggedFile] | None = None
     """None if the log lacks them. After a resume, only those that changed."""
     removed: list[str] = field(default_factory=list)
-    brought_back: list[Load | Attached | str] = field(default_factory=list)
+    brought_back: list[LoggedFile | LoggedAttachment | str] = field(default_factory=list)
     """A bare path is a file that was only named."""
     complete: bool = False
     """Whether an empty `brought_back` means that nothing came back."""
-    preserved: list[Load | Attached] = field(default_factory=list)
+    preserved: list[LoggedFile | LoggedAttachment] = field(default_factory=list)
     """Files among the last messages, which a compaction leaves in place."""
     skills: list[tuple[str, str]] = field(default_factory=list)
     """The name and text of each that a compaction kept."""

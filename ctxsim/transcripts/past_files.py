@@ -12,11 +12,11 @@ from ctxsim.engine.state.state import State
 from ctxsim.engine.world import World
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.interface import Content, FileSystem
-from ctxsim.transcripts.rounds import Load
+from ctxsim.transcripts.logged import LoggedFile
 from ctxsim.transcripts.steps import ChangedFile
 
 _ROOM = 16 * 2**20
-"""Characters of other files' texts that are held. Past that, such a file keeps the disk's text, or is empty."""
+"""Characters of other files' texts that are held. PastFiles that, such a file keeps the disk's text, or is empty."""
 _INSTRUCTION_NAMES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")
 
 
@@ -43,7 +43,7 @@ class SteadyWorld(World):
         return is_imported or path.endswith((".md", ".json")) or "/." in path
 
 
-class Past:
+class PastFiles:
     def __init__(self, today: FileSystem) -> None:
         self._today = today
         self._sizes: dict[str, int] = {}
@@ -51,7 +51,7 @@ class Past:
         self._reported: set[str] = set()
         self._unreported: list[ChangedFile] = []
 
-    def restore(self, state: State, load: Load) -> bool:
+    def restore(self, state: State, load: LoggedFile) -> bool:
         """Give an instruction file the text that it was loaded from, and say whether it had another."""
         if load.path == MANAGED_SETTINGS or _gives(state, load):
             return False
@@ -99,7 +99,7 @@ def same_text(one: str | None, other: str | None) -> bool:
     return _plain(one or "").strip() == _plain(other or "").strip()
 
 
-def _gives(state: State, load: Load) -> bool:
+def _gives(state: State, load: LoggedFile) -> bool:
     source = sources.read(state.world, load.path)
     if isinstance(source, Reason):
         return False

@@ -13,14 +13,14 @@ from ctxsim.engine.state.observed import Observed
 from ctxsim.engine.state.seen_files import SeenAs
 from ctxsim.engine.state.state import State
 from ctxsim.transcripts import history
-from ctxsim.transcripts.rounds import Act, OtherCall
-from ctxsim.transcripts.side import Side
+from ctxsim.transcripts.conversation import ReplayedConversation
+from ctxsim.transcripts.logged import LoggedEvent, OtherCall
 
 Count = Callable[[str], int]
 _CALL_KINDS = ("read", "write", "tool_result")
 
 
-def play(side: Side, act: Act) -> None:
+def play(side: ReplayedConversation, act: LoggedEvent) -> None:
     event, observed = act.event, Observed(hook_texts=tuple(act.hooks))
     state = side.state
     if isinstance(event, OtherCall | events.Subagent) or (act.failed and not isinstance(event, events.Read)):
@@ -41,7 +41,7 @@ def play(side: Side, act: Act) -> None:
         side.state.seen_files.pop(event.path, None)
 
 
-def with_logged_sizes(items: list[Item], act: Act, count: Count) -> list[Item]:
+def with_logged_sizes(items: list[Item], act: LoggedEvent, count: Count) -> list[Item]:
     """`items` with the call and its result as the log has them, in place of the simulated ones."""
     event = act.event
     if not isinstance(event, events.ToolCall):
@@ -56,7 +56,7 @@ def with_logged_sizes(items: list[Item], act: Act, count: Count) -> list[Item]:
     return [*logged, *(item for item in items if item.kind not in _CALL_KINDS or item.reason != event.name)]
 
 
-def with_logged_skill(side: Side, items: list[Item], act: Act) -> list[Item]:
+def with_logged_skill(side: ReplayedConversation, items: list[Item], act: LoggedEvent) -> list[Item]:
     """A skill that is invoked again with the same text is only referred to."""
     if not act.body or any(item.kind == "reference" for item in items):
         return items
@@ -85,12 +85,12 @@ def instructions_for(state: State, path: str) -> list[str]:
     return [item.path for item in trial.conversation.log if item.kind == "instructions" and item.path]
 
 
-def shown_event(act: Act) -> events.Event:
+def shown_event(act: LoggedEvent) -> events.Event:
     """Without a write's text, which a step need not hold on to."""
     return replace(act.event, text=None) if isinstance(act.event, events.Write) else act.event
 
 
-def _edited(state: State, act: Act) -> str | None:
+def _edited(state: State, act: LoggedEvent) -> str | None:
     text = state.fs.text(act.event.subject) if act.found is None else act.found
     for old, new, times in act.replacements:
         if not old:

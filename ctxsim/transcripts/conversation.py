@@ -15,15 +15,15 @@ from ctxsim.engine.items import Item
 from ctxsim.engine.state.observed import Observed
 from ctxsim.engine.state.seen_files import SeenAs
 from ctxsim.engine.state.state import State
-from ctxsim.transcripts.past import Past, same_text
-from ctxsim.transcripts.rounds import Load
-from ctxsim.transcripts.steps import Difference, DifferenceKind, Moment
+from ctxsim.transcripts.logged import LoggedFile
+from ctxsim.transcripts.past_files import PastFiles, same_text
+from ctxsim.transcripts.steps import DifferenceKind, LogDifference, ReplayedStep
 
 
 @dataclass
-class Side:
+class ReplayedConversation:
     state: State
-    past: Past
+    past: PastFiles
     simulated: frozenset[tuple[str | None, bool]] = frozenset()
     seen: set[str] = field(default_factory=set)
     """The files whose own text the model has met since the latest compaction."""
@@ -40,7 +40,7 @@ class Side:
     def sees(self, file: object) -> bool:
         """`--project-only` hides the instruction files that a clone lacks, in the log too."""
         setup = self.state.setup
-        if not (setup.launch.project_only and isinstance(file, Load)):
+        if not (setup.launch.project_only and isinstance(file, LoggedFile)):
             return True
         return paths.is_within(file.path, setup.root) and not self.state.fs.ignores(file.path, setup.root)
 
@@ -50,7 +50,7 @@ class Side:
             self._reported.add((kind, path))
             self._found.append((kind, path))
 
-    def confirmed(self, item: Item, load: Load) -> Item:
+    def confirmed(self, item: Item, load: LoggedFile) -> Item:
         """A simulated item, with the log's text."""
         self.simulated -= {(item.path, item.lazy)}
         if same_text(item.text, load.text):
@@ -61,7 +61,7 @@ class Side:
     def infer(self, items: Iterable[Item]) -> None:
         self.simulated |= {(item.path, item.lazy) for item in items if item.kind == "instructions"}
 
-    def item_of(self, load: Load, reason: Reason | None = None, *, is_lazy: bool = True) -> Item:
+    def item_of(self, load: LoggedFile, reason: Reason | None = None, *, is_lazy: bool = True) -> Item:
         """For a file that the simulation did not load."""
         self.simulated -= {(load.path, is_lazy)}
         wrapping = self.state.client.wrapping
@@ -85,26 +85,26 @@ class Side:
                 return item
         return Item("skill", None, text, self.state.world.count(text), reason, name=name)
 
-    def enter(self, load: Load, item: Item) -> Item:
+    def enter(self, load: LoggedFile, item: Item) -> Item:
         """Make the engine count a lazy file as loaded."""
         self.state.remember(load.path, SeenAs.LAZY, partial=load.raw not in (None, load.text), item=item)
         self.state.conversation.record_copy(item)
         return item
 
-    def moment(self, event: Event | None, time: str | None, entered: Sequence[Item], **about: Any) -> Moment:
+    def moment(self, event: Event | None, time: str | None, entered: Sequence[Item], **about: Any) -> ReplayedStep:
         if not any((item.path, item.lazy) in self.simulated for item in entered):
             self.state.event.notes = [note for note in self.state.event.notes if note != RULE_ORDER]
         differences = tuple(self._difference(kind, path, time) for kind, path in self._found)
         self._found.clear()
         step = replace(self.state.step(event), decisions=(), subagent=None)
-        return Moment(
+        return ReplayedStep(
             step, time, tuple(entered), self.simulated, differences=differences, changed=self.past.changed(), **about
         )
 
-    def _difference(self, kind: DifferenceKind, path: str, time: str | None) -> Difference:
+    def _difference(self, kind: DifferenceKind, path: str, time: str | None) -> LogDifference:
         is_loaded = kind == "only_simulated"
         made = (one for one in reversed(self.state.event.decisions) if one.path == path and one.loaded == is_loaded)
         is_newer = False
         with suppress(ValueError, OverflowError):
             is_newer = self.past.time(path) > datetime.fromisoformat(time or "").timestamp()
-        return Difference(kind, path, None if kind == "other_text" else next(made, None), is_newer)
+        return LogDifference(kind, path, None if kind == "other_text" else next(made, None), is_newer)

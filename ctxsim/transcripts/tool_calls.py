@@ -4,18 +4,18 @@ import re
 
 from ctxsim.engine import events
 from ctxsim.engine.events import Event
+from ctxsim.transcripts.logged import LoggedEvent, OtherCall
 from ctxsim.transcripts.records import Record, listed, text, words
 from ctxsim.transcripts.relocation import Relocation
-from ctxsim.transcripts.rounds import Act, OtherCall
 
 _LINE_NUMBER = re.compile(r"^ *[0-9]+[\t→]", re.MULTILINE)
 
 
-def act(block: Record, record: Record, relocate: Relocation) -> Act:
+def act(block: Record, record: Record, relocate: Relocation) -> LoggedEvent:
     """From a `tool_use` block of `record`."""
     given, folder = block.get("input"), text(record, "cwd")
     event = _event(text(block, "name"), given, folder, relocate)
-    made = Act(event, text(record, "timestamp") or None, relocate(folder), call_id=text(block, "id"))
+    made = LoggedEvent(event, text(record, "timestamp") or None, relocate(folder), call_id=text(block, "id"))
     if isinstance(event, events.Edit):
         made.replacements = [
             (text(edit, "old_string"), text(edit, "new_string"), -1 if edit.get("replace_all") else 1)
@@ -28,7 +28,7 @@ def act(block: Record, record: Record, relocate: Relocation) -> Act:
     return made
 
 
-def answer(made: Act, block: Record, outcome: object) -> None:
+def answer(made: LoggedEvent, block: Record, outcome: object) -> None:
     """Add a `tool_result` block, and the `toolUseResult` beside it, which a subagent's log lacks."""
     made.failed = block.get("is_error") is True
     has_media = any(text(part, "type") in ("image", "document") for part in listed(block, "content"))

@@ -1,0 +1,121 @@
+"""The finished answers of `ctxsim replay`: for one transcript, for `--list` and for `--all`."""
+
+import os
+from collections.abc import Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ctxsim.analysis.map.survey import survey
+from ctxsim.api import replaying
+from ctxsim.api.project import Project
+from ctxsim.errors import CtxsimError
+from ctxsim.report import replay, transcript_lists
+from ctxsim.report.replay import ReplayStepReport, ReplaySummary
+from ctxsim.report.transcript_lists import TranscriptList, UsageReport
+from ctxsim.transcripts.logs import Progress
+from ctxsim.transcripts.scenario_writer import ScenarioWriter
+from ctxsim.transcripts.steps import ReplayedStep
+from ctxsim.transcripts.totals import ProjectUsage
+
+
+class ReplayAnswer:
+    """One pass over a transcript. Take either `steps` or `json_text` to its end, and then `summary` or `save`."""
+
+    def __init__(self, project: Project, name: str | None, *, follow_folder: bool, save_to: str | None = None) -> None:
+        """With `follow_folder`, a transcript of another project on this machine is replayed on that project."""
+        self._target = None if save_to is None else _checked_target(Path(save_to))
+        self._project, inputs = project, project._inputs
+        transcript = replaying.find(inputs, name)
+        folder = transcript.folder
+        if follow_folder and os.path.isabs(folder) and os.path.isdir(folder) and not os.path.samefile(folder, "."):
+            inputs = inputs.with_options({}, folder)
+        self._player, self._inputs = replaying.player(inputs, transcript), replaying.launched_as(inputs, transcript)
+        self._writer = ScenarioWriter(self._inputs.conversation) if self._target else None
+
+    def steps(self, progress: Progress | None) -> Iterator[ReplayStepReport]:
+        return replay.step_reports(self._played(progress), self._player.setup)
+
+    def json_text(self, progress: Progress | None) -> Iterator[str]:
+        from ctxsim.formats.replay import replay_json_text
+
+        return replay_json_text(self._player, self._played(progress))
+
+    def summary(self) -> ReplaySummary:
+        return replay.summary(self._player)
+
+    def save(self) -> str:
+        """Write the scenario, and return a message that says so."""
+        assert self._target
+        assert self._writer
+        setup, project = self._player.setup, self._project
+        run_from = project.folder if project.root == setup.root else setup.cwd
+        scenario = self._writer.scenario(self._player.transcript.session, run_from, self._inputs.options["args"])
+        _write(scenario, self._target)
+        return replay.saved(str(self._target), list(self._writer.left_out), setup)
+
+    def _played(self, progress: Progress | None) -> Iterator[ReplayedStep]:
+        for played in self._player.steps(progress):
+            if self._writer:
+                self._writer.add(played)
+            yield played
+
+
+def list_report(project: Project) -> TranscriptList:
+    return transcript_lists.listing(replaying.transcripts(project._inputs), project._inputs.names)
+
+
+def list_json(project: Project) -> Mapping[str, Any]:
+    from ctxsim.formats.transcript_lists import transcripts_json
+
+    return transcripts_json(replaying.transcripts(project._inputs), project.client, project.counter)
+
+
+def usage_report(project: Project, progress: Progress | None) -> UsageReport:
+    return transcript_lists.usage(_usage(project, progress), project._inputs.names)
+
+
+def usage_json(project: Project, progress: Progress | None) -> Mapping[str, Any]:
+    from ctxsim.formats.transcript_lists import usage_json
+
+    return usage_json(_usage(project, progress), project.client, project.counter)
+
+
+def _usage(project: Project, progress: Progress | None) -> ProjectUsage:
+    """Count how often each instruction file loaded in the project's transcripts. List those that never did too."""
+    inputs = project._inputs
+    found = replaying.transcripts(inputs) or [replaying.find(inputs)]  # With none, `find` says where it looked.
+    usage, total, done = ProjectUsage(), sum(transcript.size for transcript in found), 0
+
+    def report(before: int, read: int, _: int) -> None:
+        if progress:
+            progress(min(before + read, total), total)
+
+    for transcript in found:
+        # A file system keeps every file that it has read, so each transcript gets a new one.
+        usage.add(replaying.player(inputs.refreshed(), transcript).play_to_end(partial(report, done)).totals)
+        done += transcript.size
+    usage.include(survey(inputs.conversation).lazy_files)
+    return usage
+
+
+def _checked_target(path: Path) -> Path:
+    """Refuse a bad name before the replay, which may be long."""
+    if path.suffix not in (".yaml", ".yml", ".json"):
+        raise CtxsimError(f"--save needs the name of a .yaml or .json file, and {path} is not one.")
+    if not path.parent.is_dir():
+        raise CtxsimError(f"{path} cannot be written, because {path.parent} is not a folder.")
+    return path
+
+
+def _write(scenario: dict[str, Any], path: Path) -> None:
+    import json
+
+    import yaml
+
+    is_json = path.suffix == ".json"
+    text = json.dumps(scenario, indent=1) + "\n" if is_json else yaml.safe_dump(scenario, sort_keys=False)
+    try:
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise CtxsimError(f"{path} cannot be written: {str(error.strerror).lower()}.") from None

@@ -1,0 +1,77 @@
+"""The JSON of `replay --list` and `replay --all`."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ctxsim.formats.document import Document, Model
+from ctxsim.paths.native import outer
+from ctxsim.transcripts.store import Transcript
+from ctxsim.transcripts.totals import ProjectUsage
+
+
+class TranscriptJson(Model):
+    path: str
+    session: str
+    folder: str
+    """The launch folder, as the log has it."""
+    client: str | None
+    """The version that wrote it."""
+    started: str | None
+    modified: str
+    bytes: int
+
+
+class TranscriptsJson(Document):
+    transcripts: list[TranscriptJson]
+    """Newest first."""
+
+
+class FileUsageJson(Model):
+    path: str
+    sessions: int
+    loads: int
+    """Each time that it entered a context: at a start or a trigger, after a compaction, or in a subagent."""
+    edits_without: int
+
+
+class UsageJson(Document):
+    sessions: int
+    tool_calls: int
+    differences: int
+    files: list[FileUsageJson]
+    """The most loaded first."""
+    never_loaded: list[str]
+
+
+def transcript_json(transcript: Transcript) -> TranscriptJson:
+    return TranscriptJson(
+        path=transcript.path,
+        session=transcript.session,
+        folder=transcript.folder,
+        client=transcript.client,
+        started=transcript.started,
+        modified=transcript.modified,
+        bytes=transcript.size,
+    )
+
+
+def transcripts_json(transcripts: Iterable[Transcript], client: str, counter: str) -> dict[str, Any]:
+    document = TranscriptsJson(client=client, counter=counter, transcripts=list(map(transcript_json, transcripts)))
+    return document.model_dump(by_alias=True)
+
+
+def usage_json(usage: ProjectUsage, client: str, counter: str) -> dict[str, Any]:
+    files = [
+        FileUsageJson(path=outer(file.path), sessions=file.sessions, loads=file.loads, edits_without=file.edits_without)
+        for file in usage.files
+    ]
+    document = UsageJson(
+        client=client,
+        counter=counter,
+        sessions=usage.sessions,
+        tool_calls=usage.calls,
+        differences=usage.differences,
+        files=files,
+        never_loaded=[file.path for file in files if not file.loads],
+    )
+    return document.model_dump(by_alias=True)

@@ -1,0 +1,217 @@
+"""The answer of `replay` in words: its summary, and a report on each step."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from ctxsim.analysis.names import PathNames
+from ctxsim.engine import events
+from ctxsim.engine.config.setup import Setup
+from ctxsim.engine.context import Context, only_in
+from ctxsim.engine.items import CONVERSATION_KINDS
+from ctxsim.paths import native
+from ctxsim.report import labels
+from ctxsim.report.labels import Heading
+from ctxsim.report.reasons import clause
+from ctxsim.report.rows import Row, rows
+from ctxsim.report.timeline import changed_rows
+from ctxsim.report.wording import Size, counted, listed, signed
+from ctxsim.transcripts import records
+from ctxsim.transcripts.player import Player
+from ctxsim.transcripts.steps import LogDifference, ReplayedStep, StepNumber
+from ctxsim.transcripts.totals import EditWithoutRule
+
+FILES_MAY_DIFFER = "The files on disk may have changed since. What the log does not show is inferred from today's."
+_DIFFERENCES = {
+    "only_in_log": "Claude Code loaded it, and the simulation does not.",
+    "only_simulated": "The simulation loads it, and Claude Code did not.",
+    "other_text": "Claude Code loaded another text of it.",
+}
+_MOST_EDITED_FILES = 3
+
+
+@dataclass(frozen=True)
+class ReplayDifference:
+    """An instruction file on which the simulation and a transcript disagree."""
+
+    step: StepNumber
+    """Where it first shows: the number of a step, followed by its number in each subagent."""
+    kind: str
+    """`only_in_log`, `only_simulated` or `other_text`. More may be added."""
+    path: str
+    message: str
+
+
+class ReplayStepReport(NamedTuple):
+    number: str
+    depth: int
+    """How many subagents it is in."""
+    title: str
+    can_clip_title: bool
+    """The title is free text, such as a prompt, and not a path."""
+    marks: str
+    """What follows the title, such as ` (failed)`."""
+    change: str
+    total: Size
+    rows: Sequence[Row]
+    """The event's own text has no row, since `change` gives its size."""
+    missing_rules: Sequence[str]
+    differences: Sequence[str]
+
+
+class ReplayTopic(NamedTuple):
+    """A file, and what there is to say about it."""
+
+    title: str
+    lines: Sequence[str]
+
+
+class ReplaySummary(NamedTuple):
+    title: str
+    heading: Heading
+    counts: str
+    edits_title: str
+    edits: Sequence[ReplayTopic]
+    differences_title: str
+    differences: Sequence[ReplayTopic]
+    notes: Sequence[str]
+
+
+def summary(player: Player) -> ReplaySummary:
+    """Report on a replay that has reached its end."""
+    transcript, totals, names = player.transcript, player.totals, PathNames.of(player.setup)
+    heading, edits = Heading.of(player.setup), totals.edits_without_rule
+    started = f", {transcript.started[:16].replace('T', ' ')} UTC" if transcript.started else ""
+    happened = counted(totals.calls, "tool call"), counted(totals.edits, "edit")
+    without_rule = len({number for edit in edits for number in edit.steps})
+    found = f"{counted(without_rule, 'edit')} without a rule, {counted(len(totals.differences), 'difference')}"
+    return ReplaySummary(
+        f"Session {transcript.session}{started}",
+        heading,
+        f"{', '.join(happened)}, {counted(totals.compactions, 'compaction')}; {found}.",
+        "Edited while a rule for them was not in context",
+        [_edits_topic(rule, list(group), names) for rule, group in groupby(edits, lambda edit: edit.rule)],
+        "Where the simulation and the log differ",
+        [
+            ReplayTopic(f"{names(difference.path)}, at step {_number(difference.step)}", [difference.message])
+            for difference in differences(player)
+        ],
+        [*_changed_files(player), *skipped(player), *(note for note in notes(player) if note != heading.warning)],
+    )
+
+
+def differences(player: Player) -> tuple[ReplayDifference, ...]:
+    names = PathNames.of(player.setup)
+    return tuple(
+        ReplayDifference(number, difference.kind, difference.path, _explain(difference, names))
+        for number, difference in player.totals.differences
+    )
+
+
+def notes(player: Player) -> list[str]:
+    moved = f"It was recorded in {player.transcript.folder}, and is replayed in {native.outer(player.setup.cwd)}."
+    return [*player.totals.notes, *([moved] if player.is_moved else []), FILES_MAY_DIFFER]
+
+
+def skipped(player: Player) -> Iterator[str]:
+    """Yield a sentence for each kind of thing in the log that was not replayed."""
+    rest = Counter(player.skipped)
+    if unreadable := rest.pop(records.UNREADABLE, 0):
+        yield f"Skipped {counted(unreadable, 'line')} that could not be read."
+    if oversize := rest.pop(records.OVERSIZE, 0):
+        yield f"Skipped {counted(oversize, 'line')} of over {records.LONGEST_LINE // 2**20} MiB."
+    if lost := rest.pop(records.NO_SUBAGENT_LOG, 0):
+        yield f"Found no log for {counted(lost, 'subagent')}."
+    if tools := {label: rest.pop(label) for label in sorted(rest) if label.startswith(records.OTHER_TOOL)}:
+        called = listed([label.removeprefix(records.OTHER_TOOL) for label in tools])
+        yield f"Not simulated: {counted(sum(tools.values()), 'call')} of {called}."
+    if rest:
+        yield f"Skipped {counted(rest.total(), 'record')} of other kinds; `ctxsim replay --json` lists them."
+
+
+def saved(path: str, left_out: Sequence[str], setup: Setup) -> str:
+    if not left_out:
+        return f"Saved {path}."
+    files = ", ".join(map(PathNames.of(setup), left_out))
+    return f"Saved {path}. It does not expect these files, which may not load from today's project: {files}."
+
+
+def step_reports(steps: Iterable[ReplayedStep], setup: Setup, outer: StepNumber = ()) -> Iterator[ReplayStepReport]:
+    """Report on each step as it comes. A subagent's steps follow the call that started it."""
+    names = PathNames.of(setup)
+    before: Context | None = None
+    for index, played in enumerate(steps):
+        number, event, context = (*outer, index), played.step.event, played.step.context
+        marks = {"failed": played.failed, "inferred": played.inferred, "automatic": played.automatic}
+        yield ReplayStepReport(
+            _number(number),
+            len(outer),
+            labels.event_title(event, names),
+            isinstance(event, events.Prompt | events.Bash | events.Skill),
+            "".join(f" ({mark})" for mark, applies in marks.items() if applies),
+            "" if before is None else signed(context.tokens - before.tokens),
+            Size(context.tokens, context.at_least),
+            _mark_inferred(_rows(played, before, names), played),
+            [f"made without {names(rule)}" for rule in played.absent],
+            [f"{names(difference.path)}: {_DIFFERENCES[difference.kind]}" for difference in played.differences],
+        )
+        yield from step_reports(played.subagent or (), setup, number)
+        before = context
+
+
+def _rows(played: ReplayedStep, before: Context | None, names: PathNames) -> list[Row]:
+    """Most steps use `entered`: old history is folded between two steps, which would look like a change."""
+    event = played.step.event
+    if not isinstance(event, events.Compact | events.Resume):
+        own_reason = event.name if event else None
+        others = (item for item in played.entered if item.kind not in CONVERSATION_KINDS or item.reason != own_reason)
+        return rows(others, names)
+    changed, added = changed_rows(played.step, before, names), only_in(played.step.context, before)
+    kept = (item for item in played.entered if (item.lazy or item.kind == "skill") and item not in added)
+    # The row for the dropped history is left out: it would count all that was folded as one item.
+    dropped = (row for row in changed if row.fate == "dropped" and row.is_setup)
+    return [*dropped, *rows(kept, names, "kept"), *(row for row in changed if row.fate != "dropped")]
+
+
+def _mark_inferred(found: list[Row], played: ReplayedStep) -> list[Row]:
+    inferred = {(item.kind, item.path) for item in played.entered if played.is_inferred(item)}
+
+    def is_inferred(row: Row) -> bool:
+        return row.fate != "dropped" and any((part.kind, part.path) in inferred for part in row.parts or (row,))
+
+    return [row._replace(label=f"{row.label} (inferred)") if is_inferred(row) else row for row in found]
+
+
+def _edits_topic(rule: str, edits: Sequence[EditWithoutRule], names: PathNames) -> ReplayTopic:
+    shown = edits[:_MOST_EDITED_FILES] if len(edits) > _MOST_EDITED_FILES + 1 else edits
+    lines = [f"{names(edit.path)}, at {_step_list(edit.steps)}" for edit in shown]
+    if more := len(edits) - len(shown):
+        lines.append(f"and {more:,} more files, which the timeline marks")
+    return ReplayTopic(names(rule), lines)
+
+
+def _changed_files(player: Player) -> Iterator[str]:
+    names = PathNames.of(player.setup)
+    if files := [
+        f"{names(file.path)} (missing)" if file.missing else names(file.path) for file in player.totals.changed
+    ]:
+        yield f"Changed on disk, so the log's text is used: {listed(files)}."
+
+
+def _explain(difference: LogDifference, names: PathNames) -> str:
+    sentences = [_DIFFERENCES[difference.kind]]
+    if difference.decision:
+        sentences.append(f"In the simulation, {clause(difference.decision, names)}.")
+    if difference.modified_since:
+        sentences.append("The file has been modified since.")
+    return " ".join(sentences)
+
+
+def _step_list(numbers: Sequence[StepNumber]) -> str:
+    return f"{'step' if len(numbers) == 1 else 'steps'} {listed([_number(number) for number in numbers])}"
+
+
+def _number(number: StepNumber) -> str:
+    return ".".join(map(str, number))
