@@ -11,7 +11,7 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 def run(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
-    """The notebook as it is committed: a widget leaves its still picture, and nothing tells of the machine."""
+    """Run the notebook, and return it ready to commit: with a picture of each widget, and no details of the machine."""
     options = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True, "startup_timeout": 180}
     NotebookClient(notebook, **options).execute()
     notebook.metadata.language_info = {"name": "python"}

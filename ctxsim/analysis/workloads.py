@@ -16,11 +16,25 @@ class Played:
     name: str
     events: int
     setup: int
-    """All that the client loads by itself: instructions, listings, hook output."""
+    """Everything that Claude Code loads by itself: instructions, listings, hook output."""
     tokens: int
-    """With the files that were read and the rest of the conversation."""
+    """The set-up, the files that were read, and the rest of the conversation."""
     at_least: bool
     """Whether the set-up holds something of unknown size."""
+
+
+@dataclass(frozen=True, repr=False)
+class SetupFigures:
+    """The set-up tokens of many conversations. Each conversation counts at the step where it holds the most."""
+
+    client: str
+    counter: str
+    start: int
+    median: int
+    p95: int
+    worst: int
+    at_least: bool
+    """Whether these leave out something of unknown size."""
 
 
 def play(start: Conversation, name: str, events: Sequence[Event]) -> Played:
@@ -39,5 +53,5 @@ def setup_tokens(context: Context) -> int:
 
 
 def percentile(values: Sequence[int], share: int) -> int:
-    """The least of `values` that `share` per cent of them stay within."""
+    """Return the smallest of `values` that at least `share` per cent of them do not exceed."""
     return sorted(values, reverse=True)[len(values) * (100 - share) // 100]

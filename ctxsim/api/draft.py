@@ -18,11 +18,14 @@ BudgetName = Literal["start", "read"]
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    """Paths are absolute. Texts are taken and given with LF, and keep the line ends of their files."""
+    """A project and some edits to it.
+
+    Paths are absolute. The methods take and return texts with LF, but each file keeps its own line endings.
+    """
 
     base: Project
     changes: Mapping[str, str | None] = field(default_factory=dict)
-    """As they would be saved, by their real paths. None deletes a file."""
+    """The text that each changed file would be saved with, by its real path. None deletes a file."""
 
     @cached_property
     def project(self) -> Project:
@@ -35,6 +38,11 @@ class Draft:
     @property
     def config_path(self) -> str:
         return config.location(self.project._inputs.fs, self.base.root) or paths.child(self.base.root, "ctxsim.toml")
+
+    @property
+    def budgets(self) -> Mapping[BudgetName, int | None]:
+        configured = self.project._inputs.config.budgets
+        return {"start": configured.start, "read": configured.read}
 
     @property
     def outside(self) -> list[str]:
@@ -54,6 +62,9 @@ class Draft:
         raw = self.changes[real] if real in self.changes else self._saved(real)
         return None if raw is None else rewriting.as_typed(raw)
 
+    def is_changed(self, path: str) -> bool:
+        return self._real(path) in self.changes
+
     def can_edit(self, path: str) -> bool:
         with suppress(CtxsimError):
             return self.text(path) is not None
@@ -70,7 +81,7 @@ class Draft:
         saved = self._saved(real)
         wanted = None if text is None else rewriting.as_saved(text, saved or "")
         draft = self.without(path) if wanted == saved else replace(self, changes={**self.changes, real: wanted})
-        draft.project  # noqa: B018 - refuses a path that cannot be a file
+        draft.project  # noqa: B018 - raises an error for a path that cannot be a file
         return draft
 
     def with_patterns(self, path: str, patterns: Sequence[str]) -> "Draft":
@@ -85,16 +96,13 @@ class Draft:
             raise CtxsimError(f"There is no budget {name!r}; {suggestion(name, get_args(BudgetName))}")
         if tokens is not None and (type(tokens) is not int or tokens < 0):
             raise CtxsimError(f"A budget is a whole number of tokens, not {tokens!r}.")
-        path, budgets = self.config_path, self.project._inputs.config.budgets
+        path = self.config_path
         table = "budgets" if paths.name(path) == "ctxsim.toml" else "tool.ctxsim.budgets"
-        text = rewriting.with_number(self.text(path) or "", table, name, tokens)
-        # A table that was made only for this budget goes with it.
-        is_undone = text.removesuffix(f"[{table}]\n").strip() == (Draft(self.base).text(path) or "").strip()
-        draft = self.without(path) if is_undone else self.with_text(path, text)
-        with suppress(CtxsimError):
-            if draft.project._inputs.config.budgets._asdict() == {**budgets._asdict(), name: tokens}:
-                return draft
-        raise CtxsimError(f"{self.names(path)} does not hold its budgets under `[{table}]`: edit its text instead.")
+        with naming(self.names(path)):
+            text = rewriting.with_number(self.text(path) or "", table, name, tokens)
+        # A table that was added only for this budget is removed with it.
+        is_undone = text.removesuffix(f"[{table}]\n").split() == (Draft(self.base).text(path) or "").split()
+        return self.without(path) if is_undone else self.with_text(path, text)
 
     def without(self, path: str) -> "Draft":
         real = self._real(path)

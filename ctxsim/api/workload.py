@@ -1,11 +1,11 @@
-"""Many conversations, so that layouts are priced on the work that is really done."""
+"""Workloads: many conversations, which show what a layout of the instruction files costs in real work."""
 
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from functools import partial
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from ctxsim import paths
 from ctxsim.analysis import workloads
@@ -21,30 +21,30 @@ from ctxsim.git import commits
 from ctxsim.report.progress import bar
 from ctxsim.report.wording import counted
 
+if TYPE_CHECKING:
+    from ctxsim.report.html.view import View
+
 Events = Iterable[Event | str]
 
 
 @dataclass(frozen=True, repr=False)
-class Footprint(Drawn):
+class Footprint(workloads.SetupFigures, Drawn):
     """What the set-up of one layout costs a conversation, at the step where it holds the most."""
 
-    client: str
-    counter: str
-    start: int
-    median: int
-    p95: int
-    worst: int
-    at_least: bool
-    """Whether these leave out something of unknown size."""
     _conversations: tuple[workloads.Played, ...] = field(kw_only=True)
     _about: str = field(kw_only=True)
 
     def records(self) -> list[Record]:
-        """One for each conversation."""
-        return [dict(vars(played)) for played in self._conversations]
+        """Return one row for each conversation."""
+        return [asdict(played) for played in self._conversations]
 
     def __repr__(self) -> str:
         return f"<Footprint: median {self.median:,}, 95th percentile {self.p95:,}, worst {self.worst:,} tokens>"
+
+    def _view(self) -> "View":
+        from ctxsim.report.html import workload
+
+        return workload.view(self, self._conversations, self._about)
 
 
 class Footprints(Mapping[str, Footprint], Drawn):
@@ -54,11 +54,9 @@ class Footprints(Mapping[str, Footprint], Drawn):
         self._costs = costs
 
     def records(self) -> list[Record]:
-        """One for each layout."""
-        return [
-            {"layout": name} | {key: value for key, value in vars(cost).items() if not key.startswith("_")}
-            for name, cost in self.items()
-        ]
+        """Return one row for each layout."""
+        keys = [figure.name for figure in fields(workloads.SetupFigures)]
+        return [{"layout": name} | {key: getattr(cost, key) for key in keys} for name, cost in self.items()]
 
     def __getitem__(self, name: str) -> Footprint:
         return self._costs[name]
@@ -71,6 +69,11 @@ class Footprints(Mapping[str, Footprint], Drawn):
 
     def __repr__(self) -> str:
         return f"<Footprints of {counted(len(self), 'layout')}>"
+
+    def _view(self) -> "View":
+        from ctxsim.report.html import workload
+
+        return workload.comparison(self, next(iter(self.values()))._about)
 
 
 class Workload:
@@ -90,7 +93,7 @@ class Workload:
 
     @classmethod
     def from_commits(cls, project: Project, count: int = 100, *, max_files: int = 50) -> Self:
-        """For each of the latest commits, a conversation that reads those of its files that are still there."""
+        """Make a conversation for each of the latest commits. It reads the files of the commit that still exist."""
         _require_positive(count=count, max_files=max_files)
         if not isinstance(project._inputs.tree.base, Disk):
             raise CtxsimError("A project in memory has no commits: use Workload.sample.")
@@ -99,29 +102,32 @@ class Workload:
         small = [commit for commit in found if len(commit.files) <= max_files]
         reads = {commit.title: _reads(project, filter(project._inputs.fs.is_file, commit.files)) for commit in small}
         kept = {title: events for title, events in reads.items() if events}
-        left_out = {f"with over {counted(max_files, 'file')}": len(found) - len(small)}
-        left_out["with no file that is still there"] = len(small) - len(kept)
-        said = " and ".join(f"{number:,} {cause}" for cause, number in left_out.items() if number)
+        causes = {
+            f"with over {counted(max_files, 'file')}": len(found) - len(small),
+            "with no file that is still there": len(small) - len(kept),
+        }
+        left_out = " and ".join(f"{number:,} {cause}" for cause, number in causes.items() if number)
         if not kept:
-            raise CtxsimError(f"The repository has no commit to read{f', only {said}' * bool(said)}.")
-        about = f"A conversation for each of {counted(len(kept), 'commit')}{f', leaving out {said}' * bool(said)}."
-        return cls(kept)._described(about)
+            only = f", only {left_out}" if left_out else ""
+            raise CtxsimError(f"The repository has no commit to read{only}.")
+        leaving_out = f", leaving out {left_out}" if left_out else ""
+        return cls(kept)._described(f"A conversation for each of {counted(len(kept), 'commit')}{leaving_out}.")
 
     @classmethod
     def sample(cls, project: Project, count: int = 100, *, reads: int = 3, seed: int = 0) -> Self:
-        """Conversations that each read some files, drawn evenly from all that git does not ignore."""
+        """Make conversations that each read some files, chosen at random from those that git does not ignore."""
         _require_positive(count=count, reads=reads)
-        files, chance = project._inputs.fs.files(project.root), random.Random(seed)
+        files, generator = project._inputs.fs.files(project.root), random.Random(seed)
         if not files:
             raise CtxsimError("The project has no file to read.")
         reads = min(reads, len(files))
-        drawn = (_reads(project, chance.sample(files, reads)) for _ in range(count))
-        about = f"{counted(count, 'conversation')} of {counted(reads, 'read')}, drawn at random with the seed {seed}."
-        return cls(drawn)._described(about)
+        chosen = (_reads(project, generator.sample(files, reads)) for _ in range(count))
+        about = f"{counted(count, 'conversation')} of {counted(reads, 'read')}, chosen at random with the seed {seed}."
+        return cls(chosen)._described(about)
 
     @classmethod
     def from_transcripts(cls, project: Project, *transcripts: StrPath) -> Self:
-        """A conversation for each transcript, given by its path or session id. By default, for all of the project's."""
+        """Make a conversation from each transcript, named by path or session id. The default is all the project's."""
         from ctxsim.api import replaying
 
         if not (transcripts or isinstance(project._inputs.tree.base, Disk)):
@@ -145,10 +151,11 @@ class Workload:
         return dict(self._conversations)
 
     def run(self, project: Project, *, progress: Progress | None = None) -> Footprint:
+        """Play the conversations in `project`, and return what its set-up costs."""
         return self.compare({"": project}, progress=progress)[""]
 
     def compare(self, layouts: Mapping[str, Project], *, progress: Progress | None = None) -> Footprints:
-        """The same conversations under each of `layouts`."""
+        """Play the same conversations under each of `layouts`, and return the cost of each."""
         counters = list(dict.fromkeys(project.counter for project in layouts.values()))
         if not counters:
             raise CtxsimError("A comparison needs at least one layout.")
@@ -158,8 +165,8 @@ class Workload:
         with nullcontext(progress) if progress else bar("Playing conversations") as report:
             for number, (name, project) in enumerate(layouts.items()):
                 played = []
-                for one in self._play(project):
-                    played.append(one)
+                for conversation in self._play(project):
+                    played.append(conversation)
                     if report:
                         report(number * len(self) + len(played), len(layouts) * len(self))
                 costs[name] = self._cost(project, played)
@@ -181,8 +188,10 @@ class Workload:
             yield workloads.play(project._inputs.conversation, name, located)
 
     def _cost(self, project: Project, played: Sequence[workloads.Played]) -> Footprint:
-        median, p95, worst = (workloads.percentile([one.setup for one in played], share) for share in (50, 95, 100))
-        start, unknown = workloads.setup_tokens(project.start().context), any(one.at_least for one in played)
+        setups = [conversation.setup for conversation in played]
+        median, p95, worst = (workloads.percentile(setups, share) for share in (50, 95, 100))
+        start = workloads.setup_tokens(project.start().context)
+        unknown = any(conversation.at_least for conversation in played)
         figures = (project.client, project.counter, start, median, p95, worst, unknown)
         return Footprint(*figures, _conversations=tuple(played), _about=self._about)
 
@@ -192,11 +201,11 @@ def _reads(project: Project, files: Iterable[str]) -> list[Read]:
 
 
 def _from_top(root: str, path: str) -> str:
-    """So that it holds in another checkout too. A folder at the top may be named `~`."""
+    """Return the path from the top of the repository, so that it works in another checkout too."""
     if not paths.is_within(path, root):
         return path
     relative = paths.relative(path, root)
-    return f"./{relative}" if relative[:1] in ("", "~") else relative
+    return f"./{relative}" if relative[:1] in ("", "~") else relative  # A folder at the top may be named `~`.
 
 
 def _require_positive(**numbers: int) -> None:

@@ -1,15 +1,19 @@
-"""Drawing in Jupyter. The two functions here are for figures of your own, and need no other library."""
+"""The front end for Jupyter.
+
+`table` and `line_chart` draw figures of your own, and need no other library. `panels` holds the interactive widgets.
+The results of the API draw themselves through `ctxsim.report.html`, without this package.
+"""
 
 from collections.abc import Iterable, Mapping
 
-from ctxsim.errors import CtxsimError
+from ctxsim.api.values import CtxsimError
 from ctxsim.report.html import charts, markup
 
 __all__ = ["line_chart", "table"]
 
 
 def table(records: Iterable[Mapping[str, object]]) -> str:
-    """Rows as a table that draws itself. Whatever they hold is shown as text."""
+    """Return a table that draws itself, with one row for each record. Every value is shown as text."""
     rows = list(records)
     keys = list(dict.fromkeys(key for row in rows for key in row))
     numeric = {key for key in keys if all(type(row.get(key)) in (int, float, type(None)) for row in rows)}
@@ -18,7 +22,7 @@ def table(records: Iterable[Mapping[str, object]]) -> str:
 
 
 def line_chart(series: Mapping[str, Mapping[float, float]], *, x: str = "", y: str = "") -> str:
-    """A chart that draws itself, with a line for each name through its `{x: y}` points. `x` and `y` name the axes."""
+    """Return a chart that draws itself, with one line for each `name: {x: y}`. `x` and `y` name the axes."""
     numbers = [number for points in series.values() for point in points.items() for number in point]
     if not numbers or not all(0 <= number < float("inf") for number in numbers):
         raise CtxsimError("A chart needs at least one point, and takes only finite numbers that are 0 or more.")
@@ -28,4 +32,6 @@ def line_chart(series: Mapping[str, Mapping[float, float]], *, x: str = "", y: s
 def _cell(value: object) -> str:
     if type(value) in (int, float):
         return f"{value:,}" if isinstance(value, int) else f"{value:,.2f}"
-    return "" if value is None else ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    if isinstance(value, list | tuple):
+        return ", ".join(map(str, value))
+    return "" if value is None else str(value)

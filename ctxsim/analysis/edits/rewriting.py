@@ -1,9 +1,11 @@
-"""Changing one value in a file's text, with all else left as it was written."""
+"""Edits that change one value in a file's text, and keep the rest as it was written."""
 
 import json
 import re
+import tomllib
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from typing import Any
 
 from ctxsim.analysis.edits.patches import lines
 from ctxsim.errors import CtxsimError
@@ -16,19 +18,19 @@ _NEXT_KEY = re.compile(r"[^\s\]#-]|---")
 
 
 def as_typed(raw: str) -> str:
-    """A text as a browser's text area holds it."""
+    """Return the text as a browser's text area holds it: with LF, and without a byte order mark."""
     return re.sub(r"\r\n?", "\n", raw.removeprefix(_BOM))
 
 
 def as_saved(typed: str, raw: str) -> str:
-    """`typed` with the byte order mark and line ends of `raw`, so that a patch shows only what was edited."""
+    """Return `typed` with the byte order mark and line endings of `raw`, so that a patch shows only the edit."""
     saved = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", raw.removeprefix(_BOM))
     wanted = lines(as_typed(typed))
     ending = "\r\n" if 2 * raw.count("\r\n") > raw.count("\n") else "\n"
-    made = [row.replace("\n", ending) for row in wanted]
+    result = [row.replace("\n", ending) for row in wanted]
     for old, new, size in SequenceMatcher(None, [*map(as_typed, saved)], wanted).get_matching_blocks():
-        made[new : new + size] = saved[old : old + size]
-    return _BOM * raw.startswith(_BOM) + "".join(made)
+        result[new : new + size] = saved[old : old + size]
+    return (_BOM if raw.startswith(_BOM) else "") + "".join(result)
 
 
 def paths_of(text: str, dialect: YamlDialect) -> list[str]:
@@ -36,33 +38,60 @@ def paths_of(text: str, dialect: YamlDialect) -> list[str]:
 
 
 def with_paths(text: str, patterns: Sequence[str], dialect: YamlDialect) -> str:
-    """A rule with these `paths`. Without any, it loses the key, and frontmatter that holds nothing else."""
+    """Return a rule's text with these `paths`. No patterns removes the key, and the frontmatter if it is then empty."""
     header, rows = frontmatter.parse(text, dialect), lines(text)
     listed = "".join(f"  - {json.dumps(pattern, ensure_ascii=False)}\n" for pattern in patterns)
     entry = f"paths:\n{listed}" if patterns else ""
     if header.status == "none":
-        made = f"---\n{entry}---\n{text}" if entry else text
+        result = f"---\n{entry}---\n{text}" if entry else text
     else:
         start = end = header.lines.get("paths", 2) - 1
         if "paths" in header.lines:
             end = next((row for row in range(start + 1, len(rows)) if _NEXT_KEY.match(rows[row])), len(rows))
         comments = [row for row in rows[start:end] if row.lstrip().startswith("#")]
-        made = "".join((*rows[:start], entry, *comments, *rows[end:])).removeprefix("---\n---\n")
-    others = {**frontmatter.parse(made, dialect).values, "paths": None} == {**header.values, "paths": None}
-    if header.status == "broken" or not others or paths_of(made, dialect) != list(patterns):
+        result = "".join((*rows[:start], entry, *comments, *rows[end:])).removeprefix("---\n---\n")
+    keeps_other_keys = {**frontmatter.parse(result, dialect).values, "paths": None} == {**header.values, "paths": None}
+    if header.status == "broken" or not keeps_other_keys or paths_of(result, dialect) != list(patterns):
         raise CtxsimError("These `paths` cannot be written into its frontmatter: edit the text instead.")
-    return made
+    return result
 
 
 def with_number(text: str, table: str, key: str, value: int | None) -> str:
-    """TOML with `key` of `[table]` set, or without it. A table in another form is not found, so check the result."""
-    header = re.search(rf"^[ \t]*\[[ \t]*{re.escape(table)}[ \t]*\][^\n]*\n?", text, re.MULTILINE)
-    entry = "" if value is None else f"{key} = {value}\n"
-    if header is None:
-        gap = "" if not text else "\n" if text.endswith("\n") else "\n\n"
-        return f"{text}{gap}[{table}]\n{entry}" if entry else text
-    before, rest = text[: header.end()], text[header.end() :]
-    found = re.match(rf"((?:(?![ \t]*\[)[^\n]*\n)*?)([ \t]*{key}[ \t]*=[ \t]*)[^\s#]+([^\n]*\n?)", rest)
-    if found is None:
-        return before.removesuffix("\n") + f"\n{entry}{rest}" if entry else text
-    return before + found[1] + (entry and f"{found[2]}{value}{found[3]}") + rest[found.end() :]
+    """Return TOML in which `key` of `table` (a dotted name) is `value`. None removes the key."""
+    import tomlkit
+    from tomlkit.exceptions import TOMLKitError
+
+    try:
+        document = tomlkit.parse(text)
+        found: Any = document
+        for name in table.split("."):
+            found = found.get(name) if isinstance(found, dict) else None
+        if not isinstance(found, dict):
+            edited = text if value is None else f"{text}{_gap_after(text)}[{table}]\n{tomlkit.dumps({key: value})}"
+        else:
+            _set_key(found, key, value)
+            edited = tomlkit.dumps(document)
+        tomllib.loads(edited)  # An inline table, for example, cannot be extended by a new header.
+    except (TOMLKitError, tomllib.TOMLDecodeError):
+        raise CtxsimError(f"`{key}` cannot be written under `[{table}]`: edit its text instead.") from None
+    return edited
+
+
+def _set_key(table: Any, key: str, value: int | None) -> None:
+    from tomlkit.items import Table
+
+    if value is None:
+        table.pop(key, None)
+        return
+    # tomlkit counts the comments above the next header as part of this table. A new key must go before them.
+    body, trailing = table.value.body if isinstance(table, Table) else [], []
+    while body and body[-1][0] is None and key not in table:
+        trailing.append(body.pop())
+    table[key] = value
+    body.extend(reversed(trailing))
+
+
+def _gap_after(text: str) -> str:
+    if not text:
+        return ""
+    return "\n" if text.endswith("\n") else "\n\n"

@@ -10,7 +10,7 @@ from ctxsim.report.html.markup import GREY, RED, WIDTH, Markup, tag
 Parts = Mapping[str, int]
 """The pieces of one stack, by their names in the legend."""
 Colours = Mapping[str, str]
-"""In the order of stacking."""
+"""The colour of each name, in the order of stacking."""
 
 BLUE, TEAL, PURPLE, ORANGE, PINK, OLIVE = "#3d85dd", "#1fa99b", "#9b72e3", "#e8902e", "#dd5f97", "#8fa63c"
 _BAR, _PITCH, _LONGEST_LABEL = 18, 26, 220
@@ -22,7 +22,7 @@ class Bar(NamedTuple):
     label: str
     parts: Parts
     total: str
-    """What is written beside it."""
+    """The text beside the bar."""
     full: int | None = None
     """The value that fills its row. Bars without one share a scale."""
     limit: int | None = None
@@ -47,7 +47,7 @@ def bars(rows: Sequence[Bar], colours: Colours) -> Markup:
 
 
 def columns(stacks: Sequence[Parts], colours: Colours, marks: Mapping[int, str], chosen: int | None = None) -> Markup:
-    """A column for each step. Where there are too many, the tallest of some neighbours stands for them."""
+    """Draw a column for each step. With too many steps, neighbours share a column, which shows the tallest."""
     totals, span = [sum(parts.values()) for parts in stacks], -(-len(stacks) // _COLUMNS)
     height, grid = svg.value_axis(max(totals), _LEFT, _TOP, _BOTTOM, "tokens")
     pitch = (WIDTH - _LEFT) / -(-len(stacks) // span)

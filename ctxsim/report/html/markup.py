@@ -1,7 +1,7 @@
 """HTML and SVG in which a plain string is always text.
 
 Jupyter strips `<style>` and `<svg>` from a notebook that is not trusted yet. So styles are inline, charts are images,
-and each colour reads on white and on black.
+and each colour is readable on white and on black.
 """
 
 import re
@@ -11,6 +11,7 @@ from itertools import chain, repeat
 from urllib.parse import quote
 
 from ctxsim.analysis.why.answer import printable
+from ctxsim.report.wording import counted
 
 WIDTH = 720
 GREY, RULE = "#767b82", "rgba(128,128,128,0.3)"
@@ -37,7 +38,7 @@ def joined(*parts: str) -> Markup:
 
 
 def tag(name: str, *children: str, **attributes: object) -> Markup:
-    """An underscore in an attribute's name stands for a hyphen, or at its end for nothing."""
+    """Return an element. In an attribute's name, an underscore becomes a hyphen, and one at the end is removed."""
     pairs = (
         f' {key.rstrip("_").replace("_", "-")}="{joined(f"{value:.1f}" if isinstance(value, float) else str(value))}"'
         for key, value in attributes.items()
@@ -104,7 +105,7 @@ def table(
     if not rows:
         return Markup()
     right = [title.startswith(">") or isinstance(cell, int) for title, cell in zip(columns, rows[0], strict=True)]
-    widest = _fair_share([columns, *rows[:limit]], right)
+    widest = _text_column_width([columns, *rows[:limit]], right)
 
     def cell(name: str, column: int, value: str | int) -> Markup:
         text = f"{value:,}" if isinstance(value, int) else value
@@ -128,8 +129,8 @@ def signed(number: int) -> str:
     return f"{number:+,}".replace("-", "−") if number else "0"
 
 
-def _fair_share(rows: Sequence[Sequence[str | int]], right: Sequence[bool]) -> int:
-    """The pixels that each column of long texts may take, once figures and short words have theirs."""
+def _text_column_width(rows: Sequence[Sequence[str | int]], right: Sequence[bool]) -> int:
+    """Return the width in pixels for each column of long texts. Numbers and short words get their space first."""
     lengths = [max(len(_TAG.sub("", str(cell))) for cell in column) for column in zip(*rows, strict=True)]
     fixed = [length for length, side in zip(lengths, right, strict=True) if side or length <= _SHORT]
     room = WIDTH - _GAP * (len(lengths) - 1) - 8 * sum(fixed)
@@ -137,4 +138,4 @@ def _fair_share(rows: Sequence[Sequence[str | int]], right: Sequence[bool]) -> i
 
 
 def _more(count: int, noun: str) -> Markup:
-    return line(faint(f"and {count:,} more {noun}{'s' * (count > 1)}")) if count > 0 else Markup()
+    return line(faint(f"and {counted(count, f'more {noun}')}")) if count > 0 else Markup()

@@ -1,4 +1,4 @@
-"""What the charts are made of."""
+"""The shapes, axes and legends that charts are made of."""
 
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
@@ -13,7 +13,7 @@ Scale = Callable[[float], float]
 
 
 def figure(height: float, legend: Mapping[str, str], *shapes: Markup) -> Markup:
-    """`shapes`, which take `height`, above a legend of names and colours."""
+    """Return an SVG image: `shapes`, which are `height` tall, above a legend of names and colours."""
     x, y, entries = 0.0, height + LINE, []
     for name, colour in legend.items():
         if x and x + 14 + measure(name) > WIDTH:
@@ -38,12 +38,12 @@ def dashes(x1: float, y1: float, x2: float, y2: float) -> Markup:
 
 
 def measure(words: str) -> float:
-    """Roughly how wide a text is. An image cannot ask its reader's font."""
+    """Estimate the width of a text. The reader's font is not known."""
     return sum(map(_width, printable(words)))
 
 
 def fitted(words: str, room: float) -> str:
-    """The end of `words`, which is where paths differ."""
+    """Shorten `words` to fit `room`. The end is kept, because that is where paths differ."""
     kept = words[-int(room) :]
     while measure(kept) > room:
         kept = kept[1:]
@@ -51,13 +51,13 @@ def fitted(words: str, room: float) -> str:
 
 
 def ticks(largest: float, most: int = 7) -> range:
-    """Round whole numbers from 0 to at least `largest`."""
+    """Return round whole numbers from 0 to at least `largest`."""
     step = next(step for step in _round_numbers() if step * most >= largest)
     return range(0, int(max(1, -(-largest // step)) * step) + 1, step)
 
 
 def value_axis(largest: float, left: float, top: float, bottom: float, title: str) -> tuple[Scale, Markup]:
-    """The height of each value, and the grid that shows it."""
+    """Return a function that gives the height of a value, and the grid that shows the heights."""
     marks = ticks(largest)
 
     def height(value: float) -> float:

@@ -74,12 +74,13 @@ def _details(step: StepReport, subagent_step: int | None) -> Markup:
     )
     return joined(
         table(("", "What", "Why", ">Tokens"), body, _MOST_ROWS_IN_STEP, attributes),
-        notes(filter(None, (*_problems(step), step.overflow, *step.notes))),
+        notes(filter(None, (*problems(step), step.overflow, *step.notes))),
         tag("div", *inner, style="padding-left:24px") if step.subagent else "",
     )
 
 
-def _problems(step: StepReport) -> list[str]:
+def problems(step: StepReport) -> list[str]:
+    """Return why the event failed, and what the step skips that a reader would expect to load."""
     surprises = (f"skipped {skipped}" for skipped in step.skipped if skipped.is_surprise)
     return [*map(str, step.failures), *surprises]
 
@@ -92,7 +93,7 @@ def _numbered(step: StepReport, parent: str) -> Iterator[tuple[StepReport, str]]
 
 
 def _summary(step: StepReport, parent: str) -> tuple[str, ...]:
-    lines = [*(_line(row, step.number if parent else None) for row in step.rows), *map(_remark, _problems(step))]
+    lines = [*(_line(row, step.number if parent else None) for row in step.rows), *map(_remark, problems(step))]
     if len(lines) > _MOST_ROWS_IN_CELL + 1:
         rest = lines[_MOST_ROWS_IN_CELL:]
         more = tag("summary", faint(f"and {len(rest):,} more"), style="cursor:pointer")

@@ -1,35 +1,36 @@
 """The explorer: what is in context after a read of one file."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 
 import ipywidgets
 
-from ctxsim import paths
-from ctxsim.analysis.why.answer import printable
+from ctxsim.api import exploring
 from ctxsim.api.options import StrPath
 from ctxsim.api.project import Project
 from ctxsim.api.session import Session
-from ctxsim.engine.events import Read
+from ctxsim.api.values import events
 from ctxsim.report.html.markup import faint, heading, line, notes, page, preformatted
+from ctxsim.report.html.timeline import problems
 from ctxsim.widgets.panels.controls import control, row
 from ctxsim.widgets.panels.panel import Panel
 from ctxsim.widgets.panels.picker import Picker
-from ctxsim.widgets.views import context, timeline
 
 
 class Explorer(Panel):
-    """`file`, `client` and `launch_folder` can be read and set. Paths start at the project's own launch folder."""
+    """Shows what is in context after a read of one file.
+
+    You can read and set `file`, `client` and `launch_folder`. Paths start at the project's own launch folder.
+    """
 
     def __init__(self, project: Project, file: StrPath | None) -> None:
         super().__init__()
-        self._project, self._locate = project, project.start()._locate
+        self._project = project
         self._launched = lru_cache(16)(self._launch)
-        names, files = project._inputs.names, project._inputs.fs.files(project.root)
-        self._files = self._picker(Picker("Read", files, names, "Search files"), lambda path: self._set(file=path))
-        folders = Picker("Launch in", _folders(files, project.root), names, "Search folders", rows=3)
+        label, files = exploring.path_labels(project), exploring.files(project)
+        self._files = self._picker(Picker("Read", files, label, "Search files"), lambda path: self._set(file=path))
+        folders = Picker("Launch in", exploring.folders(project), label, "Search folders", rows=3)
         self._folders = self._picker(folders, lambda path: self._set(folder=path))
-        self._clients = control(ipywidgets.Dropdown, "Client", "220px", options=project.CLIENTS)
+        self._clients = control(ipywidgets.Dropdown, "Claude Code", "220px", options=project.CLIENTS)
         self._items, self._text = control(ipywidgets.Dropdown, "Text of"), ipywidgets.HTML()
         self._follow(self._clients, lambda client: self._set(client=client))
         self._follow(self._items, lambda _: self._show_text())
@@ -52,7 +53,7 @@ class Explorer(Panel):
 
     @file.setter
     def file(self, path: StrPath | None) -> None:
-        self._set(file=None if path is None else self._locate(path))
+        self._set(file=None if path is None else exploring.locate(self._project, path))
 
     @property
     def client(self) -> str:
@@ -68,11 +69,11 @@ class Explorer(Panel):
 
     @launch_folder.setter
     def launch_folder(self, path: StrPath) -> None:
-        self._set(folder=self._locate(path))
+        self._set(folder=exploring.locate(self._project, path))
 
     @property
     def project(self) -> Project:
-        """Launched as chosen."""
+        """The project, with the chosen version of Claude Code and the chosen launch folder."""
         return self._launched(self._state["client"], self._state["folder"])
 
     @property
@@ -90,38 +91,29 @@ class Explorer(Panel):
     def _set(self, **chosen: str | None) -> None:
         state = self._state | chosen
         start = self._launched(state["client"], state["folder"]).start()
-        self._session = start.apply(Read(state["file"])) if state["file"] else start
+        self._session = start.apply(events.Read(state["file"])) if state["file"] else start
         self._state = state
         self._changed()
 
     def _show(self) -> None:
-        step, names = self._session.steps[-1], self.project._inputs.names
+        answer, label = exploring.explore(self._session), exploring.path_labels(self.project)
         self._files.mark(self.file)
         self._folders.mark(self.launch_folder)
         self._clients.value = self.client
         self._result.value = page(
-            heading(f"After a read of {names(self.file)}" if self.file else "At the start"),
-            notes(timeline.failures(step, names)),
-            context.view(self._session.context).html,
+            heading(f"After a read of {label(self.file)}" if self.file else "At the start"),
+            notes(problems(answer.last_step)),
+            answer.context_html,
         )
-        items = self._shown = list(context.folded(step.context))
+        self._texts = answer.texts
         self._items.index = None
-        self._items.options = [(printable(context.name(item, names)), place) for place, item in enumerate(items)]
-        loaded = [place for place, item in enumerate(items) if item.kind == "instructions"]
-        self._items.value = loaded[-1] if loaded else 0 if items else None
+        self._items.options = [(item.label, index) for index, item in enumerate(answer.texts)]
+        if answer.texts:
+            instruction_files = (index for index, item in enumerate(answer.texts) if item.is_instruction_file)
+            self._items.value = max(instruction_files, default=0)
         self._show_text()
 
     def _show_text(self) -> None:
-        place = self._items.value
-        text = "" if place is None else self._shown[place].text
+        index = self._items.value
+        text = "" if index is None else self._texts[index].text
         self._text.value = page(line(faint("Its text is not known.")) if text is None else text and preformatted(text))
-
-
-def _folders(files: Sequence[str], root: str) -> list[str]:
-    """The shallowest first."""
-    found = {root}
-    for folder in map(paths.parent, files):
-        while folder not in found:
-            found.add(folder)
-            folder = paths.parent(folder)
-    return sorted(found, key=lambda folder: (folder.count("/"), folder))

@@ -8,12 +8,12 @@ from typing import Any
 
 import ipywidgets
 
-from ctxsim.errors import CtxsimError
+from ctxsim.api.values import CtxsimError
 from ctxsim.report.html.markup import RED, WIDTH, Markup, coloured, line, page
 from ctxsim.widgets.panels.picker import Picker
 
 _PAUSE = 0.3
-"""Seconds without a key before a slow result is worked out."""
+"""Seconds after the last key press before a slow result is computed."""
 
 
 class Panel(ABC):
@@ -39,30 +39,30 @@ class Panel(ABC):
             self._problem.value = ""
             self._show()
 
-    def _follow(self, widget: Any, act: Callable[[Any], object]) -> None:
-        """Call `act` with each value that the user gives."""
-        widget.observe(lambda change: self._attempt(lambda: act(change["new"])), "value")
+    def _follow(self, widget: Any, action: Callable[[Any], object]) -> None:
+        """Call `action` with each value that the user gives."""
+        widget.observe(lambda change: self._run_action(lambda: action(change["new"])), "value")
 
-    def _picker(self, picker: Picker, act: Callable[[str], object]) -> Picker:
-        """Call `act` with each path that the user clicks. A search alone chooses nothing."""
-        self._follow(picker.matches, lambda path: path in (None, picker.chosen) or act(path))
+    def _picker(self, picker: Picker, action: Callable[[str], object]) -> Picker:
+        """Call `action` with each path that the user clicks. A search alone chooses nothing."""
+        self._follow(picker.matches, lambda path: path in (None, picker.chosen) or action(path))
         return picker
 
-    def _button(self, title: str, act: Callable[[], object]) -> Any:
+    def _button(self, title: str, action: Callable[[], object]) -> Any:
         button = ipywidgets.Button(description=title, layout={"width": "auto", "flex": "none"})
-        button.on_click(lambda _: self._attempt(act))
+        button.on_click(lambda _: self._run_action(action))
         return button
 
-    def _attempt(self, act: Callable[[], object]) -> None:
-        # Jupyter hides what a callback raises.
+    def _run_action(self, action: Callable[[], object]) -> None:
+        # Jupyter hides an error that a callback raises, so the panel shows it.
         try:
             if not self._is_showing:
-                act()
+                action()
         except CtxsimError as error:
-            self._problem.value = refusal(error)
+            self._problem.value = error_page(error)
 
-    def _after_pause(self, act: Callable[[], object], *, wait: bool) -> None:
-        """Put off slow work while the user types. Outside a kernel there is no one to wait for."""
+    def _after_pause(self, action: Callable[[], object], *, wait: bool) -> None:
+        """Delay slow work while the user types. Outside a kernel nobody types, so it runs at once."""
         if self._timer:
             self._timer.cancel()
         try:
@@ -70,26 +70,26 @@ class Panel(ABC):
         except RuntimeError:
             loop = None
         if loop and wait:
-            self._timer = loop.call_later(_PAUSE, act)
+            self._timer = loop.call_later(_PAUSE, action)
         else:
-            act()
+            action()
 
     @contextmanager
     def _showing(self) -> Iterator[None]:
-        """Within this, a control that changes was changed by the panel and not by the user."""
+        """Ignore changes to the controls inside this block, because the panel makes them and not the user."""
         before, self._is_showing = self._is_showing, True
         try:
             yield
         finally:
             self._is_showing = before
 
-    def _still(self) -> str:
-        """What a saved notebook shows in place of the widget."""
+    def _static_html(self) -> str:
+        """Return what a saved notebook shows in place of the widget."""
         return str(self._result.value)
 
     def _repr_mimebundle_(self, **given: Any) -> dict[str, Any]:
-        return {**self._box._repr_mimebundle_(**given), "text/plain": repr(self), "text/html": self._still()}
+        return {**self._box._repr_mimebundle_(**given), "text/plain": repr(self), "text/html": self._static_html()}
 
 
-def refusal(error: CtxsimError) -> Markup:
+def error_page(error: CtxsimError) -> Markup:
     return page(line(coloured(str(error), RED)))

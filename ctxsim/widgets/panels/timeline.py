@@ -1,32 +1,32 @@
-"""The timeline: a sequence of events that can be built and scrubbed through."""
+"""The timeline: build a sequence of events, and look at each step."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import cast
 
 import ipywidgets
 
+from ctxsim.api import exploring
 from ctxsim.api.context import Context
 from ctxsim.api.project import Project
-from ctxsim.api.session import Session, parsed
-from ctxsim.engine import event_words
-from ctxsim.engine.events import Event
-from ctxsim.errors import CtxsimError
+from ctxsim.api.session import Session
+from ctxsim.api.values import CtxsimError, event_words
+from ctxsim.api.values import events as event_types
+from ctxsim.report.html.timeline import StepPages
 from ctxsim.widgets.panels.controls import control, row
 from ctxsim.widgets.panels.panel import Panel
 from ctxsim.widgets.panels.picker import Picker
-from ctxsim.widgets.views import timeline
 
 
 class Timeline(Panel):
-    """`events` and `step` can be read and set."""
+    """Shows one step of a sequence of events at a time. You can read and set `events` and `step`."""
 
-    def __init__(self, project: Project, events: Iterable[Event | str]) -> None:
+    def __init__(self, project: Project, events: Iterable[event_types.Event | str]) -> None:
         super().__init__()
         self._project = project
         self._kind = control(ipywidgets.Dropdown, "Event", "220px", options=list(event_words.WORDS))
         self._files = Picker(
-            "Path", project._inputs.fs.files(project.root), project._inputs.names, "Search files, or type a new path"
+            "Path", exploring.files(project), exploring.path_labels(project), "Search files, or type a new path"
         )
         self._picker(self._files, self._files.mark)
         self._subject = control(ipywidgets.Text, "")
@@ -45,14 +45,14 @@ class Timeline(Panel):
         self.events = events
 
     @property
-    def events(self) -> tuple[Event, ...]:
-        return self._events
+    def events(self) -> tuple[event_types.Event, ...]:
+        return self._playback.events
 
     @events.setter
-    def events(self, events: Iterable[Event | str]) -> None:
+    def events(self, events: Iterable[event_types.Event | str]) -> None:
         if isinstance(events, str):
             raise TypeError("`events` takes a list of events, not one string.")
-        given = tuple(map(parsed, events))
+        given = tuple(events)
         self._play(given, len(given))
 
     @property
@@ -69,45 +69,37 @@ class Timeline(Panel):
 
     @property
     def session(self) -> Session:
-        """After all the events."""
-        return self._session
+        """The session after all the events."""
+        return self._playback.session
 
     @property
     def context(self) -> Context:
-        """At the step that is shown."""
-        return cast(Context, self._session.steps[self._step].context)
+        """The context at the step that is shown."""
+        return cast(Context, self.session.steps[self._step].context)
 
     def __repr__(self) -> str:
         return f"<Timeline at step {self._step} of {self._last}: {self.context.tokens:,} tokens>"
 
     @property
     def _last(self) -> int:
-        return len(self._session.steps) - 1
+        return len(self._playback.report.steps) - 1
 
-    def _play(self, events: tuple[Event, ...], shown: int) -> None:
-        """Play `events`, and show the step of the last of the first `shown`."""
-        session = self._project.start()
-        latest = [session._conversation.latest]
-        for event in events:
-            session = session.apply(event)
-            latest.append(session._conversation.latest)
-        # An automatic compaction is a step, and no event.
-        numbers = {id(step): number for number, step in enumerate(session._conversation.history)}
-        self._first_steps = [numbers[id(step)] + 1 for step in latest[:-1]]
-        self._events, self._session, self._scrubber = events, session, timeline.Scrubber(session)
-        self.step = self._first_steps[shown - 1] if shown else 0
+    def _play(self, events: Sequence[event_types.Event | str], shown: int) -> None:
+        """Play `events`, and show the step of event number `shown`. The first event is 1, and 0 is the start."""
+        self._playback = exploring.play(self._project, events)
+        self._pages = StepPages(self._playback.report)
+        self.step = self._playback.event_steps[shown - 1] if shown else 0
 
     def _add(self) -> None:
-        word, done = self._kind.value, bisect_right(self._first_steps, self._step)
+        word, done = self._kind.value, bisect_right(self._playback.event_steps, self._step)
         if placeholder := event_words.WORDS[word].placeholder:
-            is_path = placeholder == "PATH"
-            word += f":{self._files.answer() if is_path else self._subject.value.strip()}"
-        self._play((*self._events[:done], parsed(word), *self._events[done:]), done + 1)
+            word += f":{self._files.best_path() if placeholder == 'PATH' else self._subject.value.strip()}"
+        self._play((*self.events[:done], word, *self.events[done:]), done + 1)
 
     def _remove_step(self) -> None:
-        if self._step in self._first_steps:
-            place = self._first_steps.index(self._step)
-            self._play((*self._events[:place], *self._events[place + 1 :]), place)
+        if self._step in self._playback.event_steps:
+            index = self._playback.event_steps.index(self._step)
+            self._play((*self.events[:index], *self.events[index + 1 :]), index)
 
     def _show_subject(self) -> None:
         wanted = event_words.WORDS[self._kind.value].placeholder or ""
@@ -117,5 +109,5 @@ class Timeline(Panel):
 
     def _show(self) -> None:
         self._slider.max, self._slider.value = self._last, self._step
-        self._remove.disabled = self._step not in self._first_steps
-        self._result.value = self._scrubber.at(self._step)
+        self._remove.disabled = self._step not in self._playback.event_steps
+        self._result.value = self._pages.at(self._step)

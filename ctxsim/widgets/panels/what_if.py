@@ -1,4 +1,4 @@
-"""The what-if editor. Its edits stay in memory, and leave as a patch."""
+"""The what-if editor. Its edits stay in memory, and you can take them as a patch."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -6,28 +6,31 @@ from typing import get_args
 
 import ipywidgets
 
-from ctxsim import paths
+from ctxsim.api import exploring
 from ctxsim.api.draft import BudgetName, Draft
 from ctxsim.api.options import StrPath
 from ctxsim.api.project import Project
 from ctxsim.api.results import Diff
-from ctxsim.errors import CtxsimError
+from ctxsim.api.values import CtxsimError, paths
 from ctxsim.report.html.markup import heading, page
 from ctxsim.widgets.panels.controls import control, row
-from ctxsim.widgets.panels.panel import Panel, refusal
+from ctxsim.widgets.panels.panel import Panel, error_page
 from ctxsim.widgets.panels.picker import Picker
-from ctxsim.widgets.views.draft import Baseline
 
 
 class WhatIf(Panel):
-    """`file`, the one in the editor, can be read and set. Paths start at the launch folder."""
+    """Edits instruction files and budgets in memory, and shows what would change.
+
+    You can read and set `file`, the file in the editor. Paths start at the launch folder.
+    """
 
     def __init__(self, project: Project, file: StrPath | None) -> None:
         super().__init__()
-        self._draft, self._baseline, self._locate = Draft(project), Baseline(project), project.start()._locate
-        own = [path for path in self._baseline.instruction_files if paths.is_within(path, project.root)]
-        self._offered = [*own, *self._baseline.instruction_files, *project._inputs.fs.files(project.root)]
-        files = Picker("File", self._offered, self._draft.names, "Search files, or type a new path")
+        self._draft, self._preview = Draft(project), exploring.DraftPreview(project)
+        self._locate = partial(exploring.locate, project)
+        own = [path for path in self._preview.instruction_files if paths.is_within(path, project.root)]
+        self._offered = [*own, *self._preview.instruction_files, *exploring.files(project)]
+        files = Picker("File", self._offered, exploring.path_labels(project), "Search files, or type a new path")
         self._files = self._picker(files, lambda path: setattr(self, "file", path))
         self._title, self._start = ipywidgets.HTML(layout={"flex": "1 1 0"}), ipywidgets.HTML()
         self._text = control(ipywidgets.Textarea, "Text", rows=10)
@@ -59,7 +62,7 @@ class WhatIf(Panel):
 
     @file.setter
     def file(self, path: StrPath) -> None:
-        self._draft.text(self._locate(path))
+        self._draft.text(self._locate(path))  # This raises an error if the file cannot be edited.
         self._file = self._locate(path)
         self._changed()
 
@@ -70,7 +73,7 @@ class WhatIf(Panel):
 
     @property
     def project(self) -> Project:
-        """With the changes."""
+        """The project with the changes."""
         return self._draft.project
 
     @property
@@ -87,13 +90,13 @@ class WhatIf(Panel):
         self._use(self._draft.with_text(self._locate(path), text))
 
     def set_paths(self, rule: StrPath, patterns: Sequence[str]) -> None:
-        """With no pattern, the rule loads at the start."""
+        """Set the `paths` of a rule. With no pattern, the rule loads at the start."""
         if isinstance(patterns, str):
             raise TypeError("`patterns` takes a list of patterns, not one string.")
         self._use(self._draft.with_patterns(self._locate(rule), patterns))
 
     def set_budget(self, name: BudgetName, tokens: int | None) -> None:
-        """Set the `start` or the `read` budget of the configuration. None takes it away."""
+        """Set the `start` or the `read` budget of the configuration. None removes it."""
         self._use(self._draft.with_budget(name, tokens))
 
     def __repr__(self) -> str:
@@ -118,40 +121,40 @@ class WhatIf(Panel):
         self._draft = draft
         self._changed()
         try:
-            self._start.value = self._baseline.start(draft)
+            self._start.value = self._preview.start(draft)
         except CtxsimError:
             self._start.value = ""  # The result says why.
         self._after_pause(self._show_result, wait=typed)
 
     def _show_result(self) -> None:
         try:
-            self._result.value = self._baseline.result(self._draft)
+            self._result.value = self._preview.result(self._draft)
         except CtxsimError as error:
-            self._result.value = refusal(error)
+            self._result.value = error_page(error)
 
     def _show(self) -> None:
-        """A box that already means the right value is left alone, since the user may be typing in it."""
+        """Update the controls. A box that has the right value keeps its text, since the user may be typing in it."""
         draft, text = self._draft, self._draft.text(self._file)
         self._files.mark(self._file)
-        is_changed = draft.without(self._file).changes != draft.changes
-        state = (
-            "no such file" if text is None and not is_changed else "deleted" if text is None else "changed" * is_changed
-        )
+        if draft.is_changed(self._file):
+            state = "deleted" if text is None else "changed"
+        else:
+            state = "no such file" if text is None else ""
         self._title.value = page(heading(draft.names(self._file), state))
         self._text.value = text or ""
         self._paths.layout.display = None if "/rules/" in self._file else "none"
         try:
-            patterns, budgets = draft.patterns(self._file), draft.project._inputs.config.budgets
+            patterns, budgets = draft.patterns(self._file), draft.budgets
         except CtxsimError:
-            return  # A text that is half typed. The result says what is wrong with it.
+            return  # The text is half typed. The result says what is wrong with it.
         if _lines(self._paths.value) != patterns:
             self._paths.value = "\n".join(patterns)
         for name, box in self._budgets.items():
-            tokens = getattr(budgets, name)
-            if _digits(box.value) != (written := "" if tokens is None else str(tokens)):
+            written = "" if budgets[name] is None else str(budgets[name])
+            if _digits(box.value) != written:
                 box.value = written
 
-    def _still(self) -> str:
+    def _static_html(self) -> str:
         return f"{self._start.value}{self._result.value}"
 
 

@@ -1,0 +1,141 @@
+"""The calls behind the three widgets: the explorer, the timeline and the what-if editor."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from ctxsim import paths
+from ctxsim.analysis.diff.compare import compare
+from ctxsim.analysis.diff.sides import Side
+from ctxsim.analysis.map.survey import survey
+from ctxsim.analysis.names import PathNames
+from ctxsim.analysis.why.answer import printable
+from ctxsim.api.draft import Draft
+from ctxsim.api.options import StrPath
+from ctxsim.api.project import Project
+from ctxsim.api.session import Session, parsed
+from ctxsim.engine.events import Event
+from ctxsim.engine.items import LISTING_KINDS
+from ctxsim.report.checks.finding import Finding
+from ctxsim.report.html import context as context_html
+from ctxsim.report.html import draft as draft_html
+from ctxsim.report.html.markup import Markup, page
+from ctxsim.report.labels import Heading
+from ctxsim.report.rows import rows
+from ctxsim.report.timeline import StepReport, TimelineReport, timeline
+
+_BUDGET_CODES = ("start-budget", "read-budget", "path-budget")
+
+
+def files(project: Project) -> Sequence[str]:
+    """Return the files of the repository that git does not ignore."""
+    return project._inputs.fs.files(project.root)
+
+
+def folders(project: Project) -> list[str]:
+    """Return the folders that hold those files, from the top down."""
+    found = {project.root}
+    for folder in map(paths.parent, files(project)):
+        while folder not in found:
+            found.add(folder)
+            folder = paths.parent(folder)
+    return sorted(found, key=lambda folder: (folder.count("/"), folder))
+
+
+def locate(project: Project, path: StrPath) -> str:
+    """Return the absolute form of a path that starts at the launch folder."""
+    return project._inputs.locate(path)
+
+
+def path_labels(project: Project) -> Callable[[str], str]:
+    """Return a function that gives the short, printable name of an absolute path."""
+    names = project._inputs.names
+    return lambda path: printable(names(path))
+
+
+class ItemText(NamedTuple):
+    label: str
+    text: str | None
+    """None if the text is not known."""
+    is_instruction_file: bool
+
+
+class Exploration(NamedTuple):
+    """A session at its end."""
+
+    context_html: Markup
+    last_step: StepReport
+    texts: Sequence[ItemText]
+    """One for each item in context. A listing counts as one item."""
+
+
+def explore(session: Session) -> Exploration:
+    conversation = session._conversation
+    context, setup = conversation.latest.context, conversation.state.setup
+    names, texts = PathNames.of(setup), []
+    for kind, items in groupby(context, lambda item: item.kind):
+        for group in [list(items)] if kind in LISTING_KINDS else [[item] for item in items]:
+            text = group[0].text if len(group) == 1 else "\n".join(item.text or "" for item in group)
+            texts.append(ItemText(printable(rows(group, names)[0].label), text, kind == "instructions"))
+    html = context_html.view(context, conversation.history, setup).html
+    return Exploration(html, timeline(conversation).steps[-1], texts)
+
+
+class Playback(NamedTuple):
+    """Some events, and the session that they lead to."""
+
+    events: tuple[Event, ...]
+    session: Session
+    report: TimelineReport
+    event_steps: Sequence[int]
+    """The number of each event's step. An automatic compaction is a step too, but it has no event here."""
+
+
+def play(project: Project, events: Iterable[Event | str]) -> Playback:
+    given, conversation = tuple(map(parsed, events)), project._inputs.conversation
+    steps_before = []
+    for event in given:
+        steps_before.append(conversation.latest)
+        conversation = conversation.after(event)
+    numbers = {id(step): number for number, step in enumerate(conversation.history)}
+    event_steps = [numbers[id(step)] + 1 for step in steps_before]
+    return Playback(given, Session(conversation), timeline(conversation), event_steps)
+
+
+class DraftPreview:
+    """Draws what a draft would change. The project without the edits is surveyed and checked only once."""
+
+    def __init__(self, project: Project) -> None:
+        self._project, self._side, self._findings = project, _side(project), _findings(project)
+        self.instruction_files = [path for path, _ in self._side.held if paths.is_absolute(path)]
+
+    def start(self, draft: Draft) -> Markup:
+        """Draw the start alone. This is quick enough to follow each key press."""
+        both = (self._project._inputs, draft.project._inputs)
+        return draft_html.start(
+            [inputs.conversation.latest.context for inputs in both],
+            [inputs.config.budgets.start for inputs in both],
+            Heading.of(self._project._inputs.conversation.state.setup),
+        )
+
+    def result(self, draft: Draft) -> Markup:
+        """Draw the rest. This is slower, because it simulates a read of every file."""
+        side = _side(draft.project) if draft.changes else self._side
+        now, before = _findings(draft.project) if draft.changes else self._findings, self._findings
+        raised = [finding for key, finding in now.items() if key not in before or finding.code in _BUDGET_CODES]
+        cleared = [finding for key, finding in before.items() if key not in now]
+        budgets = [project._inputs.config.budgets.read for project in (self._project, draft.project)]
+        outside = [draft.names(path) for path in draft.outside]
+        return page(
+            draft_html.reads(compare(self._side, side), budgets, draft.names),
+            draft_html.changed_findings(raised, cleared, draft.names),
+            draft_html.patch(draft.patch, len(draft.changes) - len(outside), outside),
+        )
+
+
+def _side(project: Project) -> Side:
+    return Side(project._inputs.conversation, survey(project._inputs.conversation))
+
+
+def _findings(project: Project) -> dict[object, Finding]:
+    return {single.identity: single for finding in project.check() for single in finding.each()}
