@@ -55,6 +55,12 @@ class Page(HTMLParser):
         return next(row for row in self.rows if tuple(row[: len(start)]) == start)
 
     @property
+    def marked_rows(self):
+        """The subagent's step, fate, label and size of each element that stands for a row of the report."""
+        keys = ("data-subagent-step", "data-fate", "data-label", "data-size")
+        return [tuple(map(attributes.get, keys)) for _, attributes in self.elements if "data-fate" in attributes]
+
+    @property
     def labels(self):
         return [text for picture in self.pictures for text in picture.itertext()]
 

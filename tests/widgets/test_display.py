@@ -13,8 +13,9 @@ from ctxsim.api.workload import Workload
 from ctxsim.engine.budget import Budget
 from ctxsim.engine.items import Item, Kind
 from ctxsim.report.html import charts
+from ctxsim.report.html.view import COLOURS
+from ctxsim.report.labels import Series, series
 from ctxsim.widgets import line_chart, table
-from ctxsim.widgets.views import view
 from tests.widgets.support import FILES, ROOT, Page, screen
 
 READS = ["read:api/orders.ts", "read:api/users.ts", "read:web/Cart.tsx", "read:web/theme.ts"]
@@ -41,18 +42,18 @@ def test_a_context_lists_each_item_with_its_reason(shop):
 
 def test_an_earlier_step_gives_the_reasons_of_its_own_time(shop):
     steps = shop.start().apply("read:api/orders.ts", "clear", "read:api/users.ts").steps
-    assert Page(steps[1].context).row("api/CLAUDE.md")[1] == "it lies on the way to api/orders.ts"
-    assert Page(steps[3].context).row("api/CLAUDE.md")[1] == "it lies on the way to api/users.ts"
+    assert Page(steps[1].context).row("api/CLAUDE.md")[1] == "it is on the way to api/orders.ts"
+    assert Page(steps[3].context).row("api/CLAUDE.md")[1] == "it is on the way to api/users.ts"
 
 
 def test_the_context_of_a_subagent_draws_itself(shop):
     step = shop.start().apply(Subagent("general-purpose", [Read("web/theme.ts")])).steps[-1]
-    assert Page(step.subagent[-1].context).row("web/CLAUDE.md")[1] == "it lies on the way to web/theme.ts"
+    assert Page(step.subagent[-1].context).row("web/CLAUDE.md")[1] == "it is on the way to web/theme.ts"
 
 
 def test_an_unknown_size_is_not_shown_as_zero(shop):
     context = shop.start().apply("compact").context
-    assert Page(context).row("summary")[-1] == "unknown"
+    assert Page(context).row("summary of the conversation")[-1] == "unknown"
     assert "At least" in Page(context).text
     assert [record["tokens"] for record in context.records() if record["kind"] == "summary"] == [None]
 
@@ -60,12 +61,24 @@ def test_an_unknown_size_is_not_shown_as_zero(shop):
 def test_a_timeline_says_what_a_compaction_drops_and_keeps(shop):
     session = shop.start().apply(*READS, "compact")
     page = Page(session)
-    assert page.row("1", "read:api/orders.ts")[2] == "+ .claude/rules/api.md+ api/CLAUDE.md"
-    assert page.row("5", "compact")[2] == "− .claude/rules/api.md− api/CLAUDE.md= web/CLAUDE.md"
+    size = {item.path.removeprefix(f"{ROOT}/"): item.tokens for item in session.steps[4].context}
+    added = ("api/orders.ts", "api/CLAUDE.md", ".claude/rules/api.md")
+    assert page.row("1", "read api/orders.ts")[2] == "".join(f"added {path} {size[path]}" for path in added)
+    fates = [(fate, label) for _, fate, label, _ in page.marked_rows if fate != "added" and label.endswith(".md")]
+    assert fates == [("dropped", "api/CLAUDE.md"), ("dropped", ".claude/rules/api.md"), ("kept", "web/CLAUDE.md")]
+    assert f"kept web/CLAUDE.md {size['web/CLAUDE.md']}" in page.row("5", "compact")[2]
     assert "compact" in page.labels
     for record, step in zip(session.records(), session.steps, strict=True):
         assert record["instructions"] == sum(item.tokens for item in step.context.instructions)
         assert record["instructions"] + record["read"] == record["tokens"]
+
+
+def test_a_timeline_shows_the_steps_of_a_subagent(shop):
+    session = shop.start().apply(Subagent("general-purpose", [Read("web/theme.ts")]))
+    page, own = Page(session), session.steps[1].subagent
+    assert [row[0] for row in page.rows[1:]] == ["0", "1", "1.0", "1.1"]
+    assert page.row("1.1", "subagent: read web/theme.ts")[-1].endswith(str(own[1].context.tokens))
+    assert ("1", "added", "web/CLAUDE.md", str(own[1].context.instructions[-1].tokens)) in page.marked_rows
 
 
 def test_a_long_timeline_stays_small_and_keeps_its_peak(shop):
@@ -77,7 +90,7 @@ def test_a_long_timeline_stays_small_and_keeps_its_peak(shop):
     assert len(session._repr_html_()) < 60_000
 
 
-def test_a_map_gives_the_dearest_reads_and_the_idle_rules(shop):
+def test_a_map_gives_the_most_expensive_reads_and_the_idle_rules(shop):
     costs = shop.with_files({".claude/rules/go.md": "---\npaths: '*.go'\n---\nFormat it.\n"}).map()
     page, dearest = Page(costs), costs.groups[0]
     assert page.rows[1] == [
@@ -105,7 +118,7 @@ def test_a_diff_shows_a_skill_that_takes_over_a_paragraph():
     before = Project.from_files({"CLAUDE.md": f"Be brief.\n\n{paragraph}"})
     skill = f"---\ndescription: How to release\n---\n{paragraph}"
     diff = before.diff(before.with_files({"CLAUDE.md": "Be brief.\n", ".claude/skills/release/SKILL.md": skill}))
-    assert "listing of the skill release" in Page(diff).text
+    assert "listed skill release" in Page(diff).text
     assert "1 → when called" in Page(diff).text
     assert [record["kind"] for record in diff.records()] == ["instructions", "skill_listing"]
 
@@ -151,8 +164,8 @@ try:
 except CtxsimError as error:
     print(error)
 """
-    said = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
-    assert said.startswith("False ['<svg', '<svg', '<svg', '<svg']\nThis needs ipywidgets: ")
+    printed = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
+    assert printed.startswith("False ['<svg', '<svg', '<svg', '<svg']\nThis needs ipywidgets: ")
 
 
 def test_a_table_of_your_own():
@@ -180,8 +193,9 @@ def test_a_line_chart_refuses_what_it_cannot_draw(series):
 @pytest.mark.parametrize("kind", get_args(Kind))
 def test_a_chart_divides_a_context_as_its_budget_does(kind):
     item = Item(kind, None, None, 1, "")
-    budget, drawn = Budget.of([item], 0, 1), view.series(item)
-    assert (drawn == view.FILES, drawn == view.CONVERSATION) == (budget.files_read == 1, budget.conversation == 1)
+    budget, drawn = Budget.of([item], 0, 1), series(item)
+    assert drawn in COLOURS
+    assert (drawn == Series.FILES, drawn == Series.CONVERSATION) == (budget.files_read == 1, budget.conversation == 1)
 
 
 def test_the_window_is_shown_and_the_step_that_passes_it_is_marked(shop):
@@ -195,17 +209,17 @@ def test_hooks_are_of_unknown_size_and_injected_notes_are_called_a_model(shop):
     hooks = {"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "./recall"}]}]}}
     project = shop.with_files({".claude/settings.json": json.dumps(hooks)}).with_options(inject=["memsearch"])
     page = Page(project.start().context)
-    assert page.row("./recall (hook)")[-1] == "unknown"
+    assert page.row("SessionStart hook: ./recall")[-1] == "unknown"
     assert page.row("memsearch (a model)")
-    assert Page(Workload([[]]).run(project)).rows[1][1].startswith("≥ ")
+    assert Page(Workload([[]]).run(project)).rows[1][1].startswith("at least ")
 
 
-def test_each_server_has_a_row_and_every_total_says_that_it_is_unknown(shop):
+def test_the_servers_are_one_row_and_every_total_says_that_it_is_unknown(shop):
     servers = json.dumps({"mcpServers": {"one": {"command": "x"}, "two": {"command": "y"}}})
     project = shop.with_files({".mcp.json": servers, ".claude/settings.json": '{"enableAllProjectMcpServers": true}'})
     rows = [row for row in Page(project.start().context).rows if "MCP" in row[0]]
-    assert rows == [[f"{name} (MCP server)", ".mcp.json declares it", "", "unknown"] for name in ("one", "two")]
-    assert Page(project.start()).row("0")[2].endswith("+ 2 of unknown size")
+    assert rows == [["2 MCP servers", "the model is told what it can call" + "one and two", "", "unknown"]]
+    assert Page(project.start()).row("0")[2].startswith("added 2 MCP servers unknown")
     for page in (Page(project.map()), screen(project.what_if())):
         assert f"at least {project.start().context.tokens}" in page.labels
 
@@ -219,5 +233,5 @@ def test_a_session_gives_its_cost_at_the_users_prices(shop):
 def test_a_listing_is_one_row(shop):
     skills = {f".claude/skills/s{n}/SKILL.md": f"---\ndescription: Does task {n}.\n---\nSteps.\n" for n in range(3)}
     session = shop.with_files(skills).start()
-    assert Page(session.context).row("3 skills (listed)")[-1] == str(session.context.budget.setup["skill_listing"])
-    assert "+ 3 skills (listed)" in Page(session).row("0")[2]
+    assert Page(session.context).row("3 listed skills")[-1] == str(session.context.budget.setup["skill_listing"])
+    assert "added 3 listed skills" in Page(session).row("0")[2]

@@ -12,7 +12,7 @@ from tests.widgets.support import Page, control, screen, walk
 
 SCRIPT = "<script>\"'&lt;"
 TAGS = {"div", "span", "b", "img", "table", "thead", "tbody", "tr", "th", "td", "pre", "details", "summary", "a"}
-ATTRIBUTES = {"class", "style", "src", "alt", "href", "download"}
+ATTRIBUTES = {"class", "style", "src", "alt", "href", "download", "data-fate", "data-label", "data-size"}
 
 
 def displays(name):

@@ -48,9 +48,9 @@ def test_the_explorer(outputs):
     explorer = outputs["explorer"]
     expect(explorer).to_contain_text("At the start")
     pick(explorer, "Read", "web/theme.ts")
-    expect(explorer).to_contain_text("it lies on the way to web/theme.ts")
+    expect(explorer).to_contain_text("it is on the way to web/theme.ts")
     expect(explorer.locator("pre")).to_contain_text("Every control works with the keyboard alone")
-    explorer.get_by_label("Client").select_option("2.1.240")
+    explorer.get_by_label("Claude Code").select_option("2.1.240")
     expect(explorer).to_contain_text("Claude Code 2.1.240 in ~/proj,")
     explorer.get_by_role("option", name="web", exact=True).click()
     expect(explorer).to_contain_text("Claude Code 2.1.240 in ~/proj/web,")
@@ -58,13 +58,13 @@ def test_the_explorer(outputs):
 
 def test_the_timeline(outputs):
     timeline = outputs["timeline"]
-    expect(timeline).to_contain_text("Step 1: read:api/orders.ts")
+    expect(timeline).to_contain_text("Step 1: read api/orders.ts")
     timeline.get_by_label("Event").select_option("clear")
     expect(timeline.get_by_label("Path")).to_be_hidden()
     timeline.get_by_role("button", name="Add after this step").click()
     expect(timeline).to_contain_text("/clear dropped it")
     timeline.get_by_role("slider").press("ArrowLeft")
-    expect(timeline).to_contain_text("Step 1: read:api/orders.ts")
+    expect(timeline).to_contain_text("Step 1: read api/orders.ts")
 
 
 def test_the_what_if_editor(lab, outputs):
@@ -86,7 +86,7 @@ def test_names_and_texts_stay_text(lab, outputs):
     expect(outputs["odd"]).to_contain_text(f"After a read of {ODD}/odd.ts")
     expect(outputs["odd"].locator("pre")).to_have_text(ODD_FILES[f"{ODD}/CLAUDE.md"])
     expect(outputs["formula"].locator("mjx-container")).to_have_count(1)  # By now, MathJax has been through the page.
-    expect(outputs["context"]).to_contain_text(f"it lies on the way to {ODD}/odd.ts")
+    expect(outputs["context"]).to_contain_text(f"it is on the way to {ODD}/odd.ts")
     expect(lab.page.locator("mjx-container")).to_have_count(1)
     assert lab.page.evaluate("window.ran") is None
 
@@ -101,7 +101,7 @@ def test_a_long_run_shows_a_bar_and_takes_it_away(lab):
     other = replace(lab, page=lab.page.context.new_page())
     # `input` holds the work until the bar has been seen.
     source = """
-from ctxsim.widgets import progress
+from ctxsim.report import progress
 progress.PATIENCE = 0
 with progress.bar("Playing") as report:
     report(1, 2)
@@ -109,10 +109,10 @@ with progress.bar("Playing") as report:
 "finished"
 """
     (output,) = other.run("progress.ipynb", source)
-    expect(output.locator("progress")).to_have_attribute("value", "1")
+    expect(output.locator("pre", has_text="Playing")).to_contain_text("50%")
     output.locator("input").press("Enter")
     expect(output).to_contain_text("finished")
-    expect(output.locator("progress")).to_have_count(0)
+    expect(output).not_to_contain_text("Playing")
     other.page.close()
 
 

@@ -5,7 +5,8 @@ import json
 import pytest
 
 from benchmarks import trees
-from ctxsim import Bash, Compact, CtxsimError, Project, Read, Write
+from ctxsim import Bash, Compact, CtxsimError, Project, Read, Subagent, Write
+from ctxsim.api.values import event_words
 from tests.widgets.support import ROOT, control, matches, pick, screen, walk
 
 
@@ -15,7 +16,7 @@ def test_the_explorer_follows_the_file(shop):
     pick(explorer, "Read", "web/theme.ts")
     assert explorer.file == f"{ROOT}/web/theme.ts"
     assert explorer.session.context == shop.start().apply("read:web/theme.ts").context
-    assert screen(explorer).row("web/CLAUDE.md")[1] == "it lies on the way to web/theme.ts"
+    assert screen(explorer).row("web/CLAUDE.md")[1] == "it is on the way to web/theme.ts"
     assert "Every control works" in screen(explorer).text
     control(explorer, "Text of").label = "docs/style.md"
     assert "Money is an integer" in screen(explorer).text
@@ -26,7 +27,7 @@ def test_the_explorer_follows_the_file(shop):
 def test_the_explorer_follows_the_launch_folder_and_the_client(shop):
     explorer = shop.with_files({"CLAUDE.md": None}).explorer("api/users.ts")
     assert f"{ROOT}/AGENTS.md" in explorer.session.context.paths
-    control(explorer, "Client").value = Project.CLIENTS[0]
+    control(explorer, "Claude Code").value = Project.CLIENTS[0]
     assert explorer.client == Project.CLIENTS[0]
     assert f"{ROOT}/AGENTS.md" not in explorer.session.context.paths
     pick(explorer, "Launch in", "web")
@@ -42,7 +43,7 @@ def test_python_moves_the_controls_and_a_bad_value_changes_nothing(shop):
         with pytest.raises(CtxsimError):
             setattr(explorer, name, value)
     assert (matches(explorer, "Read").label, matches(explorer, "Launch in").label) == ("api/users.ts", "api")
-    assert control(explorer, "Client").value == explorer.client == Project.CLIENTS[0]
+    assert control(explorer, "Claude Code").value == explorer.client == Project.CLIENTS[0]
 
 
 def test_a_search_takes_words_in_any_case_and_chooses_nothing(shop):
@@ -81,7 +82,7 @@ def test_a_sequence_is_built_from_the_controls(shop):
     assert (timeline.step, [event.name for event in timeline.events]) == (2, ["read", "bash", "compact"])
 
 
-def test_scrubbing_shows_tokens_by_kind_and_what_a_compaction_drops(shop):
+def test_a_step_shows_tokens_by_kind_and_what_a_compaction_drops(shop):
     reads = ["read:api/orders.ts", "read:api/users.ts", "read:web/Cart.tsx", "read:web/theme.ts"]
     timeline = shop.timeline(*reads, "compact")
     assert screen(timeline).row("dropped", "api/CLAUDE.md")[2].startswith("it is not among the 5 newest")
@@ -92,7 +93,28 @@ def test_scrubbing_shows_tokens_by_kind_and_what_a_compaction_drops(shop):
     assert screen(timeline).row("instructions loaded later")[1:] == [f"+{lazy}", str(lazy)]
 
 
-def test_a_mistake_in_the_timeline_is_said_and_loses_nothing(shop):
+def test_a_skill_that_a_compaction_keeps_is_shown(shop):
+    project = shop.with_files({".claude/skills/ship/SKILL.md": "---\ndescription: Ships\n---\nTag the commit.\n"})
+    timeline = project.timeline("skill:ship", "compact")
+    (size,) = (str(item.tokens) for item in timeline.context if item.kind == "skill")
+    assert screen(timeline).row("kept", "skill ship")[-1] == size
+    assert (None, "kept", "skill ship", size) in screen(timeline).marked_rows
+
+
+def test_a_subagent_is_shown_with_its_own_steps_and_rows(shop):
+    timeline = shop.timeline(Subagent("general-purpose", [Read("web/theme.ts")]))
+    page = screen(timeline)
+    assert "Subagent's step 1: read web/theme.ts" in page.text
+    assert {("0", "CLAUDE.md"), ("1", "web/CLAUDE.md")} <= {(step, label) for step, _, label, _ in page.marked_rows}
+    visible = [(row[0], row[1], row[3]) for row in page.rows if row[0] == "added"]
+    assert visible == [row[1:] for row in page.marked_rows]
+
+
+def test_every_event_that_has_a_word_can_be_chosen(shop):
+    assert control(shop.timeline(), "Event").options == tuple(event_words.WORDS)
+
+
+def test_a_mistake_in_the_timeline_is_shown_and_loses_nothing(shop):
     timeline = shop.timeline("compact")
     control(timeline, "Add after this step").click()
     assert "needs a subject" in screen(timeline).text

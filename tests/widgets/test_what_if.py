@@ -41,7 +41,7 @@ def test_a_budget_is_judged_and_goes_into_the_patch(shop):
     editor = shop.what_if()
     control(editor, "Start budget").value = "5"
     control(editor, "Read budget").value = "1,000"
-    assert editor.changes == {f"{ROOT}/ctxsim.toml": "[budgets]\nread = 1000\nstart = 5\n"}
+    assert editor.changes == {f"{ROOT}/ctxsim.toml": "[budgets]\nstart = 5\nread = 1000\n"}
     assert "over the budget of 5." in screen(editor).text
     assert "read-budget" not in screen(editor).text
     control(editor, "Start budget").value = "many"
@@ -51,7 +51,7 @@ def test_a_budget_is_judged_and_goes_into_the_patch(shop):
     assert (editor.changes, control(editor, "Read budget").value) == ({}, "")
 
 
-def test_a_file_is_made_and_deleted_from_the_controls(shop):
+def test_a_file_is_created_and_deleted_from_the_controls(shop):
     editor = shop.what_if("web/CLAUDE.md")
     control(editor, "Delete").click()
     control(editor, "File").value = ".claude/rules/web.md"
@@ -61,7 +61,7 @@ def test_a_file_is_made_and_deleted_from_the_controls(shop):
     assert screen(editor).row("1 from web/CLAUDE.md to .claude/rules/web.md")[-1] == "2 → 1"
 
 
-def test_a_half_typed_configuration_is_said_and_kept(shop):
+def test_a_half_typed_configuration_is_reported_and_kept(shop):
     editor = shop.what_if("ctxsim.toml")
     control(editor, "Text").value = "[budgets"
     assert "not valid TOML" in screen(editor).text
@@ -152,7 +152,20 @@ def test_only_the_paths_of_a_rule_are_rewritten(before, patterns, after):
         (
             "ctxsim.toml",
             "[budgets]\nread = 1\n[budgets.paths]\nstart = 2\n",
-            "[budgets]\nstart = 9\nread = 1\n[budgets.paths]\nstart = 2\n",
+            "[budgets]\nread = 1\nstart = 9\n\n[budgets.paths]\nstart = 2\n",
+        ),
+        ("ctxsim.toml", "budgets = { start = 1 }  # agreed\n", "budgets = { start = 9 }  # agreed\n"),
+        ("ctxsim.toml", "budgets.read = 1\n", "budgets.read = 1\nbudgets.start = 9\n"),
+        ("ctxsim.toml", '["budgets"]\n  "start"=1\n', '["budgets"]\n  "start"=9\n'),
+        (
+            "pyproject.toml",
+            "[tool.ctxsim.budgets]\nread = 1\n\n# Lint\n[tool.ruff]\n",
+            "[tool.ctxsim.budgets]\nread = 1\nstart = 9\n\n# Lint\n[tool.ruff]\n",
+        ),
+        (
+            "pyproject.toml",
+            "[tool]\nctxsim.budgets.read = 1\nother = 2\n",
+            "[tool]\nctxsim.budgets.read = 1\nctxsim.budgets.start = 9\nother = 2\n",
         ),
         ("pyproject.toml", "[tool.ctxsim]\r\n", "[tool.ctxsim]\r\n\r\n[tool.ctxsim.budgets]\r\nstart = 9\r\n"),
     ],
@@ -164,7 +177,7 @@ def test_only_the_budget_of_a_configuration_is_rewritten(name, before, after):
 
 
 def test_what_cannot_be_edited_is_refused_in_a_sentence(shop):
-    files = {"CLAUDE.md": b"caf\xe9", "link.md": Link("AGENTS.md"), "ctxsim.toml": "budgets = { start = 1 }\n"}
+    files = {"CLAUDE.md": b"caf\xe9", "link.md": Link("AGENTS.md"), "pyproject.toml": "[tool]\nctxsim = {}\n"}
     files |= {".gitignore": "CLAUDE.local.md\n", "CLAUDE.local.md": "Mine.\n"}
     editor = shop.with_files(files).with_options(project_only=True).what_if()
     for attempt, cause in [

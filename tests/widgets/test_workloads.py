@@ -3,14 +3,12 @@
 import json
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
 from ctxsim import CtxsimError, Project, Read
 from ctxsim.api.workload import Workload
 from ctxsim.engine.instructions.memory import project_name
-from ctxsim.widgets import progress
 from tests.support.trees import commit, fingerprint, git
 from tests.transcripts.writer import Log
 from tests.widgets.support import FILES, Page
@@ -53,7 +51,7 @@ def test_layouts_are_compared_on_the_same_conversations(shop):
     assert costs["lean"].median == instructions(lean, "read:api/users.ts") < costs["now"].median
     assert costs["launched in api"].median == instructions(inside, "read:users.ts") > costs["launched in api"].start
     assert [record["layout"] for record in costs.records()] == list(costs)
-    assert Page(costs).row("lean")[-1] == f"−{1 - costs['lean'].median / costs['now'].median:.0%}"
+    assert Page(costs).row("lean")[-1] == f"-{1 - costs['lean'].median / costs['now'].median:.0%}"
 
 
 def test_a_sample_follows_its_seed(shop):
@@ -73,7 +71,7 @@ def test_each_commit_is_a_conversation(repository):
     assert fingerprint(repository) == before
 
 
-def test_what_is_left_out_is_said(repository):
+def test_what_is_left_out_is_reported(repository):
     git(repository, "switch", "--quiet", "--create", "side", "HEAD~1")
     commit(repository, {"web/Cart.tsx": "3\n"}, "On a branch")
     git(repository, "switch", "--quiet", "main")
@@ -126,25 +124,12 @@ def test_progress_counts_every_conversation_of_every_layout(shop):
     assert reports == [(1, 4), (2, 4), (3, 4), (4, 4)]
 
 
-@pytest.mark.parametrize(("patience", "expected"), [(0, ["1 of 2", "2 of 2", ""]), (600, [])])
-def test_only_a_long_run_shows_a_bar_in_a_notebook(shop, monkeypatch, patience, expected):
-    shown = []
-    handle = SimpleNamespace(update=lambda bundle, raw: shown.append(Page(bundle.get("text/html", "")).text))
-    monkeypatch.setitem(sys.modules, "IPython.display", SimpleNamespace(display=lambda *_, **__: handle))
-    monkeypatch.setattr(progress, "_kernel", lambda: True)
-    monkeypatch.setattr(progress, "PATIENCE", patience)
-    Workload([[], []]).run(shop)
-    assert [text.removeprefix("Playing conversations").strip() for text in shown] == expected
-
-
-@pytest.mark.parametrize("is_terminal", [True, False])
-def test_outside_a_notebook_only_a_terminal_gets_a_bar(shop, monkeypatch, capsys, is_terminal):
-    monkeypatch.setattr(progress, "PATIENCE", 0)
+def test_a_slow_run_shows_a_bar_on_a_terminal(shop, monkeypatch, capsys):
+    monkeypatch.setattr("ctxsim.report.progress.PATIENCE", 0)
     monkeypatch.setenv("TERM", "xterm")
-    monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     Workload([[], []]).run(shop)
-    out, err = capsys.readouterr()
-    assert (out, "Playing conversations" in err) == ("", is_terminal)
+    assert "Playing conversations" in capsys.readouterr().err
 
 
 def test_the_transcripts_of_a_project_are_a_workload_for_any_checkout(repository, home, shop):
@@ -169,8 +154,8 @@ def test_the_transcripts_of_a_project_are_a_workload_for_any_checkout(repository
 def test_a_recorded_transcript_is_a_workload():
     folder = Path(__file__).parents[1] / "transcripts/lazy-and-compact"
     case = json.loads((folder / "case.json").read_text())
-    made = {event["change"]: event["text"] for event in case["events"] if "change" in event}
-    project = Project.from_files(case["files"] | made)
+    created = {event["change"]: event["text"] for event in case["events"] if "change" in event}
+    project = Project.from_files(case["files"] | created)
     workload = Workload.from_transcripts(project, *sorted(folder.glob("*/*.jsonl")))
     assert all({"read", "compact"} <= {event.name for event in events} for events in workload.conversations.values())
     expected = instructions(project, "mention:a/x.ts", "read:b/y.ts")

@@ -4,6 +4,7 @@ import json
 import re
 import tomllib
 from collections.abc import Sequence
+from contextlib import suppress
 from difflib import SequenceMatcher
 from typing import Any
 
@@ -61,20 +62,25 @@ def with_number(text: str, table: str, key: str, value: int | None) -> str:
     import tomlkit
     from tomlkit.exceptions import TOMLKitError
 
-    try:
+    with suppress(TOMLKitError, tomllib.TOMLDecodeError):
         document = tomlkit.parse(text)
-        found: Any = document
-        for name in table.split("."):
-            found = found.get(name) if isinstance(found, dict) else None
-        if not isinstance(found, dict):
-            edited = text if value is None else f"{text}{_gap_after(text)}[{table}]\n{tomlkit.dumps({key: value})}"
-        else:
+        if (found := _table_in(document, table)) is not None:
             _set_key(found, key, value)
-            edited = tomlkit.dumps(document)
-        tomllib.loads(edited)  # An inline table, for example, cannot be extended by a new header.
-    except (TOMLKitError, tomllib.TOMLDecodeError):
-        raise CtxsimError(f"`{key}` cannot be written under `[{table}]`: edit its text instead.") from None
-    return edited
+            text = tomlkit.dumps(document)
+        elif value is not None:
+            text += f"{_gap_after(text)}[{table}]\n{tomlkit.dumps({key: value})}"
+        # Some layouts cannot take the key. For example, a new header cannot extend an inline table.
+        if (_table_in(tomllib.loads(text), table) or {}).get(key) == value:
+            return text
+    raise CtxsimError(f"`{key}` cannot be written under `[{table}]`: edit its text instead.")
+
+
+def _table_in(document: Any, dotted_name: str) -> Any:
+    for name in dotted_name.split("."):
+        document = document.get(name)
+        if not isinstance(document, dict):
+            return None
+    return document
 
 
 def _set_key(table: Any, key: str, value: int | None) -> None:

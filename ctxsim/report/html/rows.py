@@ -18,8 +18,8 @@ def fate(row: Row) -> Markup:
 
 
 def why(row: Row) -> Markup:
-    """Return the reason, and below it the remark if the row is a warning."""
-    has_remark = row.is_warning and row.remark and row.remark != row.why
+    """Return the reason. A warning or a folded row has its remark below, since the reason does not include it."""
+    has_remark = (row.is_warning or row.parts) and row.remark and row.remark != row.why
     return joined(row.why, tag("div", faint(row.remark)) if has_remark else "")
 
 
