@@ -106,8 +106,9 @@ def _summary(step: StepReport, parent: str) -> tuple[str, ...]:
 
 
 def _line(row: Row, subagent_step: int | None) -> Markup:
-    parts = (cells.fate(row), " ", cells.label(row), " ", faint(str(row.size)))
-    return tag("div", *parts, **cells.attributes(row, subagent_step))
+    size = tag("span", faint(str(row.size)), style="margin-left:auto;white-space:nowrap")
+    parts = (cells.fate(row), " ", tag("span", cells.label(row), style="min-width:0"), " ", size)
+    return tag("div", *parts, **cells.attributes(row, subagent_step), style="display:flex;gap:6px")
 
 
 def _remark(text: str) -> Markup:
