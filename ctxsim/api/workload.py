@@ -132,16 +132,15 @@ class Workload:
 
         if not (transcripts or isinstance(project._inputs.tree.base, Disk)):
             raise CtxsimError("A project in memory has no transcripts: name their files.")
-        found = [replaying.find(project._inputs, name) for name in transcripts] or replaying.transcripts(
-            project._inputs
-        )
+        inputs, from_top = project._inputs, partial(_from_top, project.root)
+        found = [replaying.find(inputs, name) for name in transcripts] or replaying.transcripts(inputs)
+        if not found:
+            found = [replaying.find(inputs)]  # This raises an error that says where it looked.
         conversations = {}
         with bar("Reading transcripts") as report:
-            for done, one in enumerate(
-                found or [replaying.find(project._inputs)], 1
-            ):  # With none, `find` says where it looked.
-                events = replaying.events(project._inputs, one.path)
-                conversations[one.session] = [event.with_paths(partial(_from_top, project.root)) for event in events]
+            for done, transcript in enumerate(found, 1):
+                events = replaying.events(inputs, transcript.path)
+                conversations[transcript.session] = [event.with_paths(from_top) for event in events]
                 if report:
                     report(done, len(found))
         return cls(conversations)._described(f"A conversation for each of {counted(len(conversations), 'transcript')}.")
