@@ -1,4 +1,4 @@
-"""Paths as a person would write them."""
+"""How a path is shortened for people to read."""
 
 from dataclasses import dataclass
 

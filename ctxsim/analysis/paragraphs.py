@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 SIMILAR = 0.6
-"""The share of words that a reworded paragraph has in common with what it was."""
+"""The share of words that a reworded paragraph has in common with its earlier text."""
 _COMMON = 50
 """A word in more new paragraphs than this is no help in finding one."""
 
@@ -26,7 +26,7 @@ class Paragraph(NamedTuple):
 
 
 def split(text: str) -> Iterator[Paragraph]:
-    """Headings, rules and lone imports are left out: they are expected to change when text is rearranged."""
+    """Yield the paragraphs. Headings, dividers and lone imports are skipped, since they change when text is moved."""
     start, words, fence = 0, list[str](), ""
     for row, line in enumerate(map(str.strip, text.split("\n"))):
         if fence:
@@ -51,7 +51,7 @@ def split(text: str) -> Iterator[Paragraph]:
 
 
 def regroupings(gone: Sequence[str], kept: Sequence[str]) -> Iterator[tuple[str, dict[str, str]]]:
-    """Each paragraph that was split or joined to another: its pieces, and the paragraph that holds each now."""
+    """Yield each paragraph that was split or joined, with its pieces and the paragraph that now holds each piece."""
     holders = {sentence: text for text in kept for sentence in _sentences(text)}
     for text in gone:
         if all(sentence in holders for sentence in _sentences(text)):
@@ -59,17 +59,17 @@ def regroupings(gone: Sequence[str], kept: Sequence[str]) -> Iterator[tuple[str,
 
 
 def rewordings(gone: Sequence[str], new: Sequence[str]) -> Mapping[str, str]:
-    """For each paragraph that is gone, the new one that is most like it, if one is like it enough."""
+    """Return the most similar new paragraph for each one that is gone, if any is similar enough."""
     words = [_words(text) for text in new]
-    having: dict[str, list[int]] = {}
-    for number, some in enumerate(words):
-        for word in some:
-            having.setdefault(word, []).append(number)
+    numbers_by_word: dict[str, list[int]] = {}
+    for number, word_set in enumerate(words):
+        for word in word_set:
+            numbers_by_word.setdefault(word, []).append(number)
     found = {}
     for text in gone:
         own = _words(text)
-        rare = sorted(own & having.keys(), key=lambda word: (len(having[word]), word))
-        near = Counter(number for word in rare for number in having[word][:_COMMON]).most_common(5)
+        rare = sorted(own & numbers_by_word.keys(), key=lambda word: (len(numbers_by_word[word]), word))
+        near = Counter(number for word in rare for number in numbers_by_word[word][:_COMMON]).most_common(5)
         share, number = max(((len(own & words[n]) / len(own | words[n]), n) for n, _ in near), default=(0, 0))
         if share >= SIMILAR:
             found[text] = new[number]

@@ -9,12 +9,12 @@ from ctxsim.engine.events import AutoCompact, Prompt
 from ctxsim.errors import CtxsimError
 
 MOST_TURNS = 2_000
-_PER = 1_000_000
+_MILLION = 1_000_000
 
 
 @dataclass(frozen=True)
 class Cost:
-    """In the unit of the prices."""
+    """What the input of some turns costs, in the currency of the prices."""
 
     turns: int
     tokens: int
@@ -23,6 +23,7 @@ class Cost:
     cached: float | None
     """None without both cache prices."""
     at_least: bool
+    """Whether something of unknown size is left out."""
 
 
 def cost(
@@ -33,7 +34,10 @@ def cost(
     cache_write: float | None = None,
     cache_read: float | None = None,
 ) -> Cost:
-    """The first `turns` steps, one request each; empty prompts make up the number. Prices are per million tokens."""
+    """Return the cost of the first `turns` steps, each of which is one request. Prices are per million tokens.
+
+    If there are fewer steps than turns, empty prompts are added.
+    """
     if turns is not None and not 1 <= turns <= MOST_TURNS:
         raise CtxsimError(f"The number of turns must be between 1 and {MOST_TURNS:,}, not {turns:,}.")
     if (cache_write is None) != (cache_read is None):
@@ -47,11 +51,11 @@ def cost(
         None if cache_write is None or cache_read is None else (tokens - reused) * cache_write + reused * cache_read
     )
     at_least = any(request.budget.at_least for request in requests)
-    return Cost(len(requests), tokens, tokens * input / _PER, None if cached is None else cached / _PER, at_least)
+    return Cost(len(requests), tokens, tokens * input / _MILLION, None if cached is None else cached / _MILLION, at_least)
 
 
 def _requests(conversation: Conversation, turns: int | None) -> list[Context]:
-    """An automatic compaction is no turn, though the turns after it are smaller."""
+    """Return the context of each turn. An automatic compaction is not a turn, though it makes later ones smaller."""
     taken = sum(not isinstance(step.event, AutoCompact) for step in conversation.history)
     for _ in range(taken, turns or 0):
         conversation = conversation.after(Prompt(""))
@@ -59,9 +63,9 @@ def _requests(conversation: Conversation, turns: int | None) -> list[Context]:
 
 
 def _shared(earlier: Context, later: Context) -> int:
-    """The tokens with which both requests begin, which the cache has."""
-    alike = takewhile(
+    """Return the tokens with which both requests begin. The cache has these."""
+    same_start = takewhile(
         lambda pair: pair[0] is pair[1] or pair[0].text == pair[1].text is not None, zip(earlier, later, strict=False)
     )
     fixed = min(context.overhead - sum(item.wrapping for item in context) for context in (earlier, later))
-    return fixed + sum(item.tokens + item.wrapping for _, item in alike)
+    return fixed + sum(item.tokens + item.wrapping for _, item in same_start)

@@ -1,57 +1,67 @@
-"""Setting two projects side by side, in each launch folder."""
+"""The call behind `Project.diff`, and the forms in which front ends show its result."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
+from typing import Any
 
 from ctxsim import paths
-from ctxsim.analysis.diff.compare import Diff, Version, compare
-from ctxsim.analysis.diff.sides import Side
+from ctxsim.analysis.diff.compare import DiffFacts, DiffVersion, compare
+from ctxsim.analysis.diff.sides import DiffSide
 from ctxsim.analysis.map.survey import Progress, survey
 from ctxsim.analysis.names import PathNames
-from ctxsim.api import results
 from ctxsim.api.inputs import Inputs
+from ctxsim.api.results import Diff
 from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.committable import Committable
+from ctxsim.report.diff import OTHER_EVENTS_NOTE, DiffReport, diff_report, new_folder_note
+from ctxsim.report.diff_rows import Quote
 
-_LATER_EVENTS = "Clients also differ at writes, shell commands and compaction; ctxsim run --client shows those."
 
-
-def diff(before: Inputs, after: Inputs, progress: Progress | None = None) -> results.Diff:
+def diff(before: Inputs, after: Inputs, progress: Progress | None = None) -> Diff:
+    """Compare two versions of one repository, in each launch folder."""
     if before.given.counter.name != after.given.counter.name:
         raise CtxsimError(
             f"Tokens by {before.given.counter.name} cannot be compared with tokens by {after.given.counter.name}."
         )
     if before.root != after.root:
         raise CtxsimError(f"Only versions of one repository can be compared, not {before.root} and {after.root}.")
-    names = PathNames(after.root, after.root, after.launch.home)
-    notes = [remark for inputs in (before, after) if (remark := inputs.launch.remark)]
+    notes = [inputs.launch.remark for inputs in (before, after) if inputs.launch.remark]
     if before.given.client.version != after.given.client.version:
-        notes.append(_LATER_EVENTS)
+        notes.append(OTHER_EVENTS_NOTE)
     pairs = list(_launches(before, after, notes))
 
-    def report(number: int, done: int, total: int) -> None:
+    def advance(number: int, done: int, total: int) -> None:
         if progress:
             progress(number * total + done, 2 * len(pairs) * total)
 
-    folders = []
-    for number, (old, new) in enumerate(pairs):
-        was, now = _side(old, new, partial(report, 2 * number)), _side(new, old, partial(report, 2 * number + 1))
-        folders.append(compare(was, now))
-    said = tuple(dict.fromkeys(notes))
-    plain = Diff(
-        _version(before), _version(after), after.given.counter.name, after.root, tuple(folders), said, _names=names
+    folders = tuple(
+        compare(_side(old, new, partial(advance, 2 * number)), _side(new, old, partial(advance, 2 * number + 1)))
+        for number, (old, new) in enumerate(pairs)
     )
-    return results.Diff._from(plain)
+    names, counter = PathNames(after.root, after.root, after.launch.home), after.given.counter.name
+    return Diff._of(DiffFacts(_version(before), _version(after), counter, folders, tuple(dict.fromkeys(notes)), names))
 
 
-def _version(inputs: Inputs) -> Version:
+def report(result: Diff, max_growth: int | None = None, most: int | None = None, quote: Quote = str) -> DiffReport:
+    """Return the rows and sentences, with at most `most` rows in a list. `quote` wraps the repository's own text."""
+    return diff_report(result._facts, max_growth, most, quote)
+
+
+def document(result: Diff) -> Mapping[str, Any]:
+    """Return the JSON of `ctxsim diff`."""
+    from ctxsim.formats.diff import diff_json
+
+    return diff_json(result._facts)
+
+
+def _version(inputs: Inputs) -> DiffVersion:
     revision = inputs.tree.revision
-    return Version(revision.name if revision else None, inputs.given.client.version)
+    return DiffVersion(revision.name if revision else None, inputs.given.client.version)
 
 
 def _launches(before: Inputs, after: Inputs, notes: list[str]) -> Iterator[tuple[Inputs, Inputs]]:
-    """The configured launch folders stand for the repository, so one that was chosen below its top is kept."""
+    """Yield both sides for each configured launch folder. A launch folder below the top is compared alone."""
     configured = after.config.launch_folders
     if not configured or before.folder != before.root or after.folder != after.root:
         yield before, after
@@ -63,11 +73,11 @@ def _launches(before: Inputs, after: Inputs, notes: list[str]) -> Iterator[tuple
         if before.fs.is_folder(folder):
             yield before.with_options({}, folder), after.with_options({}, folder)
         else:
-            notes.append(f"The launch folder {name} is new, so there is nothing to compare it with.")
+            notes.append(new_folder_note(name))
 
 
-def _side(inputs: Inputs, other: Inputs, progress: Progress) -> Side:
+def _side(inputs: Inputs, other: Inputs, progress: Progress) -> DiffSide:
     conversation = inputs.conversation
     if other.tree.revision and not inputs.tree.revision:
         conversation = Conversation.start(inputs.launch, Committable(inputs.fs, inputs.root, other.fs))
-    return Side(conversation, survey(conversation, progress))
+    return DiffSide(conversation, survey(conversation, progress))

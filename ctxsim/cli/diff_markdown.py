@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from ctxsim.analysis.diff.compare import Comparison, Diff
-from ctxsim.cli.diff_words import NOTHING, Words, signed
+from ctxsim.report.diff import NO_CHANGE, ComparisonReport, DiffReport
+from ctxsim.report.diff_rows import COLUMNS
+from ctxsim.report.shortening import first_rows
 from ctxsim.cli.output import safe
 
 MARKER = "<!-- ctxsim diff -->"
@@ -15,9 +16,10 @@ ROWS = 40
 _CUT = "\nThe rest is too long for a comment; `ctxsim diff --all` shows it."
 
 
-def comment(found: Diff, limit: int | None) -> str:
+def comment(report: DiffReport) -> str:
+    """Return the comment. `report` must have been built with `code` as its quote."""
     kept, room = list[str](), MAX_CHARACTERS
-    for line in _lines(found, limit):
+    for line in _lines(report):
         room -= len(line) + 1
         if room < 0:
             return "\n".join([*kept, _CUT])
@@ -32,58 +34,46 @@ def code(text: str) -> str:
     return f"{fence}{padding}{text}{padding}{fence}"
 
 
-def _lines(found: Diff, limit: int | None) -> Iterator[str]:
-    words = Words(found, code)
-    yield from (MARKER, f"### Context: {words.title()}", "")
-    if all(folder.is_empty for folder in found.folders):
-        yield NOTHING
-    else:
-        yield f"**{words.growth(limit)}**" if limit is not None and found.growth > limit else words.growth(limit)
-        for folder in found.folders:
-            if launched := words.launched(folder):
-                yield from ("", f"#### {launched}")
-            yield from ("", NOTHING) if folder.is_empty else _folder(folder, words)
-    for note in found.notes:
+def _lines(report: DiffReport) -> Iterator[str]:
+    yield from (MARKER, f"### Context: {report.title}", "")
+    yield f"**{report.summary}**" if report.is_over_limit else report.summary
+    for folder in () if report.is_empty else report.folders:
+        if folder.title:
+            yield from ("", f"#### {folder.title}")
+        yield from ("", NO_CHANGE) if folder.is_empty else _folder(folder)
+    for note in report.notes:
         yield from ("", code(note))
-    yield from ("", f"<sub>ctxsim; {words.method()}</sub>")
+    yield from ("", f"<sub>ctxsim; {report.method}</sub>")
 
 
-def _folder(found: Comparison, words: Words) -> Iterator[str]:
-    totals = [
-        (label, f"{before:,}", f"{after:,}", signed(after - before)) for label, before, after in words.totals(found)
-    ]
-    yield from _table(("tokens", "before:", "after:", "change:"), totals)
+def _folder(folder: ComparisonReport) -> Iterator[str]:
+    figures = [f"{title}:" for title in COLUMNS]
+    yield from _table(("tokens", *figures), [(total.label, *total.figures) for total in folder.totals])
     changes = [
-        (
-            words.subject(change),
-            f"{change.change}, {'at the start' if change.when == 'startup' else 'on a read'}",
-            *words.figures(change),
-            "; ".join(words.remarks(change)),
-        )
-        for change in sorted((*found.changes, *found.other_changes), key=lambda change: change.when == "lazy")
+        (row.label, f"{row.change}, {row.when}", *row.figures, "; ".join(row.remarks)) for row in folder.changes.rows
     ]
-    yield from _table(("file", "what", "before:", "after:", "change:", "reach"), changes)
-    moves = [(words.move(move), f"{move.tokens:,}", words.fate(move)) for move in found.moves]
-    yield from _table(("paragraphs", "tokens:", "reach"), moves)
+    yield from _table(("file", "what", *figures, "reach"), changes, folder.changes.more)
+    moves = [(row.label, str(row.size), row.reach) for row in folder.moves.rows]
+    yield from _table(("paragraphs", "tokens:", "reach"), moves, folder.moves.more)
     if moves:
-        yield from ("", words.loss(found))
-    lost = [(move, one) for move in found.moves if move.is_lost for one in move.paragraphs]
+        yield from ("", folder.loss)
+    lost = [f"{row.source} {text}" for row in folder.moves.rows if row.is_lost for text in row.paragraphs]
     if lost:
+        shown = first_rows(lost, ROWS, "paragraph", str)
         yield from ("", "<details><summary>Which ones</summary>", "")
-        yield from (f"- {words.name(move.source)} {words.paragraph(one)}" for move, one in lost[:ROWS])
-        yield from [f"- and {len(lost) - ROWS:,} more"] * (len(lost) > ROWS)
+        yield from (f"- {text}" for text in (*shown.rows, shown.more) if text)
         yield from ("", "</details>")
 
 
-def _table(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    """A column whose name ends in a colon is aligned to the right."""
+def _table(columns: Sequence[str], rows: Sequence[Sequence[str]], more: str = "") -> Iterator[str]:
+    """Yield a table's lines. A column whose name ends in a colon is aligned to the right."""
     if not rows:
         return
     yield from ("", _row(name.removesuffix(":") for name in columns))
     yield _row("--:" if name.endswith(":") else "---" for name in columns)
-    yield from map(_row, rows[:ROWS])
-    if len(rows) > ROWS:
-        yield _row([f"and {len(rows) - ROWS:,} more"])
+    yield from map(_row, rows)
+    if more:
+        yield _row([more])
 
 
 def _row(cells: Iterable[str]) -> str:

@@ -1,67 +1,80 @@
-"""The terminal view of `diff`. Paths count from the top of the repository."""
+"""The terminal view of `diff`. Paths start at the top of the repository."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from ctxsim.analysis.diff.compare import Comparison, Diff, FileChange
-from ctxsim.cli.diff_words import NOTHING, Words, signed
 from ctxsim.cli.figures import heading, row
 from ctxsim.cli.output import Line, paragraph
+from ctxsim.report.diff import NO_CHANGE, ComparisonReport, DiffReport
+from ctxsim.report.diff_rows import COLUMNS, MoveRow
+from ctxsim.report.shortening import first_rows
 
-PARAGRAPHS = 5
-_COLUMNS = ("before", "after", "change")
+ROWS = 10
+"""How long a list is without `--all`."""
+_LOST_PARAGRAPHS = 5
 _MARKS = {"added": ("+ ", "green"), "removed": ("- ", "red"), "changed": ("~ ", "yellow")}
 
 
-def lines(found: Diff, limit: int | None, *, everything: bool) -> Iterator[Line]:
-    words = Words(found, str)
-    yield from paragraph(words.title(), "bold")
-    yield from paragraph(words.method(), "dim")
-    for note in found.notes:
+def lines(report: DiffReport, *, everything: bool) -> Iterator[Line]:
+    yield from paragraph(report.summary, "bold red" if report.is_over_limit else "bold")
+    yield from paragraph(f"{report.title}; {report.method}", "dim")
+    for note in report.notes:
         yield from paragraph(note, "yellow")
-    for folder in found.folders:
-        if launched := words.launched(folder):
-            yield from ([], *paragraph(launched, "bold underline"))
-        if folder.is_empty:
-            yield from ([], [NOTHING])
-        else:
-            yield from _changes(folder, words, everything)
-            yield from _moves(folder, words, everything)
-    if not all(folder.is_empty for folder in found.folders):
-        yield []
-        yield from paragraph(words.growth(limit), "bold red" if limit is not None and found.growth > limit else "bold")
-
-
-def _changes(found: Comparison, words: Words, everything: bool) -> Iterator[Line]:
-    yield from heading("Tokens", *_COLUMNS)
-    for label, before, after in words.totals(found):
-        yield from row(label, before, after, signed(after - before))
-    for when, title in (("startup", "Loaded at the start"), ("lazy", "Loaded by a read")):
-        if changes := [change for change in (*found.changes, *found.other_changes) if change.when == when]:
-            yield from heading(title)
-        for change in changes:
-            yield from _change(change, words, everything)
-
-
-def _change(change: FileChange, words: Words, everything: bool) -> Iterator[Line]:
-    mark, style = _MARKS[change.change]
-    yield from row(words.subject(change), *words.figures(change), style=style, margin=mark)
-    for remark in words.remarks(change):
-        yield from paragraph(remark, "dim", 4)
-    if everything and not change.same_reach:
-        yield from (["      + ", words.name(path)] for path in change.gained)
-        yield from (["      - ", words.name(path)] for path in change.lost)
-
-
-def _moves(found: Comparison, words: Words, everything: bool) -> Iterator[Line]:
-    if not found.moves:
+    if report.is_empty:
         return
-    yield from heading("Paragraphs that moved or went", "tokens")
-    for move in found.moves:
-        yield from row(words.move(move), move.tokens)
-        yield from paragraph(words.fate(move), "yellow" if move.is_lost else "dim", 4)
-        shown = move.paragraphs if everything else move.paragraphs[: PARAGRAPHS * move.is_lost]
-        for one in shown:
-            yield from paragraph(words.paragraph(one), "dim", 6)
-        if shown and len(shown) < len(move.paragraphs):
-            yield from paragraph(f"and {len(move.paragraphs) - len(shown):,} more, which --all shows", "dim", 6)
-    yield from paragraph(words.loss(found), "", 2)
+    for folder in report.folders:
+        if folder.title:
+            yield from ([], *paragraph(folder.title, "bold underline"))
+        if folder.is_empty:
+            yield from ([], [NO_CHANGE])
+        else:
+            yield from _changes(folder, everything)
+            yield from _moves(folder, everything)
+
+
+def _changes(folder: ComparisonReport, everything: bool) -> Iterator[Line]:
+    table = [*(total.figures for total in folder.totals), *(change.figures for change in folder.changes.rows)]
+    widths = [max(map(len, column)) + 2 for column in zip(*table, strict=True)]
+
+    def aligned(figures: Sequence[str]) -> Iterator[str]:
+        return map(str.rjust, figures, widths)
+
+    yield from heading("Tokens", *aligned(COLUMNS))
+    for total in folder.totals:
+        yield from row(total.label, *aligned(total.figures))
+    for when, changes in groupby(folder.changes.rows, lambda change: change.when):
+        yield from heading(f"Loaded {when}")
+        for change in changes:
+            mark, style = _MARKS[change.change]
+            yield from row(change.label, *aligned(change.figures), style=style, margin=mark)
+            for remark in change.remarks:
+                yield from paragraph(remark, "dim", 4)
+            if everything:
+                yield from (["      + ", name] for name in change.gained)
+                yield from (["      - ", name] for name in change.lost)
+    yield from _more(folder.changes.more, 2)
+
+
+def _moves(folder: ComparisonReport, everything: bool) -> Iterator[Line]:
+    if not folder.moves.rows:
+        return
+    yield from heading("Paragraphs that were moved or removed", "tokens")
+    for move in folder.moves.rows:
+        yield from row(move.label, str(move.size))
+        yield from paragraph(move.reach, "yellow" if move.is_lost else "dim", 4)
+        if everything or move.is_lost:
+            yield from _paragraphs(move, None if everything else _LOST_PARAGRAPHS)
+    yield from _more(folder.moves.more, 2)
+    yield from paragraph(folder.loss, "", 2)
+
+
+def _paragraphs(move: MoveRow, most: int | None) -> Iterator[Line]:
+    shown = first_rows(move.paragraphs, most, "paragraph", str)
+    for text in shown.rows:
+        yield from paragraph(text, "dim", 6)
+    yield from _more(shown.more, 6)
+
+
+def _more(rest: str, indent: int) -> Iterator[Line]:
+    if rest:
+        yield from paragraph(f"{rest}, which --all shows", "dim", indent)

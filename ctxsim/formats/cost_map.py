@@ -1,11 +1,14 @@
-"""The JSON of `map`."""
+"""The JSON of `map`. These are plain dicts, so that printing one does not wait for pydantic's import."""
 
-from ctxsim.analysis.map.cost_map import CostMap
-from ctxsim.formats.document import Document, Model
+from typing import Literal
+
+from typing_extensions import TypedDict
+
+from ctxsim.analysis.map.cost_map import MapFacts
 from ctxsim.paths.native import outer
 
 
-class Group(Model):
+class GroupJson(TypedDict):
     """The files whose read loads the same set of instruction files."""
 
     loads: list[str]
@@ -14,7 +17,7 @@ class Group(Model):
     files: list[str]
 
 
-class LazyFile(Model):
+class LazyFileJson(TypedDict):
     path: str
     tokens: int
     patterns: list[str]
@@ -23,49 +26,59 @@ class LazyFile(Model):
     """How many files load it."""
 
 
-class LazySkill(Model):
-    """A skill that a read wakes. Its entry in the listing is in no group's tokens."""
+class LazySkillJson(TypedDict):
+    """A skill that a read can trigger. A group's tokens do not include its entry in the listing."""
 
     path: str
     tokens: int
-    """Of its entry. 0 if no read lists it."""
+    """The size of its entry, or 0 if no read lists it."""
     reach: int
 
 
-class Map(Document):
+class MapJson(TypedDict):
+    schema: Literal[1]
+    client: str
+    """The recorded version that was simulated."""
+    counter: str
+    """What counted the tokens."""
     folder: str
     """The launch folder."""
     startup: list[str]
     """The instruction files that load at the start."""
     startup_tokens: int
-    """Of all that the start holds, as in `show`."""
+    """The size of all that the start holds, as in `show`."""
     startup_tokens_by_kind: dict[str, int]
     startup_at_least: bool
     """Whether something of unknown size is left out."""
-    groups: list[Group]
-    """The dearest first. Each file is in exactly one, so `loads` may be empty."""
-    lazy_files: list[LazyFile]
-    skills: list[LazySkill]
+    groups: list[GroupJson]
+    """The most expensive comes first. Each file is in exactly one group, so `loads` may be empty."""
+    lazy_files: list[LazyFileJson]
+    skills: list[LazySkillJson]
 
-    @classmethod
-    def of(cls, found: CostMap) -> "Map":
-        return cls(
-            client=found.client,
-            counter=found.counter,
-            folder=outer(found.folder),
-            startup=[outer(item.path) for item in found.startup if item.path and item.kind == "instructions"],
-            startup_tokens=found.startup_tokens,
-            startup_tokens_by_kind={
-                kind: sum(item.tokens for item in items) for kind, items in found.startup_by_kind.items()
-            },
-            startup_at_least=not all(item.size_known for item in found.startup),
-            groups=[
-                Group(loads=list(map(outer, group.loads)), tokens=group.tokens, files=list(map(outer, group.files)))
-                for group in found.groups
-            ],
-            lazy_files=[
-                LazyFile(path=outer(file.path), tokens=file.tokens, patterns=file.written_patterns, reach=file.count)
-                for file in found.lazy_files
-            ],
-            skills=[LazySkill(path=outer(one.path), tokens=one.tokens, reach=len(one.reach)) for one in found.skills],
-        )
+
+def map_json(facts: MapFacts) -> MapJson:
+    setup, startup = facts.setup, facts.startup
+    return MapJson(
+        schema=1,
+        client=setup.client.version,
+        counter=setup.launch.counter.name,
+        folder=outer(setup.cwd),
+        startup=[outer(item.path) for item in startup if item.path and item.kind == "instructions"],
+        startup_tokens=sum(item.tokens for item in startup),
+        startup_tokens_by_kind={
+            kind: sum(item.tokens for item in items) for kind, items in facts.startup_by_kind.items()
+        },
+        startup_at_least=not all(item.size_known for item in startup),
+        groups=[
+            GroupJson(loads=list(map(outer, group.loads)), tokens=group.tokens, files=list(map(outer, group.files)))
+            for group in facts.survey.groups
+        ],
+        lazy_files=[
+            LazyFileJson(path=outer(file.path), tokens=file.tokens, patterns=file.written_patterns, reach=file.count)
+            for file in facts.lazy_files
+        ],
+        skills=[
+            LazySkillJson(path=outer(skill.path), tokens=skill.tokens, reach=len(skill.reach))
+            for skill in facts.survey.skills
+        ],
+    )

@@ -1,20 +1,21 @@
-"""The JSON of `diff`."""
+"""The JSON of `diff`. These are plain dicts, so that printing one does not wait for pydantic's import."""
 
-from typing import Literal, Self
+from typing import Literal
 
-from ctxsim.analysis.diff import compare
-from ctxsim.analysis.diff import moves as diff_moves
-from ctxsim.formats.document import Document, Model
+from typing_extensions import TypedDict
+
+from ctxsim.analysis.diff.compare import Comparison, DiffFacts, FileChange
+from ctxsim.analysis.diff.moves import Move
 from ctxsim.paths.native import outer
 
 
-class Version(Model):
+class DiffVersionJson(TypedDict):
     revision: str | None
     """Null for the working tree."""
     client: str
 
 
-class Change(Model):
+class FileChangeJson(TypedDict):
     path: str
     change: Literal["added", "removed", "changed"]
     when: Literal["startup", "lazy"]
@@ -26,61 +27,42 @@ class Change(Model):
     folder: str
     """The launch folder."""
 
-    @classmethod
-    def of(cls, change: compare.FileChange, folder: str) -> Self:
-        plain = {name: getattr(change, name) for name in cls.model_fields if name != "folder"}
-        plain.update(path=outer(change.path), gained=[*map(outer, change.gained)], lost=[*map(outer, change.lost)])
-        return cls(**plain, folder=outer(folder))
 
-
-class OtherChange(Change):
-    """Of what is in context and is no instruction file. `path` is the file that defines it, or empty."""
+class OtherChangeJson(FileChangeJson):
+    """A change to something in context that is not an instruction file. `path` is the file that defines it, if any."""
 
     kind: str
     """As in `show`. Only a `skill_listing` can be lazy."""
     name: str | None
-    """Of a skill, agent, style or server. For a hook, its event."""
+    """The name of a skill, agent, style or server, or the event of a hook."""
     size_known: bool
-    """If false, the tokens leave out what only running something would tell."""
+    """If false, the tokens leave out text that is known only when something runs."""
 
 
-class Paragraph(Model):
+class MovedParagraphJson(TypedDict):
     text: str
-    """As it was, with its white space folded."""
+    """Its earlier text, with all white space as single spaces."""
     line: int | None
     reworded: bool
 
 
-class Move(Model):
-    """The paragraphs that left one file for the same others, or for none."""
+class MoveJson(TypedDict):
+    """Paragraphs that left one file and went to the same places, or were removed."""
 
     source: str
     targets: list[str]
-    paragraphs: list[Paragraph]
+    paragraphs: list[MovedParagraphJson]
     tokens: int
     reach_before: int
     """For how many files they were in context. Text of the start counts for all."""
     reach_after: int
     on_demand: bool
-    """No read brings them now, but a skill or an agent that is called does."""
+    """Whether they now load only when a skill or an agent is called."""
     folder: str
 
-    @classmethod
-    def of(cls, move: diff_moves.Move, folder: str) -> "Move":
-        return cls(
-            source=outer(move.source),
-            targets=list(map(outer, move.targets)),
-            paragraphs=[Paragraph(text=one.text, line=one.line, reworded=one.reworded) for one in move.paragraphs],
-            tokens=move.tokens,
-            reach_before=move.reach_before,
-            reach_after=move.reach_after,
-            on_demand=move.on_demand,
-            folder=outer(folder),
-        )
 
-
-class Totals(Model):
-    """For one launch folder, in tokens."""
+class ComparisonJson(TypedDict):
+    """The totals for one launch folder, in tokens."""
 
     folder: str
     startup_before: int
@@ -89,44 +71,91 @@ class Totals(Model):
     """What the start holds besides instruction files, such as the listing of skills."""
     other_after: int
     dearest_read_before: int
+    """What the most expensive read adds."""
     dearest_read_after: int
     growth: int
     """The most that the start grows by, alone or together with one read."""
     growth_at: str | None
     """The file whose read grows that much, or null if the start alone does."""
 
-    @classmethod
-    def of(cls, found: compare.Comparison) -> "Totals":
-        plain = {name: getattr(found, name) for name in cls.model_fields}
-        plain.update(folder=outer(found.folder), growth_at=found.growth_at and outer(found.growth_at))
-        return cls(**plain)
 
-
-class Diff(Document):
-    """`client` is that of `after`."""
-
-    before: Version
-    after: Version
+class DiffJson(TypedDict):
+    schema: Literal[1]
+    client: str
+    """The recorded version that was simulated for `after`."""
+    counter: str
+    """What counted the tokens."""
+    before: DiffVersionJson
+    after: DiffVersionJson
     growth: int
-    """The largest of any launch folder, which `--max-growth` limits."""
-    folders: list[Totals]
-    changes: list[Change]
-    """Of instruction files."""
-    other_changes: list[OtherChange]
-    moves: list[Move]
+    """The largest growth of any launch folder. `--max-growth` limits it."""
+    folders: list[ComparisonJson]
+    changes: list[FileChangeJson]
+    """The changes to instruction files."""
+    other_changes: list[OtherChangeJson]
+    moves: list[MoveJson]
     notes: list[str]
 
-    @classmethod
-    def of(cls, found: compare.Diff) -> "Diff":
-        return cls(
-            client=found.after.client,
-            counter=found.counter,
-            before=Version(revision=found.before.revision, client=found.before.client),
-            after=Version(revision=found.after.revision, client=found.after.client),
-            growth=found.growth,
-            folders=list(map(Totals.of, found.folders)),
-            changes=[Change.of(change, one.folder) for one in found.folders for change in one.changes],
-            other_changes=[OtherChange.of(change, one.folder) for one in found.folders for change in one.other_changes],
-            moves=[Move.of(move, one.folder) for one in found.folders for move in one.moves],
-            notes=list(found.notes),
-        )
+
+def diff_json(facts: DiffFacts) -> DiffJson:
+    folders = [(outer(comparison.folder), comparison) for comparison in facts.folders]
+    return DiffJson(
+        schema=1,
+        client=facts.after.client,
+        counter=facts.counter,
+        before=DiffVersionJson(revision=facts.before.revision, client=facts.before.client),
+        after=DiffVersionJson(revision=facts.after.revision, client=facts.after.client),
+        growth=facts.growth,
+        folders=list(map(_totals, facts.folders)),
+        changes=[_change(change, folder) for folder, comparison in folders for change in comparison.changes],
+        other_changes=[
+            {**_change(change, folder), "kind": change.kind, "name": change.name, "size_known": change.size_known}
+            for folder, comparison in folders
+            for change in comparison.other_changes
+        ],
+        moves=[_move(move, folder) for folder, comparison in folders for move in comparison.moves],
+        notes=list(facts.notes),
+    )
+
+
+def _totals(comparison: Comparison) -> ComparisonJson:
+    return ComparisonJson(
+        folder=outer(comparison.folder),
+        startup_before=comparison.startup_before,
+        startup_after=comparison.startup_after,
+        other_before=comparison.other_before,
+        other_after=comparison.other_after,
+        dearest_read_before=comparison.dearest_read_before,
+        dearest_read_after=comparison.dearest_read_after,
+        growth=comparison.growth,
+        growth_at=comparison.growth_at and outer(comparison.growth_at),
+    )
+
+
+def _change(change: FileChange, folder: str) -> FileChangeJson:
+    return FileChangeJson(
+        path=outer(change.path),
+        change=change.change,
+        when=change.when,
+        tokens_before=change.tokens_before,
+        tokens_after=change.tokens_after,
+        gained=list(map(outer, change.gained)),
+        lost=list(map(outer, change.lost)),
+        folder=folder,
+    )
+
+
+def _move(move: Move, folder: str) -> MoveJson:
+    return MoveJson(
+        source=outer(move.source),
+        targets=list(map(outer, move.targets)),
+        paragraphs=[
+            MovedParagraphJson(text=paragraph.text, line=paragraph.line, reworded=paragraph.reworded)
+            for paragraph in move.paragraphs
+        ],
+        tokens=move.tokens,
+        reach_before=move.reach_before,
+        reach_after=move.reach_after,
+        on_demand=move.on_demand,
+        folder=folder,
+    )

@@ -1,19 +1,19 @@
-"""What a change of files, or of the client, does to context."""
+"""What a change of files, or of Claude Code's version, does to context."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
 from ctxsim import paths
 from ctxsim.analysis.diff.moves import Move, moves
-from ctxsim.analysis.diff.sides import Held, Key, Side, When
+from ctxsim.analysis.diff.sides import LoadedText, FileKey, DiffSide, When
 from ctxsim.analysis.names import PathNames
 
 
 @dataclass(frozen=True)
 class FileChange:
-    """A file that goes from the start to a later load is removed from the one and added to the other."""
+    """How one file changes. A startup file that becomes lazy has two changes: it is removed, and it is added."""
 
     path: str
     change: Literal["added", "removed", "changed"]
@@ -27,13 +27,13 @@ class FileChange:
     """Whether `gained` and `lost` are only files that were created, moved or deleted."""
     kind: str = "instructions"
     name: str | None = None
-    """Of a skill, agent, style or server. For a hook, its event."""
+    """The name of a skill, agent, style or server, or the event of a hook."""
     size_known: bool = True
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """For one launch folder."""
+    """The differences for one launch folder. Sizes are in tokens."""
 
     folder: str
     startup_before: int
@@ -42,6 +42,7 @@ class Comparison:
     """What the start holds besides instruction files, such as the listing of skills."""
     other_after: int
     dearest_read_before: int
+    """What the most expensive read adds."""
     dearest_read_after: int
     growth: int
     """The most that the start grows by, alone or together with one read. It is negative if they all shrink."""
@@ -50,7 +51,10 @@ class Comparison:
     changes: tuple[FileChange, ...]
     moves: tuple[Move, ...]
     other_changes: tuple[FileChange, ...] = ()
-    """Of listings, hook output, the output style and all else that is no instruction file."""
+    """The changes to listings, hook output, the output style and all else that is not an instruction file."""
+    at_least_before: bool = False
+    """Whether the start also holds something of unknown size, which its figures leave out."""
+    at_least_after: bool = False
 
     @property
     def is_empty(self) -> bool:
@@ -58,40 +62,31 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class Version:
+class DiffVersion:
+    """One side of a diff: a revision of the files, and a version of Claude Code."""
+
     revision: str | None
     """As it was given, or None for the working tree."""
     client: str
 
 
-@dataclass(frozen=True, repr=False)
-class Diff:
-    before: Version
-    after: Version
+class DiffFacts(NamedTuple):
+    """The comparisons of all launch folders, and what was compared."""
+
+    before: DiffVersion
+    after: DiffVersion
     counter: str
-    root: str
     folders: tuple[Comparison, ...]
     notes: tuple[str, ...]
-    _names: PathNames = field(kw_only=True)
-
-    @property
-    def changes(self) -> tuple[FileChange, ...]:
-        """Those of each launch folder in turn."""
-        return tuple(change for folder in self.folders for change in folder.changes)
-
-    @property
-    def moves(self) -> tuple[Move, ...]:
-        return tuple(move for folder in self.folders for move in folder.moves)
+    names: PathNames
+    """Names paths from the top of the repository."""
 
     @property
     def growth(self) -> int:
         return max((folder.growth for folder in self.folders), default=0)
 
-    def __repr__(self) -> str:
-        return f"<Diff of {len(self.changes):,} changes: growth {self.growth:+,} tokens>"
 
-
-def compare(before: Side, after: Side) -> Comparison:
+def compare(before: DiffSide, after: DiffSide) -> Comparison:
     earlier = _earlier_paths(before, after)
     return Comparison(
         after.conversation.state.setup.cwd,
@@ -99,17 +94,19 @@ def compare(before: Side, after: Side) -> Comparison:
         after.startup_tokens,
         before.other_tokens,
         after.other_tokens,
-        before.dearest_read,
-        after.dearest_read,
+        before.most_expensive_read,
+        after.most_expensive_read,
         *_growth(before, after, earlier),
         tuple(_changes(before, after, earlier)),
         tuple(moves(before, after)),
         tuple(_other_changes(before, after, earlier)),
+        before.startup_at_least,
+        after.startup_at_least,
     )
 
 
-def _earlier_paths(before: Side, after: Side) -> Mapping[str, str]:
-    """Each file's path before the change. A file counts as moved if it alone, of its name, left and arrived."""
+def _earlier_paths(before: DiffSide, after: DiffSide) -> Mapping[str, str]:
+    """Return each file's earlier path. A file has moved if exactly one of its name was removed, and one added."""
     old, new = set(before.survey.files), set(after.survey.files)
     left, arrived = _by_unique_name(old - new), _by_unique_name(new - old)
     return {path: path for path in old & new} | {path: left[name] for name, path in arrived.items() if name in left}
@@ -121,27 +118,28 @@ def _by_unique_name(files: Iterable[str]) -> dict[str, str]:
     return {name: path for name, path in named if counts[name] == 1}
 
 
-def _changes(before: Side, after: Side, earlier: Mapping[str, str]) -> Iterator[FileChange]:
-    keys: list[Key] = list({**before.held, **after.held})
+def _changes(before: DiffSide, after: DiffSide, earlier: Mapping[str, str]) -> Iterator[FileChange]:
+    keys: list[FileKey] = list({**before.instructions, **after.instructions})
     for path, when in sorted(keys, key=lambda key: (key[1] == "lazy", key[0])):
         old, new = (set(side.survey.reach(path) if when == "lazy" else ()) for side in (before, after))
-        yield from _change(path, when, before.held.get((path, when)), after.held.get((path, when)), old, new, earlier)
+        was, now = (side.instructions.get((path, when)) for side in (before, after))
+        yield from _change(path, when, was, now, old, new, earlier)
 
 
-def _other_changes(before: Side, after: Side, earlier: Mapping[str, str]) -> Iterator[FileChange]:
+def _other_changes(before: DiffSide, after: DiffSide, earlier: Mapping[str, str]) -> Iterator[FileChange]:
     for key in sorted({**before.others, **after.others}, key=lambda key: (key.when == "lazy", key.kind, key.path)):
-        old, new = (set(side.waking(key.path) if key.when == "lazy" else ()) for side in (before, after))
+        old, new = (set(side.files_that_trigger(key.path) if key.when == "lazy" else ()) for side in (before, after))
         for change in _change(key.path, key.when, before.others.get(key), after.others.get(key), old, new, earlier):
             yield replace(change, kind=key.kind, name=key.name)
 
 
 def _change(
-    path: str, when: When, was: Held | None, now: Held | None, old: set[str], new: set[str], earlier: Mapping[str, str]
+    path: str, when: When, was: LoadedText | None, now: LoadedText | None, old: set[str], new: set[str], earlier: Mapping[str, str]
 ) -> Iterator[FileChange]:
-    """`old` and `new` are the files whose read loads it."""
+    """Yield the change, if there is one. `old` and `new` are the files whose read loads `path`."""
     # A source file that is created or deleted changes no instruction file, unless it is a rule's first or last.
     same_reach = old == new or bool(
-        old and new and {earlier[one] for one in new if one in earlier} == old.intersection(earlier.values())
+        old and new and {earlier[file] for file in new if file in earlier} == old.intersection(earlier.values())
     )
     if was != now or not same_reach:
         yield FileChange(
@@ -153,18 +151,21 @@ def _change(
             tuple(sorted(new - old)),
             tuple(sorted(old - new)),
             same_reach,
-            size_known=all(held.size_known for held in (was, now) if held),
+            size_known=all(text.size_known for text in (was, now) if text),
         )
 
 
-def _growth(before: Side, after: Side, earlier: Mapping[str, str]) -> tuple[int, str | None]:
-    """A new file has no earlier read, so it is charged for the text that is new among what it loads."""
+def _growth(before: DiffSide, after: DiffSide, earlier: Mapping[str, str]) -> tuple[int, str | None]:
+    """Return the largest growth, and the file whose read causes it.
+
+    A new file has no earlier read to compare with, so only the instruction text that is new counts for it.
+    """
     known = before.survey.lazy_files
     texts = {file.text for file in known.values()}
     most, at = 0, None
     for group in after.survey.groups:
-        renewed = [(item, known.get(item.path or "")) for item in group.items if item.text not in texts]
-        if_new = sum(item.tokens - (was.tokens if was else 0) for item, was in renewed)
+        new_texts = [(item, known.get(item.path or "")) for item in group.items if item.text not in texts]
+        if_new = sum(item.tokens - (was.tokens if was else 0) for item, was in new_texts)
         for path in group.files:
             was = before.survey.group_of(earlier[path]) if path in earlier else None
             added = group.tokens - was.tokens if was else if_new

@@ -1,7 +1,6 @@
-"""One side of a comparison: the instruction files that a launch holds, at the start or after a read."""
+"""One side of a comparison: what a launch loads at the start, and after a read."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -12,12 +11,12 @@ from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.items import Item, public_name
 
 When = Literal["startup", "lazy"]
-Key = tuple[str, When]
-"""A file can load both at the start and later, so a path alone does not name it."""
+FileKey = tuple[str, When]
+"""A file can load both at the start and later, so its path is not enough to identify it."""
 
 
-class OtherKey(NamedTuple):
-    """Names what is in context and is no instruction file."""
+class ItemKey(NamedTuple):
+    """Identifies something in context that is not an instruction file."""
 
     when: When
     kind: str
@@ -25,37 +24,41 @@ class OtherKey(NamedTuple):
     path: str
 
 
-@dataclass(frozen=True)
-class Held:
+class LoadedText(NamedTuple):
     text: str
     tokens: int
     size_known: bool = True
 
 
-@dataclass(frozen=True, eq=False)
-class Side:
-    conversation: Conversation
-    survey: Survey
+class DiffSide:
+    """A conversation at its start, with the survey of its reads."""
+
+    def __init__(self, conversation: Conversation, survey: Survey) -> None:
+        self.conversation, self.survey = conversation, survey
 
     @cached_property
-    def held(self) -> Mapping[Key, Held]:
-        """Those of the start in their order, then the lazy ones by path."""
-        start = self.conversation.latest.context.instructions
-        held: dict[Key, Held] = {(item.path or "", "startup"): Held(item.text or "", item.tokens) for item in start}
-        return held | {(path, "lazy"): Held(file.text, file.tokens) for path, file in self.survey.lazy_files.items()}
+    def instructions(self) -> Mapping[FileKey, LoadedText]:
+        """The startup files come first, in their order, and then the lazy files by path."""
+        texts: dict[FileKey, LoadedText] = {}
+        for item in self.conversation.latest.context.instructions:
+            texts[item.path or "", "startup"] = LoadedText(item.text or "", item.tokens)
+        for path, file in self.survey.lazy_files.items():
+            texts[path, "lazy"] = LoadedText(file.text, file.tokens)
+        return texts
 
     @cached_property
-    def others(self) -> Mapping[OtherKey, Held]:
-        """The rest of the start, and the entries of the skills that a read wakes."""
-        parts: dict[OtherKey, list[Item]] = {}
-        start = (item for item in self.conversation.latest.context if item.kind != "instructions")
-        woken = (skill.entry for skill in self.survey.skills if skill.entry)
-        moments: dict[When, Iterable[Item]] = {"startup": start, "lazy": woken}
-        for when, items in moments.items():
+    def others(self) -> Mapping[ItemKey, LoadedText]:
+        """The rest of the start, and the listing entries of the skills that a read triggers."""
+        parts: dict[ItemKey, list[Item]] = {}
+        loaded: dict[When, Iterable[Item]] = {
+            "startup": (item for item in self.conversation.latest.context if item.kind != "instructions"),
+            "lazy": (skill.entry for skill in self.survey.skills if skill.entry),
+        }
+        for when, items in loaded.items():
             for item in items:
-                parts.setdefault(OtherKey(when, item.kind, public_name(item), item.path or ""), []).append(item)
+                parts.setdefault(ItemKey(when, item.kind, public_name(item), item.path or ""), []).append(item)
         return {
-            key: Held(
+            key: LoadedText(
                 "\n\n".join(item.text or item.name or "" for item in items),
                 sum(item.tokens for item in items),
                 all(item.size_known for item in items),
@@ -65,29 +68,33 @@ class Side:
 
     @cached_property
     def on_demand(self) -> Mapping[str, str]:
-        """The bodies of skills and agents, which wait to be called."""
+        """The bodies of skills and agents, by path. They load only when they are called."""
         world, catalog = self.conversation.state.world, self.conversation.state.process.catalog
-        files = (one.path for some in (catalog.skills, self.survey.skills, catalog.agents) for one in some)
+        files = (entry.path for entries in (catalog.skills, self.survey.skills, catalog.agents) for entry in entries)
         found = (definitions.read(world, path, []) for path in files if path and paths.is_absolute(path))
         return {definition.path: definition.body for definition in found if definition}
-
-    def waking(self, skill: str) -> Sequence[str]:
-        return next((one.reach for one in self.survey.skills if one.path == skill), ())
 
     @property
     def startup_tokens(self) -> int:
         return self.conversation.latest.context.tokens
 
     @property
+    def startup_at_least(self) -> bool:
+        return not all(item.size_known for item in self.conversation.latest.context)
+
+    @property
     def other_tokens(self) -> int:
         return self.startup_tokens - sum(item.tokens for item in self.conversation.latest.context.instructions)
 
     @property
-    def dearest_read(self) -> int:
+    def most_expensive_read(self) -> int:
         return self.survey.groups[0].tokens if self.survey.groups else 0
 
+    def files_that_trigger(self, skill_path: str) -> Sequence[str]:
+        return next((skill.reach for skill in self.survey.skills if skill.path == skill_path), ())
+
     def reach(self, keys: Sequence[tuple[str, str]]) -> int:
-        """For how many files at least one of these is in context."""
+        """Return the number of files for which at least one of `keys` is in context."""
         if any(when == "startup" for _, when in keys):
             return len(self.survey.files)
         files = (self.survey.lazy_files[path] for path, when in keys if when == "lazy")

@@ -1,105 +1,72 @@
-"""What each file of a repository costs to read, or those in a part of it."""
+"""What each file of a repository costs to read, or each file in a part of it."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from ctxsim import paths
-from ctxsim.analysis.map.survey import Group, LazyFile, LazySkill, Progress, Survey, survey
+from ctxsim.analysis.map.survey import LazyFile, Progress, Survey, survey
 from ctxsim.analysis.names import PathNames
+from ctxsim.engine.config.setup import Setup
 from ctxsim.engine.conversation.conversation import Conversation
-from ctxsim.engine.decisions import Reason
+from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.items import Item
 from ctxsim.errors import CtxsimError
-from ctxsim.paths import native
-from ctxsim.report.reasons import clause
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class CostMap:
-    """For each file, what a read of it adds to a conversation that has just started."""
+class MapFacts(NamedTuple):
+    """What the start holds, and what a read of each file adds to it."""
 
-    client: str
-    counter: str
-    folder: str
-    """The launch folder."""
-    root: str
+    setup: Setup
     startup: tuple[Item, ...]
-    groups: tuple[Group, ...]
-    """The dearest first. Each file is in exactly one."""
+    survey: Survey
     lazy_files: tuple[LazyFile, ...]
-    """The instruction files that reads load, and the path rules that none does, by path."""
-    _survey: Survey = field(kw_only=True)
-    _names: PathNames = field(kw_only=True)
+    """Sorted by path. A map of the whole repository also has the path rules that no read loads."""
 
     @property
-    def startup_tokens(self) -> int:
-        return sum(item.tokens for item in self.startup)
+    def file_count(self) -> int:
+        return len(self.survey.files)
 
     @property
-    def startup_by_kind(self) -> Mapping[str, Sequence[Item]]:
-        """Instruction files first."""
+    def startup_by_kind(self) -> dict[str, list[Item]]:
+        """Instruction files come first."""
         kinds: dict[str, list[Item]] = {}
         for item in sorted(self.startup, key=lambda item: item.kind != "instructions"):
             kinds.setdefault(item.kind, []).append(item)
         return kinds
 
-    @property
-    def skills(self) -> tuple[LazySkill, ...]:
-        """Those that wait for a file. Their entries in the listing are in no group's tokens."""
-        return self._survey.skills
-
-    @property
-    def file_count(self) -> int:
-        return sum(len(group.files) for group in self.groups)
-
-    def group_of(self, path: str) -> Group | None:
-        """What a read of one file loads, or None if the file is not in the map."""
-        return self._survey.group_of(self._locate(path))
-
-    def reach(self, path: str) -> tuple[str, ...]:
-        """The files whose read loads an instruction file."""
-        return self._survey.reach(self._locate(path))
-
     def percentile(self, share: int) -> int:
-        """The tokens that a read of `share` per cent of the files stays within."""
-        above = self.file_count * (100 - share) // 100
-        for group in self.groups:
+        """Return the most tokens that a read adds, among the cheapest `share` per cent of the files."""
+        groups, above = self.survey.groups, self.file_count * (100 - share) // 100
+        for group in groups:
             above -= len(group.files)
             if above < 0:
                 return group.tokens
-        return self.groups[-1].tokens if self.groups else 0
-
-    def __repr__(self) -> str:
-        return f"<CostMap of {self.file_count:,} files in {len(self.groups):,} groups>"
-
-    def _locate(self, path: str) -> str:
-        return paths.locate(native.inner(path), self.folder, self._names.home)
+        return groups[-1].tokens if groups else 0
 
 
-def cost_map(
+class NeverLoaded(Exception):
+    """No read loads the file that the map was limited to. `decision` says why, if the engine considered the file."""
+
+    def __init__(self, path: str, decision: Decision | None) -> None:
+        super().__init__(path)
+        self.path, self.decision = path, decision
+
+
+def map_files(
     conversation: Conversation, within: Sequence[str] = (), rule: str | None = None, progress: Progress | None = None
-) -> CostMap:
-    """`within` keeps the files at or below some paths, and `rule` those whose read loads that instruction file."""
+) -> MapFacts:
+    """Map the files at or below the paths in `within`, and of these only the ones whose read loads `rule`."""
     setup = conversation.state.setup
     names = PathNames.of(setup)
-    found = survey(conversation, progress, _files(conversation, within, names))
+    reads = survey(conversation, progress, _files_within(conversation, within, names))
     if rule is not None:
-        found = survey(conversation, None, _reach(conversation, found, rule, names))
-    shown = found.lazy_files.values()
-    return CostMap(
-        setup.client.version,
-        setup.launch.counter.name,
-        setup.cwd,
-        setup.root,
-        conversation.latest.context.items,
-        found.groups,
-        tuple(file for file in shown if file.groups or file.path == rule or not (within or rule)),
-        _survey=found,
-        _names=names,
-    )
+        reads = survey(conversation, None, _files_that_load(conversation, reads, rule, names))
+    is_whole = not (within or rule)
+    lazy_files = tuple(file for file in reads.lazy_files.values() if is_whole or file.groups or file.path == rule)
+    return MapFacts(setup, conversation.latest.context.items, reads, lazy_files)
 
 
-def _files(conversation: Conversation, within: Sequence[str], names: PathNames) -> Sequence[str]:
+def _files_within(conversation: Conversation, within: Sequence[str], names: PathNames) -> Sequence[str]:
     fs, root = conversation.state.fs, conversation.state.setup.root
     if not within:
         return fs.files(root)
@@ -117,19 +84,16 @@ def _files(conversation: Conversation, within: Sequence[str], names: PathNames) 
     return sorted(kept)
 
 
-def _reach(conversation: Conversation, found: Survey, rule: str, names: PathNames) -> Sequence[str]:
+def _files_that_load(conversation: Conversation, reads: Survey, rule: str, names: PathNames) -> Sequence[str]:
     fs, start = conversation.state.fs, conversation.latest
-    for path in (rule, fs.real(rule) or rule):  # A linked rule goes by its target's path.
-        if path in found.lazy_files:
-            return found.reach(path)
+    for path in (rule, fs.real(rule) or rule):  # A linked rule is known by its target's path.
+        if path in reads.lazy_files:
+            return reads.reach(path)
         if path in start.context.paths:
             raise CtxsimError(f"{names(rule)} loads at the start, so it is in context for every file.")
-        if skill := next((skill for skill in found.skills if skill.path == path), None):
+        if skill := next((skill for skill in reads.skills if skill.path == path), None):
             return skill.reach
     if not fs.stat(rule):
         raise CtxsimError(f"{names(rule)} does not exist.")
-    made = (one for one in (*found.decisions, *start.decisions) if one.path == rule and one.reason != Reason.WAITING)
-    decision = next(made, None)
-    raise CtxsimError(
-        f"No read of these files loads {names(rule)}{f': {clause(decision, names)}' if decision else ''}."
-    )
+    decisions = (decision for decision in (*reads.decisions, *start.decisions) if decision.path == rule)
+    raise NeverLoaded(rule, next((decision for decision in decisions if decision.reason != Reason.WAITING), None))

@@ -8,7 +8,7 @@ const LISTED = 12;
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const groups = data.groups.map(([tokens, loads]) => ({ tokens, loads }));
-const dearest = groups[0]?.tokens ?? 0;
+const mostTokens = groups[0]?.tokens ?? 0;
 const number = (value) => Math.round(value).toLocaleString("en");
 const counted = (count) => `${number(count)} file${count === 1 ? "" : "s"}`;
 
@@ -19,7 +19,7 @@ function element(tag, text, className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
 
-/** A node is a folder, or a leaf: the files of one folder that load the same. `tally` counts files by group. */
+/** A node is a folder, or a leaf: the files of child folder that load the same. `tally` counts files by group. */
 function buildTree() {
   const folder = (name, parent) => ({ name, parent, inner: new Map(), tally: new Map(), count: 0 });
   const root = folder(data.root, null);
@@ -43,7 +43,7 @@ function buildTree() {
 }
 
 const lineage = (node) => (node ? [...lineage(node.parent), node] : []);
-const onlyFolder = (node) => (node.inner?.size === 1 ? [...node.inner.values()].find((one) => one.inner) : null);
+const onlyFolder = (node) => (node.inner?.size === 1 ? [...node.inner.values()].find((child) => child.inner) : null);
 const sum = (node, of) => [...node.tally].reduce((total, [group, count]) => total + of(group) * count, 0);
 const mean = (node) => sum(node, (group) => group.tokens) / node.count;
 const reached = (node) => sum(node, (group) => group.loads.includes(chosen));
@@ -83,7 +83,7 @@ function* tiles(folder, area) {
       name += `/${node.name}`;
     }
     const opens = node.inner && node.tally.size > 1 && box.w > 44 && box.h > 44;
-    const shade = `c${dearest && Math.ceil((mean(node) / dearest) * SHADES)}`;
+    const shade = `c${mostTokens && Math.ceil((mean(node) / mostTokens) * SHADES)}`;
     const look = opens ? "folder" : chosen !== null && !reached(node) ? "unreached" : shade;
     const tile = element(node.inner ? "button" : "div", "", look);
     if (box.w > 28 && box.h > 14) tile.append(element("span", node.inner ? `${name}/` : name));
@@ -135,14 +135,14 @@ function show(folder) {
   byId("tip").hidden = true;
   byId("caption").textContent =
     chosen === null
-      ? "Area is the number of files. Colour is the tokens that one read adds, on average. Click a folder to enter it."
+      ? "Area is the number of files. Colour is the tokens that child read adds, on average. Click a folder to enter it."
       : `${data.lazyFiles[chosen][0]} loads for ${number(reached(folder))} of these ${counted(folder.count)}.`;
 }
 
 function drawLegend() {
   byId("legend").append("tokens a read adds:", element("i", "", "c0"), "0");
-  for (let shade = 1; dearest && shade <= SHADES; shade++) {
-    byId("legend").append(element("i", "", `c${shade}`), `≤ ${number(Math.floor((dearest * shade) / SHADES))}`);
+  for (let shade = 1; mostTokens && shade <= SHADES; shade++) {
+    byId("legend").append(element("i", "", `c${shade}`), `≤ ${number(Math.floor((mostTokens * shade) / SHADES))}`);
   }
 }
 
