@@ -51,7 +51,9 @@ def cost(
         None if cache_write is None or cache_read is None else (tokens - reused) * cache_write + reused * cache_read
     )
     at_least = any(request.budget.at_least for request in requests)
-    return Cost(len(requests), tokens, tokens * input / _MILLION, None if cached is None else cached / _MILLION, at_least)
+    return Cost(
+        len(requests), tokens, tokens * input / _MILLION, None if cached is None else cached / _MILLION, at_least
+    )
 
 
 def _requests(conversation: Conversation, turns: int | None) -> list[Context]:

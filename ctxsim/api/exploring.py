@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ctxsim import paths
 from ctxsim.analysis.diff.compare import compare
-from ctxsim.analysis.diff.sides import Side
+from ctxsim.analysis.diff.sides import DiffSide
 from ctxsim.analysis.map.survey import survey
 from ctxsim.analysis.names import PathNames
 from ctxsim.analysis.why.answer import printable
@@ -107,7 +107,7 @@ class DraftPreview:
 
     def __init__(self, project: Project) -> None:
         self._project, self._side, self._findings = project, _side(project), _findings(project)
-        self.instruction_files = [path for path, _ in self._side.held if paths.is_absolute(path)]
+        self.instruction_files = [path for path, _ in self._side.instructions if paths.is_absolute(path)]
 
     def start(self, draft: Draft) -> Markup:
         """Draw the start alone. This is quick enough to follow each key press."""
@@ -133,8 +133,8 @@ class DraftPreview:
         )
 
 
-def _side(project: Project) -> Side:
-    return Side(project._inputs.conversation, survey(project._inputs.conversation))
+def _side(project: Project) -> DiffSide:
+    return DiffSide(project._inputs.conversation, survey(project._inputs.conversation))
 
 
 def _findings(project: Project) -> dict[object, Finding]:

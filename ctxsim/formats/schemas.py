@@ -7,8 +7,8 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, TypeAdapter, with_config
 
 from ctxsim.formats.answers import Matches, Why
-from ctxsim.formats.cost_map import Map
-from ctxsim.formats.diff import Diff
+from ctxsim.formats.cost_map import MapJson
+from ctxsim.formats.diff import DiffJson
 from ctxsim.formats.findings import Findings
 from ctxsim.formats.replay import ReplayJson
 from ctxsim.formats.timeline import RunJson, TimelineJson
@@ -18,8 +18,8 @@ from ctxsim.scenarios.scenario import Scenario
 
 MODELS: dict[str, type] = {
     "check": Findings,
-    "diff": Diff,
-    "map": Map,
+    "diff": DiffJson,
+    "map": MapJson,
     "replay": ReplayJson,
     "replay-all": UsageJson,
     "replay-list": TranscriptsJson,

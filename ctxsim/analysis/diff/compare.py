@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from ctxsim import paths
 from ctxsim.analysis.diff.moves import Move, moves
-from ctxsim.analysis.diff.sides import LoadedText, FileKey, DiffSide, When
+from ctxsim.analysis.diff.sides import DiffSide, FileKey, LoadedText, When
 from ctxsim.analysis.names import PathNames
 
 
@@ -134,7 +134,13 @@ def _other_changes(before: DiffSide, after: DiffSide, earlier: Mapping[str, str]
 
 
 def _change(
-    path: str, when: When, was: LoadedText | None, now: LoadedText | None, old: set[str], new: set[str], earlier: Mapping[str, str]
+    path: str,
+    when: When,
+    was: LoadedText | None,
+    now: LoadedText | None,
+    old: set[str],
+    new: set[str],
+    earlier: Mapping[str, str],
 ) -> Iterator[FileChange]:
     """Yield the change, if there is one. `old` and `new` are the files whose read loads `path`."""
     # A source file that is created or deleted changes no instruction file, unless it is a rule's first or last.

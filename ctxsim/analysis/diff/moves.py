@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import cast
 
 from ctxsim.analysis import paragraphs
-from ctxsim.analysis.diff.sides import FileKey, DiffSide
+from ctxsim.analysis.diff.sides import DiffSide, FileKey
 from ctxsim.engine.instructions import sources
 
 _Holder = tuple[str, str]

@@ -50,7 +50,9 @@ def changes(comparison: Comparison, names: PathNames) -> Markup:
 
 
 def _folder(folder: ComparisonReport) -> Markup:
-    return joined(heading(folder.title) if folder.title else "", line(NO_CHANGE) if folder.is_empty else _tables(folder))
+    return joined(
+        heading(folder.title) if folder.title else "", line(NO_CHANGE) if folder.is_empty else _tables(folder)
+    )
 
 
 def _tables(folder: ComparisonReport) -> Markup:

@@ -6,12 +6,11 @@ from ctxsim.analysis.diff.compare import Comparison
 from ctxsim.analysis.names import PathNames
 from ctxsim.engine.context import Context
 from ctxsim.report.checks.finding import Finding
-from ctxsim.report.html import charts, findings, markup
+from ctxsim.report.html import charts, diff, findings, markup
 from ctxsim.report.html.markup import Markup, heading, joined, line, notes, page, picture, tag
 from ctxsim.report.html.view import COLOURS, stacked
 from ctxsim.report.labels import Heading, Series
 from ctxsim.report.wording import Size, counted, listed
-from ctxsim.widgets.views import diff
 
 _SIDES = ("before", "after")
 

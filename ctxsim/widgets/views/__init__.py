@@ -5,17 +5,13 @@ from typing import Any
 
 from ctxsim.api.context import Context
 from ctxsim.api.drawing import Drawn
-from ctxsim.api.results import CostMap, Diff
 from ctxsim.api.session import Session
 from ctxsim.report.html import context, timeline
 from ctxsim.report.html.view import View
-from ctxsim.widgets.views import cost_map, diff
 
 _VIEWS: Mapping[type[Drawn], Callable[[Any], View]] = {
     Context: lambda value: context.view(value, value._steps(), value._conversation.state.setup),
     Session: lambda value: timeline.view(value._conversation),
-    CostMap: cost_map.view,
-    Diff: diff.view,
 }
 
 

@@ -57,4 +57,4 @@ def test_a_comment_fits_githubs_limit_and_keeps_its_verdict(cli, repo):
     lay_out(repo, {f".claude/rules/{n}{'r' * 200}.md": f"Rule {n}.\n" for n in range(45)})
     out = cli("diff", "-C", repo, "--format", "markdown", "--max-growth", "0").out
     assert len(out) < 65_536
-    assert [said for said in ("over the limit of 0", "and 5 more", "too long for a comment") if said not in out] == []
+    assert [text for text in ("over the limit of 0", "and 5 more", "too long for a comment") if text not in out] == []

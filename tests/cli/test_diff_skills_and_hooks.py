@@ -1,4 +1,4 @@
-"""Changes to what is in context and is no instruction file."""
+"""Changes to what is in context and is not an instruction file."""
 
 import json
 
@@ -29,29 +29,29 @@ def diff(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("files", "change", "said"),
+    ("files", "change", "expected"),
     [
         (
             {SKILL: FILES[SKILL].replace("Ship", "Ship a release")},
             ("skill_listing", "deploy", "changed"),
-            "listing of the skill deploy",
+            "listed skill deploy",
         ),
         ({STYLE: "Few words, and no lists.\n"}, ("output_style", "terse", "changed"), "output style terse"),
         (
             {".claude/agents/a.md": "---\nname: a\ndescription: A.\n---\n"},
             ("agent_listing", "a", "added"),
-            "listing of the agent a",
+            "listed agent a",
         ),
-        (with_hook("echo Freeze on Friday."), ("hook", "SessionStart", "added"), "hook for SessionStart"),
+        (with_hook("echo Freeze on Friday."), ("hook", "SessionStart", "added"), "SessionStart hook"),
     ],
 )
-def test_it_shows_apart_from_instruction_files_and_counts_as_growth(diff, files, change, said):
+def test_it_shows_apart_from_instruction_files_and_counts_as_growth(diff, files, change, expected):
     document = diff(files, "--json").json
     [other] = document["other_changes"]
     assert (document["changes"], (other["kind"], other["name"], other["change"])) == ([], change)
     assert document["growth"] == other["tokens_after"] - other["tokens_before"] > 0
     for form in ("terminal", "markdown"):
-        assert said in diff({}, "--format", form).out.replace("`", "")
+        assert expected in diff({}, "--format", form).out.replace("`", "")
 
 
 def test_a_skills_body_is_not_in_context_until_it_is_invoked(diff):
@@ -63,24 +63,26 @@ def test_a_description_of_the_same_size_still_shows(diff):
     assert other["change"] == "changed"
 
 
-def test_a_hook_of_unknown_size_is_said_to_be_uncounted_and_its_command_is_not_shown(diff):
+def test_a_hook_of_unknown_size_is_not_counted_and_its_command_is_not_shown(diff):
     out = diff(with_hook("./status --key secret"), "--format", "markdown").out
-    assert "| hook for `SessionStart` | added, at the start |  | ? | ? |" in out
+    assert "| `SessionStart` hook | added, at the start |  | unknown | unknown |" in out
     assert "unknown size is not counted" in out
     assert "secret" not in out + diff({}, "--json").out
 
 
-def test_a_skill_that_is_put_to_sleep(diff, tmp_path):
+def test_a_skill_that_now_waits_for_a_trigger(diff, tmp_path):
     others = diff({SKILL: FILES[SKILL].replace("Ship.", "Ship.\npaths: db/**")}, "--json").json["other_changes"]
-    assert [(one["when"], one["change"], one["gained"]) for one in others] == [
+    assert [(other["when"], other["change"], other["gained"]) for other in others] == [
         ("startup", "removed", []),
         ("lazy", "added", [f"{tmp_path}/db/a.sql"]),
     ]
 
 
-@pytest.mark.parametrize(("home", "fate"), [(SKILL, "now waits to be called"), (STYLE, "now 5")])
+@pytest.mark.parametrize(("home", "fate"), [(SKILL, "now loads only when it is called"), (STYLE, "now 5")])
 def test_a_paragraph_that_moves_there_is_not_lost(diff, home, fate):
     out = diff({"CLAUDE.md": "Cents.\n", home: f"{FILES[home]}\n{STEPS}\n"}).out
     assert [
-        said for said in (f"to {home}", f"reached 5 files, {fate}", "No paragraph is lost.") if said not in out
+        expected
+        for expected in (f"to {home}", f"reached 5 files, {fate}", "No paragraph is lost.")
+        if expected not in out
     ] == []

@@ -8,7 +8,7 @@ from ctxsim import Project
 from ctxsim.fs.interface import Link
 from tests.support.trees import commit, fingerprint, lay_out
 
-SCHEMA = json.loads((Path(__file__).parents[3] / "docs/schemas/map.json").read_text())
+SCHEMA = json.loads((Path(__file__).parents[2] / "docs/schemas/map.json").read_text())
 API, IDLE, NESTED = ".claude/rules/api.md", ".claude/rules/idle.md", "web/CLAUDE.md"
 FILES = {
     ".gitignore": "build/\n",
@@ -49,7 +49,7 @@ def groups(cli):
     return groups
 
 
-def test_files_that_load_the_same_share_a_group_and_the_dearest_comes_first(groups, repo):
+def test_files_that_load_the_same_share_a_group_and_the_most_expensive_comes_first(groups, repo):
     before = fingerprint(repo)
     assert groups(repo) == GROUPS
     assert fingerprint(repo) == before
@@ -116,7 +116,7 @@ def test_project_only_leaves_out_the_users_rules(cli, repo, home):
 
 
 @pytest.mark.parametrize(
-    ("words", "said"),
+    ("words", "expected"),
     [
         (["nowhere"], "nowhere does not exist"),
         (["build"], "holds no file of the repository that git does not ignore"),
@@ -126,18 +126,18 @@ def test_project_only_leaves_out_the_users_rules(cli, repo, home):
         (["--html", "/nonexistent/map.html"], "cannot be written"),
     ],
 )
-def test_wrong_use(cli, repo, words, said):
+def test_wrong_use(cli, repo, words, expected):
     result = cli("map", "-C", repo, *words)
     assert (result.status, result.out) == (2, "")
-    assert said in result.err
+    assert expected in result.err
 
 
 def test_the_terminal_view_is_short_unless_all_is_asked_for(cli, tmp_path):
     lay_out(tmp_path, {f"p{n}/{name}": "Text.\n" for n in range(22) for name in ("CLAUDE.md", "a.py", "b.py")})
     short, whole = (cli("map", "-C", tmp_path, *flags).out for flags in ([], ["--all"]))
-    assert "and 12 more groups" in short
-    assert "and 2 more instruction files" in short
-    assert (short.count("/*.py"), whole.count("/*.py")) == (10, 22)
+    assert "and 17 more groups" in short
+    assert "and 17 more instruction files" in short
+    assert (short.count("/*.py"), whole.count("/*.py")) == (5, 22)
     assert "    p21/b.py\n" in cli("map", "-C", tmp_path, "--files").out
 
 
@@ -180,5 +180,5 @@ def test_listings_and_hook_output_are_not_taken_for_instruction_files(cli, group
     assert sum(document["startup_tokens_by_kind"].values()) == document["startup_tokens"]
     assert [(skill["path"], skill["reach"]) for skill in document["skills"]] == [(f"{repo}/{[*extras][2]}", 1)]
     assert groups(repo, "--rule", ".claude/skills/css/SKILL.md") == [GROUPS[2]]
-    assert f"{document['startup_tokens']}+?" in out
-    assert "without hook output or the entries of the skills that it wakes" in " ".join(out.split())
+    assert f"at least {document['startup_tokens']}" in out
+    assert "without hook output or the entries of the skills that it triggers" in " ".join(out.split())

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.trees import commit, fingerprint, git, lay_out
 
-SCHEMA = json.loads((Path(__file__).parents[3] / "docs/schemas/diff.json").read_text())
+SCHEMA = json.loads((Path(__file__).parents[2] / "docs/schemas/diff.json").read_text())
 RULE = ".claude/rules/api.md"
 FILES = {
     ".gitignore": "CLAUDE.local.md\n",
@@ -158,7 +158,7 @@ def test_a_rule_that_widens_grows_and_text_that_becomes_lazy_does_not(diff, repo
 
 
 @pytest.mark.parametrize(
-    ("words", "said"),
+    ("words", "expected"),
     [
         (["nope"], "has no revision 'nope'"),
         (["nope...HEAD"], "has no revision 'nope'"),
@@ -169,10 +169,10 @@ def test_a_rule_that_widens_grows_and_text_that_becomes_lazy_does_not(diff, repo
         (["--max-growth=-1"], "0 or more"),
     ],
 )
-def test_wrong_use(cli, repo, words, said):
+def test_wrong_use(cli, repo, words, expected):
     result = cli("diff", "-C", repo, *words)
     assert (result.status, result.out) == (2, "")
-    assert said in result.err
+    assert expected in result.err
 
 
 def test_a_launch_folder_that_is_not_there(cli, repo):
