@@ -1,4 +1,4 @@
-"""The rows and sentences of a map. A map can have thousands of groups, so only the rows that are asked for are built."""
+"""The rows and sentences of a map. It can have thousands of groups, so a row is built only when it is asked for."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

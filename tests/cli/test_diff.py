@@ -164,7 +164,7 @@ def test_a_rule_that_widens_grows_and_text_that_becomes_lazy_does_not(diff, repo
         (["nope...HEAD"], "has no revision 'nope'"),
         (["HEAD", "HEAD", "HEAD"], "At most two"),
         (["HEAD", "HEAD", "--clients", "2.1.240", "2.1.358"], "one revision at most"),
-        (["--clients", "old", "new"], "not a client version"),
+        (["--clients", "old", "new"], "not a version of Claude Code"),
         (["--json", "--format", "markdown"], "cannot both"),
         (["--max-growth=-1"], "0 or more"),
     ],

@@ -71,7 +71,7 @@ def test_the_what_if_editor(lab, outputs):
     editor = outputs["what_if"]
     expect(editor).to_contain_text("Nothing changes in context.")
     editor.get_by_label("paths").fill("web/**")
-    expect(editor).to_contain_text("loses 2 files: api/orders.ts and 1 more")
+    expect(editor).to_contain_text("loses 2 files: api/*.ts")
     editor.get_by_label("Start budget").fill("5")
     expect(editor).to_contain_text("over the budget of 5.")
     editor.get_by_label("Text").press("Control+End")

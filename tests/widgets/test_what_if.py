@@ -31,7 +31,7 @@ def test_the_paths_box_and_the_text_follow_each_other(shop):
     control(editor, "paths").value = "web/**\n\n"
     assert control(editor, "paths").value == "web/**\n\n"
     assert control(editor, "Text").value.startswith('---\npaths:\n  - "web/**"\n---\nValidate')
-    assert "loses 2 files: api/orders.ts and 1 more" in screen(editor).text
+    assert "loses 2 files: api/*.ts" in screen(editor).text
     control(editor, "Text").value = "---\npaths: gone/**\n---\nValidate.\n"
     assert control(editor, "paths").value == "gone/**"
     assert "pattern-matches-nothing" in screen(editor).text
