@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 from ctxsim.errors import CtxsimError
 
@@ -19,17 +19,9 @@ class Drawn(ABC):
     def records(self) -> list[Record]:
         """Return plain rows with the same keys, as `pandas.DataFrame` takes them."""
 
+    @abstractmethod
     def _view(self) -> "View":
         """Import a module of `report.html`, and return its view of this value."""
-        from ctxsim.widgets.views import view_of
-
-        return view_of(self)
-
-    @classmethod
-    def _from(cls, plain: object, **more: object) -> Self:
-        drawn = object.__new__(cls)
-        vars(drawn).update(vars(plain), **more)
-        return drawn
 
     def _repr_html_(self) -> str:
         return str(self._view().html)

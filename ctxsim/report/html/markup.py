@@ -125,10 +125,6 @@ def table(
     return joined(whole, _more(len(rows) - limit, "row"))
 
 
-def signed(number: int) -> str:
-    return f"{number:+,}".replace("-", "−") if number else "0"
-
-
 def _text_column_width(rows: Sequence[Sequence[str | int]], right: Sequence[bool]) -> int:
     """Return the width in pixels for each column of long texts. Numbers and short words get their space first."""
     lengths = [max(len(_TAG.sub("", str(cell))) for cell in column) for column in zip(*rows, strict=True)]
