@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from ctxsim.cli.output import safe
 from ctxsim.report.diff import NO_CHANGE, ComparisonReport, DiffReport
 from ctxsim.report.diff_rows import COLUMNS
-from ctxsim.report.shortening import first_rows
 
 MARKER = "<!-- ctxsim diff -->"
 """The first line, by which a workflow can find its earlier comment."""
@@ -57,11 +56,9 @@ def _folder(folder: ComparisonReport) -> Iterator[str]:
     yield from _table(("paragraphs", "tokens:", "reach"), moves, folder.moves.more)
     if moves:
         yield from ("", folder.loss)
-    lost = [f"{row.source} {text}" for row in folder.moves.rows if row.is_lost for text in row.paragraphs]
-    if lost:
-        shown = first_rows(lost, ROWS, "paragraph", str)
+    if folder.lost.rows:
         yield from ("", "<details><summary>Which ones</summary>", "")
-        yield from (f"- {text}" for text in (*shown.rows, shown.more) if text)
+        yield from (f"- {text}" for text in (*folder.lost.rows, folder.lost.more) if text)
         yield from ("", "</details>")
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ctxsim.analysis.diff.compare import Comparison, DiffFacts, DiffVersion, FileChange
 from ctxsim.analysis.names import PathNames
-from ctxsim.report.diff_rows import ChangeRow, MoveRow, Quote, TotalRow, change_row, move_row, totals
+from ctxsim.report.diff_rows import ChangeRow, MoveRow, Quote, TotalRow, change_row, excerpt, move_row, totals
 from ctxsim.report.shortening import FirstRows, first_rows
 from ctxsim.report.wording import counted
 
@@ -25,6 +25,8 @@ class ComparisonReport(NamedTuple):
     changes: FirstRows[ChangeRow]
     """Those at the start come first. If not all fit, the largest are kept."""
     moves: FirstRows[MoveRow]
+    lost: FirstRows[str]
+    """The paragraphs that no longer reach any file, each with the file that it left."""
     loss: str
     """A sentence that says whether any paragraph is lost."""
 
@@ -66,13 +68,15 @@ def diff_report(
 def comparison_report(
     comparison: Comparison, names: PathNames, most: int | None, quote: Quote = str, title: str = ""
 ) -> ComparisonReport:
+    lost = [(move.source, paragraph) for move in comparison.moves if move.is_lost for paragraph in move.paragraphs]
     return ComparisonReport(
         title,
         comparison.is_empty,
         list(totals(comparison)),
         first_rows(_ordered_changes(comparison, most), most, "change", lambda change: change_row(change, names, quote)),
         first_rows(comparison.moves, most, "move", lambda move: move_row(move, names, quote)),
-        _loss(comparison),
+        first_rows(lost, most, "paragraph", lambda pair: f"{quote(names(pair[0]))} {excerpt(pair[1], quote)}"),
+        _loss(len(lost)),
     )
 
 
@@ -83,7 +87,7 @@ def summary(
     changed = [comparison for comparison in comparisons if not comparison.is_empty]
     if not changed:
         return f"{NO_CHANGE} This covers the start, and the first read of each file."
-    worst = max(comparisons, key=lambda comparison: (comparison.growth, not comparison.is_empty))
+    worst = max(changed, key=lambda comparison: comparison.growth)
     sentence = _growth(worst, names, quote)
     if max_growth is not None:
         sentence += f", {'over' if worst.growth > max_growth else 'within'} the limit of {max_growth:,}"
@@ -154,8 +158,7 @@ def _tokens_affected(change: FileChange) -> int:
     return max(change.tokens_before, change.tokens_after)
 
 
-def _loss(comparison: Comparison) -> str:
-    lost = sum(len(move.paragraphs) for move in comparison.moves if move.is_lost)
+def _loss(lost: int) -> str:
     if lost:
         return f"{counted(lost, 'paragraph')} no longer {'reaches' if lost == 1 else 'reach'} any file."
     return "No paragraph is lost."

@@ -49,7 +49,6 @@ class MoveRow(NamedTuple):
     size: Size
     reach: str
     is_lost: bool
-    source: str
     paragraphs: list[str]
     """The start of each, with its line."""
 
@@ -80,9 +79,9 @@ def change_row(change: FileChange, names: PathNames, quote: Quote) -> ChangeRow:
 def move_row(move: Move, names: PathNames, quote: Quote) -> MoveRow:
     source = quote(names(move.source))
     targets = [quote(names(path)) for path in move.targets if path != move.source]
-    paragraphs = [_excerpt(paragraph, quote) for paragraph in move.paragraphs]
+    paragraphs = [excerpt(paragraph, quote) for paragraph in move.paragraphs]
     label = _move_label(move, source, targets)
-    return MoveRow(label, Size(move.tokens), _move_reach(move), move.is_lost, source, paragraphs)
+    return MoveRow(label, Size(move.tokens), _move_reach(move), move.is_lost, paragraphs)
 
 
 def _change_label(change: FileChange, names: PathNames, quote: Quote) -> str:
@@ -131,6 +130,6 @@ def _move_reach(move: Move) -> str:
     return f"{before}, now {move.reach_after:,}" if move.reach_after else f"{before}, now reaches none"
 
 
-def _excerpt(paragraph: MovedParagraph, quote: Quote) -> str:
+def excerpt(paragraph: MovedParagraph, quote: Quote) -> str:
     text = quote(clipped(paragraph.text))
     return text if paragraph.line is None else f"line {paragraph.line}: {text}"

@@ -145,6 +145,25 @@ def test_a_rule_that_reaches_nothing_stands_apart(cli, repo):
     assert IDLE in cli("map", "-C", repo).out.partition("Rules that no read loads")[2]
 
 
+def test_the_summary_comes_first(cli, repo):
+    document = cli("map", "-C", repo, "--json").json
+    start, most = document["startup_tokens"], document["groups"][0]["tokens"]
+    first_line = cli("map", "-C", repo).out.splitlines()[0]
+    assert first_line == f"A conversation starts with {start} tokens. One read adds up to {most} more."
+
+
+def test_many_rules_that_reach_nothing_take_one_line(cli, tmp_path):
+    lay_out(tmp_path, {f".claude/rules/{n}.md": FILES[IDLE] for n in range(9)})
+    short, whole = (cli("map", "-C", tmp_path, *flags).out for flags in ([], ["--all"]))
+    assert " ".join(short.split()).endswith(".claude/rules/2.md and 6 more")
+    assert whole.count("mobile/**") == 9
+
+
+def test_a_rule_that_is_turned_off_gets_its_reason(cli, repo):
+    lay_out(repo, {".claude/settings.json": json.dumps({"claudeMdExcludes": ["**/web/CLAUDE.md"]})})
+    assert f"loads {NESTED}: claudeMdExcludes has" in cli("map", "-C", repo, "--rule", NESTED).err
+
+
 def test_a_name_cannot_drive_the_terminal(cli, repo):
     lay_out(repo, {"api/\x1b[2J.ts": ""})
     assert "api/\\x1b[2J.ts" in cli("map", "-C", repo, "--files").out

@@ -92,14 +92,14 @@ def test_a_long_timeline_stays_small_and_keeps_its_peak(shop):
 
 def test_a_map_gives_the_most_expensive_reads_and_the_idle_rules(shop):
     costs = shop.with_files({".claude/rules/go.md": "---\npaths: '*.go'\n---\nFormat it.\n"}).map()
-    page, dearest = Page(costs), costs.groups[0]
+    page, first = Page(costs), costs.groups[0]
     assert page.rows[1] == [
-        "in api/ such as orders.ts",
-        "api/CLAUDE.md, .claude/rules/api.md",
+        "api/*.ts",
+        "api/CLAUDE.md and .claude/rules/api.md",
         "2",
-        str(dearest.tokens),
+        str(first.tokens),
     ]
-    assert page.rows[-1] == [".claude/rules/go.md", "*.go"]
+    assert page.rows[-1] == [".claude/rules/go.md", "*.go", "0", str(costs.lazy_files[1].tokens)]
     assert len(costs.records()) == costs.file_count
     assert costs.records()[0]["loads"] == [f"{ROOT}/api/CLAUDE.md", f"{ROOT}/.claude/rules/api.md"]
 
@@ -107,8 +107,8 @@ def test_a_map_gives_the_most_expensive_reads_and_the_idle_rules(shop):
 def test_a_diff_gives_changes_and_lost_paragraphs(shop):
     diff = shop.diff(shop.with_files({"web/CLAUDE.md": None}))
     page, lost = Page(diff), diff.changes[0].tokens_before
-    assert page.rows[1][1:] == ["on a read", str(lost), "", f"−{lost}"]
-    assert page.row("1 removed from web/CLAUDE.md, or rewritten")[-1] == "2 → 0"
+    assert page.rows[1][1:] == ["on a read", str(lost), "", f"-{lost}"]
+    assert page.row("1 paragraph removed from web/CLAUDE.md, or rewritten")[-1] == "reached 2 files, now reaches none"
     assert diff.records()[0]["lost"] == [f"{ROOT}/web/Cart.tsx", f"{ROOT}/web/theme.ts"]
     assert "Nothing changes in context." in Page(shop.diff(shop)).text
 
@@ -119,7 +119,7 @@ def test_a_diff_shows_a_skill_that_takes_over_a_paragraph():
     skill = f"---\ndescription: How to release\n---\n{paragraph}"
     diff = before.diff(before.with_files({"CLAUDE.md": "Be brief.\n", ".claude/skills/release/SKILL.md": skill}))
     assert "listed skill release" in Page(diff).text
-    assert "1 → when called" in Page(diff).text
+    assert "reached 1 file, now loads only when it is called" in Page(diff).text
     assert [record["kind"] for record in diff.records()] == ["instructions", "skill_listing"]
 
 

@@ -58,7 +58,7 @@ def test_a_file_is_created_and_deleted_from_the_controls(shop):
     control(editor, "New file").click()
     control(editor, "Text").value = FILES["web/CLAUDE.md"]
     control(editor, "paths").value = "*.tsx"
-    assert screen(editor).row("1 from web/CLAUDE.md to .claude/rules/web.md")[-1] == "2 → 1"
+    assert screen(editor).row("1 paragraph from web/CLAUDE.md to .claude/rules/web.md")[-1] == "reached 2 files, now 1"
 
 
 def test_a_half_typed_configuration_is_reported_and_kept(shop):
