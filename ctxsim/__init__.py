@@ -1,15 +1,27 @@
-"""Simulate what Claude Code loads into context, from recordings of the real client."""
+"""Simulate what Claude Code loads into context, from recordings of the real program.
+
+Start with `Project`. The names in `__all__`, and what they return, are public and keep working in later releases.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ctxsim.analysis.prices import Cost
     from ctxsim.api.context import Context
+    from ctxsim.api.explaining import Match, Why
+    from ctxsim.api.findings import Findings, Fixes
     from ctxsim.api.project import Project
+    from ctxsim.api.replaying import Replay
+    from ctxsim.api.results import CostMap, Diff
+    from ctxsim.api.scenarios import ScenarioResult, run_scenario
     from ctxsim.api.session import Session
-    from ctxsim.api.workload import Workload
+    from ctxsim.api.verifying import Verification
+    from ctxsim.api.workload import Footprint, Footprints, Workload
+    from ctxsim.engine.budget import Budget
     from ctxsim.engine.config.assumptions import Injector
     from ctxsim.engine.context import Step
+    from ctxsim.engine.decisions import Decision, Reason
     from ctxsim.engine.events import (
         Bash,
         Change,
@@ -31,45 +43,86 @@ if TYPE_CHECKING:
     )
     from ctxsim.engine.items import Item
     from ctxsim.errors import CtxsimError
+    from ctxsim.report.checks.finding import Finding
+    from ctxsim.report.expectations import Expectation
+    from ctxsim.transcripts.store import Transcript
 
 __all__ = [
     "Bash",
+    "Budget",
     "Change",
     "Clear",
     "Compact",
     "Context",
+    "Cost",
+    "CostMap",
     "CtxsimError",
+    "Decision",
+    "Diff",
     "Edit",
     "Event",
+    "Expectation",
+    "Finding",
+    "Findings",
+    "Fixes",
+    "Footprint",
+    "Footprints",
     "Glob",
     "Grep",
     "Injector",
     "Item",
+    "Match",
     "Mention",
     "Project",
     "Prompt",
     "Read",
+    "Reason",
+    "Replay",
     "Resume",
+    "ScenarioResult",
     "Session",
     "Skill",
     "Step",
     "Subagent",
     "Teammate",
     "Touch",
+    "Transcript",
+    "Verification",
+    "Why",
     "Workload",
     "Write",
+    "run_scenario",
 ]
 
 # Exports are imported on first use, since pytest imports this package in every suite on the machine.
 _MODULES = {
     "Context": "api.context",
-    "CtxsimError": "errors",
-    "Injector": "engine.config.assumptions",
-    "Item": "engine.items",
+    "Match": "api.explaining",
+    "Why": "api.explaining",
+    "Findings": "api.findings",
+    "Fixes": "api.findings",
     "Project": "api.project",
+    "Replay": "api.replaying",
+    "CostMap": "api.results",
+    "Diff": "api.results",
+    "ScenarioResult": "api.scenarios",
+    "run_scenario": "api.scenarios",
     "Session": "api.session",
-    "Step": "engine.context",
+    "Verification": "api.verifying",
+    "Footprint": "api.workload",
+    "Footprints": "api.workload",
     "Workload": "api.workload",
+    "Cost": "analysis.prices",
+    "Budget": "engine.budget",
+    "Injector": "engine.config.assumptions",
+    "Step": "engine.context",
+    "Decision": "engine.decisions",
+    "Reason": "engine.decisions",
+    "Item": "engine.items",
+    "CtxsimError": "errors",
+    "Finding": "report.checks.finding",
+    "Transcript": "transcripts.store",
+    "Expectation": "report.expectations",
 }
 """Where each export is defined, if it is not an event."""
 

@@ -18,8 +18,11 @@ from ctxsim.paths import native
 if TYPE_CHECKING:
     from ctxsim.analysis.map.survey import Progress
     from ctxsim.api.findings import Findings, Fixes
+    from ctxsim.api.replaying import Replay
     from ctxsim.api.results import CostMap, Diff
+    from ctxsim.api.verifying import Verification
     from ctxsim.engine.events import Event
+    from ctxsim.transcripts.store import Transcript
     from ctxsim.widgets.panels.explorer import Explorer
     from ctxsim.widgets.panels.timeline import Timeline
     from ctxsim.widgets.panels.what_if import WhatIf
@@ -126,6 +129,38 @@ class Project:
         from ctxsim.api.findings import fixes
 
         return fixes(self._inputs, since)
+
+    def transcripts(self) -> "list[Transcript]":
+        """Return the transcripts that Claude Code keeps of this repository's conversations, newest first."""
+        from ctxsim.api.replaying import transcripts
+
+        return transcripts(self._inputs)
+
+    def replay(self, transcript: "Transcript | StrPath | None" = None) -> "Replay":
+        """Play a real conversation again on these files.
+
+        `transcript` is one of `transcripts()`, a file, or the start of a session id. The default is the newest.
+        """
+        from ctxsim.api.replaying import replay
+
+        return replay(self._inputs, transcript)
+
+    def verify(
+        self,
+        *events: "Event | str",
+        claude: str = "claude",
+        timeout: float | None = None,
+        progress: "Progress | None" = None,
+    ) -> "Verification":
+        """Play `events` on an installed Claude Code and on the simulation, and compare the two. No tokens are spent.
+
+        Without events, reads are chosen that cover the nested files and the rules. `claude` is the program to run,
+        and `timeout` the seconds that each turn may take. `progress` is called with the steps done and their total.
+        """
+        from ctxsim.api.verifying import DEFAULT_TIMEOUT, verify
+
+        seconds = DEFAULT_TIMEOUT if timeout is None else timeout
+        return verify(self._inputs, events, claude=claude, timeout=seconds, progress=progress)
 
     def explorer(self, file: StrPath | None = None) -> "Explorer":
         """Return a widget that shows what a read of `file`, or of any other, loads in any version and folder."""

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from ctxsim.cli.commands import COMMANDS
+from ctxsim.cli.parsing import COMMANDS
 
 
 @pytest.mark.parametrize(

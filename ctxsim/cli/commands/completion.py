@@ -12,8 +12,7 @@ from collections.abc import Iterator, Mapping
 
 from ctxsim.api.options import FLAGS, OPTIONS
 from ctxsim.api.values import event_words
-from ctxsim.cli.commands import COMMANDS
-from ctxsim.cli.parsing import parser_of
+from ctxsim.cli.parsing import COMMANDS, parser_of
 
 _TAKE_EVENTS = ("run", "why", "verify")
 _EVENTS = [f"{name}:" if declared.placeholder else name for name, declared in event_words.WORDS.items()]

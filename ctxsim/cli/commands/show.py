@@ -13,7 +13,7 @@ import argparse
 from ctxsim.api import showing
 from ctxsim.api.values import events
 from ctxsim.cli import common, timeline
-from ctxsim.cli.commands import COMMANDS
+from ctxsim.cli.parsing import COMMANDS
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
