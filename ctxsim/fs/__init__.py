@@ -1,1 +1,8 @@
-"""Read-only file systems: the disk, a dict, a git revision, and an overlay on any of them."""
+"""Read-only file systems. The engine reads every file through one, and never touches the disk itself.
+
+`links.LinkedTree` follows links on top of three basic methods: `entry`, `data` and `children`. `interface.FileSystem`
+adds what git ignores, and changes held in memory. The files come from `Disk`, `Memory` or a git `Revision`. `Confined`
+and `Committable` hide a part of another file system. None of them ever changes an answer, so results can be cached.
+
+In a repository, `checkout` asks git what is ignored. Anywhere else, `ignore_files` reads the `.gitignore` files.
+"""

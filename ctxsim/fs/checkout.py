@@ -1,7 +1,8 @@
 """What git itself says of a working tree: which files it ignores, and which it does not."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import IO
 
@@ -12,34 +13,69 @@ from ctxsim.git import command as git
 
 
 class Checkout:
+    """Its answers are None where git is not installed, or does not accept `root` as a repository.
+
+    It starts a git process only when an answer needs one.
+    """
+
     def __init__(self, root: str, fresh_disk: Callable[[], FileSystem]) -> None:
         self._root, self._fresh_disk = root, fresh_disk
         self._ignored: dict[str, bool] = {}
+        self._listed: set[str] = set()
+        """The files that `files` has listed, and their folders. None of them is ignored."""
+        self._is_usable = True
 
-    def ignores(self, path: str) -> bool:
-        if path not in self._ignored:
+    def ignores(self, path: str) -> bool | None:
+        if path in self._listed:
+            return False
+        if path not in self._ignored and self._is_usable:
             relative = paths.relative(path, self._root)
             request = os.fsencode(f"./{relative}\0")  # the dot keeps a leading colon from being magic
-            named = self._patterns.ask(request, _names_it, self._obstacle)
-            self._ignored[path] = named and relative not in self._tracked
-        return self._ignored[path]
+            with self._unless_unusable():
+                is_matched = self._patterns.ask(request, _read_match, self._obstacle)
+                self._ignored[path] = is_matched and relative not in self._tracked
+        return self._ignored.get(path)
 
-    def files(self) -> list[str]:
-        """Tracked and untracked. A submodule, or any repository inside this one, is left out."""
-        present: dict[str, None] = {}
-        deleted = set()
-        options = ("--cached", "--deleted", "--others", "--exclude-standard", "--stage", "-t", "-z")
-        for row in git.fields(self._root, "ls-files", *options, stuck=self._obstacle):
-            tag, rest = row[0], row[2:]
-            name = rest if tag == "?" else rest.partition("\t")[2]
-            if tag in "RS" or name.endswith("/") or (tag != "?" and rest.startswith("160000")):
-                deleted.add(name)
-            present[name] = None
-        prefix = paths.child(self._root, "")
-        return [prefix + name for name in present if name not in deleted]
+    def files(self) -> list[str] | None:
+        """Return the tracked and untracked files, sorted. Submodules and other inner repositories are left out."""
+        if self._is_usable:
+            with self._unless_unusable():
+                prefix = paths.child(self._root, "")
+                files = sorted([prefix + name for name in self._list_names()])
+                self._listed = _with_folders(files)
+                return files
+        return None
+
+    def _list_names(self) -> list[str]:
+        # Each command looks at the whole tree, so they run side by side.
+        tracked, untracked = git.fields_of_each(
+            self._root,
+            ("ls-files", "--cached", "--deleted", "--stage", "-t", "-z"),
+            ("ls-files", "--others", "--exclude-standard", "-z"),
+            stuck=self._obstacle,
+        )
+        names = dict.fromkeys([row.partition("\t")[2] for row in tracked])
+        for row in tracked:
+            # The tags are for a deleted file and for one outside a sparse checkout. The mode is a submodule's.
+            if row[0] in "RS" or row.startswith("160000", 2):
+                names.pop(row.partition("\t")[2], None)
+        return [*names, *(name for name in untracked if not name.endswith("/"))]
+
+    @contextmanager
+    def _unless_unusable(self) -> Iterator[None]:
+        """Let an error of git through only if git works in this folder at all."""
+        try:
+            yield
+        except git.GitError:
+            try:
+                git.run(self._root, "rev-parse", "--git-dir")
+            except git.GitError:
+                self._is_usable = False
+            if self._is_usable:
+                raise
 
     def _obstacle(self) -> str | None:
-        """git waits for ever on a FIFO, and some versions backtrack on wildcards. This runs on another thread."""
+        """Return why git hangs: it waits on a FIFO, or backtracks on wildcards. This runs on another thread."""
         disk = self._fresh_disk()
         for folder in sorted({"", *(name.rpartition("/")[0] for name in self._tracked)}):
             path = paths.join(self._root, f"./{folder}/.gitignore")
@@ -61,16 +97,20 @@ class Checkout:
     @cached_property
     def _tracked(self) -> set[str]:
         """The tracked files and their folders, which no pattern can ignore."""
-        tracked = set()
-        for name in git.fields(self._root, "ls-files", "-z"):
-            while name and name not in tracked:
-                tracked.add(name)
-                name = name.rpartition("/")[0]
-        return tracked
+        return _with_folders(git.fields(self._root, "ls-files", "-z"))
 
 
-def _names_it(replies: IO[bytes]) -> bool | None:
-    """A reply has four fields: source, line, pattern and path."""
+def _with_folders(files: list[str]) -> set[str]:
+    folders: set[str] = set()
+    for folder in {path.rpartition("/")[0] for path in files}:
+        while folder and folder not in folders:
+            folders.add(folder)
+            folder = folder.rpartition("/")[0]
+    return folders.union(files)
+
+
+def _read_match(replies: IO[bytes]) -> bool | None:
+    """Return whether a pattern ignores the path. A reply has four fields: source, line, pattern and path."""
     reply = b""
     while reply.count(b"\0") < 4:
         if not (more := os.read(replies.fileno(), 1 << 16)):

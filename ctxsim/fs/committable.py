@@ -1,4 +1,4 @@
-"""A working tree as a commit of all its files would hold it, to set beside a revision."""
+"""A working tree as a commit of all its files would hold it, to compare with a revision."""
 
 from collections.abc import Sequence
 from functools import cached_property

@@ -1,10 +1,9 @@
 """Only what every clone of a repository has: the view of `--project-only`."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 
 from ctxsim import paths
-from ctxsim.fs.interface import FOLDER, Entry, FileSystem
+from ctxsim.fs.interface import FOLDER, Entry, EntryKind, FileSystem
 
 
 class Confined(FileSystem):
@@ -17,12 +16,14 @@ class Confined(FileSystem):
         super().__init__()
         self._base, self._root = base, root
         self._entries: dict[str, Entry | None] = dict.fromkeys([paths.ROOT, *paths.lineage(root)], FOLDER)
+        self._listed: frozenset[str] = frozenset()
+        """The shared files, once `files` has listed them."""
 
     def entry(self, path: str) -> Entry | None:
         if path not in self._entries:
             entry = self._base.entry(path) if paths.is_within(path, self._root) else None
             is_shared = entry and (paths.name(path) == ".git" or not self._base.ignores(path, self._root))
-            self._entries[path] = replace(entry, time=0) if entry and is_shared else None
+            self._entries[path] = entry._replace(time=0) if entry and is_shared else None
         return self._entries[path]
 
     def data(self, path: str) -> bytes | None:
@@ -33,9 +34,17 @@ class Confined(FileSystem):
             return [paths.name(below) for below in paths.lineage(self._root) if paths.parent(below) == path]
         return [name for name in self._base.children(path) if self.entry(paths.child(path, name))]
 
+    def kinds(self, folder: str) -> Mapping[str, EntryKind]:
+        if not paths.is_within(folder, self._root):
+            return super().kinds(folder)
+        prefix, listed = paths.child(folder, ""), self._listed
+        kinds = self._base.kinds(folder)
+        return {name: kind for name, kind in kinds.items() if prefix + name in listed or self.entry(prefix + name)}
+
     def ignores(self, path: str, root: str) -> bool:
         return paths.is_within(path, self._root) and self._base.ignores(path, self._root)
 
     def files(self, root: str) -> Sequence[str]:
         files = self._base.files(self._root)
+        self._listed = self._listed or frozenset(files)
         return files if root == self._root else [path for path in files if paths.is_within(path, root)]

@@ -2,11 +2,11 @@
 
 import os
 import stat
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from ctxsim import paths
-from ctxsim.fs.interface import FOLDER, Entry, FileSystem
+from ctxsim.fs.interface import FOLDER, Entry, EntryKind, FileSystem
 from ctxsim.paths import native
 
 if TYPE_CHECKING:
@@ -21,13 +21,14 @@ class Disk(FileSystem):
         self._entries: dict[str, Entry | None] = {paths.ROOT: FOLDER}
         self._data: dict[str, bytes | None] = {}
         self._children: dict[str, Sequence[str]] = {}
+        self._kinds: dict[str, Mapping[str, EntryKind]] = {}
         self._checkouts: dict[str, Checkout | None] = {}
         self._files: dict[str, Sequence[str]] = {}
 
     def entry(self, path: str) -> Entry | None:
         if path not in self._entries:
             try:
-                self._entries[path] = _look_at(native.outer(path))
+                self._entries[path] = _read_entry(native.outer(path))
             except (OSError, ValueError):
                 self._entries[path] = None
         return self._entries[path]
@@ -49,33 +50,47 @@ class Disk(FileSystem):
                 self._children[path] = ()
         return self._children[path]
 
+    def kinds(self, folder: str) -> Mapping[str, EntryKind]:
+        if folder not in self._kinds:
+            try:
+                with os.scandir(native.outer(folder)) as entries:
+                    self._kinds[folder] = {entry.name: _kind(entry) for entry in entries}
+            except OSError:
+                self._kinds[folder] = {}
+            self._children.setdefault(folder, sorted(self._kinds[folder]))
+        return self._kinds[folder]
+
     def ignores(self, path: str, root: str) -> bool:
         checkout = self._checkout(root)
-        return checkout.ignores(path) if checkout else super().ignores(path, root)
+        answer = checkout.ignores(path) if checkout else None
+        return super().ignores(path, root) if answer is None else answer
 
     def files(self, root: str) -> Sequence[str]:
         if root not in self._files:
             checkout = self._checkout(root)
-            self._files[root] = sorted(checkout.files()) if checkout else super().files(root)
+            listed = checkout.files() if checkout else None
+            self._files[root] = super().files(root) if listed is None else listed
         return self._files[root]
 
     def _checkout(self, root: str) -> "Checkout | None":
-        """None where git is not installed, or does not take `root` for a repository."""
         if root not in self._checkouts:
             self._checkouts[root] = None
             if self.entry(paths.child(root, ".git")):
-                from ctxsim.fs import checkout
-                from ctxsim.git import command as git
+                from ctxsim.fs.checkout import Checkout
 
-                try:
-                    git.run(root, "rev-parse", "--git-dir")
-                except git.GitError:
-                    return None
-                self._checkouts[root] = checkout.Checkout(root, Disk)
+                self._checkouts[root] = Checkout(root, Disk)
         return self._checkouts[root]
 
 
-def _look_at(path: str) -> Entry:
+def _kind(entry: os.DirEntry[str]) -> EntryKind:
+    if entry.is_file(follow_symlinks=False):
+        return "file"
+    if entry.is_dir(follow_symlinks=False):
+        return "folder"
+    return "link" if entry.is_symlink() else "other"
+
+
+def _read_entry(path: str) -> Entry:
     status = os.lstat(path)
     if stat.S_ISDIR(status.st_mode):
         return FOLDER

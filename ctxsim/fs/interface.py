@@ -1,161 +1,160 @@
-"""All that the engine knows of a file system."""
+"""The file system as the engine sees it, and the overlay that any file system can put on top of itself."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import NamedTuple
 
 from ctxsim import paths
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.ignore_files import IgnoreFiles
+from ctxsim.fs.links import FOLDER, Entry, EntryKind, LinkedTree
 
-MAX_LINKS = 40
-"""Linux gives up on a path after following this many links."""
-MAX_DEPTH = 200
-"""Of folders in each other. Past it a tree is refused, so that walking it cannot exhaust the stack."""
+__all__ = ["FOLDER", "Content", "Entry", "EntryKind", "FileSystem", "Folder", "Link", "Overlay"]
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
-    kind: Literal["file", "folder", "link", "other"]
-    size: int = 0
-    time: int = 0
-    """Modification time, in milliseconds."""
-    target: str = ""
-    """Where a link points, as written."""
-
-
-@dataclass(frozen=True, slots=True)
-class Link:
+class Link(NamedTuple):
     """A symbolic link, as the content of a path."""
 
     target: str
 
 
-@dataclass(frozen=True, slots=True)
 class Folder:
     """A folder, as the content of a path. Folders that hold a file need not be given."""
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Folder)
+
+    def __hash__(self) -> int:
+        return hash(Folder)
+
+    def __repr__(self) -> str:
+        return "Folder()"
+
 
 Content = bytes | Link | Folder
-FOLDER = Entry("folder")
 
 
-class FileSystem(ABC):
-    """A read-only tree that never changes its answer.
-
-    An implementation gives three primitives, which are only asked about paths with no link in their folder part.
-    Links are followed here, once for all, so that one in a base can lead to a file in an overlay.
-    """
+class FileSystem(LinkedTree):
+    """A read-only tree that also knows which of its files git ignores."""
 
     horizon: int = 2**53
     """A time later than that of every file."""
 
     def __init__(self) -> None:
+        super().__init__()
         self._ignore_files: dict[str, IgnoreFiles] = {}
-        self._forget_links()
 
-    @abstractmethod
-    def entry(self, path: str) -> Entry | None:
-        """What stands at `path`, without following a link."""
-
-    @abstractmethod
-    def data(self, path: str) -> bytes | None:
-        """The bytes of the regular file at `path`, or None if it cannot be read."""
-
-    @abstractmethod
-    def children(self, path: str) -> Sequence[str]:
-        """The names in the folder at `path`, sorted by code point."""
+    def kinds(self, folder: str) -> Mapping[str, EntryKind]:
+        """Return the kind of each entry in a folder whose path has no link. A disk can tell without a `stat` each."""
+        entries = ((name, self.entry(paths.child(folder, name))) for name in self.children(folder))
+        return {name: entry.kind for name, entry in entries if entry}
 
     def ignores(self, path: str, root: str) -> bool:
-        """Whether git ignores `path`, in the repository or plain folder `root`. Neither has a link in its folders."""
+        """Return whether git ignores `path` in the repository or plain folder `root`. No folder may be a link."""
         return self._ignore_files.setdefault(root, IgnoreFiles(self, root)).ignores(path)
 
     def files(self, root: str) -> Sequence[str]:
-        """Every file and link below `root` that git does not ignore, sorted. This alone walks the tree."""
+        """Return every file and link below `root` that git does not ignore, sorted. Only this walks the tree."""
         return sorted(IgnoreFiles(self, root).files())
 
-    def real(self, path: str) -> str | None:
-        """`path` with every link followed, or None if nothing is there."""
-        if path not in self._real:
-            real = self._follow(path)
-            if real and real.count("/") > MAX_DEPTH:
-                raise CtxsimError(f"{real[:100]}… lies more than {MAX_DEPTH} folders deep.")
-            self._real[path] = real
-        return self._real[path]
-
-    def destination(self, path: str) -> str:
-        """Where a file at `path` is or would be: links are followed as far as the path exists."""
-        for known in reversed(paths.lineage(path)):
-            if real := self.real(known):
-                return paths.join(real, paths.relative(path, known))
-        return path
-
-    def in_real_folder(self, path: str) -> str:
-        """Like `destination`, but a link in the last place is not followed."""
-        return paths.child(self.destination(paths.parent(path)), paths.name(path))
-
-    def stat(self, path: str) -> Entry | None:
-        real = self.real(path)
-        return self.entry(real) if real else None
-
-    def lstat(self, path: str) -> Entry | None:
-        """Like `stat`, but a link in the last place is not followed."""
-        folder = self.real(paths.parent(path))
-        return self.entry(paths.child(folder, paths.name(path))) if folder and self.is_folder(folder) else None
-
-    def is_file(self, path: str) -> bool:
-        entry = self.stat(path)
-        return entry is not None and entry.kind == "file"
-
-    def is_folder(self, path: str) -> bool:
-        entry = self.stat(path)
-        return entry is not None and entry.kind == "folder"
-
-    def read(self, path: str) -> bytes | None:
-        real = self.real(path)
-        return self.data(real) if real and self.is_file(real) else None
-
-    def text(self, path: str) -> str | None:
-        """A file decoded as the client decodes it: UTF-8, with line ends and a byte order mark left in."""
-        data = self.read(path)
-        return None if data is None else data.decode(errors="replace")
-
-    def names(self, path: str) -> Sequence[str]:
-        real = self.real(path)
-        return self.children(real) if real and self.is_folder(real) else ()
-
     def overlaid(self, changes: Mapping[str, Content | None], time: int | None = None) -> "FileSystem":
-        """This tree with `changes` made in order, the first at `time`. None deletes a path."""
-        from ctxsim.fs.overlay import Overlay
-
+        """Return this tree with `changes` made in order, the first at `time`. None deletes a path."""
         return Overlay(self, changes, self.horizon if time is None else time)
 
-    def _forget_links(self) -> None:
-        self._real: dict[str, str | None] = {paths.ROOT: paths.ROOT}
 
-    def _follow(self, path: str) -> str | None:
-        folder = self._real.get(paths.parent(path))
-        reached, pending = (folder, [paths.name(path)]) if folder else (paths.ROOT, path.split("/")[::-1])
-        links = 0
-        while pending:
-            part = pending.pop()
-            here = self.entry(reached)
-            if here is None or here.kind != "folder":
-                return None
-            if part in ("", ".", ".."):
-                reached = paths.join(reached, part)
-                continue
-            entry = self.entry(paths.child(reached, part))
+class Overlay(FileSystem):
+    """`base` with `changes` made in order, each a millisecond after the last.
+
+    As on a disk, bytes are written through a link, while a deletion or a new link replaces it.
+    """
+
+    def __init__(self, base: FileSystem, changes: Mapping[str, Content | None], time: int) -> None:
+        super().__init__()
+        # Stacked overlays are flattened, so that a long conversation does not slow each look-up.
+        lower = base if isinstance(base, Overlay) else None
+        self._base: FileSystem = lower._base if lower else base
+        self._entries: dict[str, Entry | None] = dict(lower._entries) if lower else {}
+        self._data: dict[str, bytes] = dict(lower._data) if lower else {}
+        self._added: dict[str, list[str]] | None = None
+        for offset, (path, content) in enumerate(changes.items()):
+            self._put(path, content, time + offset)
+        self.horizon = time + len(changes)
+
+    def entry(self, path: str) -> Entry | None:
+        return self._entries[path] if path in self._entries else self._base.entry(path)
+
+    def data(self, path: str) -> bytes | None:
+        return self._data[path] if path in self._data else self._base.data(path)
+
+    def children(self, path: str) -> Sequence[str]:
+        below = self._base.children(path) if self._base_has_folder(path) else ()
+        changed = self._changed_names(path)
+        if not changed:
+            return below
+        return sorted(name for name in {*below, *changed} if self.entry(paths.child(path, name)))
+
+    def kinds(self, folder: str) -> Mapping[str, EntryKind]:
+        is_unchanged = not self._changed_names(folder) and self._base_has_folder(folder)
+        return self._base.kinds(folder) if is_unchanged else super().kinds(folder)
+
+    def ignores(self, path: str, root: str) -> bool:
+        return super().ignores(path, root) if self._is_unknown_to_base(path, root) else self._base.ignores(path, root)
+
+    def files(self, root: str) -> Sequence[str]:
+        if not self._base_has_folder(root):
+            return super().files(root)
+        changed = {path: entry for path, entry in self._entries.items() if paths.is_within(path, root)}
+        kept = [path for path in self._base.files(root) if path not in changed]
+        created = [path for path, entry in changed.items() if entry and entry.kind != "folder"]
+        return sorted([*kept, *(path for path in created if not self.ignores(path, root))])
+
+    def _changed_names(self, folder: str) -> Sequence[str]:
+        if self._added is None:
+            self._added = {}
+            for changed in self._entries:
+                self._added.setdefault(paths.parent(changed), []).append(paths.name(changed))
+        return self._added.get(folder, ())
+
+    def _is_unknown_to_base(self, path: str, root: str) -> bool:
+        """The base cannot answer if it lacks `root`, or if the overlay has put a folder in place of its link."""
+        folder = paths.parent(path)
+        return not self._base_has_folder(root) or self._base.destination(folder) != folder
+
+    def _base_has_folder(self, path: str) -> bool:
+        return self._base.real(path) == path and self._base.is_folder(path)
+
+    def _put(self, path: str, content: Content | None, time: int) -> None:
+        path = self.destination(path) if isinstance(content, bytes | Folder) else self.in_real_folder(path)
+        before = self.lstat(path)
+        if content is None:
+            if before:
+                self._delete(path, before)
+        elif before and before.kind == "folder":
+            if not isinstance(content, Folder):
+                raise CtxsimError(f"{path} is a folder, so it cannot be given content.")
+        else:
+            self._make_folders(paths.parent(path), path)
+            self._create(path, content, time)
+        self._forget_links()
+
+    def _create(self, path: str, content: Content, time: int) -> None:
+        if isinstance(content, bytes):
+            self._entries[path], self._data[path] = Entry("file", len(content), time), content
+        else:
+            self._entries[path] = Entry("link", 0, time, content.target) if isinstance(content, Link) else FOLDER
+
+    def _make_folders(self, folder: str, wanted: str) -> None:
+        for path in paths.lineage(folder):
+            entry = self.entry(path)
             if entry is None:
-                return None
-            if entry.kind != "link":
-                reached = paths.child(reached, part)
-                continue
-            links += 1
-            if links > MAX_LINKS:
-                return None
-            pending += entry.target.split("/")[::-1]
-            if paths.is_absolute(entry.target):
-                reached = paths.ROOT
-        return reached
+                self._entries[path] = FOLDER
+            elif entry.kind != "folder":
+                raise CtxsimError(f"{wanted} cannot be made, because {path} is not a folder.")
+
+    def _delete(self, path: str, entry: Entry) -> None:
+        if entry.kind == "folder":
+            self._added = None
+            for name in self.children(path):
+                inner = paths.child(path, name)
+                self._delete(inner, self.entry(inner) or Entry("other"))
+            self._added = None
+        self._entries[path] = None

@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from ctxsim import paths
-from ctxsim.fs.interface import FOLDER, Content, Entry, FileSystem
-from ctxsim.fs.overlay import Overlay
+from ctxsim.fs.interface import FOLDER, Content, Entry, FileSystem, Overlay
 
 
-class _Empty(FileSystem):
+class _EmptyFileSystem(FileSystem):
     def entry(self, path: str) -> Entry | None:
         return FOLDER if path == paths.ROOT else None
 
@@ -19,7 +18,7 @@ class _Empty(FileSystem):
 
 
 class Memory(Overlay):
-    """Only `files`, by absolute path. Each is newer than the one before it."""
+    """It holds only `files`, by absolute path. Each is newer than the one before it."""
 
     def __init__(self, files: Mapping[str, Content | None]) -> None:
-        super().__init__(_Empty(), files, time=1)
+        super().__init__(_EmptyFileSystem(), files, time=1)

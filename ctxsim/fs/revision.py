@@ -37,7 +37,7 @@ class Revision(FileSystem):
                 raise CtxsimError(f"This clone lacks {name} as of {revision}: fetch that revision in full.")
 
     def over(self, outside: FileSystem) -> "Revision":
-        """The same commit in other surroundings."""
+        """Return the same commit on top of another file system."""
         return Revision(outside, self._root, self._tree, self.name)
 
     def entry(self, path: str) -> Entry | None:

@@ -24,7 +24,7 @@ class Commit:
 
 
 def commits(root: str, path: str, lines: Sequence[str]) -> dict[int, Commit]:
-    """By line number, for those of the file's present `lines` that are committed. Raises GitError if git cannot say."""
+    """Return the commit of each of the file's current `lines` that has one. Raise GitError if git fails."""
     relative = f"./{paths.relative(path, root)}"
     if not git.run(root, "rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--"):
         return {}

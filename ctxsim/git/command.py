@@ -9,7 +9,7 @@ import threading
 import time
 import weakref
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import IO, TypeVar
 
 from ctxsim.errors import CtxsimError
@@ -17,7 +17,7 @@ from ctxsim.paths import native
 
 T = TypeVar("T")
 Diagnosis = Callable[[], str | None]
-"""Why git will never finish, if that is known."""
+"""Returns why git will never finish, or None if no cause is known."""
 
 PATIENCE = 5.0
 """Seconds until a diagnosis is asked for. Without one, git goes on: a large tree on a cold disk is slow too."""
@@ -34,8 +34,37 @@ class GitError(CtxsimError):
 
 
 def run(root: str, *arguments: str, stuck: Diagnosis | None = None) -> bytes:
-    """What git prints in the repository whose top is `root`."""
-    with _start(root, arguments, subprocess.DEVNULL, subprocess.PIPE) as process, _Watch(process).waiting(stuck):
+    """Return what git prints in the repository whose top is `root`."""
+    with _running(root, arguments) as process:
+        return _output(process, root, arguments, stuck)
+
+
+def fields(root: str, *arguments: str, stuck: Diagnosis | None = None) -> list[str]:
+    """Return the output of a command that was given `-z`, split into its fields."""
+    return fields_of_each(root, arguments, stuck=stuck)[0]
+
+
+def fields_of_each(root: str, *commands: tuple[str, ...], stuck: Diagnosis | None = None) -> list[list[str]]:
+    """Like `fields`, for several commands that run at the same time."""
+    with ExitStack() as stack:
+        started = [(stack.enter_context(_running(root, arguments)), arguments) for arguments in commands]
+        outputs = [_output(process, root, arguments, stuck) for process, arguments in started]
+    return [os.fsdecode(output).split("\0")[:-1] for output in outputs]
+
+
+@contextmanager
+def _running(root: str, arguments: tuple[str, ...]) -> Iterator["subprocess.Popen[bytes]"]:
+    process = _start(root, arguments, subprocess.DEVNULL, subprocess.PIPE)
+    try:
+        yield process
+    finally:
+        _stop(process)
+
+
+def _output(
+    process: "subprocess.Popen[bytes]", root: str, arguments: tuple[str, ...], stuck: Diagnosis | None
+) -> bytes:
+    with _Watchdog(process).waiting(stuck):
         output, problem = process.communicate()
     if process.returncode:
         cause = problem.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ").rstrip(".")
@@ -43,22 +72,17 @@ def run(root: str, *arguments: str, stuck: Diagnosis | None = None) -> bytes:
     return output
 
 
-def fields(root: str, *arguments: str, stuck: Diagnosis | None = None) -> list[str]:
-    """The output of a command that was given `-z`."""
-    return os.fsdecode(run(root, *arguments, stuck=stuck)).split("\0")[:-1]
-
-
 class Batch:
     """A git process that answers one request after another. It ends with this object."""
 
     def __init__(self, root: str, *arguments: str) -> None:
         self._process = _start(root, arguments, subprocess.PIPE, subprocess.DEVNULL)
-        self._lock, self._watch = threading.Lock(), _Watch(self._process)
+        self._lock, self._watch = threading.Lock(), _Watchdog(self._process)
         self._failure = f"git {arguments[0]} stopped answering in {root}."
         weakref.finalize(self, _stop, self._process)
 
     def ask(self, request: bytes, read: Callable[[IO[bytes]], T | None], stuck: Diagnosis | None = None) -> T:
-        """Send `request`, and `read` the reply, which is None if it broke off."""
+        """Send `request`, and `read` the reply, which is None if it is incomplete."""
         requests, replies = self._process.stdin, self._process.stdout
         assert requests is not None
         assert replies is not None
@@ -85,14 +109,14 @@ def _start(root: str, arguments: tuple[str, ...], stdin: int, stderr: int) -> "s
         raise GitError(f"git could not be started: {error.strerror}.") from None
 
 
-class _Watch:
+class _Watchdog:
     """Ends a git process that is overdue for a known cause."""
 
     def __init__(self, process: "subprocess.Popen[bytes]") -> None:
         self._process = process
         self._wait: tuple[float, Diagnosis | None] = (0, None)
         self._cause: str | None = None
-        threading.Thread(target=self._keep, daemon=True).start()
+        threading.Thread(target=self._poll, daemon=True).start()
 
     @contextmanager
     def waiting(self, stuck: Diagnosis | None) -> Iterator[None]:
@@ -104,12 +128,12 @@ class _Watch:
         if self._cause:
             raise CtxsimError(self._cause)
 
-    def _keep(self) -> None:
+    def _poll(self) -> None:
         while self._process.returncode is None:
             time.sleep(PATIENCE / 5)
-            self._look(*self._wait)
+            self._stop_if_stuck(*self._wait)
 
-    def _look(self, deadline: float, stuck: Diagnosis | None) -> None:
+    def _stop_if_stuck(self, deadline: float, stuck: Diagnosis | None) -> None:
         if stuck and deadline < time.monotonic() and (cause := stuck()):
             self._cause = cause
             self._process.kill()

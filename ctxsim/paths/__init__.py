@@ -1,4 +1,8 @@
-"""Path arithmetic, as text. A path is absolute, with forward slashes and no `.` or `..` in it."""
+"""Paths as plain text, the same on every platform. Nothing here looks at a file system.
+
+A path is absolute, has forward slashes, and holds no `.` or `..`. Strings are used, not `pathlib`, because a map handles
+many thousands of paths. `native` converts between this form and the one that the machine and its user write.
+"""
 
 import posixpath
 
@@ -10,18 +14,18 @@ def is_absolute(path: str) -> bool:
 
 
 def join(folder: str, *parts: str) -> str:
-    """`parts` taken from `folder`, with dots and doubled slashes folded."""
+    """Return `parts` joined to `folder`, without dots and doubled slashes."""
     path = posixpath.normpath(posixpath.join(folder, *parts))
     return path[1:] if path.startswith("//") else path
 
 
 def child(folder: str, name: str) -> str:
-    """A quicker `join`, for a name that needs no folding."""
+    """Like `join`, but faster, for a name that is known to be clean."""
     return folder + name if folder == ROOT else f"{folder}/{name}"
 
 
 def locate(path: str, folder: str, home: str) -> str:
-    """The absolute form of a path that is absolute, below `~`, or relative to `folder`."""
+    """Return the absolute form of a path that is absolute, below `~`, or relative to `folder`."""
     if path == "~" or path.startswith("~/"):
         return join(home, "." + path[1:])
     return join(folder, path)
@@ -36,25 +40,25 @@ def name(path: str) -> str:
 
 
 def extension(path: str) -> str:
-    """From the name's last dot, in lower case. A dot that opens the name does not count."""
-    stem, dot, ending = name(path).rpartition(".")
-    return dot + ending.lower() if stem else ""
+    """Return the name from its last dot on, in lower case. A dot that starts the name does not count."""
+    stem, dot, suffix = name(path).rpartition(".")
+    return dot + suffix.lower() if stem else ""
 
 
 def is_within(path: str, folder: str) -> bool:
-    """Whether `path` is `folder` or lies below it."""
-    return path == folder or path.startswith(child(folder, ""))
+    """Return whether `path` is `folder` or is below it."""
+    return path == folder or path.startswith(folder if folder == ROOT else folder + "/")
 
 
 def relative(path: str, folder: str) -> str:
-    """`path` as seen from `folder`; empty if they are the same."""
+    """Return `path` as seen from `folder`; empty if they are the same."""
     if is_within(path, folder):
         return path[len(child(folder, "")) :]
     return posixpath.relpath(path, folder)
 
 
 def lineage(path: str) -> list[str]:
-    """Each folder from just below the root down to `path`, and `path` itself."""
+    """Return each folder from just below the root down to `path`, and `path` itself."""
     found = []
     while path != ROOT:
         found.append(path)

@@ -1,23 +1,20 @@
 """How much of the auto-memory index loads."""
 
 import re
-import unicodedata
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ctxsim.text import javascript
 from ctxsim.text.dialects import Cutoff
 
-_LINE_END = re.compile("\r\n?|[\u2028\u2029]")
-_QUOTE_MARKS = re.compile(r"^(?:> )+", re.MULTILINE)
-_NOT_PLAIN = re.compile("[^\t\n -~\u200c\u200d\ufe0f]")
+_LINE_END = "\r\n?|[\u2028\u2029]"
+_QUOTE_MARKS = r"(?m)^(?:> )+"
+_NOT_PLAIN = "[^\t\n -~\u200c\u200d\ufe0f]"
 _UNPRINTABLE_CATEGORIES = frozenset({"Cc", "Cf", "Co", "Cn"})
-# Unicode's Default_Ignorable_Code_Point, less what those categories already hold.
-_IGNORABLE = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]")
+# Unicode's Default_Ignorable_Code_Point, without what those categories already hold.
+_IGNORABLE = "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
 
 
-@dataclass(frozen=True)
-class Cut:
+class Cut(NamedTuple):
     text: str
     by: Literal["lines", "size"] | None
     """The limit that decided where the text ends; None if nothing was lost."""
@@ -39,9 +36,13 @@ def cut(text: str, cutoff: Cutoff) -> Cut:
 
 
 def _clean(text: str) -> str:
-    visible = _NOT_PLAIN.sub(lambda found: "" if _is_invisible(found[0]) else found[0], _LINE_END.sub("\n", text))
-    return _QUOTE_MARKS.sub("", visible)
+    visible = re.sub(
+        _NOT_PLAIN, lambda found: "" if _is_invisible(found[0]) else found[0], re.sub(_LINE_END, "\n", text)
+    )
+    return re.sub(_QUOTE_MARKS, "", visible)
 
 
 def _is_invisible(character: str) -> bool:
-    return unicodedata.category(character) in _UNPRINTABLE_CATEGORIES or _IGNORABLE.match(character) is not None
+    import unicodedata
+
+    return unicodedata.category(character) in _UNPRINTABLE_CATEGORIES or re.match(_IGNORABLE, character) is not None

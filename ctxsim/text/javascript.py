@@ -1,4 +1,4 @@
-"""Strings as the client sees them: JavaScript's white space, and lengths in UTF-16 units."""
+"""Strings as Claude Code sees them: JavaScript's white space, and lengths in UTF-16 units."""
 
 WHITE_SPACE = (
     "\t\n\v\f\r \xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
@@ -17,6 +17,6 @@ def length(text: str) -> int:
 
 
 def first_units(text: str, count: int, *, half: str = "") -> str:
-    """The first `count` units of `text`. A character that the cut would split becomes `half`."""
+    """Return the first `count` units of `text`. A character that the cut would split becomes `half`."""
     kept = text[:count].encode("utf-16-le", "surrogatepass")[: 2 * count].decode("utf-16-le", "surrogatepass")
     return kept if text.startswith(kept) else kept[:-1] + half

@@ -1,7 +1,9 @@
-"""Token counters. The vendor publishes no tokenizer, so every count is named with its counter."""
+"""Token counters. The vendor publishes no tokenizer, so every count is shown with the name of its counter.
+
+The default, `estimate`, needs no library. The others import theirs when they are first asked for.
+"""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from ctxsim.errors import CtxsimError
@@ -11,15 +13,17 @@ CLAUDE_FAMILY = "4.8"
 CACHED_TEXTS = 4096
 
 
-@dataclass(frozen=True)
 class Counter:
-    name: str
-    count: Callable[[str], int]
+    def __init__(self, name: str, count: Callable[[str], int]) -> None:
+        self.name, self.count = name, count
+
+    def __repr__(self) -> str:
+        return f"<Counter {self.name}>"
 
 
 @cache
 def counter(name: str) -> Counter:
-    """The counter called `estimate`, `claude` or `tiktoken:ENCODING`."""
+    """Return the counter called `estimate`, `claude` or `tiktoken:ENCODING`."""
     return Counter(name, lru_cache(CACHED_TEXTS)(_load(name)))
 
 

@@ -1,34 +1,32 @@
 """A token count from classes of characters. It reads UTF-8 bytes, so no Unicode table can change it."""
 
-import re
-
 _CLASSES = {
-    "b": "[bfgjkqvwxyz]",  # the rarer letters, which more often split a word
-    "a": "[a-z]",
-    "A": "[A-Z]",
-    "0": "[0-9]",
-    " ": " ",
-    "t": "\t",
-    "n": "[\n\r]",
-    "-": "[-=*#]",  # these come in long runs, which are cheap
-    ".": "[\0-\x7f]",
+    "b": b"bfgjkqvwxyz",  # the rarer letters, which more often split a word
+    "a": range(ord("a"), ord("z") + 1),
+    "A": range(ord("A"), ord("Z") + 1),
+    "0": b"0123456789",
+    " ": b" ",
+    "t": b"\t",
+    "n": b"\n\r",
+    "-": b"-=*#",  # these come in long runs, which are cheap
+    ".": range(0x80),
     # From here on, the first byte of a character.
-    "L": "[\xc2-\xc9]",  # accented Latin
-    "C": "[\xd0\xd1]",  # Cyrillic
-    "X": "[\xd2\xd3]",  # extended Cyrillic
-    "G": "[\xca-\xdf]",  # Greek, Armenian, Hebrew, Arabic
-    "I": "\xe0",  # Indic scripts, Thai
-    "V": "\xe1",  # Vietnamese, Georgian, Ethiopic, Khmer
-    "S": "\xe2",  # dashes, arrows, box drawing, symbols
-    "J": "\xe3",  # kana, CJK punctuation
-    "H": "[\xe4-\xe9]",  # Han
-    "K": "[\xea-\xed]",  # Hangul
-    "F": "[\xee\xef]",  # full-width forms
-    "E": ".",  # emoji, and all else past U+FFFF
+    "L": range(0xC2, 0xCA),  # accented Latin
+    "C": b"\xd0\xd1",  # Cyrillic
+    "X": b"\xd2\xd3",  # extended Cyrillic
+    "G": range(0xCA, 0xE0),  # Greek, Armenian, Hebrew, Arabic
+    "I": b"\xe0",  # Indic scripts, Thai
+    "V": b"\xe1",  # Vietnamese, Georgian, Ethiopic, Khmer
+    "S": b"\xe2",  # dashes, arrows, box drawing, symbols
+    "J": b"\xe3",  # kana, CJK punctuation
+    "H": range(0xE4, 0xEA),  # Han
+    "K": range(0xEA, 0xEE),  # Hangul
+    "F": b"\xee\xef",  # full-width forms
+    "E": range(0x100),  # emoji, and all else past U+FFFF
 }
-_CLASS_OF_BYTE = bytes(
-    ord(next(name for name, members in _CLASSES.items() if re.match(members, chr(byte)))) for byte in range(256)
-)
+"""A byte belongs to the first class that holds it."""
+_FIRST_CLASS = {byte: ord(name) for name, members in reversed(_CLASSES.items()) for byte in members}
+_CLASS_OF_BYTE = bytes(map(_FIRST_CLASS.__getitem__, range(0x100)))
 _CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 
 # fmt: off
@@ -47,7 +45,7 @@ The two Cyrillic letters stand for themselves. They mark Ukrainian and Bulgarian
 
 
 def features(text: str) -> dict[str, int]:
-    """How often each key of `WEIGHTS` occurs."""
+    """Count how often each key of `WEIGHTS` occurs."""
     classes = text.encode(errors="replace").translate(_CLASS_OF_BYTE, _CONTINUATION_BYTES).decode()
     return {key: (classes if key.isascii() else text).count(key) for key in WEIGHTS}
 

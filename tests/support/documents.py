@@ -2,9 +2,9 @@
 
 from ctxsim.text.cutoff import cut
 from ctxsim.text.javascript import WHITE_SPACE, length, trim
-from ctxsim.text.markdown import imports, inline_rules
+from ctxsim.text.markdown import import_search, inline_rules
 from ctxsim.text.markdown.document import prepare
-from ctxsim.text.markdown.limits import Budget
+from ctxsim.text.markdown.limits import WorkLimit
 from ctxsim.text.markdown.outline import plain_runs
 
 INLINE_PIECES = (
@@ -45,8 +45,8 @@ def check_document(raw, client):
 def check_short_cut(text):
     """Where the short cut answers at all, it finds the tokens that markdown-it would."""
     if (plain := plain_runs(text)) is not None:
-        assert _tokens(plain) == _tokens(inline_rules.runs(text, {"r"}, Budget()))
+        assert _tokens(plain) == _tokens(inline_rules.runs(text, {"r"}, WorkLimit()))
 
 
 def _tokens(runs):
-    return [token for run in runs for token in imports.tokens(run.text, run.at_signs)]
+    return [token for run in runs for token in import_search.tokens(run.text, run.at_signs)]

@@ -1,12 +1,11 @@
-"""The blocks of the client's Markdown.
+"""The blocks of Claude Code's Markdown.
 
-CommonMark keeps a stack of open containers. The client instead settles how far a list item or a quote reaches from
+CommonMark keeps a stack of open containers. Claude Code instead settles how far a list item or a quote reaches from
 the look of each row alone, and then reads the content as a document of its own. So does this module.
 """
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 from typing import Literal, NamedTuple
@@ -33,27 +32,26 @@ class Block(NamedTuple):
     """Inside a list or a quote."""
 
 
-@dataclass
-class Findings:
+class ParsedBlocks:
     """What the readers of one document share."""
 
-    quote_takes_any_lazy_line: bool
-    budget: limits.Budget = field(default_factory=limits.Budget)
-    blocks: list[Block] = field(default_factory=list)
-    labels: set[str] = field(default_factory=set)
-    paragraph_end: int = 0
-    """The row after the last paragraph, item text or definition so far."""
+    def __init__(self, budget: limits.WorkLimit, *, quote_takes_any_lazy_line: bool) -> None:
+        self.budget, self.quote_takes_any_lazy_line = budget, quote_takes_any_lazy_line
+        self.blocks: list[Block] = []
+        self.labels: set[str] = set()
+        self.paragraph_end = 0
+        """The row after the last paragraph, item text or definition so far."""
 
 
 def label_key(label: str) -> str:
-    """What a link and its definition must have in common."""
+    """Return what a link and its definition must have in common."""
     return re.sub(r"\s+", " ", label).lower()
 
 
-class Reader:
+class BlockReader:
     """Reads the rows of a document, or of one list item or quote. Each rule returns the row after its construct."""
 
-    def __init__(self, found: Findings, content: list[str], first_row: int = 0, depth: int = 0) -> None:
+    def __init__(self, found: ParsedBlocks, content: list[str], first_row: int = 0, depth: int = 0) -> None:
         limits.check_depth(depth)
         found.budget.spend(2 + len(content), characters=sum(map(len, content)))
         self._found, self._rows, self._first_row, self._depth = found, content, first_row, depth
@@ -147,7 +145,7 @@ class Reader:
         return self._add("definition", start, start + definition[0].count("\n") + 1)
 
     def _underline(self, start: int) -> int | None:
-        """The row that makes a heading of the text from `start` on."""
+        """Return the row that makes a heading of the text from `start` on."""
         if start < self._no_underline_before or rows.NO_HEADING_TEXT.match(self._rows[start]):
             return None
         content = self._rows
@@ -184,8 +182,8 @@ class Reader:
                 number += 1
         return self._add("item_text", start, number)
 
-    def _inner(self, content: list[str], start: int) -> "Reader":
-        return Reader(self._found, content, self._first_row + start, self._depth + 1)
+    def _inner(self, content: list[str], start: int) -> "BlockReader":
+        return BlockReader(self._found, content, self._first_row + start, self._depth + 1)
 
     def _list(self, start: int) -> int:
         bullet = rows.bullet(self._rows[start])
@@ -216,8 +214,8 @@ class Reader:
         return start + len(content)
 
     def _ends_in_paragraph(self, content: list[str]) -> bool:
-        trial = replace(self._found, blocks=[], labels=set(), paragraph_end=0)
-        Reader(trial, content, depth=self._depth + 1).read()
+        trial = ParsedBlocks(self._found.budget, quote_takes_any_lazy_line=self._found.quote_takes_any_lazy_line)
+        BlockReader(trial, content, depth=self._depth + 1).read()
         return trial.paragraph_end == len(content)
 
     def _greedy_quote(self, start: int) -> int:

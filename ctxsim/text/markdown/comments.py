@@ -13,7 +13,7 @@ def is_comment_block(html: str) -> bool:
 
 
 def find(text: str, within: Span) -> Iterator[Span]:
-    """Each closed comment. They do not nest, and `<!-->` closes nothing (comment-unclosed)."""
+    """Yield each closed comment. They do not nest, and `<!-->` closes nothing (comment-unclosed)."""
     position, end = within
     while (start := text.find(OPENER, position, end)) >= 0:
         closer = text.find(CLOSER, start + len(OPENER), end)
@@ -24,6 +24,6 @@ def find(text: str, within: Span) -> Iterator[Span]:
 
 
 def around(holes: list[Span], within: Span) -> list[Span]:
-    """What is left of `within` without the `holes`, which are in order and do not overlap."""
+    """Return what is left of `within` without the `holes`, which are in order and do not overlap."""
     edges = [within[0], *(edge for hole in holes for edge in hole), within[1]]
     return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]

@@ -1,16 +1,15 @@
-"""From the text of an instruction file to what the client loads of it, and what it imports."""
+"""From the text of an instruction file to what Claude Code loads of it, and what it imports."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ctxsim.text.dialects import TextDialect
 from ctxsim.text.javascript import WHITE_SPACE, trim
-from ctxsim.text.markdown import comments, imports
-from ctxsim.text.markdown.imports import Import
-from ctxsim.text.markdown.source import Source, Span, fold_line_ends
+from ctxsim.text.markdown import comments
+from ctxsim.text.markdown.imports import Import, may_hold_token
+from ctxsim.text.markdown.source import RawText, Span, fold_line_ends
 from ctxsim.text.yaml import frontmatter
 
 if TYPE_CHECKING:
@@ -18,11 +17,8 @@ if TYPE_CHECKING:
 
 RemovalKind = Literal["frontmatter", "comment", "definition"]
 
-_LINE_ENDS = re.compile(r"[\r\n]*")
 
-
-@dataclass(frozen=True)
-class Removal:
+class Removal(NamedTuple):
     """Lines of the raw file, from 1, that lose text on the way into context."""
 
     kind: RemovalKind
@@ -30,8 +26,7 @@ class Removal:
     last_line: int
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(NamedTuple):
     text: str
     """As loaded, trimmed."""
     altered: bool
@@ -53,17 +48,18 @@ def prepare(raw: str, dialect: TextDialect) -> Document:
     """
     body = frontmatter.split(raw)[1]
     body_start = len(raw) - len(body)
-    source = Source(raw, body_start)
+    source = RawText(raw, body_start)
     holes: list[tuple[RemovalKind, Span]] = [("frontmatter", (0, body_start))] if body_start else []
     found: tuple[Import, ...] = ()
     folds = False
 
     has_opener = comments.OPENER in body
-    if has_opener or imports.POSSIBLE_TOKEN.search(body):
+    if has_opener or may_hold_token(body):
+        from ctxsim.text.markdown import import_search
         from ctxsim.text.markdown.outline import Outline
 
         outline = Outline(fold_line_ends(body), quote_takes_any_lazy_line=dialect.quote_takes_any_lazy_line)
-        found = imports.find(outline, source, trims_punctuation=dialect.trims_import_punctuation)
+        found = import_search.find(outline, source, trims_punctuation=dialect.trims_import_punctuation)
         if has_opener:
             top_level = [block for block in outline.blocks if not block.nested]
             holes += (hole for block in top_level for hole in _holes(block, source, dialect))
@@ -84,11 +80,11 @@ def _is_comment(block: "Block") -> bool:
     return block.kind == "html" and comments.is_comment_block(block.text)
 
 
-def _holes(block: "Block", source: Source, dialect: TextDialect) -> Iterator[tuple[RemovalKind, Span]]:
-    """What a top-level block loses. A block that goes whole takes the line ends after it along."""
+def _holes(block: "Block", source: RawText, dialect: TextDialect) -> Iterator[tuple[RemovalKind, Span]]:
+    """Yield what a top-level block loses. A block that goes whole takes the line ends after it along."""
     raw = source.raw
     start, end = span = source.span(block.rows)
-    following = _LINE_ENDS.match(raw, end)
+    following = re.compile(r"[\r\n]*").match(raw, end)
     whole = (start, following.end() if following else end)
     if block.kind == "definition" and dialect.drops_link_definitions:
         yield "definition", whole
@@ -99,14 +95,14 @@ def _holes(block: "Block", source: Source, dialect: TextDialect) -> Iterator[tup
             yield "comment", hole
 
 
-def _removal(kind: RemovalKind, span: Span, source: Source) -> Removal:
+def _removal(kind: RemovalKind, span: Span, source: RawText) -> Removal:
     start, end = span
     last = start + len(source.raw[start:end].rstrip(WHITE_SPACE)) - 1
     return Removal(kind, source.line(start), source.line(last))
 
 
-def _source_lines(source: Source, kept: list[Span], folds: bool) -> Sequence[int]:
-    """The raw line on which each line of the kept text starts."""
+def _source_lines(source: RawText, kept: list[Span], folds: bool) -> Sequence[int]:
+    """Return the raw line on which each line of the kept text starts."""
     if len(kept) == 1 and not folds:
         return range(source.raw.count("\n", 0, kept[0][0]) + 1, source.raw.count("\n") + 2)
     line_end = re.compile(r"\r\n?|\n" if folds else r"\n")

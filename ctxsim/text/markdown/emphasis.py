@@ -1,4 +1,4 @@
-"""Where emphasis ends. CommonMark looks back from each closer; the client looks ahead from each opener."""
+"""Where emphasis ends. CommonMark looks back from each closer; Claude Code looks ahead from each opener."""
 
 import re
 import unicodedata
@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from ctxsim.text.javascript import WHITE_SPACE
-from ctxsim.text.markdown.limits import Budget
+from ctxsim.text.markdown.limits import WorkLimit
 
 _Side = Literal["space", "punctuation", "word"]
 
@@ -17,23 +17,23 @@ _STRAY = {
     "_": re.compile(r"[^_*]*+\*\*[^_*]*+_[^_*]*+(?=\*\*)"),
 }
 _IN_PARENTHESES = r"(?:[^\\()]++|\\.)"
-_SHELTER = re.compile(rf"\[[^\[\]]*+\]\((?:{_IN_PARENTHESES}|\({_IN_PARENTHESES}*+\))*+\)|`[^`]*+`|<[^<>]*+>")
+_HIDES_MARKS = re.compile(rf"\[[^\[\]]*+\]\((?:{_IN_PARENTHESES}|\({_IN_PARENTHESES}*+\))*+\)|`[^`]*+`|<[^<>]*+>")
 _ESCAPE = re.compile(r"\\[!-/:-@\[-`{-~]")
 
 
 class Delimiters:
     """The runs of `*` and `_` in the text of a block, or of a link that starts at `offset` in it."""
 
-    def __init__(self, text: str, budget: Budget, offset: int = 0) -> None:
+    def __init__(self, text: str, budget: WorkLimit, offset: int = 0) -> None:
         self._text, self._budget, self._offset = text, budget, offset
 
     @cached_property
     def _masked(self) -> str:
         """The text with links, code, tags and escapes blanked out: no closer counts there."""
-        return _ESCAPE.sub("++", _SHELTER.sub(lambda found: "+" * len(found[0]), self._text))
+        return _ESCAPE.sub("++", _HIDES_MARKS.sub(lambda found: "+" * len(found[0]), self._text))
 
     def emphasis(self, start: int, limit: int, previous: str) -> tuple[int, int] | None:
-        """The end of the emphasis that opens at `start`, and the width of its marks (markdown-odd-emphasis)."""
+        """Return the end of the emphasis that opens at `start`, and the width of its marks (markdown-odd-emphasis)."""
         start, limit = start - self._offset, limit - self._offset
         mark = self._text[start]
         opener = _RUN_OF[mark].match(self._text, start, limit)
@@ -42,7 +42,7 @@ class Delimiters:
         self._budget.spend(1, characters=length)
         if not _opens(mark, previous, self._text[opener.end() : min(opener.end() + 1, limit)]):
             return None
-        unclosed, passed_over, position = length, 0, opener.end()
+        unclosed, skipped, position = length, 0, opener.end()
         if stray := _STRAY[mark].match(self._masked, position, limit):
             position = stray.end()
         for run in _RUN_OF[mark].finditer(self._masked, position, limit):
@@ -57,9 +57,9 @@ class Delimiters:
             if before == "space" or (before, after) == ("punctuation", "word"):
                 unclosed += size
             elif before == after and length % 3 and not (length + size) % 3:
-                passed_over += size
+                skipped += size
             elif (unclosed := unclosed - size) <= 0:
-                used = min(size, size + unclosed + passed_over)
+                used = min(size, size + unclosed + skipped)
                 return self._offset + run.start() + used, 1 if min(length, used) % 2 else 2
         self._budget.spend(0, characters=limit - position)
         return None
@@ -68,7 +68,7 @@ class Delimiters:
 def _opens(mark: str, previous: str, following: str) -> bool:
     side = _side(following)
     if side == "punctuation":
-        # The client looks back by one UTF-16 unit, and half an emoji is no punctuation.
+        # Claude Code looks back by one UTF-16 unit, and half an emoji is no punctuation.
         return _side(previous) != "word" and previous != "*" and previous <= "\uffff"
     return side == "word" and not (mark == "_" and previous.isalnum())
 

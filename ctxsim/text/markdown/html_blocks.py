@@ -18,13 +18,13 @@ BLANK_LINE = ""
 
 
 def closer(row: str, *, lone_tags: bool = True) -> str | None:
-    """The text, in lower case, that ends the block which this row opens. None if it opens none."""
+    """Return the text, in lower case, that ends the block which this row opens. None if it opens none."""
     if "<" not in row[:4]:
         return None
     markup = row.lstrip(" ").lower()
-    for opener, ending in _CLOSERS.items():
+    for opener, closing in _CLOSERS.items():
         if markup.startswith(opener):
-            return ending
+            return closing
     if verbatim := re.match(rf"<({'|'.join(_VERBATIM_NAMES)})(?:[\s>]|$)", markup):
         return f"</{verbatim[1]}>"
     if re.match("<![a-z]", markup):
@@ -37,7 +37,7 @@ def closer(row: str, *, lone_tags: bool = True) -> str | None:
 
 
 def ends_paragraph(row: str) -> bool:
-    """Only at the margin (comment-indented), and only in lower case."""
+    """A tag ends a paragraph only at the margin (comment-indented), and only in lower case."""
     return row.startswith("<") and (row.startswith(("!--", *_VERBATIM_NAMES), 1) or _is_known_tag(row))
 
 

@@ -1,4 +1,4 @@
-"""Inline Markdown, read by markdown-it with the client's rules for escapes, tags, links and emphasis."""
+"""Inline Markdown, read by markdown-it with Claude Code's rules for escapes, tags, links and emphasis."""
 
 import re
 import string
@@ -13,7 +13,7 @@ from markdown_it.token import Token
 from ctxsim.text.markdown import limits
 from ctxsim.text.markdown.block_rules import label_key
 from ctxsim.text.markdown.emphasis import Delimiters
-from ctxsim.text.markdown.imports import Run
+from ctxsim.text.markdown.imports import TextRun
 
 _ESCAPABLE = frozenset(string.punctuation + "\n")
 _ATTRIBUTE = r"""\s++[A-Za-z:_][\w.:-]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'=<>`]++))?"""
@@ -29,18 +29,18 @@ _PARENTHESIS = re.compile(r"\\.|[()]")
 
 
 @dataclass
-class _Reading:
+class _InlineScan:
     labels: set[str]
-    budget: limits.Budget
+    budget: limits.WorkLimit
     delimiters: Delimiters
     in_link: bool = False
     previous: str = ""
     """The character of plain text before the current position, underscores aside; empty after any other node."""
 
 
-def runs(text: str, labels: set[str], budget: limits.Budget) -> Iterator[Run]:
-    """The runs of plain text that hold an `@`."""
-    reading = _Reading(labels, budget, Delimiters(text, budget))
+def runs(text: str, labels: set[str], budget: limits.WorkLimit) -> Iterator[TextRun]:
+    """Yield the runs of plain text that hold an `@`."""
+    reading = _InlineScan(labels, budget, Delimiters(text, budget))
     parts: list[str] = []
     at_signs: list[int] = []
     for token in [*_parser().inline.parse(text, _parser(), {"reading": reading}, []), Token("end", "", 0)]:
@@ -49,7 +49,7 @@ def runs(text: str, labels: set[str], budget: limits.Budget) -> Iterator[Run]:
             at_signs += token.meta.values()
         else:
             if at_signs:
-                yield Run("".join(parts), at_signs)
+                yield TextRun("".join(parts), at_signs)
             parts, at_signs = [], []
 
 
@@ -71,12 +71,12 @@ def _parser() -> MarkdownIt:
     return parser
 
 
-# markdown-it sets `silent` only while its own link rules look ahead, so the rules below need not heed it.
+# markdown-it sets `silent` only while its own link rules look ahead, so the rules below can ignore it.
 
 
 def _keep_track(state: StateInline, silent: bool) -> bool:
     """Runs before the other rules at each position, and matches nothing."""
-    reading: _Reading = state.env["reading"]
+    reading: _InlineScan = state.env["reading"]
     may_search_to_the_end = state.src.startswith(("<!", "<?"), state.pos)
     reading.budget.spend(2, characters=(len(state.src) - state.pos) * may_search_to_the_end)
     if state.pending:
@@ -112,7 +112,7 @@ def _tag(state: StateInline, silent: bool) -> bool:
 def _emphasis(state: StateInline, silent: bool) -> bool:
     if state.src[state.pos] not in "*_":
         return False
-    reading: _Reading = state.env["reading"]
+    reading: _InlineScan = state.env["reading"]
     found = reading.delimiters.emphasis(state.pos, state.posMax, reading.previous)
     if not found:
         return False
@@ -139,7 +139,7 @@ def _link(state: StateInline, silent: bool) -> bool:
     if link[0].startswith("!"):
         state.push("image", "", 0)
     else:
-        outer: _Reading = state.env["reading"]
+        outer: _InlineScan = state.env["reading"]
         delimiters = Delimiters(link["text"], outer.budget, link.start("text"))
         state.env["reading"] = replace(outer, delimiters=delimiters, in_link=True)
         _read_content(state, *link.span("text"))

@@ -3,14 +3,14 @@
 from ctxsim.errors import CtxsimError
 
 MAX_DEPTH = 100
-"""Of lists and quotes in each other, and likewise of emphasis and links."""
+"""How deeply lists and quotes may nest, and likewise emphasis and links."""
 MAX_STEPS = 750_000
 """A step is a few microseconds: a line in each list or quote that holds it, or an inline mark near an import."""
 STEPS_PER_AT_SIGN = 10
 CHARACTERS_PER_STEP = 100
 
 
-class Budget:
+class WorkLimit:
     def __init__(self) -> None:
         self._left = MAX_STEPS
 

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from functools import cache
 
 from ctxsim.text.javascript import WHITE_SPACE
-from ctxsim.text.markdown.block_rules import Block, Findings, Reader
-from ctxsim.text.markdown.imports import POSSIBLE_TOKEN, Run
+from ctxsim.text.markdown.block_rules import Block, BlockReader, ParsedBlocks
+from ctxsim.text.markdown.imports import TextRun, may_hold_token
+from ctxsim.text.markdown.limits import WorkLimit
 
 # Inline text of which one reading is certain: whole tokens between spaces, code spans, and links without an `@`.
 _TOKEN = rf"(?<![^{WHITE_SPACE}])@(?:[^{WHITE_SPACE}\\`<\[*_]|(?<=[a-z0-9A-Z])_(?=[a-z0-9A-Z]))*+(?![^{WHITE_SPACE}])"
@@ -19,12 +20,12 @@ class Outline:
     """The blocks of a document whose lines end in LF, in order, without its code."""
 
     def __init__(self, body: str, *, quote_takes_any_lazy_line: bool) -> None:
-        found = Findings(quote_takes_any_lazy_line=quote_takes_any_lazy_line)
-        Reader(found, body.split("\n")).read()
+        found = ParsedBlocks(WorkLimit(), quote_takes_any_lazy_line=quote_takes_any_lazy_line)
+        BlockReader(found, body.split("\n")).read()
         self.blocks, self.budget, self._labels = found.blocks, found.budget, found.labels
 
-    def runs(self, block: Block) -> Iterable[Run]:
-        """The runs of a text block in which tokens may stand."""
+    def runs(self, block: Block) -> Iterable[TextRun]:
+        """Return the runs of a text block in which tokens may stand."""
         plain = plain_runs(block.text)
         if plain is not None:
             return plain
@@ -33,15 +34,15 @@ class Outline:
         return inline_rules.runs(block.text, self._labels, self.budget)
 
 
-def plain_runs(text: str) -> list[Run] | None:
-    """Each token as a run of its own; None if it takes a parser to tell what is a token."""
+def plain_runs(text: str) -> list[TextRun] | None:
+    """Return each token as a run of its own, or None if only a parser can tell what is a token."""
     runs = []
     position = 0
     while piece := _plain_piece().match(text, position):
         if piece[1]:
-            runs.append(Run(piece[1], [index for index in range(*piece.span()) if text[index] == "@"]))
+            runs.append(TextRun(piece[1], [index for index in range(*piece.span()) if text[index] == "@"]))
         position = piece.end()
-    return None if POSSIBLE_TOKEN.search(text, position) else runs
+    return None if may_hold_token(text, position) else runs
 
 
 @cache

@@ -1,4 +1,4 @@
-"""What the look of a single row of Markdown tells the client."""
+"""What the look of a single row of Markdown tells Claude Code."""
 
 import re
 
@@ -32,7 +32,7 @@ def is_code(row: str) -> bool:
 
 
 def as_continuation(row: str) -> str:
-    """A lazy row of a quote, behind a character that is white space in text but lets no block open."""
+    """Put a lazy row of a quote behind a character that is white space in text but lets no block open."""
     return "\v" + row.lstrip(" \t")
 
 
@@ -43,7 +43,7 @@ def closes_fence(row: str, marks: str) -> bool:
 
 
 def bullet(row: str) -> str | None:
-    """The mark that the items of one list share."""
+    """Return the mark that the items of one list share."""
     item = _ITEM.match(row)
     return item[1][-1] if item and not RULER.match(row) else None
 
@@ -64,7 +64,7 @@ def opens_block(row: str, *, lone_tags: bool = True) -> bool:
 
 
 def ends_paragraph(row: str, *, is_last: bool) -> bool:
-    """A fence needs a line end after it to do so."""
+    """A fence ends a paragraph only if a line end follows it."""
     return bool(
         _ENDS_PARAGRAPH.match(row)
         or HEADING.match(row)
@@ -75,7 +75,7 @@ def ends_paragraph(row: str, *, is_last: bool) -> bool:
 
 
 def quote_content(rows: list[str]) -> list[str]:
-    """Without the markers. A lazy row underlines nothing."""
+    """Return the rows of a quote without its markers. A lazy row underlines nothing."""
     return [
         row[marker.end() :]
         if (marker := QUOTE.match(row))
@@ -87,7 +87,7 @@ def quote_content(rows: list[str]) -> list[str]:
 
 
 def item_content(rows: list[str], start: int) -> list[str]:
-    """The rows of the list item that begins at `start`, without its bullet and margin."""
+    """Return the rows of the list item that begins at `start`, without its bullet and margin."""
     item = _ITEM.match(rows[start])
     assert item
     rest = rows[start][item.end() :]

@@ -7,14 +7,12 @@ from functools import cached_property
 Span = tuple[int, int]
 """Offsets of a stretch of text: its start, and just past its end."""
 
-_LINE_END = re.compile(r"\r\n?|\n")
-
 
 def fold_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-class Source:
+class RawText:
     """The parser counts *rows*: from 0, from the start of the body, ended by CR too. People count *lines*."""
 
     def __init__(self, raw: str, body_start: int) -> None:
@@ -26,7 +24,7 @@ class Source:
 
     @cached_property
     def _row_starts(self) -> list[int]:
-        ends = (found.end() for found in _LINE_END.finditer(self.raw, self._body_start))
+        ends = (found.end() for found in re.compile(r"\r\n?|\n").finditer(self.raw, self._body_start))
         return [self._body_start, *ends, len(self.raw)]
 
     @cached_property
@@ -43,6 +41,6 @@ class Source:
         return offset - self._line_starts[self.line(offset) - 1]
 
     def at_signs(self, rows: range) -> list[int]:
-        """The offset of each `@` in these rows. Parsing drops indents and markers but never an `@`."""
+        """Return the offset of each `@` in these rows. Parsing drops indents and markers but never an `@`."""
         start, end = self.span(rows)
         return self._at_signs[bisect_left(self._at_signs, start) : bisect_left(self._at_signs, end)]

@@ -10,13 +10,13 @@ from ctxsim.text.javascript import length, trim
 BUDGET = 1000
 """How many patterns the brace groups of one rule may give (braces-budget)."""
 _MAX_EFFORT = 4_000_000
-"""Parts that overdraw the client's budgets spend none of them, so the work on all parts has a limit of its own."""
+"""Parts that exceed Claude Code's budgets spend none of them, so the work on all parts has a limit of its own."""
 
 _PUNCTUATION = re.compile(r"[{},]")
 
 
 def split_commas(text: str) -> list[str]:
-    """The trimmed parts between the commas that stand outside braces. A stray `}` hides later commas too."""
+    """Return the trimmed parts between the commas that stand outside braces. A stray `}` hides later commas too."""
     parts, start = [], 0
     for index, depth in _depths(text, 0):
         if text[index] == "," and depth == 0:
@@ -26,7 +26,7 @@ def split_commas(text: str) -> list[str]:
 
 
 class Expander:
-    """Expands the parts of one rule, which share the client's budgets."""
+    """Expands the parts of one rule, which share Claude Code's budgets."""
 
     def __init__(self, nested: bool, area: int | None, characters: int | None) -> None:
         self._nested = nested
@@ -36,7 +36,7 @@ class Expander:
         self._effort = 0
 
     def expand(self, part: str) -> list[str]:
-        """Every choice of alternatives, in order, or `part` itself if they would overdraw a budget."""
+        """Return every choice of alternatives, in order, or `part` itself if they would exceed a budget."""
         if not self._first_group(part):
             return [part]
         results: list[str] = []
@@ -62,7 +62,7 @@ class Expander:
         return results
 
     def _first_group(self, text: str) -> tuple[str, str, str] | None:
-        """The text before, inside and after the first group."""
+        """Return the text before, inside and after the first group."""
         start = text.find("{")
         if start < 0:
             return None
@@ -79,7 +79,7 @@ class Expander:
 
 
 def _depths(text: str, start: int) -> Iterator[tuple[int, int]]:
-    """The index of each brace and comma, with the number of groups open after it."""
+    """Yield the index of each brace and comma, with the number of groups open after it."""
     depth = 0
     for mark in _PUNCTUATION.finditer(text, start):
         depth += (mark[0] == "{") - (mark[0] == "}")

@@ -39,25 +39,25 @@ _TEXT = re.compile(r'"([^"]*)"?|([\w.-]+|.)', re.DOTALL)
 
 
 @dataclass(frozen=True)
-class _Run:
+class _Wildcard:
     """Any number of characters, within one name unless `crosses_folders`."""
 
     crosses_folders: bool
 
 
 @dataclass(frozen=True, eq=False)
-class _Group:
+class _Choice:
     choices: tuple[_Steps, ...]
     operator: str = "@"
     """`@` once, `?` at most once, `+` at least once, `*` any number of times, `!` must not come next."""
 
 
-_Step = str | re.Pattern[str] | _Run | _Group
+_Step = str | re.Pattern[str] | _Wildcard | _Choice
 _Steps = tuple[_Step, ...]
 
 
 def matches(pattern: str, path: str) -> bool:
-    """Whether `pattern` excludes the file at the absolute `path`. Raises `CtxsimError` past a limit."""
+    """Return whether `pattern` excludes the file at the absolute `path`. Raises `CtxsimError` past a limit."""
     pattern = pattern.replace("\\", "/")
     if not pattern or pattern == path:
         return bool(pattern)
@@ -67,7 +67,7 @@ def matches(pattern: str, path: str) -> bool:
     if parsed is None:
         return False
     negated, steps = parsed
-    return (len(path) in _Walk(pattern, path).through(steps, {0})) != negated
+    return (len(path) in _GlobWalk(pattern, path).through(steps, {0})) != negated
 
 
 def _too_complex(pattern: str) -> CtxsimError:
@@ -81,8 +81,8 @@ def _parse(pattern: str) -> tuple[bool, _Steps] | None:
     while pattern.startswith("!", start) and not pattern.startswith("!(", start):
         negated, start = not negated, start + 1
     try:
-        parser = _Parser(pattern[start:].removeprefix("./"))
-        return negated, (_Group(parser.choices("", 0)),)
+        parser = _GlobParser(pattern[start:].removeprefix("./"))
+        return negated, (_Choice(parser.choices("", 0)),)
     except (ValueError, re.error):
         return None
 
@@ -97,7 +97,7 @@ def _unclosed_parentheses(pattern: str) -> set[int]:
     return set(opened)
 
 
-class _Parser:
+class _GlobParser:
     def __init__(self, pattern: str) -> None:
         self.pattern = pattern
         self.at = 0
@@ -134,9 +134,9 @@ class _Parser:
         if group := self.group(depth):
             # As in a regular expression, `+` repeats a group and `?` makes one optional (excludes-regex-leaks).
             repeat = self.take(r"(?:\+|(?<=\))\?)(?!\()")
-            return (_Group((group,), repeat[0]),) if repeat else group
+            return (_Choice((group,), repeat[0]),) if repeat else group
         if self.take(r"\*+(?!\()|\*"):
-            return (_Run(False),)
+            return (_Wildcard(False),)
         if self.take(r"\?"):
             return (re.compile("[^/]"),)
         found = self.take(_TEXT)
@@ -145,12 +145,12 @@ class _Parser:
 
     def across_folders(self) -> _Steps:
         if self.take(r"(?<![^/])(?:\*\*/)+"):
-            return (_Group(((_Run(True), "/"),), "?"),)
+            return (_Choice(((_Wildcard(True), "/"),), "?"),)
         if self.take(r"(?<![^/{,(|])\*\*(?![^/{},)|])"):
-            return (_Run(True),)
+            return (_Wildcard(True),)
         # `a/**` matches `a` too, but `a*/**` does not (excludes-regex-leaks).
         if self.take(r"(?<!\*)(?:/\*\*)+\Z"):
-            return (_Group((("/", _Run(True)),), "?"),)
+            return (_Choice((("/", _Wildcard(True)),), "?"),)
         return ()
 
     def group(self, depth: int) -> _Steps:
@@ -158,17 +158,17 @@ class _Parser:
         if self.pattern[self.at] not in "@?+*!({[" or opener in self.unclosed:
             return ()
         if found := self.take(r"\(\?([:!])"):
-            return (_Group(self.choices(")", depth + 1), found[1].replace(":", "@")),)
+            return (_Choice(self.choices(")", depth + 1), found[1].replace(":", "@")),)
         if found := self.take(r"([@?+*!]?)\("):
-            group = _Group(self.choices(")", depth + 1), found[1] or "@")
-            return (group, _Run(False)) if found[1] == "!" else (group,)
+            group = _Choice(self.choices(")", depth + 1), found[1] or "@")
+            return (group, _Wildcard(False)) if found[1] == "!" else (group,)
         if found := self.take(_RANGE):
             return (_character_class("-".join(sorted(found.groups()))),)
         if self.take(r"\{"):
             choices = self.choices("}", depth + 1)
-            return (_Group(choices),) if len(choices) > 1 else ("{", *choices[0], "}")
+            return (_Choice(choices),) if len(choices) > 1 else ("{", *choices[0], "}")
         if found := self.take(_CLASS):
-            return (_Group(((_character_class(found[1]),), (found[0],))),)
+            return (_Choice(((_character_class(found[1]),), (found[0],))),)
         return ()
 
 
@@ -179,22 +179,22 @@ def _character_class(members: str) -> re.Pattern[str]:
     return re.compile(f"[^/{escaped}]" if negated else f"[{escaped}]")
 
 
-class _Walk:
+class _GlobWalk:
     """The places in one path that steps can reach."""
 
     def __init__(self, pattern: str, path: str) -> None:
         self.pattern = pattern
         self.path = path
         self.visits = 0
-        self.known: dict[tuple[_Group, int], set[int]] = {}
+        self.known: dict[tuple[_Choice, int], set[int]] = {}
 
     def through(self, steps: _Steps, places: set[int]) -> set[int]:
         for step in steps:
             if not places:
                 break
-            if isinstance(step, _Group):
+            if isinstance(step, _Choice):
                 places = self.group(step, places)
-            elif isinstance(step, _Run):
+            elif isinstance(step, _Wildcard):
                 places = self.run(step, places)
             elif isinstance(step, str):
                 places = {place + len(step) for place in places if self.path.startswith(step, place)}
@@ -205,7 +205,7 @@ class _Walk:
                 raise _too_complex(self.pattern)
         return places
 
-    def run(self, run: _Run, places: set[int]) -> set[int]:
+    def run(self, run: _Wildcard, places: set[int]) -> set[int]:
         reached: set[int] = set()
         for place in sorted(places):
             if place not in reached:
@@ -213,7 +213,7 @@ class _Walk:
                 reached.update(range(place, (len(self.path) if slash < 0 else slash) + 1))
         return reached
 
-    def group(self, group: _Group, places: set[int]) -> set[int]:
+    def group(self, group: _Choice, places: set[int]) -> set[int]:
         if group.operator == "!":
             return {place for place in places if not self.once(group, place)}
         if group.operator in "@?":
@@ -224,7 +224,7 @@ class _Walk:
                 reached |= fresh
         return reached | places if group.operator in "?*" else reached
 
-    def once(self, group: _Group, place: int) -> set[int]:
+    def once(self, group: _Choice, place: int) -> set[int]:
         if (group, place) not in self.known:
             self.known[group, place] = set().union(*(self.through(choice, {place}) for choice in group.choices))
         return self.known[group, place]

@@ -1,6 +1,6 @@
-"""The client's variant of gitignore matching, in bounded time.
+"""Claude Code's variant of gitignore matching, in bounded time.
 
-A pattern is walked segment by segment, because the client judges each folder of a path on its own and because one
+A pattern is walked segment by segment, because Claude Code judges each folder of a path on its own and because one
 expression for a whole pattern can backtrack without end.
 """
 
@@ -11,16 +11,17 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from ctxsim.text.javascript import WHITE_SPACE
-from ctxsim.text.patterns.segments import NEVER, Segment, fold
+from ctxsim.text.patterns.folding import NEVER, fold
+from ctxsim.text.patterns.segments import Segment
 
 _ANY_FOLDERS = "**"
-_OPEN_CLASS = re.compile(r"\[[^\]/*?\\]*+\*\*")
+_OPEN_CLASS = r"\[[^\]/*?\\]*+\*\*"
 _CLASS_TO_WILDCARD = re.compile(r"(?<!\\)\[[^\[\]*?\\]*+(?=\*(?!\*)|\?)")
 _LITERAL_START = re.compile(r"[^*?\[\\]*")
 
 
 def is_below_base(path: str) -> bool:
-    """Whether patterns are tried on `path` at all. The client takes even `..data/x` to lie outside."""
+    """Return whether patterns are tried on `path` at all. Claude Code takes even `..data/x` to be outside."""
     return bool(path) and not path.startswith("..")
 
 
@@ -28,11 +29,11 @@ class Matcher:
     """An ordered list of patterns. A pattern is not taken apart until a path starts as it does."""
 
     def __init__(self, patterns: Sequence[str]) -> None:
-        self._globs = [Glob(pattern) for pattern in patterns]
+        self._globs = [ParsedPattern(pattern) for pattern in patterns]
         self._prefixes = tuple({glob.prefix for glob in self._globs if not glob.negated})
 
     def deciding(self, path: str) -> int | None:
-        """The index of the pattern that selects `path` or its topmost selected folder."""
+        """Return the index of the pattern that selects `path` or its topmost selected folder."""
         folded = fold(path)
         if not folded.startswith(self._prefixes) or not is_below_base(path):
             return None
@@ -49,7 +50,7 @@ class Matcher:
         return None
 
 
-class Glob:
+class ParsedPattern:
     """One pattern."""
 
     def __init__(self, pattern: str) -> None:
@@ -62,7 +63,7 @@ class Glob:
         if body.endswith("\\*") and not body.endswith("\\\\*"):
             body = f"{body[:-2]}*"  # A final star cannot be escaped (pattern-regex-leaks).
         opener = body.rfind("[")
-        if opener >= 0 and _OPEN_CLASS.fullmatch(body, opener) and not body[:opener].endswith("\\"):
+        if opener >= 0 and re.fullmatch(_OPEN_CLASS, body[opener:]) and not body[:opener].endswith("\\"):
             body = f"{body[:opener]}*"  # pattern-unclosed-class-before-stars
         if body == "/**":
             body = "/*"
@@ -100,6 +101,9 @@ class Glob:
                 if not reached:
                     break
         return [depth for depth in reached if 0 < depth < count] if self.folders_only else reached
+
+
+Glob = ParsedPattern
 
 
 def _without_trailing_space(pattern: str) -> str:

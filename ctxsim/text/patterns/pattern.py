@@ -1,4 +1,4 @@
-"""One pattern of a rule. Decisions hold these, so it stands apart from the matcher, which is slow to import."""
+"""One pattern of a rule. Decisions hold these, so it is kept apart from the matcher, which most runs do not import."""
 
 from dataclasses import dataclass
 

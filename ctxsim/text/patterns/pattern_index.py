@@ -1,45 +1,62 @@
 """Many rules' patterns at once, for matching every file of a tree.
 
 All patterns share one trie of segments. Each folder remembers the nodes that its path reaches, so a file costs a
-few look-ups of its name, however many rules there are.
+few look-ups of its name, however many rules there are. Most names matter only by their extension, so the files of
+a folder share their answers.
 """
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ctxsim.text.patterns.matching import Glob, is_below_base
+from ctxsim.text.patterns.folding import fold
+from ctxsim.text.patterns.matching import ParsedPattern, is_below_base
 from ctxsim.text.patterns.pattern_set import PatternSet
-from ctxsim.text.patterns.segments import Segment, fold
+from ctxsim.text.patterns.segments import Segment
 
 
 class PatternIndex:
-    """Which of `sets` match a path: the same answer as asking each `PatternSet.match`."""
+    """Finds which of `sets` match a path. It gives the same answer as asking each `PatternSet.match`."""
 
     def __init__(self, sets: Sequence[PatternSet]) -> None:
-        root = _Node()
+        root, last_segments = _TrieNode(), []
         for owner, pattern_set in enumerate(sets):
             for order, pattern in enumerate(pattern_set.patterns):
-                glob, node = Glob(pattern.text), root
+                glob, node = ParsedPattern(pattern.text), root
                 for segment in glob.segments:
                     node = node.child(segment)
-                node.ends.append(_End(order, owner, glob.negated, glob.folders_only))
-        self._top = _Folder(_with_skips([root]), ())
-        self._folders: dict[str, _Folder] = {}
-        self._alike: dict[tuple[tuple[_Node, ...], tuple[int, ...]], _Folder] = {}
+                node.ends.append(_PatternEnd(order, owner, glob.negated, glob.folders_only))
+                last_segments.append(glob.segments[-1])
+        self._name_key = _NameKeys(filter(None, last_segments)).key
+        self._top = _FolderState(_with_skips([root]), ())
+        self._folders: dict[str, _FolderState] = {}
+        self._alike: dict[tuple[tuple[_TrieNode, ...], tuple[int, ...]], _FolderState] = {}
 
-    def matching(self, relative_path: str) -> Sequence[int]:
-        """The indexes, in ascending order, of the sets that match a file, given by its path from their base."""
-        if not is_below_base(relative_path):
-            return ()
+    def matching(self, relative_path: str) -> tuple[int, ...]:
+        """Return the indexes, in ascending order, of the sets that match a file, given by its path from their base."""
         cut = relative_path.rfind("/") + 1
-        parent = relative_path[:cut]
-        folder = self._folders.get(parent) or self._folder(parent)
-        return folder.matching(fold(relative_path[cut:]))
+        return self.matching_each(relative_path[:cut], [relative_path[cut:]])[0]
 
-    def _folder(self, path: str) -> _Folder:
-        """`path` is empty or ends with a slash."""
+    def matching_each(self, folder: str, names: Sequence[str]) -> list[tuple[int, ...]]:
+        """Like `matching`, for each of the files in one folder. `folder` is empty or ends with a slash."""
+        state = self._folders.get(folder) or self._folder(folder)
+        answers, name_key = state.answers, self._name_key
+        is_below = is_below_base(folder)
+        found: list[tuple[int, ...]] = []
+        for name in names:
+            if is_below or is_below_base(folder + name):
+                folded = fold(name)
+                key = name_key(folded)
+                if key not in answers:
+                    answers[key] = state.matching(folded)
+                found.append(answers[key])
+            else:
+                found.append(())
+        return found
+
+    def _folder(self, path: str) -> _FolderState:
         folder, walked = self._top, ""
         for name in path.split("/")[:-1]:
             walked += f"{name}/"
@@ -50,7 +67,34 @@ class PatternIndex:
         return folder
 
 
-class _End(NamedTuple):
+class _NameKeys:
+    """Gives one key to file names that the last segments of the patterns cannot tell apart."""
+
+    def __init__(self, segments: Iterable[Segment]) -> None:
+        self._names: set[str] = set()
+        parts: set[str] = set()
+        for segment in segments:
+            if len(segment.runs) == 1:
+                self._names.add(segment.runs[0])
+            elif not _looks_only_at_extension(segment):
+                parts.add(max(segment.runs, key=len))
+        self._parts = re.compile("|".join(map(re.escape, parts))) if parts else None
+
+    def key(self, name: str) -> str:
+        """Return the extension with its dot. If a segment may look at more, return the name after a slash."""
+        if name in self._names or (self._parts and self._parts.search(name)):
+            return f"/{name}"
+        dot = name.rfind(".")
+        return name[dot:] if dot >= 0 else ""
+
+
+def _looks_only_at_extension(segment: Segment) -> bool:
+    """This is true of `*` and `*.ts`, but not of `*.d.ts`."""
+    head, tail = segment.runs[0], segment.runs[-1]
+    return segment.is_one_star and not head and (not tail or tail.rfind(".") == 0)
+
+
+class _PatternEnd(NamedTuple):
     """A pattern that ends at a node: the `order`-th of the set `owner`."""
 
     order: int
@@ -59,30 +103,30 @@ class _End(NamedTuple):
     folders_only: bool
 
 
-_Edges = list[tuple[Segment, "_Node"]]
+_Edges = list[tuple[Segment, "_TrieNode"]]
 
 
-class _Node:
+class _TrieNode:
     """The patterns that have the same segments so far. Each next segment is filed under its longest literal part."""
 
     def __init__(self, *, spans_folders: bool = False) -> None:
         self.spans_folders = spans_folders
-        self.after_any_folders: _Node | None = None
-        self.ends: list[_End] = []
-        self._children: dict[str, _Node] = {}
+        self.after_any_folders: _TrieNode | None = None
+        self.ends: list[_PatternEnd] = []
+        self._children: dict[str, _TrieNode] = {}
         self._by_name: dict[str, _Edges] = {}
         self._by_start: dict[int, dict[str, _Edges]] = {}
         self._by_end: dict[int, dict[str, _Edges]] = {}
         self._by_part: dict[str, _Edges] = {}
 
-    def child(self, segment: Segment | None) -> _Node:
+    def child(self, segment: Segment | None) -> _TrieNode:
         if segment is None:
             if self.spans_folders:
                 return self
-            self.after_any_folders = self.after_any_folders or _Node(spans_folders=True)
+            self.after_any_folders = self.after_any_folders or _TrieNode(spans_folders=True)
             return self.after_any_folders
         if segment.text not in self._children:
-            self._children[segment.text] = _Node()
+            self._children[segment.text] = _TrieNode()
             self._edges_like(segment.runs).append((segment, self._children[segment.text]))
         return self._children[segment.text]
 
@@ -98,8 +142,8 @@ class _Node:
             table = self._by_part
         return table.setdefault(longest, [])
 
-    def step(self, name: str) -> list[_Node]:
-        """The children whose segment matches `name`."""
+    def step(self, name: str) -> list[_TrieNode]:
+        """Return the children whose segment matches `name`."""
         edges = [*self._by_name.get(name, ())]
         for size, table in self._by_end.items():
             edges += table.get(name[-size:], ())
@@ -111,37 +155,38 @@ class _Node:
         return [child for segment, child in edges if segment.matches(name)] if edges else []
 
 
-class _Folder:
+class _FolderState:
     """The nodes that a folder's path reaches, and the sets that select the whole folder."""
 
-    def __init__(self, nodes: tuple[_Node, ...], selected: tuple[int, ...]) -> None:
+    def __init__(self, nodes: tuple[_TrieNode, ...], selected: tuple[int, ...]) -> None:
         self.nodes = nodes
         self.selected = selected
-        self._answers: dict[tuple[_Node, ...], tuple[int, ...]] = {(): selected}
+        self.answers: dict[str, tuple[int, ...]] = {}
+        """The sets that match a file here, by the key of its name."""
 
-    def enter(self, name: str) -> _Folder:
+    def enter(self, name: str) -> _FolderState:
         nodes = _with_skips([*self._step(name), *(node for node in self.nodes if node.spans_folders)])
-        return _Folder(nodes, self._decide(end for node in nodes for end in node.ends))
+        return _FolderState(nodes, self._decide(end for node in nodes for end in node.ends))
 
     def matching(self, name: str) -> tuple[int, ...]:
         nodes = self._step(name)
-        if nodes not in self._answers:
-            self._answers[nodes] = self._decide(end for node in nodes for end in node.ends if not end.folders_only)
-        return self._answers[nodes]
+        if not nodes:
+            return self.selected
+        return self._decide([end for node in nodes for end in node.ends if not end.folders_only])
 
-    def _step(self, name: str) -> tuple[_Node, ...]:
-        reached: list[_Node] = []
+    def _step(self, name: str) -> tuple[_TrieNode, ...]:
+        reached: list[_TrieNode] = []
         for node in self.nodes:
             reached += node.step(name)
         return tuple(reached)
 
-    def _decide(self, ends: Iterable[_End]) -> tuple[int, ...]:
+    def _decide(self, ends: Iterable[_PatternEnd]) -> tuple[int, ...]:
         """The last pattern of each set decides, but cannot take back what a folder selected."""
         negated = {end.owner: end.negated for end in sorted(ends)}
         added = {owner for owner in negated if not negated[owner]}
         return tuple(sorted(added.union(self.selected))) if added else self.selected
 
 
-def _with_skips(nodes: list[_Node]) -> tuple[_Node, ...]:
-    """`nodes`, and those after a `**` that stands for no folder."""
+def _with_skips(nodes: list[_TrieNode]) -> tuple[_TrieNode, ...]:
+    """Return `nodes`, and those after a `**` that stands for no folder."""
     return tuple(dict.fromkeys([*nodes, *(node.after_any_folders for node in nodes if node.after_any_folders)]))

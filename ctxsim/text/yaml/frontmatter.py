@@ -1,45 +1,43 @@
 """The block between `---` marks that opens an instruction file, a skill or an agent."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Literal
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ctxsim.errors import CtxsimError
 from ctxsim.text.dialects import YamlDialect
 from ctxsim.text.javascript import SPACE, WHITE_SPACE, length
-from ctxsim.text.yaml import yaml_plain
 
 if TYPE_CHECKING:
     from frontmatter.default_handlers import YAMLHandler
 
+    from ctxsim.text.yaml.yaml_plain import ParsedYaml
+
 MAX_LENGTH = 131_072
 
-_OPENING = re.compile(rf"\A\ufeff?---{SPACE}*\n")
+_OPENING = rf"\A\ufeff?---{SPACE}*\n"
 
 
-@dataclass(frozen=True)
-class Frontmatter:
+class Frontmatter(NamedTuple):
     """A file's frontmatter. Equal texts share one instance, so its values must not be changed."""
 
     status: Literal["none", "valid", "repaired", "broken"]
-    values: Mapping[str, object] = field(default_factory=dict)
+    values: Mapping[str, object] = MappingProxyType({})
     """The top-level keys, with their YAML 1.2 values."""
-    lines: Mapping[str, int] = field(default_factory=dict)
+    lines: Mapping[str, int] = MappingProxyType({})
     """The line of each key in the file, from 1."""
-    string_lines: Mapping[tuple[str, str], int] = field(default_factory=dict, repr=False)
+    string_lines: Mapping[tuple[str, str], int] = MappingProxyType({})
 
     def line_of(self, key: str, text: str) -> int:
-        """The line of the string `text` under `key`, else of the key, else 1."""
+        """Return the line of the string `text` under `key`, else of the key, else 1."""
         return self.string_lines.get((key, text)) or self.lines.get(key, 1)
 
 
 def split(raw: str) -> tuple[str | None, str]:
-    """The YAML text, or None without frontmatter, and the body, which is a suffix of `raw`."""
-    opening = _OPENING.match(raw)
+    """Return the YAML text, or None without frontmatter, and the body, which is a suffix of `raw`."""
+    opening = raw.startswith(("---", "\ufeff---")) and _opening().match(raw)
     if not opening or (closer := raw.find("---", opening.end())) < 0:
         return None, raw
     text = raw[opening.end() : closer]
@@ -49,7 +47,7 @@ def split(raw: str) -> tuple[str | None, str]:
 
 
 def parse(raw: str, dialect: YamlDialect) -> Frontmatter:
-    """Read the frontmatter of a file's text, repairing it where the client does. Raises `CtxsimError` past a limit."""
+    """Read the frontmatter of a file's text, repairing it where Claude Code does. Raises `CtxsimError` past a limit."""
     text, body = split(raw)
     if text is None:
         return Frontmatter("none")
@@ -61,7 +59,16 @@ def parse(raw: str, dialect: YamlDialect) -> Frontmatter:
     return _parse(text, raw.count("\n", 0, closer - len(text)) + 1, dialect)
 
 
-_plain = lru_cache(maxsize=16)(yaml_plain.load)
+@cache
+def _opening() -> re.Pattern[str]:
+    return re.compile(_OPENING)
+
+
+@lru_cache(maxsize=256)
+def _plain(text: str) -> "ParsedYaml | None":
+    from ctxsim.text.yaml import yaml_plain
+
+    return yaml_plain.load(text)
 
 
 @lru_cache(maxsize=4096)
@@ -82,13 +89,13 @@ def _parse(text: str, first_line: int, dialect: YamlDialect) -> Frontmatter:
     )
 
 
-def _load(text: str, dialect: YamlDialect) -> yaml_plain.Document | None:
+def _load(text: str, dialect: YamlDialect) -> "ParsedYaml | None":
     from ctxsim.text.yaml import yaml_values
 
     return yaml_values.load(text, closing_bracket_needs_indent=dialect.closing_bracket_needs_indent)
 
 
-def _repaired(text: str, dialect: YamlDialect) -> yaml_plain.Document | None:
+def _repaired(text: str, dialect: YamlDialect) -> "ParsedYaml | None":
     from ctxsim.text.yaml import yaml_repair
 
     attempts = yaml_repair.attempts(
@@ -101,8 +108,8 @@ def _repaired(text: str, dialect: YamlDialect) -> yaml_plain.Document | None:
 
 
 @cache
-def _handler() -> YAMLHandler:
+def _handler() -> "YAMLHandler":
     from frontmatter.default_handlers import YAMLHandler
 
     # The first `---` closes the block wherever it stands, even inside a value (frontmatter-closing).
-    return YAMLHandler(fm_boundary=re.compile(rf"{_OPENING.pattern}|---{SPACE}*"))
+    return YAMLHandler(fm_boundary=re.compile(rf"{_OPENING}|---{SPACE}*"))

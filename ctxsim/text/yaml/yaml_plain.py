@@ -1,4 +1,4 @@
-"""The commonest frontmatter, read without a YAML parser: importing one is much of a short run's time.
+"""The most common frontmatter, read without a YAML parser, because importing one takes much of a short run's time.
 
 Only `key: value` lines and simple lists are taken, with values that can mean nothing but their text or a boolean.
 """
@@ -6,31 +6,36 @@ Only `key: value` lines and simple lists are taken, with values that can mean no
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
 
 _QUOTED = r""""[^"\\]*"|'[^']*'"""
 _ENTRY = re.compile(r"([A-Za-z][A-Za-z0-9_-]{0,99}):(?: +(.+))?")
 _ITEM = re.compile(r"( *)- +(.+)")
 _QUOTED_VALUE = re.compile(_QUOTED)
-_INLINE_LIST = re.compile(rf"\[ *+(?:(?:{_QUOTED}) *+(?:, *+|(?=\])))*+\]")
+_INLINE_LIST = rf"\[ *+(?:(?:{_QUOTED}) *+(?:, *+|(?=\])))*+\]"
 _BOOLEANS = {"true": True, "false": False}
 _RESERVED = {"true", "false", "null"}
 
 
-@dataclass
-class Document:
+class ParsedYaml:
     """A parsed text. Lines count from 0."""
 
-    value: object = None
-    key_lines: dict[str, int] = field(default_factory=dict)
-    string_lines: dict[str, dict[str, int]] = field(default_factory=dict)
-    """For each top-level key, the first line of each string under it."""
+    def __init__(self, value: object = None) -> None:
+        self.value = value
+        self.key_lines: dict[str, int] = {}
+        self.string_lines: dict[str, dict[str, int]] = {}
+        """For each top-level key, the first line of each string under it."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, ParsedYaml) and vars(self) == vars(other)
+
+    def __repr__(self) -> str:
+        return f"ParsedYaml({self.value!r}, {self.key_lines}, {self.string_lines})"
 
 
-def load(text: str) -> Document | None:
-    """What the full parser would give, or None if `text` is not plain enough to tell."""
+def load(text: str) -> ParsedYaml | None:
+    """Return what the full parser would give, or None if `text` is not plain enough to tell."""
     values: dict[str, object] = {}
-    document = Document(values)
+    document = ParsedYaml(values)
     key = ""
     items: list[object] | None = None
     indent: str | None = None
@@ -62,7 +67,7 @@ def load(text: str) -> Document | None:
 def _value(written: str) -> object:
     if _QUOTED_VALUE.fullmatch(written):
         return written[1:-1]
-    if _INLINE_LIST.fullmatch(written):
+    if written.startswith("[") and re.fullmatch(_INLINE_LIST, written):
         return [quoted[1:-1] for quoted in _QUOTED_VALUE.findall(written)]
     if written.lower() in _RESERVED:
         return _BOOLEANS.get(written)

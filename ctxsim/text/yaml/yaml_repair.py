@@ -1,4 +1,4 @@
-"""The client's further attempts at frontmatter that is not valid YAML."""
+"""Claude Code's further attempts at frontmatter that is not valid YAML."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ ValueOf = Callable[[str], object]
 
 
 def attempts(text: str, value_of: ValueOf, *, crlf_lines: bool, spare_commented: bool) -> Iterator[str]:
-    """The texts to try in place of `text`. List items are never repaired (paths-unquoted-list-item)."""
+    """Yield the texts to try in place of `text`. List items are never repaired (paths-unquoted-list-item)."""
     lines = text.split("\n")
     yield _rewrite(lines, _entries_to_quote(lines, value_of, spare_commented))
     if crlf_lines and "\r\n" in text:
@@ -42,7 +42,7 @@ def _is_spared(value: str, value_of: ValueOf, spare_commented: bool) -> bool:
 
 
 def _is_only_text(entry: re.Match[str], value_of: ValueOf) -> bool:
-    """One value that quotes could misread calls off the whole CRLF attempt (yaml-repair-crlf-called-off)."""
+    """One value that quotes could misread cancels the whole CRLF attempt (yaml-repair-crlf-called-off)."""
     _, gap, value = entry.groups()
     if gap.strip(" \t") or value.rstrip(" \t") != value.rstrip(WHITE_SPACE):
         return False

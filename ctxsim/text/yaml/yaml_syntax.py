@@ -1,6 +1,6 @@
-"""libyaml's parser, brought in line with the client's on which texts are YAML at all.
+"""libyaml's parser, brought in line with Claude Code's on which texts are YAML at all.
 
-libyaml follows YAML 1.1 and the client mostly 1.2. What only the client accepts is respelled before libyaml sees it;
+libyaml follows YAML 1.1 and Claude Code mostly 1.2. What only Claude Code accepts is respelled before libyaml sees it;
 what only libyaml accepts is refused from its tokens. Neither moves anything to another line.
 """
 
@@ -39,7 +39,7 @@ _BLOCKS = (yaml.BlockSequenceStartToken, yaml.BlockMappingStartToken)
 
 
 def events(text: str, *, closing_bracket_needs_indent: bool) -> list[Any]:
-    """The parser's events for `text`. Raises `yaml.YAMLError` where the client would not read it."""
+    """Return the parser's events for `text`. Raises `yaml.YAMLError` where Claude Code would not read it."""
     lines = re.split(r"\r\n?|\n", _ORDINARY_TO_CLIENT.sub(lambda found: _mask(found[0]), text))
     for _ in range(min(_MAX_RESPELLINGS, 1 + _MAX_REREAD // (1 + len(text)))):
         source = "\n".join(lines)
@@ -79,7 +79,7 @@ def _unmask(parsed: list[Any]) -> None:
 
 
 def _respell(error: yaml.MarkedYAMLError, lines: list[str]) -> bool:
-    """Rewrite the place where libyaml stopped, if the client reads on there (yaml-lenient-forms)."""
+    """Rewrite the place where libyaml stopped, if Claude Code reads on there (yaml-lenient-forms)."""
     mark = error.problem_mark
     if mark is None or mark.line >= len(lines):
         return False
@@ -104,7 +104,7 @@ def _respell(error: yaml.MarkedYAMLError, lines: list[str]) -> bool:
 
 
 def _starts_text(context: str | None, before: str, char: str, after: str) -> bool:
-    """Whether the client takes `char` for the first character of a string."""
+    """Return whether Claude Code reads `char` as the first character of a string."""
     if context == "while parsing a flow node":
         return char == ":" and after[:1] not in " \t,[]{}"
     if context == "while scanning a block scalar":
@@ -116,7 +116,7 @@ def _starts_text(context: str | None, before: str, char: str, after: str) -> boo
 
 
 def _check(tokens: Iterator[Any], lines: list[str], closing_bracket_needs_indent: bool) -> None:
-    """Refuse what libyaml lets pass and the client does not (yaml-strict-forms)."""
+    """Refuse what libyaml lets pass and Claude Code does not (yaml-strict-forms)."""
     indents = [-1]
     brackets = 0
     previous: Any = None

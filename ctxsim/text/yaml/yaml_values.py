@@ -10,11 +10,11 @@ import yaml
 
 from ctxsim.errors import CtxsimError
 from ctxsim.text.yaml import yaml_syntax
-from ctxsim.text.yaml.yaml_plain import Document
+from ctxsim.text.yaml.yaml_plain import ParsedYaml
 
 MAX_ALIASES = 1000
 MAX_ALIASED_SIZE = 8000
-"""How many nodes and characters aliases may stand for. A little above these two limits, the clients part ways."""
+"""How many nodes and characters aliases may stand for. A little above these two limits, versions of Claude Code differ."""
 _ALIASED_NODES_THAT_BREAK = 1 << 25
 """No client reads a text whose aliases stand for this many nodes (yaml-alias-bomb)."""
 
@@ -30,8 +30,8 @@ _CORE_SCHEMA: list[tuple[re.Pattern[str], Callable[[str], object]]] = [
 _RESOLVED_TAGS = {None, *(f"tag:yaml.org,2002:{name}" for name in ("null", "bool", "int", "float"))}
 
 
-def load(text: str, *, closing_bracket_needs_indent: bool) -> Document | None:
-    """The document, or None if the client's parser would refuse it. Raises `CtxsimError` past a limit."""
+def load(text: str, *, closing_bracket_needs_indent: bool) -> ParsedYaml | None:
+    """Return the document, or None if Claude Code's parser would refuse it. Raises `CtxsimError` past a limit."""
     try:
         events = yaml_syntax.events(text, closing_bracket_needs_indent=closing_bracket_needs_indent)
         return _Composer(iter(events)).document()
@@ -39,7 +39,7 @@ def load(text: str, *, closing_bracket_needs_indent: bool) -> Document | None:
         return None
 
 
-class _Node(NamedTuple):
+class _YamlNode(NamedTuple):
     value: object
     nodes: int = 1
     characters: int = 0
@@ -49,13 +49,13 @@ class _Node(NamedTuple):
 class _Composer:
     def __init__(self, events: Iterator[Any]) -> None:
         self._events = events
-        self._document = Document()
-        self._anchors: dict[str, _Node] = {}
+        self._document = ParsedYaml()
+        self._anchors: dict[str, _YamlNode] = {}
         self._aliases = self._aliased_nodes = self._aliased_characters = 0
         self._past_limit = False
         self._string_lines: dict[str, int] = {}
 
-    def document(self) -> Document:
+    def document(self) -> ParsedYaml:
         for event in self._events:
             if isinstance(event, yaml.NodeEvent):
                 self._document.value = self._node(event, depth=0).value
@@ -63,7 +63,7 @@ class _Composer:
             raise CtxsimError("The frontmatter repeats too much through YAML aliases.")
         return self._document
 
-    def _node(self, event: Any, depth: int) -> _Node:
+    def _node(self, event: Any, depth: int) -> _YamlNode:
         if isinstance(event, yaml.AliasEvent):
             return self._alias(str(event.anchor), depth)
         node = self._scalar(event) if isinstance(event, yaml.ScalarEvent) else self._collection(event, depth)
@@ -71,7 +71,7 @@ class _Composer:
             self._anchors[event.anchor] = node
         return node
 
-    def _alias(self, name: str, depth: int) -> _Node:
+    def _alias(self, name: str, depth: int) -> _YamlNode:
         if name not in self._anchors:
             raise yaml.YAMLError(f"no anchor is named {name}")
         node = self._anchors[name]
@@ -88,18 +88,18 @@ class _Composer:
         # Past a limit only the count goes on, to tell a bomb from a text that some client reads.
         return node._replace(value=None) if self._past_limit else node
 
-    def _scalar(self, event: Any) -> _Node:
+    def _scalar(self, event: Any) -> _YamlNode:
         text = event.value
         if not event.style and event.tag in _RESOLVED_TAGS:
             for form, convert in _CORE_SCHEMA:
                 if form.fullmatch(text):
-                    return _Node(convert(text), characters=len(text))
+                    return _YamlNode(convert(text), characters=len(text))
         self._string_lines.setdefault(text, event.start_mark.line)
-        return _Node(text, characters=len(text))
+        return _YamlNode(text, characters=len(text))
 
-    def _collection(self, start: Any, depth: int) -> _Node:
+    def _collection(self, start: Any, depth: int) -> _YamlNode:
         is_mapping = isinstance(start, yaml.MappingStartEvent)
-        children: list[_Node] = []
+        children: list[_YamlNode] = []
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
             is_top_key = is_mapping and depth == 0 and len(children) % 2 == 0
             if is_top_key:
@@ -110,7 +110,7 @@ class _Composer:
                 self._document.key_lines[key] = event.start_mark.line
                 self._document.string_lines[key] = self._string_lines = {}
         values = [child.value for child in children]
-        return _Node(
+        return _YamlNode(
             _mapping(values) if is_mapping else values,
             1 + sum(child.nodes for child in children),
             sum(child.characters for child in children),
@@ -132,7 +132,7 @@ def _mapping(keys_and_values: list[object]) -> dict[str, object]:
 
 
 def _key(value: object) -> str:
-    """A key as JavaScript spells it: `[paths]: x` sets `paths`."""
+    """Return a key as JavaScript writes it: `[paths]: x` sets `paths`."""
     if isinstance(value, list):
         return ",".join("" if item is None else _key(item) for item in value)
     if isinstance(value, dict):

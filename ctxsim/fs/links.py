@@ -1,0 +1,129 @@
+"""Entries of a tree, and following links through it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from ctxsim import paths
+from ctxsim.errors import CtxsimError
+
+MAX_LINKS = 40
+"""Linux gives up on a path after following this many links."""
+MAX_DEPTH = 200
+"""How deeply folders may nest. A deeper tree is refused, so that walking it cannot exhaust the stack."""
+
+EntryKind = Literal["file", "folder", "link", "other"]
+
+
+class Entry(NamedTuple):
+    kind: EntryKind
+    size: int = 0
+    time: int = 0
+    """Modification time, in milliseconds."""
+    target: str = ""
+    """Where a link points, as written."""
+
+
+FOLDER = Entry("folder")
+
+
+class LinkedTree(ABC):
+    """A read-only tree that never changes its answer.
+
+    A subclass gives three basic methods, which are only asked about paths with no link in their folder part.
+    Links are followed here for every subclass, so a link on the disk can lead to a file in an overlay.
+    """
+
+    def __init__(self) -> None:
+        self._forget_links()
+
+    @abstractmethod
+    def entry(self, path: str) -> Entry | None:
+        """Return what is at `path`, without following a link."""
+
+    @abstractmethod
+    def data(self, path: str) -> bytes | None:
+        """Return the bytes of the regular file at `path`, or None if it cannot be read."""
+
+    @abstractmethod
+    def children(self, path: str) -> Sequence[str]:
+        """Return the names in the folder at `path`, sorted by code point."""
+
+    def real(self, path: str) -> str | None:
+        """Return `path` with every link followed, or None if nothing is there."""
+        if path not in self._real:
+            real = self._follow(path)
+            if real and real.count("/") > MAX_DEPTH:
+                raise CtxsimError(f"{real[:100]}… is more than {MAX_DEPTH} folders deep.")
+            self._real[path] = real
+        return self._real[path]
+
+    def destination(self, path: str) -> str:
+        """Return where a file at `path` is or would be. Links are followed as far as the path exists."""
+        for known in reversed(paths.lineage(path)):
+            if real := self.real(known):
+                return paths.join(real, paths.relative(path, known))
+        return path
+
+    def in_real_folder(self, path: str) -> str:
+        """Like `destination`, but a link in the last place is not followed."""
+        return paths.child(self.destination(paths.parent(path)), paths.name(path))
+
+    def stat(self, path: str) -> Entry | None:
+        real = self.real(path)
+        return self.entry(real) if real else None
+
+    def lstat(self, path: str) -> Entry | None:
+        """Like `stat`, but a link in the last place is not followed."""
+        folder = self.real(paths.parent(path))
+        return self.entry(paths.child(folder, paths.name(path))) if folder and self.is_folder(folder) else None
+
+    def is_file(self, path: str) -> bool:
+        entry = self.stat(path)
+        return entry is not None and entry.kind == "file"
+
+    def is_folder(self, path: str) -> bool:
+        entry = self.stat(path)
+        return entry is not None and entry.kind == "folder"
+
+    def read(self, path: str) -> bytes | None:
+        real = self.real(path)
+        return self.data(real) if real and self.is_file(real) else None
+
+    def text(self, path: str) -> str | None:
+        """Decode a file as Claude Code does: UTF-8, with line ends and a byte order mark left in."""
+        data = self.read(path)
+        return None if data is None else data.decode(errors="replace")
+
+    def names(self, path: str) -> Sequence[str]:
+        real = self.real(path)
+        return self.children(real) if real and self.is_folder(real) else ()
+
+    def _forget_links(self) -> None:
+        self._real: dict[str, str | None] = {paths.ROOT: paths.ROOT}
+
+    def _follow(self, path: str) -> str | None:
+        folder = self._real.get(paths.parent(path))
+        reached, pending = (folder, [paths.name(path)]) if folder else (paths.ROOT, path.split("/")[::-1])
+        links = 0
+        while pending:
+            part = pending.pop()
+            here = self.entry(reached)
+            if here is None or here.kind != "folder":
+                return None
+            if part in ("", ".", ".."):
+                reached = paths.join(reached, part)
+                continue
+            entry = self.entry(paths.child(reached, part))
+            if entry is None:
+                return None
+            if entry.kind != "link":
+                reached = paths.child(reached, part)
+                continue
+            links += 1
+            if links > MAX_LINKS:
+                return None
+            pending += entry.target.split("/")[::-1]
+            if paths.is_absolute(entry.target):
+                reached = paths.ROOT
+        return reached
