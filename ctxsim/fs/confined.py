@@ -16,14 +16,14 @@ class Confined(FileSystem):
         super().__init__()
         self._base, self._root = base, root
         self._entries: dict[str, Entry | None] = dict.fromkeys([paths.ROOT, *paths.lineage(root)], FOLDER)
+        self._kinds: dict[str, Mapping[str, EntryKind]] = {}
         self._listed: frozenset[str] = frozenset()
         """The shared files, once `files` has listed them."""
 
     def entry(self, path: str) -> Entry | None:
         if path not in self._entries:
             entry = self._base.entry(path) if paths.is_within(path, self._root) else None
-            is_shared = entry and (paths.name(path) == ".git" or not self._base.ignores(path, self._root))
-            self._entries[path] = entry._replace(time=0) if entry and is_shared else None
+            self._entries[path] = entry._replace(time=0) if entry and self._is_shared(path) else None
         return self._entries[path]
 
     def data(self, path: str) -> bytes | None:
@@ -37,9 +37,14 @@ class Confined(FileSystem):
     def kinds(self, folder: str) -> Mapping[str, EntryKind]:
         if not paths.is_within(folder, self._root):
             return super().kinds(folder)
-        prefix, listed = paths.child(folder, ""), self._listed
-        kinds = self._base.kinds(folder)
-        return {name: kind for name, kind in kinds.items() if prefix + name in listed or self.entry(prefix + name)}
+        if folder not in self._kinds:
+            prefix, listed = paths.child(folder, ""), self._listed
+            self._kinds[folder] = {
+                name: kind
+                for name, kind in self._base.kinds(folder).items()
+                if prefix + name in listed or self._is_shared(prefix + name)
+            }
+        return self._kinds[folder]
 
     def ignores(self, path: str, root: str) -> bool:
         return paths.is_within(path, self._root) and self._base.ignores(path, self._root)
@@ -48,3 +53,6 @@ class Confined(FileSystem):
         files = self._base.files(self._root)
         self._listed = self._listed or frozenset(files)
         return files if root == self._root else [path for path in files if paths.is_within(path, root)]
+
+    def _is_shared(self, path: str) -> bool:
+        return paths.name(path) == ".git" or not self._base.ignores(path, self._root)

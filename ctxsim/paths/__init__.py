@@ -1,7 +1,7 @@
 """Paths as plain text, the same on every platform. Nothing here looks at a file system.
 
-A path is absolute, has forward slashes, and holds no `.` or `..`. Strings are used, not `pathlib`, because a map handles
-many thousands of paths. `native` converts between this form and the one that the machine and its user write.
+A path is absolute, has forward slashes, and holds no `.` or `..`. Strings are used, not `pathlib`, because a map
+handles many thousands of paths. `native` converts between this form and the one that the machine and its user write.
 """
 
 import posixpath
@@ -41,7 +41,7 @@ def name(path: str) -> str:
 
 def extension(path: str) -> str:
     """Return the name from its last dot on, in lower case. A dot that starts the name does not count."""
-    stem, dot, suffix = name(path).rpartition(".")
+    stem, dot, suffix = path.rpartition("/")[2].rpartition(".")
     return dot + suffix.lower() if stem else ""
 
 

@@ -1,7 +1,5 @@
 """The limits on `MEMORY.md`, shrunk to 3 lines and 10 units. The recordings pin the real figures."""
 
-from dataclasses import replace
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -34,7 +32,7 @@ def test_the_first_limit_reached_ends_the_text(text, expected):
 
 @pytest.mark.parametrize("half", ["", "\ufffd"])
 def test_a_character_split_by_the_limit_is_replaced(half):
-    assert cut("123456789😀", replace(SMALL, split_character=half)).text == "123456789" + half
+    assert cut("123456789😀", SMALL._replace(split_character=half)).text == "123456789" + half
 
 
 @pytest.mark.parametrize(
@@ -47,7 +45,7 @@ def test_a_character_split_by_the_limit_is_replaced(half):
     ],
 )
 def test_cleaning_comes_after_the_cut(text, expected):
-    assert cut(text, replace(SMALL, cleans=True)) == expected
+    assert cut(text, SMALL._replace(cleans=True)) == expected
 
 
 @settings(derandomize=True)

@@ -1,17 +1,17 @@
 """What one read of each file of a repository loads, and so how far each instruction file reaches."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
-from typing import NamedTuple
+from itertools import chain, groupby
+from operator import attrgetter, itemgetter
 
 from ctxsim import paths
-from ctxsim.analysis.map.equivalent_files import Sorter
-from ctxsim.engine.conversation import dispatch
+from ctxsim.analysis.map.equivalent_files import FileKind, FileSorter
+from ctxsim.analysis.map.trial_reads import ReadResult, TrialReads
 from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.decisions import Decision, Reason
-from ctxsim.engine.events import Read
 from ctxsim.engine.instructions import lazy
 from ctxsim.engine.instructions.loader import Found
 from ctxsim.engine.instructions.visits import Visit
@@ -21,18 +21,9 @@ from ctxsim.engine.state.state import State
 from ctxsim.text.patterns.pattern import Pattern
 
 Progress = Callable[[int, int], None]
-"""Is told how many steps are done, and of how many."""
+"""Is called with the number of steps that are done, and the total."""
 
 _FILES_PER_REPORT = 2_000
-_ABOUT_THE_READ = (Reason.CALL_FAILED, Reason.NO_TRIGGER, Reason.DENIED)
-_NOT_OF_INSTRUCTIONS = (
-    Reason.HOOK_OUTPUT,
-    Reason.HOOK_SILENT,
-    Reason.OVER_CAP,
-    Reason.WOKEN,
-    Reason.ASLEEP,
-    Reason.LISTED,
-)
 _ABOUT_A_SLOT = (Reason.SWITCHED_OFF, Reason.MAIN_CHECKOUT)
 
 
@@ -41,6 +32,7 @@ class Group:
     """The files whose read loads the same set of instruction files."""
 
     items: tuple[Item, ...]
+    """The decision of each comes from one read that loads it, which may be that of a file in another group."""
     files: tuple[str, ...]
     """Sorted."""
 
@@ -59,7 +51,7 @@ class Group:
 
 @dataclass(frozen=True, repr=False)
 class LazyFile:
-    """An instruction file that a read loads, or that the client holds ready for one."""
+    """An instruction file that a read loads, or that Claude Code keeps ready for one."""
 
     path: str
     scope: Scope | None
@@ -77,7 +69,7 @@ class LazyFile:
 
     @property
     def count(self) -> int:
-        """`len(self.reach)`, but without listing them."""
+        """The same as `len(self.reach)`, but faster."""
         return sum(len(group.files) for group in self.groups)
 
     @cached_property
@@ -97,7 +89,7 @@ class LazySkill:
     entry: Item | None
     """What a read adds to the listing. None if none does."""
     reach: tuple[str, ...] = field(repr=False)
-    """The files whose read wakes it, sorted."""
+    """The files whose read triggers it, sorted."""
 
     @property
     def tokens(self) -> int:
@@ -108,11 +100,11 @@ class LazySkill:
 class Survey:
     files: Sequence[str]
     groups: tuple[Group, ...]
-    """The dearest first. Each file is in exactly one, those that load nothing included."""
+    """The most expensive first. Each file is in exactly one, those that load nothing included."""
     lazy_files: Mapping[str, LazyFile]
     """By path, in order. A rule that matches nothing is here too."""
     decisions: tuple[Decision, ...]
-    """Once for each path, reason and chain: what reads load or pass over, with WAITING for a rule that none matches.
+    """Once for each path, reason and chain: what reads load or skip, with WAITING for a rule that none matches.
 
     Empty slots are left out, and so is a read's own failure. The start's decisions are the conversation's.
     """
@@ -133,55 +125,43 @@ class Survey:
 
 
 def survey(conversation: Conversation, progress: Progress | None = None, files: Sequence[str] | None = None) -> Survey:
-    """Each of `files` read as the next event. By default they are all in the repository that git does not ignore."""
+    """Read each of `files` as the next event. By default they are all in the repository that git does not ignore."""
     state = conversation.state
     files = state.fs.files(state.setup.root) if files is None else files
     report = progress or (lambda done, total: None)
-    sorter, reader = Sorter(state), _Reader(state)
-    kinds: dict[Hashable, list[tuple[int, str]]] = {}
-    for done, path in enumerate(files):
-        if not done % _FILES_PER_REPORT:
-            report(done, 2 * len(files))
-        kind, size = sorter.kind(path)
-        kinds.setdefault(kind, []).append((size, path))
+    builder = _SurveyBuilder(state)
     done = len(files)
-    for alike in kinds.values():
-        # The largest first, since the last is played and its text is counted.
-        reader.read([path for _, path in sorted(alike, reverse=True)])
-        report(done := done + len(alike), 2 * len(files))
-    return reader.result(files)
+    for kind, members in _by_kind(state, files, report).items():
+        builder.read(kind, members)
+        done += len(members)
+        report(done, 2 * len(files))
+    return builder.result(files)
 
 
-class _Outcome(NamedTuple):
-    """Of one read."""
+def _by_kind(state: State, files: Sequence[str], report: Progress) -> dict[FileKind, list[str]]:
+    sorter, kinds = FileSorter(state), defaultdict[FileKind, list[str]](list)
+    done = next_report = 0
+    for folder, run in groupby((path.rpartition("/") for path in files), key=itemgetter(0)):
+        if done >= next_report:
+            report(done, 2 * len(files))
+            next_report = done + _FILES_PER_REPORT
+        names = [name for _, _, name in run]
+        for kind, path in sorter.kinds(folder or paths.ROOT, names):
+            kinds[kind].append(path)
+        done += len(names)
+    return kinds
 
-    items: tuple[Item, ...]
-    met: set[str]
-    """Every instruction file that it considers."""
-    woken: Mapping[str, Item | None]
 
-
-class _Reader:
+class _SurveyBuilder:
     def __init__(self, state: State) -> None:
-        self._start = state.as_trial()
+        self._state, self._reads = state, TrialReads(state)
         self._groups: dict[tuple[str, ...], tuple[tuple[Item, ...], list[str]]] = {}
-        self._decisions: dict[Hashable, Decision] = {}
-        self._folders: set[str] = set()
-        self._woken_by: dict[str, list[str]] = {skill.path: [] for skill in skill_triggers.waiting(state)}
+        self._skill_reach: dict[str, list[str]] = {skill.path: [] for skill in skill_triggers.waiting(state)}
         self._entries: dict[str, Item | None] = {}
-        self._has_read_hooks = False
 
-    def read(self, alike: list[str]) -> None:
-        """An instruction file does not load for a read of itself, so it cannot stand for others, nor they for it."""
-        while alike:
-            path = alike.pop()
-            outcome = self._play(path)
-            self._add(outcome, [path])
-            if path not in outcome.met:
-                self._add(outcome, [other for other in alike if other not in outcome.met])
-                for other in outcome.met.intersection(alike):
-                    self._add(self._play(other), [other])
-                return
+    def read(self, kind: FileKind, files: list[str]) -> None:
+        for result, members in self._reads.read(kind, files):
+            self._add(result, members)
 
     def result(self, files: Sequence[str]) -> Survey:
         groups = [Group(items, tuple(sorted(members))) for items, members in self._groups.values()]
@@ -190,9 +170,9 @@ class _Reader:
         for group in groups:
             for item in group.items:
                 loaded.setdefault(item.path or "", (item, []))[1].append(group)
-        world, lazy_files = self._start.world, dict[str, LazyFile]()
-        decisions = sorted(filter(self._is_telling, self._decisions.values()), key=lambda made: made.path)
-        decided = {made.path for made in decisions}
+        world, lazy_files = self._state.world, dict[str, LazyFile]()
+        decisions = sorted(filter(self._is_of_real_file, self._reads.decisions.values()), key=attrgetter("path"))
+        decided = {decision.path for decision in decisions}
         for file, base in self._rules():
             waiting = file.waiting(world, Reason.WAITING)
             reached = tuple(loaded[file.path][1]) if file.path in loaded else ()
@@ -206,42 +186,29 @@ class _Reader:
                 lazy_files[path] = LazyFile(path, item.scope, item.text or "", item.tokens, (), None, tuple(within))
         skills = tuple(
             LazySkill(path, self._entries.get(path), tuple(sorted(reach)))
-            for path, reach in sorted(self._woken_by.items())
+            for path, reach in sorted(self._skill_reach.items())
         )
         lazy_files = dict(sorted(lazy_files.items()))
-        return Survey(files, tuple(groups), lazy_files, tuple(decisions), skills, self._has_read_hooks)
+        return Survey(files, tuple(groups), lazy_files, tuple(decisions), skills, self._reads.has_read_hooks)
 
-    def _play(self, path: str) -> _Outcome:
-        state, met = dispatch.advance(self._start, Read(path)), set()
-        for made in state.event.decisions:
-            if (made.path == path and made.reason in _ABOUT_THE_READ) or made.reason in _NOT_OF_INSTRUCTIONS:
-                continue
-            met.add(made.path)
-            if made.path != path or made.reason not in (Reason.SEEN_BY_MODEL, Reason.ALREADY_LOADED):
-                self._decisions.setdefault((made.path, made.reason, made.chain), made)
-        self._folders.add(paths.parent(path))
-        added = state.conversation.log.since(self._start.conversation.log)
-        self._has_read_hooks |= any(item.kind == "hook" and item.reason != "UserPromptSubmit" for item in added)
-        entries = {item.path: item for item in added if item.kind == "skill_listing"}
-        woken = {made.path: entries.get(made.path) for made in state.event.decisions if made.reason is Reason.WOKEN}
-        return _Outcome(tuple(item for item in added if item.kind == "instructions"), met, woken)
-
-    def _add(self, outcome: _Outcome, files: list[str]) -> None:
-        key = tuple(sorted(item.path or "" for item in outcome.items))
-        self._groups.setdefault(key, (outcome.items, []))[1].extend(files)
-        for skill, entry in outcome.woken.items():
-            self._woken_by.setdefault(skill, []).extend(files)
+    def _add(self, result: ReadResult, files: list[str]) -> None:
+        key = tuple(sorted([item.path or "" for item in result.items]))
+        self._groups.setdefault(key, (result.items, []))[1].extend(files)
+        for skill, entry in result.triggered_skills.items():
+            self._skill_reach.setdefault(skill, []).extend(files)
             self._entries.setdefault(skill, entry)
 
     def _rules(self) -> Iterator[tuple[Found, str]]:
-        setup, world, bases = self._start.setup, self._start.world, dict[Visit, str]()
+        """Return every path rule that a read can meet, with the folder that its patterns count from."""
+        setup, world, bases = self._state.setup, self._state.world, dict[Visit, str]()
         if not lazy.switched_off(setup):
-            for folder in (setup.cwd, *sorted(filter(setup.is_working, self._folders))):
-                for made, base, _ in lazy.route(world, lazy.occupied_folders(world, folder)):
-                    if base and made.found:
-                        bases.setdefault(made, base)
-        return ((file, base) for made, base in bases.items() for file, _ in made.conditional)
+            for folder in (setup.cwd, *sorted(filter(setup.is_working, self._reads.folders))):
+                for visit, base, _ in lazy.route(world, lazy.occupied_folders(world, folder)):
+                    if base and visit.found:
+                        bases.setdefault(visit, base)
+        return ((file, base) for visit, base in bases.items() for file, _ in visit.conditional)
 
-    def _is_telling(self, made: Decision) -> bool:
-        is_import = bool(made.chain) and made.reason not in _ABOUT_A_SLOT
-        return is_import or self._start.fs.lstat(made.path) is not None
+    def _is_of_real_file(self, decision: Decision) -> bool:
+        """Return False for a decision about an empty slot. One about a missing import counts."""
+        is_import = bool(decision.chain) and decision.reason not in _ABOUT_A_SLOT
+        return is_import or self._state.fs.lstat(decision.path) is not None

@@ -20,7 +20,7 @@ from ctxsim.engine.world import World, cached_per_world
 from ctxsim.text.patterns.pattern import Pattern
 
 RULE_ORDER = "Rules of one folder are shown by name; Claude Code takes them in disk order, which varies."
-_SLOT_NAMES = {slot.path.split("/")[1] for slot in places.folder_slots(paths.ROOT)}
+SLOT_NAMES = {slot.path.split("/")[1] for slot in places.folder_slots(paths.ROOT)}
 
 
 class Candidate(NamedTuple):
@@ -41,6 +41,13 @@ class Stop(NamedTuple):
     """For a rules folder, where its patterns count from."""
     takes_plain: bool
     """Whether files without `paths` load here, and did not at the start."""
+
+    @property
+    def for_any_file(self) -> Sequence[Found]:
+        """The files that every trigger with this stop is offered."""
+        if self.base is None:
+            return self.visit.found
+        return self.visit.plain if self.takes_plain else ()
 
 
 def trigger(state: State, path: str) -> list[Item]:
@@ -117,7 +124,7 @@ def occupied_folders(world: World, folder: str) -> tuple[str, ...]:
 @cached_per_world
 def _is_occupied(world: World, folder: str) -> bool:
     real = world.fs.real(folder)
-    return real is not None and any(world.fs.entry(paths.child(real, name)) for name in _SLOT_NAMES)
+    return real is not None and any(world.fs.entry(paths.child(real, name)) for name in SLOT_NAMES)
 
 
 @cached_per_world
@@ -156,18 +163,17 @@ def _visit(world: World, slot: Slot, closed: Decision | None, seen: dict[str, st
 def _candidates(state: State, given: str, real: str) -> Iterator[Candidate]:
     folder = paths.parent(real)
     folders = occupied_folders(state.world, folder) if state.is_trial else nested_folders(state.setup, folder)
-    for visit, base, takes_plain in route(state.world, folders):
+    for stop in route(state.world, folders):
+        visit, base = stop.visit, stop.base
         state.decide(*visit.decisions)
         if not visit.found:
             continue
-        if base is None:
-            yield from map(Candidate, visit.found)
-            continue
-        if takes_plain:
-            note_rule_order(state, visit.plain)
-            yield from map(Candidate, visit.plain)
-        path = given if paths.is_within(given, base) else real  # symlink-launch-pattern-as-given
-        yield from _matching(state, visit, _as_matched(state.setup, path, base))
+        if base is not None:
+            note_rule_order(state, stop.for_any_file)
+        yield from map(Candidate, stop.for_any_file)
+        if base is not None:
+            path = given if paths.is_within(given, base) else real  # symlink-launch-pattern-as-given
+            yield from _matching(state, visit, _as_matched(state.setup, path, base))
 
 
 def _matching(state: State, visit: Visit, relative: str) -> list[Candidate]:

@@ -1,7 +1,6 @@
 """The loader's visit to one slot, computed once per world, so that a further trigger only matches patterns."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -15,16 +14,17 @@ if TYPE_CHECKING:
     from ctxsim.text.patterns.pattern_index import PatternIndex
 
 
-@dataclass(eq=False, repr=False)
 class Visit:
     """What the loader finds at one slot."""
 
-    found: Sequence[Found]
-    decisions: Sequence[Decision]
-    seen: Mapping[str, str]
-    """The paths that it used up."""
-    asked: frozenset[str]
-    """The paths for which it mattered whether they were used up."""
+    def __init__(
+        self, found: Sequence[Found], decisions: Sequence[Decision], seen: Mapping[str, str], asked: frozenset[str]
+    ) -> None:
+        self.found, self.decisions = found, decisions
+        self.seen = seen
+        """The paths that it used up."""
+        self.asked = asked
+        """The paths for which it mattered whether they were used up."""
 
     @cached_property
     def plain(self) -> list[Found]:
@@ -46,11 +46,11 @@ def visit(world: World, slot: Slot, seen: dict[str, str]) -> Visit:
     """What a trigger's loader finds at `slot` once it has used up the paths in `seen`, to which this adds."""
     known: dict[str, str] = {}
     while True:
-        made = _visit_once(world, slot, frozenset(known.items()))
-        more = {path: seen[path] for path in made.asked.intersection(seen) if path not in known}
+        result = _visit_once(world, slot, frozenset(known.items()))
+        more = {path: seen[path] for path in result.asked.intersection(seen) if path not in known}
         if not more:
-            seen.update(made.seen)
-            return made
+            seen.update(result.seen)
+            return result
         known |= more
 
 

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from types import MappingProxyType
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal
 
 from ctxsim.errors import CtxsimError
 from ctxsim.text.dialects import YamlDialect
@@ -20,15 +20,16 @@ MAX_LENGTH = 131_072
 _OPENING = rf"\A\ufeff?---{SPACE}*\n"
 
 
-class Frontmatter(NamedTuple):
+@dataclass(frozen=True)
+class Frontmatter:
     """A file's frontmatter. Equal texts share one instance, so its values must not be changed."""
 
     status: Literal["none", "valid", "repaired", "broken"]
-    values: Mapping[str, object] = MappingProxyType({})
+    values: Mapping[str, object] = field(default_factory=dict)
     """The top-level keys, with their YAML 1.2 values."""
-    lines: Mapping[str, int] = MappingProxyType({})
+    lines: Mapping[str, int] = field(default_factory=dict)
     """The line of each key in the file, from 1."""
-    string_lines: Mapping[tuple[str, str], int] = MappingProxyType({})
+    string_lines: Mapping[tuple[str, str], int] = field(default_factory=dict, repr=False)
 
     def line_of(self, key: str, text: str) -> int:
         """Return the line of the string `text` under `key`, else of the key, else 1."""

@@ -14,7 +14,7 @@ from ctxsim.text.yaml.yaml_plain import ParsedYaml
 
 MAX_ALIASES = 1000
 MAX_ALIASED_SIZE = 8000
-"""How many nodes and characters aliases may stand for. A little above these two limits, versions of Claude Code differ."""
+"""How many nodes and characters aliases may stand for. Above these two limits, versions of Claude Code differ."""
 _ALIASED_NODES_THAT_BREAK = 1 << 25
 """No client reads a text whose aliases stand for this many nodes (yaml-alias-bomb)."""
 

@@ -78,10 +78,11 @@ def test_a_huge_block_is_broken_or_refused():
 def test_a_common_rule_imports_no_parser():
     program = """
 import sys
-from ctxsim.engine.clients import CLIENTS
-from ctxsim.text import frontmatter, patterns
+from ctxsim.engine.tables.clients import CLIENTS
+from ctxsim.text.yaml import frontmatter
+from ctxsim.text.patterns import pattern_set
 parsed = frontmatter.parse('---\\ndescription: API\\npaths:\\n  - "src/**/*.{ts,tsx}"\\n---\\nrule', CLIENTS[-1].yaml)
-print(patterns.conditions(parsed, CLIENTS[-1].patterns).match("src/a/b.tsx").text)
+print(pattern_set.conditions(parsed, CLIENTS[-1].patterns).match("src/a/b.tsx").text)
 print(sorted({"yaml", "frontmatter", "pathspec"} & set(sys.modules)))
 """
     output = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout

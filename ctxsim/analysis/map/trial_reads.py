@@ -1,0 +1,118 @@
+"""Reading files on trial, each as the next event, with as few runs of the engine as possible.
+
+One read is played for all the files of a kind. A tree can still have thousands of kinds that differ only in which
+rules match. Such a kind is not played at all if the engine has already loaded each of its instruction files.
+"""
+
+from collections.abc import Hashable, Iterator, Mapping
+from typing import NamedTuple
+
+from ctxsim import paths
+from ctxsim.analysis.map.equivalent_files import FileKind
+from ctxsim.engine.conversation import dispatch
+from ctxsim.engine.decisions import Decision, Reason
+from ctxsim.engine.events import Read
+from ctxsim.engine.instructions.loader import Found
+from ctxsim.engine.items import Item
+from ctxsim.engine.state.state import State
+
+_SAMPLE = 8
+"""A played file's text is counted, so the smallest of this many is chosen."""
+_ABOUT_THE_READ = (Reason.CALL_FAILED, Reason.NO_TRIGGER, Reason.DENIED)
+_NOT_OF_INSTRUCTIONS = (
+    Reason.HOOK_OUTPUT,
+    Reason.HOOK_SILENT,
+    Reason.OVER_CAP,
+    Reason.WOKEN,
+    Reason.ASLEEP,
+    Reason.LISTED,
+)
+
+
+class ReadResult(NamedTuple):
+    items: tuple[Item, ...]
+    considered: set[str]
+    """The path of every instruction file that the read considers."""
+    triggered_skills: Mapping[str, Item | None]
+    """By path, each with its new entry in the listing."""
+    reached_file: bool
+    """False if the read was refused before it could load anything."""
+
+
+class TrialReads:
+    def __init__(self, state: State) -> None:
+        self._start = state.as_trial()
+        self.decisions: dict[Hashable, Decision] = {}
+        """The first for each path, reason and chain."""
+        self.folders: set[str] = set()
+        """The folders of the files that were played. Each region has one."""
+        self.has_read_hooks = False
+        self._items: dict[Found, Item] = {}
+        self._plain_reads: dict[Hashable, ReadResult] = {}
+        """By region and access: a read that loaded all that it was offered, and nothing else."""
+
+    def read(self, kind: FileKind, files: list[str]) -> Iterator[tuple[ReadResult, list[str]]]:
+        """Yield each result that the files of one kind have, with those files.
+
+        An instruction file does not load for a read of itself, so it cannot stand for others, nor they for it.
+        """
+        offered = kind.region.offered(kind.matches) if kind.region else []
+        result = self._combined(kind, offered)
+        remaining = list(files)
+        while result is None and remaining:
+            path = min(remaining[:_SAMPLE], key=self._size)
+            played = self._play(path)
+            if path in played.considered:
+                remaining.remove(path)
+                yield played, [path]
+            else:
+                result = played
+                self._learn(kind, offered, path, played)
+        if result is not None:
+            if ordinary := [path for path in remaining if path not in result.considered]:
+                yield result, ordinary
+            for path in sorted(result.considered.intersection(remaining)):
+                yield self._play(path), [path]
+
+    def _combined(self, kind: FileKind, offered: list[Found]) -> ReadResult | None:
+        """Put a result together from earlier reads, or return None if only the engine can tell.
+
+        A file that loads for one read loads for any other, unless it is a copy of another file of the same read.
+        """
+        plain = self._plain_reads.get((kind.region, kind.access))
+        items = tuple([self._items[file] for file in offered if file in self._items])
+        if plain is None or len(items) < len(offered) or len({file.text for file in offered}) < len(offered):
+            return None
+        return ReadResult(items, plain.considered.union([file.path for file in offered]), plain.triggered_skills, True)
+
+    def _learn(self, kind: FileKind, offered: list[Found], path: str, result: ReadResult) -> None:
+        is_plain = result.reached_file and [item.path for item in result.items] == [file.path for file in offered]
+        # A read of a file with the same name can make Claude Code load a second copy (link-folder-second-name).
+        if is_plain and kind.region and all(paths.name(file.path) != paths.name(path) for file in offered):
+            self._plain_reads.setdefault((kind.region, kind.access), result)
+            for file, item in zip(offered, result.items, strict=True):
+                self._items.setdefault(file, item)
+
+    def _size(self, path: str) -> int:
+        entry = self._start.fs.lstat(path)
+        return entry.size if entry else 0
+
+    def _play(self, path: str) -> ReadResult:
+        state, considered = dispatch.advance(self._start, Read(path)), set()
+        decisions = state.event.decisions
+        for decision in decisions:
+            reason, is_of_read_file = decision.reason, decision.path == path
+            if (is_of_read_file and reason in _ABOUT_THE_READ) or reason in _NOT_OF_INSTRUCTIONS:
+                continue
+            considered.add(decision.path)
+            if not is_of_read_file or reason not in (Reason.SEEN_BY_MODEL, Reason.ALREADY_LOADED):
+                self.decisions.setdefault((decision.path, reason, decision.chain), decision)
+        self.folders.add(paths.parent(path))
+        added = state.conversation.log.since(self._start.conversation.log)
+        self.has_read_hooks |= any(item.kind == "hook" and item.reason != "UserPromptSubmit" for item in added)
+        entries = {item.path: item for item in added if item.kind == "skill_listing"}
+        skills = {
+            decision.path: entries.get(decision.path) for decision in decisions if decision.reason is Reason.WOKEN
+        }
+        items = tuple(item for item in added if item.kind == "instructions")
+        return ReadResult(items, considered, skills, path in state.event.touched)
