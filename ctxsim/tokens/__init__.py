@@ -4,6 +4,7 @@ The default, `estimate`, needs no library. The others import theirs when they ar
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from ctxsim.errors import CtxsimError
@@ -13,12 +14,10 @@ CLAUDE_FAMILY = "4.8"
 CACHED_TEXTS = 4096
 
 
+@dataclass(frozen=True)
 class Counter:
-    def __init__(self, name: str, count: Callable[[str], int]) -> None:
-        self.name, self.count = name, count
-
-    def __repr__(self) -> str:
-        return f"<Counter {self.name}>"
+    name: str
+    count: Callable[[str], int]
 
 
 @cache
