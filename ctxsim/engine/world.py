@@ -35,9 +35,9 @@ class ItemFields(TypedDict, total=False):
 class World:
     """It never changes: a write makes a new world."""
 
-    def __init__(self, setup: Setup, fs: FileSystem, cache: dict[Hashable, object] | None = None) -> None:
+    def __init__(self, setup: Setup, fs: FileSystem) -> None:
         self.setup, self.fs = setup, fs
-        self.cache = {} if cache is None else cache
+        self.cache: dict[Hashable, object] = {}
 
     @property
     def client(self) -> Client:
@@ -68,18 +68,25 @@ class World:
         given["decision"], given["certain"] = decision, decision.certain
         return self.item(kind, decision.path, text, decision.reason, **given)
 
+    def compute(self, key: Hashable, function: Callable[["World"], T]) -> T:
+        """Compute a result that `cache` lacks. A `TrackingWorld` may still have it from before a write."""
+        return function(self)
+
     def changed(self, changes: Mapping[str, Content | None], time: int) -> "World":
         return World(self.setup, self.fs.overlaid(changes, time))
 
 
 def cached_per_world(function: Callable[Concatenate[World, P], T]) -> Callable[Concatenate[World, P], T]:
-    """Compute a result once for each world. A world never changes, so the result cannot go stale."""
+    """Compute a result once for each world. A world never changes, so the result cannot go stale.
+
+    The result must not keep the world or its file system for later use: a replay carries it over to later worlds.
+    """
 
     @wraps(function)
     def cached(world: World, /, *args: P.args, **kwargs: P.kwargs) -> T:
         key = (function, args, *kwargs.items())
         if key not in world.cache:
-            world.cache[key] = function(world, *args, **kwargs)
+            world.cache[key] = world.compute(key, lambda given: function(given, *args, **kwargs))
         return cast(T, world.cache[key])
 
     return cached

@@ -1,4 +1,4 @@
-"""The vendor's builds of the client, installed from npm into the user's cache."""
+"""The vendor's builds of Claude Code, installed from npm into the user's cache."""
 
 import os
 import platform
@@ -19,12 +19,12 @@ def cache() -> Path:
 
 
 def binary(version: str) -> Path:
-    """The build of `version`. The first call downloads about 330 MB."""
+    """Return the build of `version`. The first call downloads about 330 MB."""
     folder, inside = _folder(version), Path("node_modules", _package(), "claude")
     if not (folder / inside).exists():
         _install(version, folder)
     if not (folder / inside).exists():
-        raise CtxsimError(f"{folder} holds no build of the client; remove it and try again.")
+        raise CtxsimError(f"{folder} holds no build of Claude Code; remove it and try again.")
     return folder / inside
 
 
@@ -35,7 +35,7 @@ def remove(version: str) -> None:
 
 
 def number(version: str) -> tuple[int, ...]:
-    """What versions are sorted by."""
+    """Return what versions are sorted by."""
     if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9}){2}", version):
         raise CtxsimError(f"{version!r} is not a client version, such as 2.1.240.")
     return tuple(map(int, version.split(".")))
@@ -55,7 +55,7 @@ def _package() -> str:
 def _install(version: str, folder: Path) -> None:
     npm = shutil.which("npm")
     if npm is None:
-        raise CtxsimError(f"npm is needed to install the client {version}.")
+        raise CtxsimError(f"npm is needed to install Claude Code {version}.")
     cache().mkdir(parents=True, exist_ok=True)
     # The build is moved into place whole, so that no other recorder sees half of it. npm's own copy goes with the rest.
     with tempfile.TemporaryDirectory(dir=cache(), prefix=".installing-") as scratch:
@@ -64,7 +64,7 @@ def _install(version: str, folder: Path) -> None:
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode:
             reason = " ".join(done.stderr.replace("npm error", "").split())[:200]
-            raise CtxsimError(f"npm could not install the client {version}: {reason}")
+            raise CtxsimError(f"npm could not install Claude Code {version}: {reason}")
         try:
             Path(scratch, "build").rename(folder)
         except OSError:

@@ -9,13 +9,13 @@ from ctxsim import paths
 from ctxsim.engine.events import Event, Subagent
 from ctxsim.engine.tables.clients import Mode
 from ctxsim.fs.interface import Content
-from ctxsim.live.turns import RawCall
+from ctxsim.live.playing import RawCall
 from ctxsim.scenarios import contents, event_entries, scenario
 
 HOME = "/home/dev"
 PROJECT = "/home/dev/proj"
 
-Written = Mapping[str, Any]
+WrittenCase = Mapping[str, Any]
 """A case as its file has it."""
 
 
@@ -31,7 +31,7 @@ class Case:
     events: Sequence[Event]
 
 
-def parse(written: Written, source: str = "The case") -> Case:
+def parse(written: WrittenCase, source: str = "The case") -> Case:
     given = scenario.of({key: value for key, value in written.items() if key != "events"}, source)
     return Case(
         files={paths.locate(path, PROJECT, HOME): contents.built(form) for path, form in (given.files or {}).items()},
@@ -44,7 +44,7 @@ def parse(written: Written, source: str = "The case") -> Case:
 
 
 def dumps(node: Any, depth: int = 0) -> str:
-    """JSON with one file, event or loaded entry to a line, so that a new recording gives a small diff."""
+    """Return JSON with one file, event or loaded entry to a line, so that a new recording gives a small diff."""
     flat = json.dumps(node, ensure_ascii=False)
     if not isinstance(node, dict | list) or len(flat) < 90 or "path" in node:
         return flat

@@ -1,11 +1,11 @@
-"""Measuring a client's own wording, for its line in the table of figures."""
+"""Measuring a client's own wording, for its row in engine/tables/versions.py."""
 
 import json
 import re
 
 from ctxsim.engine.tables.versions import Figures
 from ctxsim.errors import CtxsimError
-from ctxsim.live import recorder, requests, turns
+from ctxsim.live import playing, recorder, requests
 from ctxsim.live.requests import Request
 from ctxsim.tokens import Counter
 
@@ -15,9 +15,9 @@ _LATE_DESCRIPTIONS = re.compile(r"(?:(?<=^- init)|(?<=^- security-review)): .*",
 
 
 def measure(version: str, counter: Counter) -> Figures:
-    """From the first request of an empty project, in both modes."""
+    """Measure the first request of an empty project, in both modes."""
     printed, terminal = (recorder.first_request({"mode": mode}, version) for mode in ("print", "terminal"))
-    rest = [text for text in requests.prompts({"messages": printed["messages"]}) if text != turns.START.text]
+    rest = [text for text in requests.prompts({"messages": printed["messages"]}) if text != playing.START.text]
     listing = _LISTING.search("\n\n".join(rest))
     if listing is None:
         raise CtxsimError(f"The first request of {version} has no listing of skills that the recorder knows.")
@@ -29,6 +29,11 @@ def measure(version: str, counter: Counter) -> Figures:
         first_request=sum(map(counter.count, rest)),
         bundled_listing=len(_LATE_DESCRIPTIONS.sub("", listing[1])),
     )
+
+
+def table_row(version: str, figures: Figures) -> str:
+    """Return the row for `VERSIONS`. The behaviours that the version changes go into its empty braces."""
+    return f'"{version}": Release(Figures{tuple(figures)}, {{}}),'
 
 
 def _system_prompt(request: Request) -> str:

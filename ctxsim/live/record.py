@@ -12,8 +12,8 @@ from typing import Any
 from ctxsim.engine.tables.clients import CLIENTS
 from ctxsim.errors import CtxsimError
 from ctxsim.live import builds, case, figures, recorder
-from ctxsim.live.process import ClientError
-from ctxsim.live.steps import Recorded, first_difference
+from ctxsim.live.print_client import ClientError
+from ctxsim.live.recorded_steps import RecordedStep, first_difference
 from ctxsim.scenarios import syntax
 from ctxsim.tokens import counter
 
@@ -33,20 +33,20 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def with_recording(groups: Sequence[Group], version: str, steps: list[Recorded]) -> list[Group]:
-    """`groups`, with `steps` as what `version` did."""
+def with_recording(groups: Sequence[Group], version: str, steps: list[RecordedStep]) -> list[Group]:
+    """Return `groups`, with `steps` as what `version` did."""
     by_version = {client: group["steps"] for group in groups for client in group["clients"]} | {version: steps}
     merged: list[Group] = []
     for client in sorted(by_version, key=builds.number):
-        if alike := next((group for group in merged if group["steps"] == by_version[client]), None):
-            alike["clients"].append(client)
+        if same := next((group for group in merged if group["steps"] == by_version[client]), None):
+            same["clients"].append(client)
         else:
             merged.append({"clients": [client], "steps": by_version[client]})
     return merged
 
 
-def baseline(groups: Sequence[Group], version: str) -> tuple[str, list[Recorded]] | None:
-    """The stored recording to hold `version` against: its own, else the nearest older one, else the oldest."""
+def baseline(groups: Sequence[Group], version: str) -> tuple[str, list[RecordedStep]] | None:
+    """Return the stored recording to compare `version` with: its own, else the nearest older one, else the oldest."""
     stored = {client: group["steps"] for group in groups for client in group["clients"]}
     known = sorted(stored, key=builds.number)
     older = [client for client in known if builds.number(client) <= builds.number(version)]
@@ -56,19 +56,21 @@ def baseline(groups: Sequence[Group], version: str) -> tuple[str, list[Recorded]
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("python -m ctxsim.live.record", description="Record real clients in a sandbox.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    one = commands.add_parser("case", help="record some cases, and print what each client loads")
-    one.add_argument("paths", metavar="CASE", nargs="+", type=Path)
-    one.add_argument("--client", metavar="VERSION", action="append", help="may repeat (default: the oldest and newest)")
-    one.add_argument("--keep", metavar="DIR", type=Path, help="keep raw requests and files in DIR/CASE/VERSION")
-    one.set_defaults(run=_record_cases)
+    some = commands.add_parser("case", help="record some cases, and print what each client loads")
+    some.add_argument("paths", metavar="CASE", nargs="+", type=Path)
+    some.add_argument(
+        "--client", metavar="VERSION", action="append", help="may repeat (default: the oldest and newest)"
+    )
+    some.add_argument("--keep", metavar="DIR", type=Path, help="keep raw requests and files in DIR/CASE/VERSION")
+    some.set_defaults(run=_record_cases)
     corpus = commands.add_parser("corpus", help="run every case on one client, and list the behaviours that changed")
     corpus.add_argument("version", metavar="VERSION")
     corpus.add_argument("paths", metavar="CASE | DIR", nargs="*", type=Path, default=[Path("tests/cases")])
     corpus.add_argument("--jobs", metavar="N", type=int, default=os.cpu_count(), help="clients that run at once")
     corpus.set_defaults(run=_run_corpus)
-    for command in (one, corpus):
+    for command in (some, corpus):
         command.add_argument("--write", action="store_true", help="store the recordings in the case files")
-    sizes = commands.add_parser("figures", help="measure the clients' own wording, for the client table")
+    sizes = commands.add_parser("figures", help="measure Claude Code's own wording, and print rows for versions.py")
     sizes.add_argument("versions", metavar="VERSION", nargs="+")
     sizes.add_argument("--counter", metavar="NAME", default="claude", help="(default: claude, which the table uses)")
     sizes.set_defaults(run=_measure)
@@ -128,7 +130,7 @@ def _run_corpus(options: argparse.Namespace) -> int:
 def _measure(options: argparse.Namespace) -> int:
     counting = counter(options.counter)
     for version in options.versions:
-        print(f'"{version}": Figures{tuple(figures.measure(version, counting))},', flush=True)
+        print(figures.table_row(version, figures.measure(version, counting)), flush=True)
     return 0
 
 
@@ -148,18 +150,18 @@ def _load(path: Path, *, to_write: bool) -> dict[str, Any]:
     return written
 
 
-def _store(path: Path, written: dict[str, Any], version: str, steps: list[Recorded]) -> None:
+def _store(path: Path, written: dict[str, Any], version: str, steps: list[RecordedStep]) -> None:
     written["recorded"] = with_recording(written.get("recorded") or (), version, steps)
     # Half of a surrogate pair, which a cut can leave, becomes its JSON escape.
     path.write_bytes(f"{case.dumps(written)}\n".encode(errors="backslashreplace"))
 
 
-def _described(written: case.Written, groups: Sequence[Group]) -> Iterator[str]:
+def _described(written: case.WrittenCase, groups: Sequence[Group]) -> Iterator[str]:
     def short(text: str) -> str:
         return text.replace(f"{case.PROJECT}/", "").replace(case.HOME, "~")
 
-    def line(step: Recorded) -> str:
-        files = [file["path"] + "!" * file.get("cut", False) for file in step["files"]]
+    def line(step: RecordedStep) -> str:
+        files = [file["path"] + ("!" if file.get("cut") else "") for file in step["files"]]
         return short(" ".join([*files, *(f"[{path}]" for path in step.get("attached", ())), *step.get("marks", ())]))
 
     titles = ["start", *(short(str(event)).partition("\n")[0][:60] for event in case.parse(written).events)]

@@ -1,4 +1,4 @@
-"""Recording what a real client puts in context for a case. The client is a black box in a sandbox."""
+"""Recording what a real client puts in context for a case. Claude Code is a black box in a sandbox."""
 
 import json
 import shutil
@@ -10,12 +10,12 @@ from pathlib import Path
 from ctxsim import paths
 from ctxsim.engine import events
 from ctxsim.engine.events import Event
-from ctxsim.live import builds, case, requests, sandbox, scripted_api, terminal, turns
-from ctxsim.live.case import Case, Written
-from ctxsim.live.process import PRINT_MODE, Client, PrintClient
+from ctxsim.live import builds, case, playing, requests, sandbox, scripted_api, terminal_client
+from ctxsim.live.case import Case, WrittenCase
+from ctxsim.live.print_client import PRINT_MODE, PrintClient, RunningClient
+from ctxsim.live.recorded_steps import RecordedStep
 from ctxsim.live.sandbox import Sandbox
 from ctxsim.live.scripted_api import ScriptedApi
-from ctxsim.live.steps import Recorded
 
 _TOOLS = "Read,Edit,Write,NotebookEdit,Bash,Grep,Glob,Agent,Task,Skill"
 _PERMISSIONS = ("--permission-mode", "acceptEdits", "--allowedTools", _TOOLS)
@@ -23,8 +23,8 @@ _CLOCK_TICK = 0.02
 """Seconds after which a file's new modification time differs from every earlier one."""
 
 
-def record(written: Written, version: str, *, keep: Path | None = None) -> list[Recorded]:
-    """One step for the start and one for each event. Several threads may record at once.
+def record(written: WrittenCase, version: str, *, keep: Path | None = None) -> list[RecordedStep]:
+    """Return one step for the start and one for each event. Several threads may record at once.
 
     The build of `version` is installed if need be. `keep` is a new folder for the raw requests and the sandbox's files.
     """
@@ -32,7 +32,7 @@ def record(written: Written, version: str, *, keep: Path | None = None) -> list[
     with sandbox.laid_out(parsed.files) as machine, ExitStack() as running:
         recording = _Recording(parsed, binary, machine, running)
         try:
-            steps = [recording.step(event) for event in (turns.START, *parsed.events)]
+            steps = [recording.step(event) for event in (playing.START, *parsed.events)]
             if keep:
                 recording.client.quit()
             return steps
@@ -44,12 +44,12 @@ def record(written: Written, version: str, *, keep: Path | None = None) -> list[
                 (keep / "requests.json").write_text(json.dumps(sent, indent=1), encoding="utf-8")
 
 
-def first_request(written: Written, version: str) -> requests.Request:
-    """All that the client sends with its first prompt. The case's events are not played."""
+def first_request(written: WrittenCase, version: str) -> requests.Request:
+    """Return all that Claude Code sends with its first prompt. The case's events are not played."""
     parsed, binary = case.parse(written), builds.binary(version)
     with sandbox.laid_out(parsed.files) as machine, ExitStack() as running:
         recording = _Recording(parsed, binary, machine, running)
-        return turns.take(recording.client, recording.api, turns.START)
+        return playing.play(recording.client, recording.api, playing.START)
 
 
 class _Recording:
@@ -59,11 +59,13 @@ class _Recording:
         if parsed.mode == "terminal":
             path = paths.join(parsed.cwd, parsed.env.get("CLAUDE_CONFIG_DIR", case.HOME), ".claude.json")
             state = parsed.files.get(path)
-            machine.put(path, terminal.onboarded(state.decode(errors="replace") if isinstance(state, bytes) else None))
+            machine.put(
+                path, terminal_client.onboarded(state.decode(errors="replace") if isinstance(state, bytes) else None)
+            )
         self.client = self._launch()
 
-    def step(self, event: Event) -> Recorded:
-        turn: Event = turns.GO_ON
+    def step(self, event: Event) -> RecordedStep:
+        turn: Event = playing.GO_ON
         match event:
             case events.Change(path, text):
                 time.sleep(_CLOCK_TICK)
@@ -77,12 +79,12 @@ class _Recording:
                 self.client = self._launch("--continue")
             case _:
                 turn = event
-        step = requests.read(turns.take(self.client, self.api, turn)).recorded()
+        step = requests.read(playing.play(self.client, self.api, turn)).recorded()
         if isinstance(event, events.Subagent):
             step["subagent"] = [requests.read(request).recorded() for request in self.api.subagent.requests]
         return step
 
-    def _launch(self, *extra: str) -> Client:
+    def _launch(self, *extra: str) -> RunningClient:
         env = {**sandbox.ENVIRONMENT, **self.case.env, **scripted_api.variables(sandbox.API_PORT)}
         command = self.machine.command(self.case.cwd, {sandbox.CLIENT: str(self.binary)}, network=True)
         in_print_mode = self.case.mode == "print"
@@ -91,10 +93,10 @@ class _Recording:
         with ours:
             with theirs:
                 command, channel = sandbox.with_listener(command, theirs), [theirs.fileno()]
-                client: Client = (
+                client: RunningClient = (
                     PrintClient(command, env, pass_fds=channel)
                     if in_print_mode
-                    else terminal.TerminalClient(command, env, self.api.finished, pass_fds=channel)
+                    else terminal_client.TerminalClient(command, env, self.api.finished, pass_fds=channel)
                 )
             self.running.callback(client.kill)
             self.running.enter_context(self.api.serving(sandbox.received_listener(ours)))

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ctxsim.live.steps import Recorded, recorded_file, recorded_step
+from ctxsim.live.recorded_steps import RecordedStep, recorded_file, recorded_step
 
 Request = dict[str, Any]
 """The body of a call of the Messages API."""
 
-# The few words of the client's own by which its wrapping is told from a file's text.
+# The few words of Claude Code's own by which its wrapping can be separated from a file's text.
 _SCOPES = {
     "managed": "managed",
     "private global": "user",
@@ -32,7 +32,7 @@ _BOUNDARY = re.compile(
 _ATTACHED = re.compile(r"^Called the Read tool with the following input: (\{.*\})$", re.M)
 _CUT_WARNING = re.compile(r"\n[> ]*\n> WARNING: MEMORY\.md [^\n]*\Z")
 _QUOTED_MEMORY = "Each line's leading"
-# What newer clients add where a file's text looks like their wrapping: a note before a line, a backslash in a tag.
+# What newer versions add where a file's text looks like their wrapping: a note before a line, a backslash in a tag.
 _DEFUSING = re.compile(r"^\[text of this file[^\]\n]*\] |(?<=<)\\(?=/?[A-Za-z_-]{2,}[ >])", re.M)
 
 
@@ -40,24 +40,24 @@ _DEFUSING = re.compile(r"^\[text of this file[^\]\n]*\] |(?<=<)\\(?=/?[A-Za-z_-]
 class SentFile:
     path: str
     scope: str | None
-    """The client names one only for the files of the start."""
+    """Claude Code names one only for the files of the start."""
     text: str
     cut: bool = False
 
 
 @dataclass(frozen=True)
-class Sent:
+class SentContext:
     files: tuple[SentFile, ...]
     attached: tuple[str, ...]
     rest: str
 
-    def recorded(self) -> Recorded:
+    def recorded(self) -> RecordedStep:
         files = [recorded_file(file.path, file.scope, file.text, cut=file.cut) for file in self.files]
         return recorded_step(files, self.attached, [self.rest])
 
 
-def read(request: Request, whole: Iterable[str] = ()) -> Sent:
-    """Where one of the texts in `whole` occurs, it is kept in one piece, even if it quotes the client's wrapping."""
+def read(request: Request, whole: Iterable[str] = ()) -> SentContext:
+    """Split a request. A text in `whole` is kept in one piece, even if it quotes Claude Code's wrapping."""
     markers = (_HEADER, _WRAPPER, _BOUNDARY, _DEFUSING)
     quoting = {text for text in whole if any(marker.search(text) for marker in markers)}
     masks = {f"\0{number}\0": text for number, text in enumerate(sorted(quoting, key=len, reverse=True))}
@@ -74,11 +74,11 @@ def read(request: Request, whole: Iterable[str] = ()) -> Sent:
                 body = re.sub(r"\0\d+\0", lambda mask: masks.get(mask[0], mask[0]), _DEFUSING.sub("", body))
                 files.append(_file(path, label, body))
     others = "\n".join(rest)
-    return Sent(tuple(files), tuple(json.loads(call)["file_path"] for call in _ATTACHED.findall(others)), others)
+    return SentContext(tuple(files), tuple(json.loads(call)["file_path"] for call in _ATTACHED.findall(others)), others)
 
 
 def prompts(request: Request) -> list[str]:
-    """Every text that is neither a reply nor a tool's result."""
+    """Return every text that is neither a reply nor a tool's result."""
     return [_WRAPPER.sub("", text).strip() for text in _raw_texts(request, results=False)]
 
 

@@ -17,7 +17,7 @@ from ctxsim.fs.interface import Content, Folder, Link
 from ctxsim.live.case import HOME, PROJECT
 
 CLIENT = "/opt/claude"
-"""Where a sandbox has the client."""
+"""Where a sandbox has Claude Code."""
 ENVIRONMENT = {"HOME": HOME, "PATH": "/usr/bin"}
 API_PORT = 40_404
 
@@ -37,7 +37,7 @@ class Sandbox:
     root: Path
 
     def outside(self, path: str) -> Path:
-        """Where this machine has the sandbox's `path`. No link leads there, since one could lead out of the sandbox."""
+        """Return where this machine has the sandbox's `path`. It refuses links, which could lead out of it."""
         if not any(paths.is_within(path, mount) for mount in _MOUNTS):
             raise CtxsimError(f"A case's files lie under {', '.join(_MOUNTS)}, and {path} does not.")
         target = self.root / path[1:]
@@ -70,7 +70,7 @@ class Sandbox:
         os.utime(target)
 
     def command(self, cwd: str, shared: Mapping[str, str], *, network: bool = False) -> list[str]:
-        """What to put before a command. `shared` maps paths inside to paths of this machine, which stay read-only.
+        """Return what to put before a command. `shared` maps paths inside to read-only paths of this machine.
 
         With `network`, the command keeps the network that it is started in: see `with_listener`.
         """
@@ -87,7 +87,7 @@ class Sandbox:
 
 @contextmanager
 def laid_out(files: Mapping[str, Content]) -> Iterator[Sandbox]:
-    """A sandbox whose folders list their entries by name, with each of `files` newer than the one before it."""
+    """Make a sandbox whose folders list their entries by name, with each of `files` newer than the one before it."""
     _bubblewrap()
     with tempfile.TemporaryDirectory(dir=_TMPFS, prefix="ctxsim-") as root:
         sandbox = Sandbox(Path(root).resolve())
@@ -102,7 +102,7 @@ def laid_out(files: Mapping[str, Content]) -> Iterator[Sandbox]:
 
 
 def with_listener(command: Sequence[str], channel: socket.socket) -> list[str]:
-    """`command` in a network of its own. A socket that listens there on `API_PORT` is sent through `channel`."""
+    """Return `command` in a network of its own. A socket that listens there on `API_PORT` is sent through `channel`."""
     network = [_bubblewrap(), "--die-with-parent", "--dev-bind", "/", "/", "--unshare-net"]
     return [*network, sys.executable, "-I", "-S", "-c", _LISTEN, str(channel.fileno()), *command]
 

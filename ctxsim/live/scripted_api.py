@@ -17,12 +17,12 @@ Call = dict[str, Any]
 """A tool's `name` and `input`."""
 
 SUBAGENT_TASK = "delegated-task-7f3a"
-"""The prompt of every subagent, by which its requests are told from those of the main conversation."""
+"""The prompt of every subagent, by which its requests can be separated from those of the main conversation."""
 PLACEHOLDER_KEY = "placeholder"
 
 
 def variables(port: int) -> dict[str, str]:
-    """What sends a client to the scripted API and nowhere else."""
+    """Return what sends a client to the scripted API and nowhere else."""
     return {
         "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{port}",
         "ANTHROPIC_API_KEY": PLACEHOLDER_KEY,
@@ -31,7 +31,7 @@ def variables(port: int) -> dict[str, str]:
 
 
 @dataclass
-class Side:
+class ScriptedConversation:
     """The main conversation, or its subagents."""
 
     script: list[Call] = field(default_factory=list)
@@ -40,7 +40,7 @@ class Side:
 
 class ScriptedApi:
     def __init__(self) -> None:
-        self.main, self.subagent = Side(), Side()
+        self.main, self.subagent = ScriptedConversation(), ScriptedConversation()
         self.finished = threading.Event()
         """Set when the main conversation gets a reply that calls no tool."""
         self._numbers = count(1)
@@ -56,7 +56,7 @@ class ScriptedApi:
                 server.shutdown()
 
     def reply(self, request: Request) -> Iterator[tuple[str, dict[str, Any]]]:
-        """The events of a streamed reply."""
+        """Yield the events of a streamed reply."""
         number, call = next(self._numbers), self._next_call(request)
         if call:
             start = {"type": "tool_use", "id": f"toolu_{number}", "name": call["name"], "input": {}}
@@ -78,10 +78,10 @@ class ScriptedApi:
         if not request.get("tools"):  # a side request, as for a title
             return None
         delegated = any(text.endswith(SUBAGENT_TASK) for text in requests.prompts(request))
-        side = self.subagent if delegated else self.main
-        side.requests.append(request)
-        if side.script:
-            return side.script.pop(0)
+        conversation = self.subagent if delegated else self.main
+        conversation.requests.append(request)
+        if conversation.script:
+            return conversation.script.pop(0)
         if not delegated:
             self.finished.set()
         return None

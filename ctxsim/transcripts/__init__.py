@@ -1,1 +1,12 @@
-"""Replaying a real conversation from the client's transcript (docs/replay.md)."""
+"""Replaying a real conversation from the transcript that Claude Code keeps of it (docs/replay.md).
+
+Reading: `store` finds a transcript, and `records` reads its lines. `reader` groups them into the starts and rounds of
+`logged`, with the help of `tool_calls`, `attachments` and `relocation`. `logs` adds the logs of subagents.
+
+Playing: `player` runs the simulation beside the log, and corrects it at every step through
+`engine/conversation/operations.py`. `play_starts`, `play_rounds` and `play_events` each play one part of the log.
+`conversation` notes where the two differ, and `past_files` gives files the text that they had then.
+
+The results are the steps of `steps`, their `totals`, and perhaps a scenario from `scenario_writer`. A transcript may
+have hundreds of megabytes, so nothing here holds all of its steps, and `history` keeps each step small.
+"""

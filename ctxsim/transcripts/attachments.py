@@ -46,7 +46,7 @@ def attached(attachment: Record, relocate: Relocation) -> LoggedAttachment:
 
 
 def hook_texts(attachment: Record) -> list[str]:
-    """What a hook's record put in context."""
+    """Return what a hook's record put in context."""
     if attachment["type"] == "hook_additional_context":
         parts = listed(attachment, "content")
     elif attachment["type"] == "hook_blocking_error":

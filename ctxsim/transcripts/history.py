@@ -1,9 +1,10 @@
-"""Editing a turn's history, and keeping a long one small."""
+"""Editing a conversation's history, and keeping a long one small."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from ctxsim.engine.items import Item, Log
+from ctxsim.engine.conversation import operations
+from ctxsim.engine.items import Item
 from ctxsim.engine.state.state import State
 
 FOLDED = "earlier"
@@ -15,17 +16,8 @@ _KEPT_SOURCES = 10
 _FOLDABLE = ("prompt", "read", "write", "tool_result", "notice", "reminder")
 
 
-def since(state: State, mark: Log[Item]) -> list[Item]:
-    """What has been added since the history was `mark`."""
-    added: list[Item] = []
-    log: Log[Item] | None = state.conversation.log
-    while log and log is not mark:
-        added[:0], log = log.latest, log.earlier
-    return added
-
-
 def swapped(items: Iterable[Item], is_old: Callable[[Item], bool], new: Sequence[Item]) -> list[Item]:
-    """`items` with `new` in the places of the old ones. Any that are left over follow the last of those."""
+    """Return `items` with `new` in the places of the old ones. Any that are left over follow the last of those."""
     result, waiting, end = list[Item](), list(reversed(new)), None
     for item in items:
         if not is_old(item):
@@ -38,7 +30,7 @@ def swapped(items: Iterable[Item], is_old: Callable[[Item], bool], new: Sequence
 
 
 def shortened(item: Item) -> Item:
-    """A long text of the conversation itself keeps only its tokens."""
+    """Drop a long text of the conversation itself, and keep its tokens."""
     return replace(item, text=None) if len(item.text or "") > KEPT_TEXT and _is_foldable(item) else item
 
 
@@ -58,17 +50,18 @@ def fold(state: State) -> None:
     old, gone = [items[index] for index in own], set(own[1:])
     tokens, wrapping = sum(item.tokens for item in old), sum(item.wrapping for item in old)
     known = all(item.size_known for item in old)
-    items[own[0]] = Item("tool_result", None, None, tokens, FOLDED, size_known=known, wrapping=wrapping)
-    state.conversation.log = Log(latest=tuple(item for index, item in enumerate(items) if index not in gone))
+    items[own[0]] = state.world.item(
+        "tool_result", None, None, FOLDED, tokens=tokens, size_known=known, wrapping=wrapping
+    )
+    operations.replace_history(state, (item for index, item in enumerate(items) if index not in gone))
 
 
 def _forget_sources(state: State) -> None:
     """The engine holds each known file's text and looks at it after every change. The log makes that needless."""
     if len(state.seen_files) > 2 * KEPT_ITEMS:
-        sources = [path for path, known in state.seen_files.items() if not (known.item or path.endswith(".md"))]
+        sources = [path for path, record in state.seen_files.items() if not (record.item or path.endswith(".md"))]
         for path in sorted(sources, key=lambda path: state.seen_files[path].time)[:-_KEPT_SOURCES]:
-            del state.seen_files[path]
-            state.conversation.calls.pop(path, None)
+            operations.forget_file(state, path)
 
 
 def _is_foldable(item: Item) -> bool:

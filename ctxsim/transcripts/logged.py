@@ -1,10 +1,9 @@
-"""What a log says happened, grouped as the client sent it. Every path is one of this machine."""
+"""What a log says happened, grouped as Claude Code sent it. Every path is one of this machine."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ctxsim.engine.events import Event, ToolCall
-from ctxsim.engine.items import Item, Scope
+from ctxsim.engine.items import Scope
 
 
 @dataclass(frozen=True)
@@ -21,7 +20,7 @@ class OtherCall(ToolCall):
 
 @dataclass(frozen=True)
 class LoggedFile:
-    """An instruction file, as the client put it in context."""
+    """An instruction file, as Claude Code put it in context."""
 
     path: str
     text: str
@@ -42,9 +41,6 @@ class LoggedAttachment:
     text: str | None
     """None for an image or a notebook."""
     whole: bool
-
-    def item(self, count: Callable[[str], int]) -> Item:
-        return Item("attachment", self.path, self.text, count(self.text or ""), "mention", self.text is not None)
 
 
 @dataclass
@@ -74,9 +70,9 @@ class LoggedEvent:
 
 @dataclass
 class LoggedRound:
-    """All that enters between two requests. The client loads lazy files once for the whole of it."""
+    """All that enters between two requests. Claude Code loads lazy files once for the whole of it."""
 
-    acts: list[LoggedEvent] = field(default_factory=list)
+    events: list[LoggedEvent] = field(default_factory=list)
     loads: list[LoggedFile] = field(default_factory=list)
     attached: list[LoggedAttachment] = field(default_factory=list)
     notices: list[tuple[str, str]] = field(default_factory=list)
@@ -87,7 +83,7 @@ class LoggedRound:
 
 @dataclass
 class LoggedStart:
-    """The start, a compaction or a resume: a moment at which the client discovers its startup files."""
+    """The start, a compaction or a resume: a point at which Claude Code discovers its startup files."""
 
     event: Event | None
     time: str | None

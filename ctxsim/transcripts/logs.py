@@ -19,7 +19,7 @@ Progress = Callable[[int, int], None]
 
 
 class LogFiles:
-    """They are read once."""
+    """Each log is read once."""
 
     def __init__(self, path: str, relocate: Relocation) -> None:
         self._path, self._relocate = path, relocate
@@ -28,22 +28,24 @@ class LogFiles:
     def main(self, progress: Progress | None = None) -> Parts:
         return reader.read(records.read(self._path, self.skipped, progress=progress), self._relocate, self.skipped)
 
-    def of_subagent(self, act: LoggedEvent) -> Parts:
-        """Only a start, if its log is missing."""
-        agent = self._agents_by_call.get(act.call_id, f"agent-{act.agent_id}")
+    def of_subagent(self, logged: LoggedEvent) -> Parts:
+        """Yield a subagent's parts, or only a start if its log is missing."""
+        agent = self._agents_by_call.get(logged.call_id, f"agent-{logged.agent_id}")
         # Each log is given out once, so that one that names itself cannot loop.
         path = self._unread.pop(agent, None)
         if path is None:
             self.skipped[records.NO_SUBAGENT_LOG] += 1
         lines = records.read(str(path), self.skipped) if path else ()
-        return reader.read(lines, self._relocate, self.skipped, act.call_id)
+        return reader.read(lines, self._relocate, self.skipped, logged.call_id)
 
-    def has_subagent(self, act: LoggedEvent) -> bool:
-        """One that began and then failed has a log."""
-        return isinstance(act.event, events.Subagent) and (not act.failed or act.call_id in self._agents_by_call)
+    def has_subagent(self, logged: LoggedEvent) -> bool:
+        """A subagent that began and then failed has a log."""
+        return isinstance(logged.event, events.Subagent) and (
+            not logged.failed or logged.call_id in self._agents_by_call
+        )
 
     def before_edits(self) -> Iterator[tuple[str, str | None]]:
-        """Each file as the main conversation's writes and edits found it, or None where they created it."""
+        """Yield each file as the main conversation's writes and edits found it, or None where they created it."""
         for record in records.read(self._path, Counter(), holding=b'"originalFile"'):
             match record.get("toolUseResult"):
                 case {"filePath": str(path), "type": "create"}:
@@ -52,17 +54,19 @@ class LogFiles:
                     yield self._relocate(path, text(record, "cwd")), before
 
     def events(self, parts: Parts | None = None) -> Iterator[Event]:
-        """What the simulation can play on any files. A call that failed is left out, unless it is a read."""
+        """Yield what the simulation can play on any files. A call that failed is left out, unless it is a read."""
         for part in parts or self.main():
             if isinstance(part, LoggedStart):
                 yield from [part.event] if part.event else ()
                 continue
-            for act in part.acts:
-                if self.has_subagent(act):
-                    inner = self.events(self.of_subagent(act))
-                    yield events.Subagent(act.event.subject, (one for one in inner if isinstance(one, ToolCall)))
-                elif not isinstance(act.event, OtherCall) and (not act.failed or isinstance(act.event, events.Read)):
-                    yield act.event
+            for logged in part.events:
+                if self.has_subagent(logged):
+                    inner = self.events(self.of_subagent(logged))
+                    yield events.Subagent(logged.event.subject, (call for call in inner if isinstance(call, ToolCall)))
+                elif not isinstance(logged.event, OtherCall) and (
+                    not logged.failed or isinstance(logged.event, events.Read)
+                ):
+                    yield logged.event
 
     @cached_property
     def _folder(self) -> Path:

@@ -1,27 +1,25 @@
 """Putting the simulated disk back as the log shows it. The real one is never written."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
-from inspect import unwrap
 
 from ctxsim import paths
 from ctxsim.engine.decisions import Reason
 from ctxsim.engine.instructions import sources
 from ctxsim.engine.items import MANAGED_SETTINGS
 from ctxsim.engine.state.state import State
-from ctxsim.engine.world import World
 from ctxsim.errors import CtxsimError
-from ctxsim.fs.interface import Content, FileSystem
+from ctxsim.fs.interface import FileSystem
 from ctxsim.transcripts.logged import LoggedFile
 from ctxsim.transcripts.steps import ChangedFile
 
-_ROOM = 16 * 2**20
+_MOST_CHARACTERS = 16 * 2**20
 """Characters of other files' texts that are held. PastFiles that, such a file keeps the disk's text, or is empty."""
 _INSTRUCTION_NAMES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")
 
 
 def rewound(fs: FileSystem, before_edits: Iterable[tuple[str, str | None]]) -> FileSystem:
-    """`fs` with each instruction file as the conversation's first change to it found it."""
+    """Return `fs` with each instruction file as the conversation's first change to it found it."""
     done = set()
     for path, text in before_edits:
         if _is_instructions(path) and path not in done:
@@ -31,19 +29,9 @@ def rewound(fs: FileSystem, before_edits: Iterable[tuple[str, str | None]]) -> F
     return fs
 
 
-class SteadyWorld(World):
-    """Keeps what it has worked out across a change to a source file, of which a conversation has hundreds."""
-
-    def changed(self, changes: Mapping[str, Content | None], time: int) -> World:
-        memo = {} if any(map(self._may_matter, changes)) else self.cache
-        return SteadyWorld(self.setup, self.fs.overlaid(changes, time), memo)
-
-    def _may_matter(self, path: str) -> bool:
-        is_imported = (unwrap(sources.read), (path,)) in self.cache
-        return is_imported or path.endswith((".md", ".json")) or "/." in path
-
-
 class PastFiles:
+    """It changes the simulated disk, and notes the instruction files that differ from today's."""
+
     def __init__(self, today: FileSystem) -> None:
         self._today = today
         self._sizes: dict[str, int] = {}
@@ -51,19 +39,19 @@ class PastFiles:
         self._reported: set[str] = set()
         self._unreported: list[ChangedFile] = []
 
-    def restore(self, state: State, load: LoggedFile) -> bool:
-        """Give an instruction file the text that it was loaded from, and say whether it had another."""
-        if load.path == MANAGED_SETTINGS or _gives(state, load):
+    def restore(self, state: State, file: LoggedFile) -> bool:
+        """Give an instruction file the text that it was loaded from, and return whether it had another."""
+        if file.path == MANAGED_SETTINGS or _has_logged_text(state, file):
             return False
-        self.report(load.path)
-        state.seen_files.pop(load.path, None)
-        _put(state, load.path, load.raw or load.text)
+        self.note_changed(file.path)
+        state.forget(file.path)
+        _put(state, file.path, file.raw or file.text)
         return True
 
     def put(self, state: State, path: str, text: str | None) -> None:
         """Make sure that a file exists, with `text` if that is known."""
         if text is not None and (_is_instructions(path) or self._has_room(path, len(text))):
-            if _plain(state.fs.text(path) or "") != _plain(text) or not state.fs.is_file(path):
+            if _normalized(state.fs.text(path) or "") != _normalized(text) or not state.fs.is_file(path):
                 _put(state, path, text)
         elif not state.fs.stat(path):
             _put(state, path, "")
@@ -72,41 +60,41 @@ class PastFiles:
         if state.fs.is_file(path):
             state.put(path, None)
 
-    def report(self, path: str) -> None:
+    def note_changed(self, path: str) -> None:
         if path not in self._reported:
             self._reported.add(path)
             self._unreported.append(ChangedFile(path, missing=not self._today.is_file(path)))
 
-    def changed(self) -> tuple[ChangedFile, ...]:
-        """Those found since the last call."""
+    def take_changed(self) -> tuple[ChangedFile, ...]:
+        """Return those found since the last call."""
         found, self._unreported = tuple(self._unreported), []
         return found
 
-    def time(self, path: str) -> float:
-        """When the real file was last modified, in seconds."""
+    def modified(self, path: str) -> float:
+        """Return when the real file was last modified, in seconds."""
         entry = self._today.stat(path)
         return entry.time / 1000 if entry else 0
 
     def _has_room(self, path: str, size: int) -> bool:
         held = self._held + size - self._sizes.get(path, 0)
-        if held <= _ROOM:
+        if held <= _MOST_CHARACTERS:
             self._held, self._sizes[path] = held, size
-        return held <= _ROOM
+        return held <= _MOST_CHARACTERS
 
 
-def same_text(one: str | None, other: str | None) -> bool:
-    """A log trims some texts and not others."""
-    return _plain(one or "").strip() == _plain(other or "").strip()
+def same_text(first: str | None, second: str | None) -> bool:
+    """Compare two texts without their outer space, which a log trims from some and not from others."""
+    return _normalized(first or "").strip() == _normalized(second or "").strip()
 
 
-def _gives(state: State, load: LoggedFile) -> bool:
-    source = sources.read(state.world, load.path)
+def _has_logged_text(state: State, file: LoggedFile) -> bool:
+    source = sources.read(state.world, file.path)
     if isinstance(source, Reason):
         return False
-    return same_text(source.raw, load.raw) if load.raw else same_text(source.document.text, load.text)
+    return same_text(source.raw, file.raw) if file.raw else same_text(source.document.text, file.text)
 
 
-def _plain(text: str) -> str:
+def _normalized(text: str) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n")
 
 

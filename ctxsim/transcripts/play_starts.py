@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ctxsim.engine import events
+from ctxsim.engine.conversation import operations
 from ctxsim.engine.decisions import Reason
-from ctxsim.engine.items import Item, Log
+from ctxsim.engine.items import Item
 from ctxsim.engine.state.observed import Observed
 from ctxsim.engine.state.seen_files import SeenAs
 from ctxsim.text.cutoff import cut
@@ -16,142 +17,140 @@ from ctxsim.transcripts.past_files import same_text
 from ctxsim.transcripts.steps import ReplayedStep
 
 
-def restore(side: ReplayedConversation, opening: LoggedStart) -> bool:
-    """Put the startup files back as the log shows them, and say whether any had to be."""
-    for path in opening.removed:
-        side.past.remove(side.state, path)
+def restore_files(replayed: ReplayedConversation, logged: LoggedStart) -> bool:
+    """Put the startup files back as the log shows them, and return whether any had another text."""
+    for path in logged.removed:
+        replayed.past.remove(replayed.state, path)
     # The memory index is logged as it was cut, which is not a text to put on a disk.
-    logged = [load for load in opening.startup or () if load.scope != "auto_memory" and side.sees(load)]
-    return sum(side.past.restore(side.state, load) for load in logged) > 0
+    files = [file for file in logged.startup or () if file.scope != "auto_memory" and replayed.is_visible(file)]
+    return sum(replayed.past.restore(replayed.state, file) for file in files) > 0
 
 
-def started(side: ReplayedConversation, opening: LoggedStart) -> ReplayedStep:
-    _settle_front(side, opening, Reason.SESSION_START)
-    return side.moment(None, opening.time, side.state.step(None).context.items)
+def start(replayed: ReplayedConversation, logged: LoggedStart) -> ReplayedStep:
+    """The simulation has started already. Correct its startup files."""
+    _correct_startup_files(replayed, logged, Reason.SESSION_START)
+    return replayed.end_step(None, logged.time, replayed.state.step(None).context.items)
 
 
-def resume(side: ReplayedConversation, opening: LoggedStart) -> ReplayedStep:
-    side.state = side.state.next()
-    restore(side, opening)
-    before = side.state
-    side.play(events.Resume(), Observed(hook_texts=tuple(opening.hooks)))
-    state, held = side.state, set(map(id, before.conversation.log))
+def resume(replayed: ReplayedConversation, logged: LoggedStart) -> ReplayedStep:
+    before = replayed.begin_step().conversation
+    restore_files(replayed, logged)
+    replayed.play(events.Resume(), Observed(hook_texts=tuple(logged.hooks)))
+    state, held = replayed.state, set(map(id, before.log))
     added = [item for item in state.conversation.log if id(item) not in held and item.kind != "notice"]
     earlier = [item for item in state.conversation.log if id(item) in held]
-    if opening.startup is not None:
+    if logged.startup is not None:
         # The log's memory index is not put on the disk, so the simulation may take it for changed.
         simulated = [item for item in added if _is_startup(item) and item.scope != "auto_memory"]
-        files = _as_logged(side, simulated, opening, Reason.SESSION_START)
+        files = _logged_startup_files(replayed, simulated, logged, Reason.SESSION_START)
         added = history.swapped(added, _is_startup, files)
-        latest = {
-            item.path: item for item in (*before.conversation.startup.items, *files) if item.path not in opening.removed
-        }
-        state.conversation.front, state.conversation.startup = (
-            before.conversation.front,
-            state.conversation.startup._replace(items=tuple(latest.values())),
-        )
-    else:
-        side.infer((*added, *(item for item in state.conversation.front if item not in before.conversation.front)))
-    state.conversation.log = Log(latest=(*earlier, *added))
-    entered = (*(item for item in state.conversation.front if item not in before.conversation.front), *added)
-    return side.moment(opening.event, opening.time, entered, inferred=opening.inferred)
+        latest = {item.path: item for item in (*before.startup.items, *files) if item.path not in logged.removed}
+        operations.replace_front(state, before.front)
+        operations.replace_startup_files(state, latest.values())
+    operations.replace_history(state, (*earlier, *added))
+    entered = (*(item for item in state.conversation.front if item not in before.front), *added)
+    if logged.startup is None:
+        replayed.infer(entered)
+    return replayed.end_step(logged.event, logged.time, entered, inferred=logged.inferred)
 
 
-def compact(side: ReplayedConversation, opening: LoggedStart) -> ReplayedStep:
-    side.state = side.state.next()
-    restore(side, opening)
-    returns = [one for one in opening.brought_back if side.sees(one)]
-    is_logged = opening.complete or bool(returns)
-    returned = [_prepared(side, one) for one in returns]
-    preserved = [(file, _as_entered(side, file)) for file in opening.preserved if side.sees(file)]
-    places = tuple(item.path or "" for item in returned)
-    side.play(events.Compact(), Observed(places if is_logged else None, tuple(opening.hooks)))
-    state, side.seen, side.doubted = side.state, set(), set()
+def compact(replayed: ReplayedConversation, logged: LoggedStart) -> ReplayedStep:
+    replayed.begin_step()
+    restore_files(replayed, logged)
+    returned = [_bring_back(replayed, file) for file in logged.brought_back if replayed.is_visible(file)]
+    is_logged = logged.complete or bool(returned)
+    preserved = [(file, _item_of(replayed, file)) for file in logged.preserved if replayed.is_visible(file)]
+    brought_back = tuple(item.path or "" for item in returned) if is_logged else None
+    replayed.play(events.Compact(), Observed(brought_back, tuple(logged.hooks)))
+    replayed.seen.clear()
+    replayed.maybe_reloaded.clear()
+    state = replayed.state
     items = [item for item in state.conversation.log if item.kind != "summary"]
     if is_logged:
-        state.conversation.front = (
-            *(item for item in returned if item.lazy),
-            *(item for item in state.conversation.front if not item.lazy),
-        )
+        startup_files = [item for item in state.conversation.front if not item.lazy]
+        operations.replace_front(state, (*(item for item in returned if item.lazy), *startup_files))
         others = [item for item in returned if not item.lazy]
         items = history.swapped(items, lambda item: item.kind in ("attachment", "reference"), others)
-        skills = [side.skill(name, text, items, Reason.COMPACT) for name, text in opening.skills]
+        skills = [replayed.skill_item(name, text, items, Reason.COMPACT) for name, text in logged.skills]
         items = history.swapped(items, lambda item: item.kind == "skill", skills)
     else:
-        side.infer(state.conversation.front)
-    state.conversation.log = Log()
-    state.add_text("summary", None, opening.summary, Reason.COMPACT)
-    state.add(*(side.enter(file, item) if isinstance(file, LoggedFile) else item for file, item in preserved), *items)
-    _settle_front(side, opening, Reason.COMPACT)
-    return side.moment(
-        opening.event, opening.time, (*state.conversation.front, *state.conversation.log), automatic=opening.automatic
-    )
+        replayed.infer(state.conversation.front)
+    for file, item in preserved:
+        if isinstance(file, LoggedFile):
+            replayed.count_as_loaded(file, item)
+    summary = state.world.item("summary", None, logged.summary, Reason.COMPACT)
+    operations.replace_history(state, (summary, *(item for _, item in preserved), *items))
+    _correct_startup_files(replayed, logged, Reason.COMPACT)
+    entered = (*state.conversation.front, *state.conversation.log)
+    return replayed.end_step(logged.event, logged.time, entered, automatic=logged.automatic)
 
 
-def _prepared(side: ReplayedConversation, returned: LoggedFile | LoggedAttachment | str) -> Item:
-    """What came back. The engine's table is given the entry that leads to it, as changes on disk are not logged."""
-    state, wrapping = side.state, side.state.client.wrapping.file_after_compaction
-    if isinstance(returned, LoggedFile):
-        side.past.restore(state, returned)
-        return side.enter(returned, replace(_as_entered(side, returned), reason=Reason.COMPACT))
-    path = returned if isinstance(returned, str) else returned.path
-    side.past.put(state, path, returned.text if isinstance(returned, LoggedAttachment) and returned.whole else None)
+def _bring_back(replayed: ReplayedConversation, file: LoggedFile | LoggedAttachment | str) -> Item:
+    """Return the item of a file that came back. It is entered in `seen_files` first, as disk changes are not logged."""
+    state, wrapping = replayed.state, replayed.state.client.wrapping.file_after_compaction
+    if isinstance(file, LoggedFile):
+        replayed.past.restore(state, file)
+        return replayed.count_as_loaded(file, replace(_item_of(replayed, file), reason=Reason.COMPACT))
+    path = file if isinstance(file, str) else file.path
+    replayed.past.put(state, path, file.text if isinstance(file, LoggedAttachment) and file.whole else None)
     state.remember(path, SeenAs.READ)
-    if isinstance(returned, str):
-        return Item("reference", path, None, 0, Reason.COMPACT, wrapping=wrapping)
-    return replace(_as_entered(side, returned), reason=Reason.COMPACT, wrapping=wrapping)
+    if isinstance(file, str):
+        return state.world.item("reference", path, None, Reason.COMPACT, tokens=0, wrapping=wrapping)
+    return replace(_item_of(replayed, file), reason=Reason.COMPACT, wrapping=wrapping)
 
 
-def _as_entered(side: ReplayedConversation, file: LoggedFile | LoggedAttachment) -> Item:
+def _item_of(replayed: ReplayedConversation, file: LoggedFile | LoggedAttachment) -> Item:
+    """Return the item that a file had before the compaction if its text is the same, or else a new one."""
     if isinstance(file, LoggedAttachment):
-        return file.item(side.state.world.count)
-    known = side.state.seen_files.get(file.path)
-    if known and known.item and known.item.lazy and same_text(known.item.text, file.text):
-        return side.confirmed(known.item, file)
-    return side.item_of(file)
+        return replayed.attachment_item(file)
+    record = replayed.state.seen_files.get(file.path)
+    if record and record.item and record.item.lazy and same_text(record.item.text, file.text):
+        return replayed.confirm(record.item, file)
+    return replayed.file_item(file)
 
 
-def _settle_front(side: ReplayedConversation, opening: LoggedStart, reason: Reason) -> None:
-    state = side.state
+def _correct_startup_files(replayed: ReplayedConversation, logged: LoggedStart, reason: Reason) -> None:
+    state = replayed.state
     simulated = [item for item in state.conversation.front if _is_startup(item)]
-    if opening.startup is None:
-        side.infer(simulated)
+    if logged.startup is None:
+        replayed.infer(simulated)
         return
-    files = _as_logged(side, simulated, opening, reason)
-    state.conversation.front = tuple(history.swapped(state.conversation.front, _is_startup, files))
+    files = _logged_startup_files(replayed, simulated, logged, reason)
+    operations.replace_front(state, history.swapped(state.conversation.front, _is_startup, files))
     if not state.conversation.is_subagent:
-        state.conversation.startup = state.conversation.startup._replace(items=tuple(files))
+        operations.replace_startup_files(state, files)
 
 
-def _as_logged(
-    side: ReplayedConversation, simulated: Sequence[Item], opening: LoggedStart, reason: Reason
+def _logged_startup_files(
+    replayed: ReplayedConversation, simulated: Sequence[Item], logged: LoggedStart, reason: Reason
 ) -> list[Item]:
-    waiting, files = {item.path: item for item in simulated}, []
-    for load in filter(side.sees, opening.startup or ()):
-        item = waiting.pop(load.path, None)
-        if load.scope == "auto_memory":
-            files.append(_memory(side, load, reason))
+    unmatched, items = {item.path: item for item in simulated}, []
+    for file in filter(replayed.is_visible, logged.startup or ()):
+        item = unmatched.pop(file.path, None)
+        if file.scope == "auto_memory":
+            items.append(_memory_index(replayed, file, reason))
         elif item:
-            files.append(side.confirmed(item, load))
+            items.append(replayed.confirm(item, file))
         else:
-            side.differs("only_in_log", load.path)
-            files.append(side.item_of(load, reason, is_lazy=False))
-    for path in waiting:
-        side.differs("only_simulated", path)
-    return files
+            replayed.note_difference("only_in_log", file.path)
+            items.append(replayed.file_item(file, reason, is_lazy=False))
+    for path in unmatched:
+        replayed.note_difference("only_simulated", path)
+    return items
 
 
-def _memory(side: ReplayedConversation, load: LoggedFile, reason: Reason) -> Item:
-    item = next((item for item in side.state.conversation.startup.items if item.path == load.path), None)
-    # The log has it before it is cleaned, and with the client's warning after a cut.
-    sent = cut(load.text, side.state.client.memory_cutoff).text
+def _memory_index(replayed: ReplayedConversation, file: LoggedFile, reason: Reason) -> Item:
+    state = replayed.state
+    item = next((item for item in state.conversation.startup.items if item.path == file.path), None)
+    # The log has it before it is cleaned, and with Claude Code's warning after a cut.
+    sent = cut(file.text, state.client.memory_cutoff).text
     if item and same_text(item.text, sent[: len(item.text or "")] if item.cut else sent):
-        return side.confirmed(item, replace(load, text=item.text or ""))
-    if item or not side.state.fs.is_file(load.path):
-        side.past.report(load.path)
+        return replayed.confirm(item, replace(file, text=item.text or ""))
+    if item or not state.fs.is_file(file.path):
+        replayed.past.note_changed(file.path)
     else:
-        side.differs("only_in_log", load.path)
-    return side.item_of(load, reason, is_lazy=False)
+        replayed.note_difference("only_in_log", file.path)
+    return replayed.file_item(file, reason, is_lazy=False)
 
 
 def _is_startup(item: Item) -> bool:

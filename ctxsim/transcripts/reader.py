@@ -1,4 +1,4 @@
-"""From a log's records to openings and rounds."""
+"""Grouping a log's records into starts and rounds."""
 
 import re
 from collections import deque
@@ -11,11 +11,11 @@ from ctxsim.transcripts.records import OTHER_TOOL, Record, SkipCounts, listed, t
 from ctxsim.transcripts.relocation import Relocation
 
 LOGS_LAZY_FILES, LOGS_EVERYTHING = (2, 1, 240), (2, 1, 358)
-"""The oldest clients seen to log the main conversation's lazy files, and startup files and those of subagents too."""
+"""The oldest versions seen to log the main conversation's lazy files, and startup files and those of subagents too."""
 
 _EXIT_RECORD = "cost-state"
 _MOST_HELD = 100
-"""Acts and openings that may wait for the model's next reply."""
+"""Events and starts that may wait for the model's next reply."""
 _NOT_A_PROMPT = re.compile(
     r"<(command-name|local-command-|bash-|task-notification)|\[Request interrupted|/(compact|clear)(\s|$)"
 )
@@ -24,16 +24,16 @@ _NOT_A_PROMPT = re.compile(
 def read(
     records: Iterable[Record], relocate: Relocation, skipped: SkipCounts, delegated_by: str | None = None
 ) -> Iterator[LoggedStart | LoggedRound]:
-    """The start, and then the rest. For a subagent's log, `delegated_by` is the id of the call that began it."""
-    reader = _Reader(relocate, skipped, delegated_by)
+    """Yield the start, and then the rest. For a subagent's log, `delegated_by` is the id of the call that began it."""
+    reader = _LogReader(relocate, skipped, delegated_by)
     for record in records:
         reader.take(record)
         yield from reader.ready
         reader.ready.clear()
-    yield from (part for part in reader.held if isinstance(part, LoggedStart) or part.acts)
+    yield from (part for part in reader.held if isinstance(part, LoggedStart) or part.events)
 
 
-class _Reader:
+class _LogReader:
     def __init__(self, relocate: Relocation, skipped: SkipCounts, delegated_by: str | None) -> None:
         self._relocate, self._skipped, self._delegated_by = relocate, skipped, delegated_by
         self.ready: list[LoggedStart | LoggedRound] = []
@@ -60,13 +60,13 @@ class _Reader:
             self._advance(record)
             self._seen.add(hash(uuid))
             if kind == "assistant":
-                self._assistant(record)
+                self._take_reply(record)
             elif kind == "user":
-                self._user(record)
+                self._take_user_record(record)
             elif kind == "attachment":
-                self._attachment(record)
+                self._take_attachment(record)
             else:
-                self._system(record)
+                self._take_system_record(record)
 
     def _advance(self, record: Record) -> None:
         self._time = text(record, "timestamp") or self._time
@@ -75,11 +75,11 @@ class _Reader:
             self.held = [LoggedStart(None, self._time, self._version)]
         elif self._has_exited or earlier not in (None, self._version):
             self._has_exited = False
-            self._open(events.Resume()).inferred = True
+            self._add_start(events.Resume()).inferred = True
 
-    def _assistant(self, record: Record) -> None:
+    def _take_reply(self, record: Record) -> None:
         message = record.get("message")
-        if text(message, "model") == "<synthetic>":  # the client's own words, for which no request was made
+        if text(message, "model") == "<synthetic>":  # Claude Code's own words, for which no request was made
             return
         # Each block of a reply has a record of its own, and results may come between them.
         if (reply := text(message, "id") or record["uuid"]) != self._reply:
@@ -88,154 +88,156 @@ class _Reader:
         for block in listed(message, "content"):
             # A fork's log begins with the call that made it.
             if text(block, "type") == "tool_use" and text(block, "id") != self._delegated_by:
-                act = tool_calls.act(block, record, self._relocate)
-                if isinstance(act.event, OtherCall):
-                    self._skipped[OTHER_TOOL + act.event.called] += 1
-                self._add(act)
+                logged = tool_calls.logged_call(block, record, self._relocate)
+                if isinstance(logged.event, OtherCall):
+                    self._skipped[OTHER_TOOL + logged.event.called] += 1
+                self._add(logged)
 
-    def _user(self, record: Record) -> None:
+    def _take_user_record(self, record: Record) -> None:
         message = record.get("message")
         results = [block for block in listed(message, "content") if text(block, "type") == "tool_result"]
         for block in results:
-            if act := self._act(text(block, "tool_use_id")):
-                tool_calls.answer(act, block, record.get("toolUseResult"))
+            if logged := self._call_with_id(text(block, "tool_use_id")):
+                tool_calls.add_result(logged, block, record.get("toolUseResult"))
         if results:
             return
-        said = words(message)
+        content = words(message)
         if record.get("isCompactSummary"):
-            if opening := self._opening(events.Compact):
-                opening.summary = said
+            if start := self._held_start(events.Compact):
+                start.summary = content
         elif not record.get("isMeta"):
-            self._prompt(said)
-        elif not listed(message, "content"):  # a remark of the client's; a skill's text comes in blocks
+            self._take_prompt(content)
+        elif not listed(message, "content"):  # a remark of Claude Code's; a skill's text comes in blocks
             self._skipped["record:remark"] += 1
-        elif act := self._act(text(record, "sourceToolUseID")) or self._typed_skill():
-            act.body = said
+        elif logged := self._call_with_id(text(record, "sourceToolUseID")) or self._typed_skill():
+            logged.body = content
 
-    def _prompt(self, said: str) -> None:
+    def _take_prompt(self, content: str) -> None:
         self._reply = None
-        if self._delegated_by is not None or _NOT_A_PROMPT.match(said):
+        if self._delegated_by is not None or _NOT_A_PROMPT.match(content):
             return
-        is_skill = said.startswith("<command-message>")
+        is_skill = content.startswith("<command-message>")
         if is_skill:
-            said = " ".join(re.findall(r"<command-(?:name|args)>([^<]*)", said)).strip()
-        self._add(LoggedEvent(events.Prompt(self._relocate.in_text(said)), self._time, body="" if is_skill else None))
+            content = " ".join(re.findall(r"<command-(?:name|args)>([^<]*)", content)).strip()
+        self._add(
+            LoggedEvent(events.Prompt(self._relocate.in_text(content)), self._time, body="" if is_skill else None)
+        )
 
-    def _system(self, record: Record) -> None:
+    def _take_system_record(self, record: Record) -> None:
         if text(record, "subtype") != "compact_boundary":
             self._skipped[f"system:{text(record, 'subtype')}"] += 1
             return
         self._release(answered=False)
-        opening, about = self._open(events.Compact()), record.get("compactMetadata")
-        opening.automatic = text(about, "trigger") == "auto"
+        start, about = self._add_start(events.Compact()), record.get("compactMetadata")
+        start.automatic = text(about, "trigger") == "auto"
         kept = listed(about.get("preservedMessages") if isinstance(about, dict) else None, "uuids")
-        opening.preserved = [file for uuid, file in self._files if uuid in kept]
+        start.preserved = [file for uuid, file in self._files if uuid in kept]
 
-    def _attachment(self, record: Record) -> None:
+    def _take_attachment(self, record: Record) -> None:
         given = record["attachment"] if isinstance(record.get("attachment"), dict) else {}
         relocate, last = self._relocate, self.held[-1:]
-        returning = next(
+        compaction = next(
             (part for part in last if isinstance(part, LoggedStart) and part.event == events.Compact()), None
         )
         if loads := attachments.lazy_files(given, relocate):
             self._files += ((record["uuid"], load) for load in loads)
-            (returning.brought_back if returning else self._round().loads).extend(loads)
+            (compaction.brought_back if compaction else self._current_round().loads).extend(loads)
             return
         match given:
             case {"type": "instructions"}:
-                self._startup_files(given)
+                self._take_startup_files(given)
             case {"type": "file", "filename": str(path)} if path and "\0" not in path:
                 file = attachments.attached(given, relocate)
                 self._files.append((record["uuid"], file))
-                (returning.brought_back if returning else self._round().attached).append(file)
-            case {"type": "compact_file_reference", "filename": str(path)} if returning:
-                returning.brought_back.append(relocate(path))
-            case {"type": "invoked_skills", "skills": list(skills)} if returning:
-                returning.skills += ((text(skill, "name"), text(skill, "content")) for skill in skills)
+                (compaction.brought_back if compaction else self._current_round().attached).append(file)
+            case {"type": "compact_file_reference", "filename": str(path)} if compaction:
+                compaction.brought_back.append(relocate(path))
+            case {"type": "invoked_skills", "skills": list(skills)} if compaction:
+                compaction.skills += ((text(skill, "name"), text(skill, "content")) for skill in skills)
             case {"type": "edited_text_file", "filename": str(path), "snippet": str(lines)}:
-                self._round().notices.append((relocate(path), tool_calls.unnumbered(lines)))
+                self._current_round().notices.append((relocate(path), tool_calls.unnumbered(lines)))
             case {"type": "hook_success" | "hook_additional_context" | "hook_blocking_error"}:
-                self._hook(given)
+                self._take_hook(given)
             case {"type": "queued_command"}:
-                self._prompt(words(given, "prompt"))
+                self._take_prompt(words(given, "prompt"))
             case _:
                 self._skipped[f"attachment:{text(given, 'type')}"] += 1
 
-    def _startup_files(self, given: Record) -> None:
-        opening = self._opening()
-        if given.get("changed") and not (opening and opening.event == events.Resume()):
+    def _take_startup_files(self, given: Record) -> None:
+        start = self._held_start()
+        if given.get("changed") and not (start and start.event == events.Resume()):
             # It is logged after the prompt that follows the resume.
-            opening = LoggedStart(events.Resume(), self._time, self._version)
-            self.held.insert(len(self.held) - isinstance(next(reversed(self.held), None), LoggedRound), opening)
-        if opening is None:
+            start = LoggedStart(events.Resume(), self._time, self._version)
+            self.held.insert(len(self.held) - isinstance(next(reversed(self.held), None), LoggedRound), start)
+        if start is None:
             self._skipped["attachment:instructions"] += 1
             return
-        opening.startup, opening.inferred = attachments.startup_files(given, self._relocate), False
-        opening.removed = [self._relocate(path) for path in listed(given, "removed") if isinstance(path, str)]
+        start.startup, start.inferred = attachments.startup_files(given, self._relocate), False
+        start.removed = [self._relocate(path) for path in listed(given, "removed") if isinstance(path, str)]
 
-    def _hook(self, given: Record) -> None:
+    def _take_hook(self, given: Record) -> None:
         event = text(given, "hookEvent")
         holder: LoggedStart | LoggedEvent | None
         if text(given, "hookName") == "SessionStart:resume":
-            holder = self._opening(events.Resume) or self._open(events.Resume())
+            holder = self._held_start(events.Resume) or self._add_start(events.Resume())
             holder.inferred = False
         elif event in ("SessionStart", "SubagentStart"):
-            holder = self._opening() or self._latest_act()
+            holder = self._held_start() or self._latest_event()
         else:
-            holder = self._act(text(given, "toolUseID")) or self._latest_act() or self._opening()
+            holder = self._call_with_id(text(given, "toolUseID")) or self._latest_event() or self._held_start()
         if holder:
             holder.hooks += ((event, part) for part in attachments.hook_texts(given))
         else:
             self._skipped[f"attachment:{given['type']}"] += 1
 
-    def _open(self, event: events.Event) -> LoggedStart:
+    def _add_start(self, event: events.Event) -> LoggedStart:
         self._make_room()
-        self.held.append(opening := LoggedStart(event, self._time, self._version))
+        self.held.append(start := LoggedStart(event, self._time, self._version))
         self._reply = None
-        return opening
+        return start
 
-    def _add(self, act: LoggedEvent) -> None:
+    def _add(self, logged: LoggedEvent) -> None:
         self._make_room()
-        self._round().acts.append(act)
+        self._current_round().events.append(logged)
 
     def _make_room(self) -> None:
-        if len(self.held) + len(self._acts()) >= _MOST_HELD:
+        if len(self.held) + len(self._held_events()) >= _MOST_HELD:
             self._release(answered=False)
 
     def _release(self, *, answered: bool) -> None:
         """Only once a request has been `answered` does the lack of startup files mean that there were none."""
         version = tuple(map(int, (self._version or "0").split(".")))
-        last = self._opening()
+        last = self._held_start()
         if answered and last and last.startup is None and version >= LOGS_EVERYTHING:
             last.startup = []
         # Files that came without an event go with the next one.
-        waiting = [part for part in self.held[-1:] if isinstance(part, LoggedRound) and not part.acts]
+        waiting = [part for part in self.held[-1:] if isinstance(part, LoggedRound) and not part.events]
         for part in self.held:
             part.complete = version >= (LOGS_LAZY_FILES if self._delegated_by is None else LOGS_EVERYTHING)
-            if isinstance(part, LoggedStart) or part.acts:
+            if isinstance(part, LoggedStart) or part.events:
                 self.ready.append(part)
         self.held = [*waiting]
 
-    def _round(self) -> LoggedRound:
+    def _current_round(self) -> LoggedRound:
         if self.held and isinstance(last := self.held[-1], LoggedRound):
             return last
         self.held.append(new := LoggedRound())
         return new
 
-    def _opening(self, kind: type[events.Event] | type[object] = object) -> LoggedStart | None:
-        """The latest, if it has had no reply yet and is of this kind."""
+    def _held_start(self, kind: type[events.Event] | type[object] = object) -> LoggedStart | None:
+        """Return the latest start, if it has had no reply yet and is of this kind."""
         last = next((part for part in reversed(self.held) if isinstance(part, LoggedStart)), None)
         return last if last and isinstance(last.event, kind) else None
 
-    def _acts(self) -> list[LoggedEvent]:
-        return [act for part in self.held if isinstance(part, LoggedRound) for act in part.acts]
+    def _held_events(self) -> list[LoggedEvent]:
+        return [logged for part in self.held if isinstance(part, LoggedRound) for logged in part.events]
 
-    def _act(self, call_id: str) -> LoggedEvent | None:
-        return next((act for act in reversed(self._acts()) if call_id and act.call_id == call_id), None)
+    def _call_with_id(self, call_id: str) -> LoggedEvent | None:
+        return next((logged for logged in reversed(self._held_events()) if call_id and logged.call_id == call_id), None)
 
-    def _latest_act(self) -> LoggedEvent | None:
-        return next(reversed(self._acts()), None)
+    def _latest_event(self) -> LoggedEvent | None:
+        return next(reversed(self._held_events()), None)
 
     def _typed_skill(self) -> LoggedEvent | None:
-        """The latest act, if it is a `/name` whose text has yet to come."""
-        return act if (act := self._latest_act()) and act.body == "" else None
+        """Return the latest event, if it is a `/name` whose text has yet to come."""
+        return logged if (logged := self._latest_event()) and logged.body == "" else None

@@ -10,7 +10,7 @@ from ctxsim.errors import CtxsimError
 
 Record = dict[str, Any]
 SkipCounts = Counter[str]
-"""How many of each thing were passed over, by a label such as `attachment:date`."""
+"""How many of each thing were skipped, by a label such as `attachment:date`."""
 
 LONGEST_LINE = 10 * 2**20
 """Bytes. Only embedded media make a longer line, and parsing it would take several times its size in memory."""
@@ -22,7 +22,7 @@ OTHER_TOOL = "tool:"
 def read(
     path: str, skipped: SkipCounts, *, holding: bytes = b"", progress: Callable[[int, int], None] | None = None
 ) -> Iterator[Record]:
-    """The records of the lines that have `holding` in them."""
+    """Yield the records of the lines that have `holding` in them."""
     try:
         with open(path, "rb") as file:
             size = os.fstat(file.fileno()).st_size
@@ -43,7 +43,7 @@ def read(
 
 
 def text(record: object, key: str) -> str:
-    """A field that should be a string. Anything else counts as empty."""
+    """Return a field that should be a string. Anything else counts as empty."""
     value = record.get(key) if isinstance(record, dict) else None
     return value if isinstance(value, str) else ""
 
@@ -54,7 +54,7 @@ def listed(record: object, key: str) -> list[Any]:
 
 
 def words(holder: object, key: str = "content") -> str:
-    """A field that is a string or a list of blocks, without any images."""
+    """Return a field that is a string or a list of blocks, without any images."""
     return text(holder, key) or "\n".join(filter(None, (text(block, "text") for block in listed(holder, key))))
 
 

@@ -1,4 +1,4 @@
-"""From the paths in a log to those of the project that it is replayed on."""
+"""Moving the paths in a log to the project that it is replayed on."""
 
 import re
 import shlex
@@ -39,7 +39,7 @@ class Relocation:
         return next((new + path[len(old) :] for old, new in self._moved(path) if paths.is_within(path, old)), path)
 
     def in_text(self, text: str, *, shell: bool = False) -> str:
-        """A prompt or a command, with the launch folder's present name."""
+        """Return a prompt or a command, with the launch folder's present name."""
         if not self.moves or self.recorded not in text:
             return text
         here = native.outer(self.setup.cwd)
@@ -48,7 +48,7 @@ class Relocation:
         return re.sub(pattern, lambda found: found[1] + here if found[1] else bare, text)
 
     def _moved(self, path: str) -> list[tuple[str, str]]:
-        """Folders of the log and what stands for each here, the first that holds `path` counting."""
+        """Return folders of the log, each with its place here. The first one that holds `path` counts."""
         setup, launch = self.setup, self.setup.launch
         pairs = [(self.origin, setup.cwd)]
         if paths.is_within(path, self.origin):

@@ -6,23 +6,14 @@ from typing import Literal
 
 from ctxsim.engine.context import Step
 from ctxsim.engine.decisions import Decision, Reason
-from ctxsim.engine.items import Item
+from ctxsim.engine.items import CONVERSATION_KINDS, Item
 
 StepNumber = tuple[int, ...]
 """The number of a step, followed by its number in each subagent."""
+InferredFiles = frozenset[tuple[str | None, bool]]
+"""The `path` and `lazy` of each instruction file in context that the log does not show."""
 DifferenceKind = Literal["only_in_log", "only_simulated", "other_text"]
-_LOGGED_KINDS = (
-    "attachment",
-    "prompt",
-    "read",
-    "write",
-    "tool_result",
-    "notice",
-    "reference",
-    "summary",
-    "skill",
-    "hook",
-)
+_LOGGED_KINDS = {*CONVERSATION_KINDS, "attachment", "skill", "hook"} - {"reminder"}
 
 
 @dataclass(frozen=True)
@@ -30,7 +21,7 @@ class LogDifference:
     kind: DifferenceKind
     path: str
     decision: Decision | None
-    """Why the simulation loaded the file, or passed it over."""
+    """Why the simulation loaded the file, or skipped it."""
     modified_since: bool
     """The file on disk is newer than the step, which may be the whole cause."""
 
@@ -49,8 +40,7 @@ class ReplayedStep:
     time: str | None
     entered: tuple[Item, ...]
     """What this step put in context, or kept there through a compaction."""
-    simulated: frozenset[tuple[str | None, bool]]
-    """The path and the laziness of each instruction file in context that the log does not show."""
+    inferred_files: InferredFiles
     inferred: bool = False
     """The log does not show the event itself."""
     failed: bool = False
@@ -62,9 +52,9 @@ class ReplayedStep:
     subagent: tuple["ReplayedStep", ...] | None = None
 
     def is_inferred(self, item: Item) -> bool:
-        """Whether only the simulation says that `item` is there."""
+        """Return whether only the simulation says that `item` is there."""
         if item.kind == "instructions":
-            return (item.path, item.lazy) in self.simulated
+            return (item.path, item.lazy) in self.inferred_files
         return item.kind not in _LOGGED_KINDS or item.reason == Reason.PRELOADED
 
     def with_subagents(self, number: StepNumber) -> Iterator[tuple[StepNumber, "ReplayedStep"]]:

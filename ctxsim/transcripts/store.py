@@ -1,4 +1,4 @@
-"""Finding a project's transcripts, and what each says of itself."""
+"""Finding a project's transcripts, and reading when and where each began."""
 
 import os
 import re
@@ -89,4 +89,4 @@ def _within(place: Path) -> Iterator[Transcript]:
         try:
             yield at(str(path))
         except CtxsimError:
-            continue  # the client also leaves files that hold only its bookkeeping
+            continue  # Claude Code also leaves files that hold only its bookkeeping

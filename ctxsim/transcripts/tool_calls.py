@@ -1,4 +1,4 @@
-"""A tool call and its result, as an act."""
+"""Reading a tool call and its result from a log."""
 
 import re
 
@@ -11,38 +11,38 @@ from ctxsim.transcripts.relocation import Relocation
 _LINE_NUMBER = re.compile(r"^ *[0-9]+[\t→]", re.MULTILINE)
 
 
-def act(block: Record, record: Record, relocate: Relocation) -> LoggedEvent:
-    """From a `tool_use` block of `record`."""
+def logged_call(block: Record, record: Record, relocate: Relocation) -> LoggedEvent:
+    """Read a `tool_use` block of `record`."""
     given, folder = block.get("input"), text(record, "cwd")
     event = _event(text(block, "name"), given, folder, relocate)
-    made = LoggedEvent(event, text(record, "timestamp") or None, relocate(folder), call_id=text(block, "id"))
+    call = LoggedEvent(event, text(record, "timestamp") or None, relocate(folder), call_id=text(block, "id"))
     if isinstance(event, events.Edit):
-        made.replacements = [
+        call.replacements = [
             (text(edit, "old_string"), text(edit, "new_string"), -1 if edit.get("replace_all") else 1)
             for edit in listed(given, "edits") or [given]
             if isinstance(edit, dict)
         ]
-        made.sent = "".join(old + new for old, new, _ in made.replacements)
+        call.sent = "".join(old + new for old, new, _ in call.replacements)
     elif isinstance(event, events.Write):
-        made.sent = text(given, "content") or text(given, "new_source")
-    return made
+        call.sent = text(given, "content") or text(given, "new_source")
+    return call
 
 
-def answer(made: LoggedEvent, block: Record, outcome: object) -> None:
+def add_result(call: LoggedEvent, block: Record, outcome: object) -> None:
     """Add a `tool_result` block, and the `toolUseResult` beside it, which a subagent's log lacks."""
-    made.failed = block.get("is_error") is True
+    call.failed = block.get("is_error") is True
     has_media = any(text(part, "type") in ("image", "document") for part in listed(block, "content"))
-    made.result = None if has_media else words(block)
-    made.agent_id = text(outcome, "agentId")
+    call.result = None if has_media else words(block)
+    call.agent_id = text(outcome, "agentId")
     match outcome:
         case {"originalFile": str(before)}:
-            made.found = before
+            call.found = before
         case {"type": "text", "file": {"content": str(content)} as file}:
-            made.result, made.found = content, content if is_whole(file) else None
+            call.result, call.found = content, content if is_whole(file) else None
         case {"type": "file_unchanged"}:
-            made.result = ""
-        case _ if isinstance(made.event, events.Read) and made.result and not made.failed:
-            made.result = unnumbered(made.result)
+            call.result = ""
+        case _ if isinstance(call.event, events.Read) and call.result and not call.failed:
+            call.result = unnumbered(call.result)
 
 
 def is_whole(file: Record) -> bool:

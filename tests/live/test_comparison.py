@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from ctxsim import Compact, Mention, Project, Read
-from ctxsim.live.requests import Sent, SentFile
+from ctxsim.live.requests import SentContext, SentFile
 from ctxsim.live.verify.comparison import mismatches
 from ctxsim.report.verification import difference
 
@@ -29,7 +29,7 @@ def sent(names, attached=(), **changes):
     """A request with these files. `changes` apply to the first."""
     scopes = {"CLAUDE.local.md": "local", "api/CLAUDE.md": None, "web/CLAUDE.md": None}
     files = [SentFile(P + name, scopes.get(name, "project"), FILES[name].strip()) for name in names]
-    return Sent((replace(files[0], **changes), *files[1:]), tuple(P + name for name in attached), "")
+    return SentContext((replace(files[0], **changes), *files[1:]), tuple(P + name for name in attached), "")
 
 
 def found(step, request, **options):

@@ -11,9 +11,9 @@ from ctxsim.live import case, recorder
 from ctxsim.live.differential import runner
 from ctxsim.live.differential.__main__ import main
 from ctxsim.live.differential.generator import generate
-from ctxsim.live.differential.generator.draft import TOPICS
+from ctxsim.live.differential.generator.builder import TOPICS
 from ctxsim.live.differential.shrink import shrink
-from ctxsim.live.process import ClientError
+from ctxsim.live.print_client import ClientError
 
 OLD, NEW = "2.1.240", "2.1.358"
 AGENTS = {"files": {"AGENTS.md": "agents\n", "a.ts": "MARK_A\n"}, "events": [{"read": "a.ts"}]}

@@ -1,15 +1,17 @@
 """The recorder's commands, with the simulation of a version standing in for its build."""
 
 import json
+from pathlib import Path
 
 import pytest
 
+from ctxsim.engine.tables import versions
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.interface import Link
-from ctxsim.live import builds, case, record, recorder, terminal
-from ctxsim.live.process import ClientError
+from ctxsim.live import builds, case, record, recorder, terminal_client
+from ctxsim.live.print_client import ClientError
+from ctxsim.live.recorded_steps import first_difference
 from ctxsim.live.sandbox import Sandbox
-from ctxsim.live.steps import first_difference
 from tests.support import recordings
 
 OLD, NEW = "2.1.240", "2.1.358"
@@ -123,5 +125,11 @@ def test_a_case_cannot_write_outside_its_sandbox(tmp_path):
 
 
 def test_a_terminal_case_keeps_its_own_state():
-    state = json.loads(terminal.onboarded('\ufeff{"projects": {"/p": {}}}'))
+    state = json.loads(terminal_client.onboarded('\ufeff{"projects": {"/p": {}}}'))
     assert (state["projects"], state["hasCompletedOnboarding"]) == ({"/p": {}}, True)
+
+
+def test_figures_prints_a_row_for_the_table_of_versions(monkeypatch, capsys):
+    monkeypatch.setattr(record.figures, "measure", lambda version, counter: versions.VERSIONS[version].figures)
+    assert record.main(["figures", OLD, "--counter", "estimate"]) == 0
+    assert f"    {capsys.readouterr().out}" in Path(versions.__file__).read_text()

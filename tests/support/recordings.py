@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from ctxsim.api import scenarios
-from ctxsim.live.steps import as_recorded as as_recorded
+from ctxsim.live.recorded_steps import as_recorded as as_recorded
 from ctxsim.scenarios import scenario as scenario_format
 
 CASES = Path(__file__).parent.parent / "cases"

@@ -4,7 +4,7 @@ import pytest
 
 from ctxsim import Project
 from ctxsim.api import replaying
-from ctxsim.live.steps import as_recorded
+from ctxsim.live.recorded_steps import as_recorded
 from tests.transcripts.samples import (
     NAMES,
     NEW,

@@ -1,4 +1,4 @@
-"""Hold the simulation against real clients on random cases (docs/accuracy.md): python -m ctxsim.live.differential"""
+"""Compare the simulation with real clients on random cases (docs/accuracy.md): python -m ctxsim.live.differential"""
 
 import argparse
 import re
@@ -13,8 +13,8 @@ from ctxsim.errors import CtxsimError
 from ctxsim.live import builds, case
 from ctxsim.live.differential import runner
 from ctxsim.live.differential.generator import generate
-from ctxsim.live.differential.shrink import Case, shrink
-from ctxsim.live.process import ClientError
+from ctxsim.live.differential.shrink import CaseFile, shrink
+from ctxsim.live.print_client import ClientError
 
 _REPRODUCED, _DIFFERENT, _NOT_RECORDED = "reproduced", "different", "not recorded"
 
@@ -31,7 +31,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    about = "Hold the simulation against real clients on random cases."
+    about = "Compare the simulation with real clients on random cases."
     parser = argparse.ArgumentParser("python -m ctxsim.live.differential", description=about)
     parser.add_argument("seeds", metavar="SEEDS", nargs="+", type=_seeds, help="a seed, or a range such as 1-300")
     parser.add_argument("--client", metavar="VERSION", action="append", help="may repeat (default: oldest and newest)")
@@ -71,20 +71,21 @@ def _run(options: argparse.Namespace) -> int:
     finally:
         pool.shutdown(cancel_futures=True)
     reproduced, lost = outcomes[_REPRODUCED], outcomes[_NOT_RECORDED]
-    print(f"{reproduced} of {len(trials) - lost} recordings reproduced" + f"; {lost} not recorded" * bool(lost) + ".")
+    rest = f"; {lost} not recorded" if lost else ""
+    print(f"{reproduced} of {len(trials) - lost} recordings reproduced{rest}.")
     return 0 if reproduced == len(trials) else 1
 
 
 def _try(seed: int, version: str, options: argparse.Namespace) -> tuple[str, str]:
     recordings, written = runner.Recordings(options.cache), generate(seed)
 
-    def differs(trial: Case) -> str | None:
+    def differs(trial: CaseFile) -> str | None:
         return runner.difference(trial, version, recordings.of(trial, version))
 
-    def still_fails(trial: Case) -> bool:
+    def still_fails(trial: CaseFile) -> bool:
         try:
             return differs(trial) is not None
-        except CtxsimError:  # what is left is no case, or the client does not start on it
+        except CtxsimError:  # what is left is no case, or Claude Code does not start on it
             return False
 
     try:

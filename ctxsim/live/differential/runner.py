@@ -1,4 +1,4 @@
-"""Holding the simulation of a case against a client's recording of it."""
+"""Comparing the simulation of a case with a recording of it."""
 
 import hashlib
 import json
@@ -14,8 +14,8 @@ from ctxsim.errors import CtxsimError
 from ctxsim.fs.interface import Folder
 from ctxsim.fs.memory import Memory
 from ctxsim.live import case, recorder
-from ctxsim.live.case import Written
-from ctxsim.live.steps import Recorded, as_recorded, first_difference
+from ctxsim.live.case import WrittenCase
+from ctxsim.live.recorded_steps import RecordedStep, as_recorded, first_difference
 from ctxsim.paths import native
 
 
@@ -25,7 +25,7 @@ class Recordings:
 
     cache: Path | None = None
 
-    def of(self, written: Written, version: str) -> list[Recorded]:
+    def of(self, written: WrittenCase, version: str) -> list[RecordedStep]:
         if self.cache is None:
             return recorder.record(written, version)
         played = {key: value for key, value in written.items() if key not in ("about", "recorded")}
@@ -35,11 +35,11 @@ class Recordings:
             partial = path.with_suffix(".partial")
             partial.write_text(json.dumps(recorder.record(written, version)), encoding="ascii")
             partial.replace(path)
-        steps: list[Recorded] = json.loads(path.read_bytes())
+        steps: list[RecordedStep] = json.loads(path.read_bytes())
         return steps
 
 
-def simulate(written: Written, version: str) -> list[Recorded]:
+def simulate(written: WrittenCase, version: str) -> list[RecordedStep]:
     given = case.parse(written)
     launch = Launch(
         client=clients.select(version)[0],
@@ -57,8 +57,8 @@ def simulate(written: Written, version: str) -> list[Recorded]:
     return [as_recorded(step) for step in conversation.history]
 
 
-def difference(written: Written, version: str, recorded: list[Recorded]) -> str | None:
-    """Where the simulation first departs from `recorded`. To refuse a case that the client took is to differ."""
+def difference(written: WrittenCase, version: str, recorded: list[RecordedStep]) -> str | None:
+    """Return where the simulation first differs from `recorded`. Refusing the case counts as a difference."""
     try:
         return first_difference(recorded, simulate(written, version))
     except CtxsimError as error:

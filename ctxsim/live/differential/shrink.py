@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 T = TypeVar("T")
-Case = dict[str, Any]
+CaseFile = dict[str, Any]
 
 
-def shrink(case: Case, still_fails: Callable[[Case], bool]) -> Case:
-    """A case from which no one event, file, variable, option or line can go without `still_fails` turning false."""
+def shrink(case: CaseFile, still_fails: Callable[[CaseFile], bool]) -> CaseFile:
+    """Remove events, files, variables, options and lines from a case, as long as `still_fails` stays true."""
     while True:
         before = case
         for place in _places(case):
@@ -17,15 +17,15 @@ def shrink(case: Case, still_fails: Callable[[Case], bool]) -> Case:
             return case
 
 
-def _places(case: Case) -> Iterator[tuple[str | int, ...]]:
-    """The keys that lead to each collection. The coarse ones come first, since every trial costs a recording."""
+def _places(case: CaseFile) -> Iterator[tuple[str | int, ...]]:
+    """Yield the keys that lead to each collection. The coarse ones come first, since every trial costs a recording."""
     yield from (("events",), ("files",), ("args",), ("env",))
     for number in range(len(case.get("events", ()))):
         yield from (("events", number, "events"), ("events", number, "text"))
     yield from (("files", path) for path in case["files"])
 
 
-def _thinned(case: Case, place: Sequence[str | int], still_fails: Callable[[Case], bool]) -> Case:
+def _thinned(case: CaseFile, place: Sequence[str | int], still_fails: Callable[[CaseFile], bool]) -> CaseFile:
     whole: Any = case
     try:
         for key in place:
@@ -36,12 +36,12 @@ def _thinned(case: Case, place: Sequence[str | int], still_fails: Callable[[Case
         return case
     parts, join = _parts(whole, is_args=place == ("args",))
     kept = _fewest(parts, lambda some: still_fails(_replaced(case, place, join(some))))
-    thinned: Case = _replaced(case, place, join(kept))
+    thinned: CaseFile = _replaced(case, place, join(kept))
     return thinned
 
 
 def _parts(whole: Any, *, is_args: bool) -> tuple[list[Any], Callable[[list[Any]], Any]]:
-    """The pieces of a collection, and what puts some of them together again."""
+    """Return the pieces of a collection, and what puts some of them together again."""
     if isinstance(whole, str):
         return whole.splitlines(keepends=True), "".join
     if isinstance(whole, dict):

@@ -7,11 +7,11 @@ from itertools import groupby, zip_longest
 from ctxsim.engine.context import Step
 from ctxsim.engine.decisions import Reason
 from ctxsim.engine.items import Item
-from ctxsim.live.requests import Sent, SentFile
+from ctxsim.live.requests import SentContext, SentFile
 from ctxsim.live.verify.outcome import CountMismatch, CutMismatch, Mismatch, OrderMismatch, ScopeMismatch, TextMismatch
 
 
-def mismatches(step: Step, sent: Sent, *, only_startup: bool = False) -> list[Mismatch]:
+def mismatches(step: Step, sent: SentContext, *, only_startup: bool = False) -> list[Mismatch]:
     items = [item for item in step.context.instructions if not (only_startup and item.lazy)]
     files = [file for file in sent.files if file.scope or not only_startup]
     found = list(_compare_counts([item.path or "" for item in items], [file.path for file in files]))

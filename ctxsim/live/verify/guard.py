@@ -1,4 +1,4 @@
-"""What `verify` refuses to launch a client with, since no argument of its own could make that harmless."""
+"""The set-ups that `verify` refuses, since no argument of its own could make them harmless."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -22,8 +22,8 @@ PASSED_FLAGS = ("--add-dir", "--bare", "--disallowedTools", "--safe-mode", "--se
 _EVENTS = (events.Read, events.Mention, events.Compact, events.Clear)
 _MANAGED_KEYS = {
     **dict.fromkeys(("hooks", "policyHelper", "processWrapper"), "would run"),
-    "autoMemoryDirectory": "the client would write into",
-    "extraKnownMarketplaces": "the client would fetch",
+    "autoMemoryDirectory": "Claude Code would write into",
+    "extraKnownMarketplaces": "Claude Code would fetch",
     "forceLoginGatewayUrl": "could send requests elsewhere",
 }
 _MANAGED_VARIABLES = re.compile(
@@ -37,13 +37,13 @@ def check_use(launch: Launch, played: Iterable[Event]) -> None:
     if native.WINDOWS:
         raise CtxsimError("verify needs Linux or macOS; on Windows, run it in WSL.")
     if launch.project_only:
-        raise CtxsimError("verify cannot use --project-only, since the real client sees every file.")
+        raise CtxsimError("verify cannot use --project-only, since Claude Code sees every file.")
     if launch.managed_dir != native.managed_dir():
-        raise CtxsimError(f"verify cannot use --managed-dir, since the real client reads {native.managed_dir()}.")
+        raise CtxsimError(f"verify cannot use --managed-dir, since Claude Code reads {native.managed_dir()}.")
     allowed = (*PASSED_FLAGS, "--settings")
     for word in (*launch.arguments.ignored, *launch.arguments.given):
         if word not in allowed:
-            raise CtxsimError(f"verify does not pass {word} to the client; it passes only {', '.join(allowed)}.")
+            raise CtxsimError(f"verify does not pass {word} to Claude Code; it passes only {', '.join(allowed)}.")
     for event in played:
         if type(event) not in _EVENTS:
             raise CtxsimError(f"verify plays only read, mention, compact and clear events, so not {event}.")
@@ -52,7 +52,7 @@ def check_use(launch: Launch, played: Iterable[Event]) -> None:
 
 
 def checked_layers(launch: Launch, fs: FileSystem) -> list[Layer]:
-    """Every settings file as it is written, if none is a danger. The client may obey one that the engine voids."""
+    """Return every settings file as written, if all are safe. Claude Code may obey one that the engine ignores."""
     for folder in (_MAC_PROFILES, *(paths.child(_MAC_PROFILES, name) for name in fs.names(_MAC_PROFILES))):
         if fs.stat(profile := paths.child(folder, _MAC_PROFILE)):
             raise _refusal(f"{profile} holds managed settings that ctxsim cannot check")
@@ -60,10 +60,10 @@ def checked_layers(launch: Launch, fs: FileSystem) -> list[Layer]:
         raise _refusal(f"{servers} names MCP servers, which verify cannot turn off")
     decisions: list[Decision] = []
     layers = [_as_written(layer, fs) for layer in configure(launch, fs, decisions).settings.layers]
-    for made in decisions:
-        is_unread = made.reason in (Reason.INVALID, Reason.MISSING) and fs.stat(made.path)
-        if is_unread and paths.is_within(made.path, launch.managed_dir):
-            raise _refusal(f"the managed settings in {made.path} cannot be read, and so cannot be checked")
+    for decision in decisions:
+        is_unread = decision.reason in (Reason.INVALID, Reason.MISSING) and fs.stat(decision.path)
+        if is_unread and paths.is_within(decision.path, launch.managed_dir):
+            raise _refusal(f"the managed settings in {decision.path} cannot be read, and so cannot be checked")
     for layer in layers:
         for key, consequence in _dangers(layer):
             place = layer.place(key)
@@ -110,9 +110,9 @@ def _is_unsafe_variable(name: str, value: Json) -> bool:
     if name in safeguards.VARIABLES:
         ours, theirs = safeguards.VARIABLES[name], str(value).removesuffix(".0").lower()
         return theirs != ours and not (ours in ON and theirs in ON)
-    # An empty value counts too: it would send the client back to the vendor's API, or to the real config folder.
+    # An empty value counts too: it would send Claude Code back to the vendor's API, or to the real config folder.
     return bool(_MANAGED_VARIABLES.search(name))
 
 
 def _refusal(cause: str) -> CtxsimError:
-    return CtxsimError(f"The client was not launched: {cause}.")
+    return CtxsimError(f"Claude Code was not launched: {cause}.")

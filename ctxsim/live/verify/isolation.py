@@ -30,16 +30,16 @@ SWITCHES = (
     "CLAUDE_CODE_SAFE_MODE",
     "CLAUDE_CODE_SIMPLE",
 )
-"""The variables that bear on loading. No other one of the user's reaches the client."""
+"""The variables that affect loading. No other one of the user's reaches Claude Code."""
 
 _NEVER_COPIED = (".credentials.json", ".claude.json", "history.jsonl")
 _APPROVAL = "hasClaudeMdExternalIncludesApproved"
 
 
 @dataclass(frozen=True)
-class Isolated:
+class IsolatedLaunch:
     launch: Launch
-    """What to simulate: the client gets just its environment and `words`."""
+    """What to simulate: Claude Code gets just its environment and `words`."""
     words: Sequence[str]
     originals: Mapping[str, str]
     """For each folder of copies, innermost first, the folder that it stands for."""
@@ -52,7 +52,7 @@ class Isolated:
 
 
 def environment(launch: Launch, scratch: Path, port: int) -> dict[str, str]:
-    """Built from nothing."""
+    """Return the variables for Claude Code. Of the user's own, only PATH and `SWITCHES` are passed on."""
     for name in ("config", "tmp"):
         (scratch / name).mkdir(exist_ok=True)
     return {
@@ -65,7 +65,7 @@ def environment(launch: Launch, scratch: Path, port: int) -> dict[str, str]:
     }
 
 
-def isolate(world: World, layers: Sequence[Layer], scratch: Path, port: int) -> Isolated:
+def isolate(world: World, layers: Sequence[Layer], scratch: Path, port: int) -> IsolatedLaunch:
     """Fill `scratch`, which must be a real path, with copies of the user's files."""
     setup = world.setup
     env = environment(setup.launch, scratch, port)
@@ -85,11 +85,13 @@ def isolate(world: World, layers: Sequence[Layer], scratch: Path, port: int) -> 
         (scratch / "config/.claude.json").write_text(json.dumps(state), encoding="utf-8")
         moved = memory.folder(configure(launch, Disk(), []))
         if not paths.is_within(moved, str(scratch)):
-            raise CtxsimError(f"The client was not launched: it would write into its memory folder, {moved}.")
+            raise CtxsimError(f"Claude Code was not launched: it would write into its memory folder, {moved}.")
         _copy_memory(Path(memory.folder(setup)), Path(moved))
     except OSError as error:
-        raise CtxsimError(f"{error.filename} cannot be copied for the client: {str(error.strerror).lower()}.") from None
-    return Isolated(launch, words, {moved: memory.folder(setup), env["CLAUDE_CONFIG_DIR"]: setup.config_dir})
+        raise CtxsimError(
+            f"{error.filename} cannot be copied for Claude Code: {str(error.strerror).lower()}."
+        ) from None
+    return IsolatedLaunch(launch, words, {moved: memory.folder(setup), env["CLAUDE_CONFIG_DIR"]: setup.config_dir})
 
 
 def _passed_words(launch: Launch) -> Iterator[str]:
@@ -98,7 +100,7 @@ def _passed_words(launch: Launch) -> Iterator[str]:
 
 
 def _given_settings(settings: Settings) -> dict[str, Json]:
-    """What bears on loading in the user's own `--settings`, which ours replaces.
+    """Return what affects loading in the user's own `--settings`, which ours replaces.
 
     Each value has its type checked, because one of a wrong type would void the file, and the safeguards with it.
     """
@@ -127,7 +129,7 @@ def _given_settings(settings: Settings) -> dict[str, Json]:
 
 
 def _copy_user_files(world: World, config: Path) -> None:
-    """CLAUDE.md, the rules, and what they import from the same folder. A link stays a link to the same file."""
+    """Copy CLAUDE.md, the rules, and what they import from the same folder. A link stays a link to the same file."""
     setup = world.setup
     main, rules = places.user_slots(setup)
     loader = Loader(world, [], approved=True)
@@ -160,7 +162,7 @@ def _copy(source: Path, target: Path, top: Path) -> None:
 
 
 def _copy_user_settings(layers: Sequence[Layer], target: Path) -> None:
-    """Less the variables, where keys are kept, and the marketplaces, which the client would fetch."""
+    """Copy them without the variables, where keys are kept, and the marketplaces, which Claude Code would fetch."""
     for layer in layers:
         if layer.source == "user" and json_files.object_or_empty(layer.text):
             values = json.loads(layer.text.removeprefix("\ufeff"))
@@ -171,7 +173,7 @@ def _copy_user_settings(layers: Sequence[Layer], target: Path) -> None:
 
 
 def _copy_memory(folder: Path, copy: Path) -> None:
-    """The index, or else the topic files that a client may make one from. Never a link, since it writes here."""
+    """Copy the index, or else the topic files that may give one. Make no link, since Claude Code writes here."""
     index = folder / "MEMORY.md"
     topics = (path for path in folder.rglob("*.md") if not path.is_symlink())
     for source in filter(Path.is_file, [index] if os.path.lexists(index) else topics):

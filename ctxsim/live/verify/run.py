@@ -1,4 +1,4 @@
-"""Playing the same events on an installed client and on the simulation."""
+"""Playing the same events on an installed Claude Code and on the simulation."""
 
 import os
 import re
@@ -20,11 +20,11 @@ from ctxsim.engine.events import Event
 from ctxsim.engine.tables import clients
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.disk import Disk
-from ctxsim.live import requests, turns
-from ctxsim.live.process import PRINT_MODE, TURN_SECONDS, ClientError, PrintClient, kill_group
+from ctxsim.live import playing, requests
+from ctxsim.live.print_client import PRINT_MODE, TURN_SECONDS, ClientError, PrintClient, kill_group
 from ctxsim.live.scripted_api import ScriptedApi
 from ctxsim.live.verify import comparison, guard, isolation, reads
-from ctxsim.live.verify.isolation import Isolated
+from ctxsim.live.verify.isolation import IsolatedLaunch
 from ctxsim.live.verify.outcome import ComparedStep, Mismatch, VerifyOutcome
 
 Progress = Callable[[int, int], None] | None
@@ -54,7 +54,7 @@ def verify(
             layers = guard.checked_layers(launch, disk)  # where the settings are depends on the version
         usual = Conversation.start(launch, disk)
         isolated = isolation.isolate(usual.state.world, layers, scratch, port)
-        # All of the simulation comes first, since the client may write into the copy.
+        # All of the simulation comes first, since Claude Code may write into the copy.
         simulated = Conversation.start(isolated.launch, Disk())
         played, unreached = (played, []) if played else reads.covering(simulated)
         for event in played:
@@ -68,7 +68,12 @@ def verify(
 
 
 def _compare_steps(
-    program: str, isolated: Isolated, steps: Sequence[Step], listener: socket.socket, timeout: float, progress: Progress
+    program: str,
+    isolated: IsolatedLaunch,
+    steps: Sequence[Step],
+    listener: socket.socket,
+    timeout: float,
+    progress: Progress,
 ) -> Iterator[ComparedStep]:
     api, launch = ScriptedApi(), isolated.launch
     earlier: list[Mismatch] = []
@@ -82,7 +87,7 @@ def _compare_steps(
             if progress:
                 progress(number, len(steps))
             texts = [(item.text or "").strip() for item in step.context.instructions]
-            sent = requests.read(turns.take(client, api, step.event or turns.START), whole=texts)
+            sent = requests.read(playing.play(client, api, step.event or playing.START), whole=texts)
             api.main.requests.clear()
             is_certain = all(decision.certain for decision in step.decisions)
             tied = not isinstance(step.event, events.Clear) and (tied or not is_certain)

@@ -12,7 +12,7 @@ SETTINGS: Mapping[str, Json] = {
     "disableSkillShellExecution": True,
     **dict.fromkeys(_HELPERS, ""),  # these run although hooks are off
     "agent": "",  # a main agent makes its memory folder in the project
-    "sandbox": {"enabled": False},  # the client's own sandbox makes folders in the home
+    "sandbox": {"enabled": False},  # Claude Code's own sandbox makes folders in the home
 }
 
 VARIABLES = {

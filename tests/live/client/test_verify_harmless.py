@@ -121,7 +121,7 @@ def test_managed_settings_that_outrank_the_safeguards_keep_the_client_from_start
     before = here.fingerprint()
     done = here.verify()
     assert done.returncode == 2
-    assert "The client was not launched: /etc/claude-code/managed-settings.json:1 sets" in done.stderr
+    assert "Claude Code was not launched: /etc/claude-code/managed-settings.json:1 sets" in done.stderr
     assert here.fingerprint() == before
 
 

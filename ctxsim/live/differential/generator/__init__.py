@@ -11,13 +11,13 @@ from ctxsim.live.differential.generator import (
     script,
     skills,
 )
-from ctxsim.live.differential.generator.draft import Draft
+from ctxsim.live.differential.generator.builder import CaseBuilder
 
 
 def generate(seed: int) -> dict[str, Any]:
-    """The case of `seed`, as its file would have it."""
-    draft = Draft(seed)
+    """Return the case of `seed`, as its file would have it."""
+    builder = CaseBuilder(seed)
     for part in (layout, instructions, skills, hooks, plugins, configuration):
-        part.add(draft)
-    files = draft.shuffled_files()
-    return draft.written(files, script.events(draft))
+        part.add(builder)
+    files = builder.shuffled_files()
+    return builder.written(files, script.events(builder))

@@ -3,7 +3,7 @@
 import json
 
 from ctxsim import paths
-from ctxsim.live.differential.generator.draft import Draft
+from ctxsim.live.differential.generator.builder import CaseBuilder
 
 # For the path a/b/x.ts: {top} is a, {folder} is a/b, {last} is b, {name} is x.ts, {stem} is x and {ending} is .ts.
 _USUAL = ("**/*{ending}", "{top}/**", "{top}/**/*", "{folder}/**/*{ending}", "*{ending}", "{path}", "{folder}/*")
@@ -22,16 +22,16 @@ _EXCLUDES = (
 )
 
 
-def rule_head(draft: Draft, base: str) -> str:
-    """The frontmatter of a rule whose patterns count from `base`."""
-    chosen = [rule_pattern(draft, base) for _ in draft.times(1, 3)]
+def rule_head(builder: CaseBuilder, base: str) -> str:
+    """Return the frontmatter of a rule whose patterns count from `base`."""
+    chosen = [rule_pattern(builder, base) for _ in builder.times(1, 3)]
     quoted = [json.dumps(pattern, ensure_ascii=False) for pattern in chosen]
     forms = [
         "paths:" + "".join(f"\n  - {pattern}" for pattern in quoted),
         f"paths: [{', '.join(quoted)}]",
         f"paths: {json.dumps(', '.join(chosen))}",
     ]
-    if draft.has("odd patterns", 0.5):
+    if builder.has("odd patterns", 0.5):
         forms = [
             f"paths: {', '.join(chosen)}",
             "paths:" + "".join(f"\n- {pattern}" for pattern in chosen),
@@ -40,23 +40,23 @@ def rule_head(draft: Draft, base: str) -> str:
             "paths: [\n  " + ",\n  ".join(quoted) + "\n]",
             f"paths: {quoted[0]} # why",
             f"paths: >\n  {chosen[0]}",
-            draft.pick(("globs", "Paths", "applyTo")) + f": {quoted[0]}",
-            draft.pick(("paths:", "paths: []", 'paths: ""', "paths: 1")),
+            builder.pick(("globs", "Paths", "applyTo")) + f": {quoted[0]}",
+            builder.pick(("paths:", "paths: []", 'paths: ""', "paths: 1")),
         ]
-    lines = [draft.pick(forms)]
-    if draft.chance(0.25):
-        lines.append(draft.pick(("description: A rule", "description: Use: always", "alwaysApply: true", "# a note")))
-        draft.random.shuffle(lines)
+    lines = [builder.pick(forms)]
+    if builder.chance(0.25):
+        lines.append(builder.pick(("description: A rule", "description: Use: always", "alwaysApply: true", "# a note")))
+        builder.random.shuffle(lines)
     return "---\n" + "\n".join(lines) + "\n---\n"
 
 
-def rule_pattern(draft: Draft, base: str) -> str:
-    below = [path for path in draft.sources if paths.is_within(path, base)] or draft.sources
-    return _filled(draft.pick(_ODD if draft.has("odd patterns", 0.6) else _USUAL), draft.pick(below), base)
+def rule_pattern(builder: CaseBuilder, base: str) -> str:
+    below = [path for path in builder.sources if paths.is_within(path, base)] or builder.sources
+    return _filled(builder.pick(_ODD if builder.has("odd patterns", 0.6) else _USUAL), builder.pick(below), base)
 
 
-def exclude(draft: Draft) -> str:
-    return _filled(draft.pick(_EXCLUDES), draft.pick(draft.instructions or draft.sources), draft.cwd)
+def exclude(builder: CaseBuilder) -> str:
+    return _filled(builder.pick(_EXCLUDES), builder.pick(builder.instructions or builder.sources), builder.cwd)
 
 
 def _filled(form: str, absolute: str, base: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ctxsim import paths
 from ctxsim.live.case import HOME
-from ctxsim.live.differential.generator.draft import Draft
+from ctxsim.live.differential.generator.builder import CaseBuilder
 
 # In these forms, {t} is an import token and {m} a mark.
 _PLAIN_IMPORTS = ("{t}", "{t}", "See {t} for more", "- {t}", "Read {t}.")
@@ -30,30 +30,30 @@ _HEADS = (
 )
 
 
-def text(draft: Draft, path: str, targets: Sequence[str], head: str = "") -> str:
-    """A text for the file at `path`, which may import some of `targets`. `head` is its frontmatter."""
-    if draft.chance(0.03):
-        return head + draft.pick(("", " \n", "<!-- only a comment -->\n"))
-    blocks = [f"text {draft.mark('TEXT')}"]
-    if draft.has("markup", 0.6):
-        blocks += [draft.pick(_MARKUP).format(m=draft.mark("MARKUP")) for _ in draft.times(1, 4)]
-    if draft.has("imports", 0.5):
-        for target in draft.some(targets, 1, 3):
-            form = draft.pick(_IMPORTS if draft.has("markup", 0.5) else _PLAIN_IMPORTS)
-            blocks.append(form.format(t=_token(draft, path, target)))
-    if draft.has("large files", 0.15):
-        blocks.append("a line of filler, to make it long\n" * draft.pick((30, 585, 600, 700)) + draft.mark("END"))
-    draft.random.shuffle(blocks)
-    if not head and draft.has("markup", 0.15):
-        head = draft.pick(_HEADS).format(m=draft.mark("HEAD"))
-    whole = head + "".join(block + draft.pick(("\n", "\n\n", "\n\n")) for block in blocks)
-    whole = whole.removesuffix("\n") if draft.chance(0.6) else whole
-    if draft.has("markup", 0.1):
+def text(builder: CaseBuilder, path: str, targets: Sequence[str], head: str = "") -> str:
+    """Return a text for the file at `path`, which may import some of `targets`. `head` is its frontmatter."""
+    if builder.chance(0.03):
+        return head + builder.pick(("", " \n", "<!-- only a comment -->\n"))
+    blocks = [f"text {builder.mark('TEXT')}"]
+    if builder.has("markup", 0.6):
+        blocks += [builder.pick(_MARKUP).format(m=builder.mark("MARKUP")) for _ in builder.times(1, 4)]
+    if builder.has("imports", 0.5):
+        for target in builder.some(targets, 1, 3):
+            form = builder.pick(_IMPORTS if builder.has("markup", 0.5) else _PLAIN_IMPORTS)
+            blocks.append(form.format(t=_token(builder, path, target)))
+    if builder.has("large files", 0.15):
+        blocks.append("a line of filler, to make it long\n" * builder.pick((30, 585, 600, 700)) + builder.mark("END"))
+    builder.random.shuffle(blocks)
+    if not head and builder.has("markup", 0.15):
+        head = builder.pick(_HEADS).format(m=builder.mark("HEAD"))
+    whole = head + "".join(block + builder.pick(("\n", "\n\n", "\n\n")) for block in blocks)
+    whole = whole.removesuffix("\n") if builder.chance(0.6) else whole
+    if builder.has("markup", 0.1):
         whole = whole.replace("\n", "\r\n")
-    return "\ufeff" + whole if draft.has("markup", 0.04) else whole
+    return "\ufeff" + whole if builder.has("markup", 0.04) else whole
 
 
-def _token(draft: Draft, importer: str, target: str) -> str:
+def _token(builder: CaseBuilder, importer: str, target: str) -> str:
     relative = paths.relative(target, paths.parent(importer))
     from_home = f"~{target.removeprefix(HOME)}" if paths.is_within(target, HOME) else target
     spellings = (
@@ -62,6 +62,6 @@ def _token(draft: Draft, importer: str, target: str) -> str:
         f"./{relative}",
         target,
         from_home,
-        paths.relative(target, draft.cwd),
+        paths.relative(target, builder.cwd),
     )
-    return "@" + draft.pick(spellings).replace(" ", "\\ ")
+    return "@" + builder.pick(spellings).replace(" ", "\\ ")

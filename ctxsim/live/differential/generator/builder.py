@@ -1,4 +1,4 @@
-"""A case in the making."""
+"""A random case while it is being built."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -35,7 +35,7 @@ TOPICS = {
 """The share of seeds that has each. Leaving topics out lets the others meet more often than if every case had all."""
 
 
-class Draft:
+class CaseBuilder:
     """Every path is absolute until the case is written."""
 
     def __init__(self, seed: int) -> None:
@@ -66,7 +66,7 @@ class Draft:
         """The hook event that prints each of these files."""
         self.skills: list[str] = []
         self.agents: list[str] = []
-        self.has_sleeping_skills = False
+        self.has_skills_with_paths = False
         self._marks = 0
 
     def has(self, topic: str, share: float = 1) -> bool:
@@ -88,7 +88,7 @@ class Draft:
         return range(self.random.randint(least, most))
 
     def mark(self, kind: str) -> str:
-        """A word that no other text has, and that is not the start of another."""
+        """Return a word that no other text has, and that is not the start of another."""
         self._marks += 1
         return f"MARK_{self._marks}_{kind}"
 
@@ -107,7 +107,7 @@ class Draft:
         return self.put(path, {"symlink": written})
 
     def layer(self, *sources: str) -> dict[str, Any]:
-        """The settings of one of these layers, by default of any."""
+        """Return the settings of one of these layers, by default of any."""
         places = {
             "user": [f"{self.config}/settings.json"],
             "project": [f"{self.cwd}/.claude/settings.json"] * 3 + [f"{self.project_root}/.claude/settings.json"],
@@ -119,7 +119,7 @@ class Draft:
         return self.settings.setdefault(self.pick(places[source]), {})
 
     def shuffled_files(self) -> dict[str, Any]:
-        """The files as they are now. Their order is that of their modification times."""
+        """Return the files as they are now. Their order is that of their modification times."""
         return dict(self.random.sample(list(self.files.items()), len(self.files)))
 
     def written(self, files: Mapping[str, Any], events: Sequence[Entry]) -> dict[str, Any]:
@@ -135,7 +135,7 @@ class Draft:
 
 
 def short(path: str) -> str:
-    """A path as a case names it."""
+    """Return a path as a case names it."""
     if path.startswith(f"{PROJECT}/"):
         return paths.relative(path, PROJECT)
     return f"~{path.removeprefix(HOME)}" if path.startswith(f"{HOME}/") else path

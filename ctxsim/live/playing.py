@@ -6,7 +6,7 @@ from typing import Any
 from ctxsim.engine import events
 from ctxsim.engine.events import Event, ToolCall
 from ctxsim.errors import CtxsimError
-from ctxsim.live.process import Client, ClientError
+from ctxsim.live.print_client import ClientError, RunningClient
 from ctxsim.live.requests import Request
 from ctxsim.live.scripted_api import SUBAGENT_TASK, Call, ScriptedApi
 
@@ -27,7 +27,7 @@ class RawCall(ToolCall):
         return self.called
 
 
-def take(client: Client, api: ScriptedApi, event: Event) -> Request:
+def play(client: RunningClient, api: ScriptedApi, event: Event) -> Request:
     """Play an event with absolute paths as one turn, and return the turn's last request."""
     prompt = GO_ON.text
     match event:
@@ -46,7 +46,7 @@ def take(client: Client, api: ScriptedApi, event: Event) -> Request:
         client.say(text)
         if len(api.main.requests) > seen:
             return api.main.requests[-1]
-    raise ClientError("The client ended its turn without a request to the scripted API.")
+    raise ClientError("Claude Code ended its turn without a request to the scripted API.")
 
 
 def _call(event: Event) -> Call:

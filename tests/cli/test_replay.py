@@ -178,3 +178,26 @@ def test_a_saved_scenario_leaves_out_what_todays_files_do_not_give(cli, shop, ho
     assert result.json["steps"][0]["event"] == "start"
     assert "mention:a/x.ts" in json.loads((shop / "saved.json").read_text())["events"]
     assert cli("run", "saved.json").status == 0
+
+
+def test_a_long_timeline_follows_the_summary_whole_and_in_order(cli, shop, tmp_path, monkeypatch):
+    monkeypatch.setattr("ctxsim.cli.commands.replay._BYTES_IN_MEMORY", 100)
+    with Log(tmp_path / "long.jsonl", OLD, str(shop)) as log:
+        for number in range(450):
+            log.prompt(f"number{number}")
+    summary, _, timeline = cli("replay", log.path).out.partition("Timeline")
+    assert "0 differences." in summary
+    assert [word for word in timeline.split() if word.startswith("number")] == [f"number{n}" for n in range(450)]
+
+
+def test_a_compaction_shows_what_it_dropped_and_kept(cli, shop, home, tmp_path):
+    lay_out({"a/CLAUDE.md": "a", "b/CLAUDE.md": "b"}, shop, home)
+    with Log(tmp_path / "session.jsonl", OLD, str(shop)) as log:
+        for folder in "ab":
+            log.read(f"{folder}/x.ts")
+            log.load(f"{folder}/CLAUDE.md", folder)
+        log.compact()
+        log.load("b/CLAUDE.md", "b")
+        log.reply()
+    rows = cli("replay", log.path).out.partition("compact (automatic)")[2].splitlines()[1:]
+    assert [row.split()[:2] for row in rows] == [["-", "a/CLAUDE.md"], ["=", "b/CLAUDE.md"], ["+", "summary"]]

@@ -13,13 +13,13 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from ctxsim.engine.config import json_files
-from ctxsim.live.process import EXIT_SECONDS, TURN_SECONDS, ClientError, kill_group
+from ctxsim.live.print_client import EXIT_SECONDS, TURN_SECONDS, ClientError, kill_group
 from ctxsim.live.scripted_api import PLACEHOLDER_KEY
 
 _ESCAPES = re.compile(r"\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b\[[0-?]*[ -/]*[@-~]|\x1b\(?.")
 _TITLE = re.compile(r"\x1b\]0;(.)")
 _IDLE = "✳"
-"""How the window's title starts while the client waits for the user."""
+"""How the window's title starts while Claude Code waits for the user."""
 _DIALOG = re.compile(r"entertoconfirm|esctocancel")
 _ANSWER = re.compile(r"(\d\.)?(no,disableexternal|yes(?!,allowexternal))")
 """The user trusts the folder, keeps outside imports unapproved, and permits a tool call."""
@@ -29,7 +29,7 @@ _SETTLED = 0.4
 
 
 def onboarded(state: str | None) -> bytes:
-    """A `.claude.json` that keeps all of `state`, and spares the questions of a first run."""
+    """Return a `.claude.json` that keeps all of `state`, and skips the questions of a first run."""
     kept = json.loads((state or "").removeprefix("\ufeff")) if json_files.object_or_empty(state) else {}
     answered = {
         "hasCompletedOnboarding": True,
@@ -82,21 +82,23 @@ class TerminalClient:
         self._output = b""
         self._press(f"\x1b[200~{text} \x1b[201~")  # as a paste; the space closes the menu of completions
         # On a busy machine, an Enter that comes before the text is drawn gets lost.
-        self._settle(lambda: "".join(text.split()).lower()[:2] in self._screen())
+        self._wait_until_drawn(lambda: "".join(text.split()).lower()[:2] in self._screen())
         self._output = b""
         self._press(_ENTER)
 
     def _wait(self, is_over: Callable[[float], bool]) -> None:
-        """Answer dialogs until the client is idle and `is_over` agrees, given the seconds since the last output."""
-        deadline, heard = time.monotonic() + TURN_SECONDS, time.monotonic()
+        """Answer dialogs until Claude Code is idle and `is_over` agrees, given the seconds since the last output."""
+        deadline, last_output = time.monotonic() + TURN_SECONDS, time.monotonic()
         while time.monotonic() < deadline:
-            if self._listen():
-                heard = time.monotonic()
+            if self._read_output():
+                last_output = time.monotonic()
             elif _DIALOG.search(self._screen()):
                 self._answer()
-            elif self._title == _IDLE and is_over(time.monotonic() - heard):
+            elif self._title == _IDLE and is_over(time.monotonic() - last_output):
                 return
-        raise ClientError(f"The client was not ready after {TURN_SECONDS:g} seconds; it shows: {self._shown()}")
+        raise ClientError(
+            f"Claude Code was not ready after {TURN_SECONDS:g} seconds; it shows: {self._end_of_screen()}"
+        )
 
     def _answer(self) -> None:
         for _ in range(4):
@@ -105,16 +107,16 @@ class TerminalClient:
                 self._press(_ENTER)
                 return
             self._press(_DOWN)
-            self._settle(lambda: True)
-        raise ClientError(f"The client asks what the recorder cannot answer: {self._shown()}")
+            self._wait_until_drawn(lambda: True)
+        raise ClientError(f"Claude Code asks what the recorder cannot answer: {self._end_of_screen()}")
 
-    def _settle(self, is_drawn: Callable[[], bool]) -> None:
+    def _wait_until_drawn(self, is_drawn: Callable[[], bool]) -> None:
         deadline = time.monotonic() + EXIT_SECONDS
-        while time.monotonic() < deadline and (self._listen() or not is_drawn()):
+        while time.monotonic() < deadline and (self._read_output() or not is_drawn()):
             pass
 
-    def _listen(self) -> bool:
-        """Take what the client writes next. False if it stays quiet."""
+    def _read_output(self) -> bool:
+        """Take what Claude Code writes next. False if it stays quiet."""
         if not select.select([self._terminal], [], [], _SETTLED)[0]:
             return False
         try:
@@ -122,7 +124,7 @@ class TerminalClient:
         except OSError:
             chunk = b""
         if not chunk:
-            raise ClientError(f"The client stopped before it answered: {self._shown()}")
+            raise ClientError(f"Claude Code stopped before it answered: {self._end_of_screen()}")
         self._output += chunk
         self._title = next(reversed(_TITLE.findall(self._output.decode(errors="replace"))), self._title)
         return True
@@ -130,11 +132,11 @@ class TerminalClient:
     def _press(self, keys: str) -> None:
         os.write(self._terminal, keys.encode(errors="replace"))
 
-    def _shown(self) -> str:
+    def _end_of_screen(self) -> str:
         return " ".join(self._words())[-300:]
 
     def _screen(self) -> str:
-        """All that was drawn since the last key. Spaces are left out, since the client moves the cursor for them."""
+        """Return what was drawn since the last key, without spaces: Claude Code moves the cursor for those."""
         return "".join(self._words()).lower()
 
     def _words(self) -> list[str]:

@@ -7,15 +7,16 @@ from typing import Any
 
 from ctxsim.engine.context import Step
 
-Recorded = dict[str, Any]
+RecordedStep = dict[str, Any]
 """One step: `files`, and where there are any, `attached`, `marks` and `subagent`."""
+RecordedFile = dict[str, Any]
 
 LONG_TEXT = 1500
 MARK = re.compile(r"MARK_[A-Z0-9_]*[A-Z0-9]")
 
 
-def as_recorded(step: Step) -> Recorded:
-    """A simulated step as the recorder would write it down."""
+def as_recorded(step: Step) -> RecordedStep:
+    """Return a simulated step as the recorder would write it down."""
     files = [
         recorded_file(item.path or "", None if item.lazy else item.scope, item.text or "", cut=item.cut)
         for item in step.context.instructions
@@ -26,13 +27,13 @@ def as_recorded(step: Step) -> Recorded:
     return found if step.subagent is None else found | {"subagent": [as_recorded(inner) for inner in step.subagent]}
 
 
-def recorded_step(files: list[Recorded], attached: Sequence[str], other_texts: Iterable[str]) -> Recorded:
+def recorded_step(files: list[RecordedFile], attached: Sequence[str], other_texts: Iterable[str]) -> RecordedStep:
     marks = sorted({mark for text in other_texts for mark in MARK.findall(text)})
     return {"files": files} | {key: list(value) for key, value in (("attached", attached), ("marks", marks)) if value}
 
 
-def recorded_file(path: str, scope: str | None, text: str, *, cut: bool) -> Recorded:
-    found: Recorded = {"path": path}
+def recorded_file(path: str, scope: str | None, text: str, *, cut: bool) -> RecordedFile:
+    found: RecordedFile = {"path": path}
     if scope:
         found["scope"] = scope
     if cut:
@@ -44,18 +45,18 @@ def recorded_file(path: str, scope: str | None, text: str, *, cut: bool) -> Reco
     return found | {"chars": len(text), "sha256": digest, "ends": text[-40:]}
 
 
-def first_difference(expected: Sequence[Recorded], found: Sequence[Recorded]) -> str | None:
-    """The first place where two lists of steps disagree, or None if they are equal. Step 0 is the start."""
-    for number, (one, other) in enumerate(zip(expected, found, strict=False)):
-        if difference := _in_step(one, other):
+def first_difference(expected: Sequence[RecordedStep], found: Sequence[RecordedStep]) -> str | None:
+    """Return the first place where two lists of steps disagree, or None if they are equal. Step 0 is the start."""
+    for number, (first, second) in enumerate(zip(expected, found, strict=False)):
+        if difference := _in_step(first, second):
             return f"step {number}, {difference}"
     return None if len(expected) == len(found) else f"steps: expected {len(expected)}, got {len(found)}"
 
 
-def _in_step(expected: Recorded, found: Recorded) -> str | None:
+def _in_step(expected: RecordedStep, found: RecordedStep) -> str | None:
     pairs = [("files", [file["path"] for file in expected["files"]], [file["path"] for file in found["files"]])]
-    for one, other in zip(expected["files"], found["files"], strict=False):
-        pairs += [(f"{one['path']} {key}", one.get(key), other.get(key)) for key in one | other]
+    for first, second in zip(expected["files"], found["files"], strict=False):
+        pairs += [(f"{first['path']} {key}", first.get(key), second.get(key)) for key in first | second]
     pairs += [(key, expected.get(key, []), found.get(key, [])) for key in ("attached", "marks")]
     for what, wanted, got in pairs:
         if wanted != got:

@@ -19,10 +19,10 @@ EXIT_SECONDS = 10.0
 
 
 class ClientError(CtxsimError):
-    """The client stopped, or did not answer in time."""
+    """Claude Code stopped, or did not answer in time."""
 
 
-class Client(Protocol):
+class RunningClient(Protocol):
     def say(self, text: str) -> None:
         """Send one prompt, and wait for the end of its turn."""
 
@@ -68,11 +68,11 @@ class PrintClient:
         while (left := deadline - time.monotonic()) > 0 and select.select([self._output], [], [], left)[0]:
             chunk = os.read(self._output.fileno(), 1 << 16)
             if not chunk:
-                raise ClientError(f"The client stopped before it answered: {self._complaint()}")
+                raise ClientError(f"Claude Code stopped before it answered: {self._complaint()}")
             *lines, self._pending = (self._pending + chunk).split(b"\n")
             if any(map(_is_result, lines)):
                 return
-        raise ClientError(f"The client gave no answer in {self._timeout:g} seconds, and was stopped.")
+        raise ClientError(f"Claude Code gave no answer in {self._timeout:g} seconds, and was stopped.")
 
     def quit(self) -> None:
         with suppress(subprocess.TimeoutExpired):

@@ -1,0 +1,91 @@
+"""A world for replay, which keeps its computed results across the writes that cannot change them.
+
+A real conversation has hundreds of writes, and a plain `World` reads and parses every rule again after each. Here a
+cached function sees the files through a `_Tracker`, so each result is stored with the paths that it depends on.
+"""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence, Set
+from typing import NamedTuple, TypeVar, cast
+
+from ctxsim import paths
+from ctxsim.engine.config.setup import Setup
+from ctxsim.engine.world import World
+from ctxsim.fs.interface import Content, Entry, FileSystem
+
+T = TypeVar("T")
+
+_ANY_FILE = "*"
+"""A result with this dependency is dropped by every write."""
+
+
+class _Stored(NamedTuple):
+    value: object
+    dependencies: Set[str]
+    """The paths whose entry or bytes were asked for, and the `_listing` of each folder whose names were."""
+
+
+class TrackingWorld(World):
+    def __init__(self, setup: Setup, fs: FileSystem, results: dict[Hashable, _Stored] | None = None) -> None:
+        super().__init__(setup, fs)
+        self._results = {} if results is None else results
+
+    def compute(self, key: Hashable, function: Callable[[World], T]) -> T:
+        if key not in self._results:
+            # The function gets a world of its own, so that no other cache can hide what it looks at.
+            tracker = _Tracker(self.fs)
+            self._results[key] = _Stored(function(TrackingWorld(self.setup, tracker, self._results)), tracker.asked)
+        value, dependencies = self._results[key]
+        if isinstance(self.fs, _Tracker):  # One cached function has called another.
+            self.fs.asked |= dependencies
+        return cast(T, value)
+
+    def changed(self, changes: Mapping[str, Content | None], time: int) -> World:
+        fs = self.fs.overlaid(changes, time)
+        if not all(isinstance(content, bytes) for content in changes.values()):
+            return TrackingWorld(self.setup, fs)  # A deletion or a link can change a whole folder.
+        affected = {_ANY_FILE, *(name for path in changes for name in _affected_by(fs.destination(path), self.fs))}
+        kept = {key: stored for key, stored in self._results.items() if affected.isdisjoint(stored.dependencies)}
+        return TrackingWorld(self.setup, fs, kept)
+
+
+class _Tracker(FileSystem):
+    """It gives the answers of `base`, and notes what was asked."""
+
+    def __init__(self, base: FileSystem) -> None:
+        super().__init__()
+        self._base: FileSystem = base._base if isinstance(base, _Tracker) else base
+        self.horizon, self.asked = base.horizon, set[str]()
+
+    def entry(self, path: str) -> Entry | None:
+        self.asked.add(path)
+        return self._base.entry(path)
+
+    def data(self, path: str) -> bytes | None:
+        self.asked.add(path)
+        return self._base.data(path)
+
+    def children(self, path: str) -> Sequence[str]:
+        self.asked.add(_listing(path))
+        return self._base.children(path)
+
+    # The base may ask git for these two, so the files behind its answer are unknown.
+    def ignores(self, path: str, root: str) -> bool:
+        self.asked.add(_ANY_FILE)
+        return self._base.ignores(path, root)
+
+    def files(self, root: str) -> Sequence[str]:
+        self.asked.add(_ANY_FILE)
+        return self._base.files(root)
+
+
+def _affected_by(written: str, before: FileSystem) -> Iterator[str]:
+    """Yield what a write changes: the file, the folders that it creates, and the listings that get a new name."""
+    yield written
+    for path in reversed(paths.lineage(written)):
+        if before.lstat(path):
+            return
+        yield from (path, _listing(path), _listing(paths.parent(path)))
+
+
+def _listing(folder: str) -> str:
+    return f"names in {folder}"
