@@ -90,7 +90,7 @@ def test_a_long_timeline_stays_small_and_keeps_its_peak(shop):
     assert len(session._repr_html_()) < 60_000
 
 
-def test_a_map_gives_the_most_expensive_reads_and_the_idle_rules(shop):
+def test_a_map_gives_the_most_expensive_reads_and_the_unused_rules(shop):
     costs = shop.with_files({".claude/rules/go.md": "---\npaths: '*.go'\n---\nFormat it.\n"}).map()
     page, first = Page(costs), costs.groups[0]
     assert page.rows[1] == [
