@@ -1,14 +1,14 @@
-"""Finding the mistakes in a project's set-up, and working out the fixes. Nothing here writes."""
+"""Find the mistakes in a project's set-up, and compute the fixes. Nothing here writes."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ctxsim import paths
-from ctxsim.analysis.checks import fixes, run
+from ctxsim.analysis.checks import run
 from ctxsim.analysis.checks.checked_launch import CheckedLaunch
 from ctxsim.analysis.checks.codes import CODES
 from ctxsim.analysis.checks.file_index import FileIndex
-from ctxsim.analysis.checks.finding import Finding
+from ctxsim.analysis.checks.mistake import Mistake
 from ctxsim.analysis.checks.policy import Ignored, Policy
 from ctxsim.analysis.map.survey import Progress
 from ctxsim.analysis.names import PathNames
@@ -19,6 +19,7 @@ from ctxsim.engine.tables import clients
 from ctxsim.errors import CtxsimError, suggestion
 from ctxsim.fs.interface import FileSystem
 from ctxsim.paths import native
+from ctxsim.report.checks.finding import Finding, finding_of
 from ctxsim.text.patterns.matching import Matcher
 
 if TYPE_CHECKING:
@@ -52,52 +53,70 @@ def check(
     today: "date | None" = None,
     progress: Progress | None = None,
 ) -> list[Finding]:
-    """The findings, gravest first. Each `fix` has been tried on an overlay; its edits are to the finding's file.
+    """Return the findings, the most severe first. Each `fix` has been tried in memory.
 
     With `only`, they are those of that one file, and no read of every file is played. That leaves out the budgets
     for reads, and some repeats in other files. Without `today`, no date has expired.
     """
     checked = checked_launch(inputs, only=only, today=today, progress=progress)
     found = _found(checked, _before(inputs, checked, since))
-    return found if checked.only else run.grouped(found)
+    return _findings(checked, found) if checked.only else _grouped(checked, found)
 
 
 def repair(
     inputs: Inputs, *, since: str | None = None, today: "date | None" = None, progress: Progress | None = None
 ) -> Repair:
-    """What making every fix would do."""
+    """Return what applying every fix would do."""
+    from ctxsim.analysis.checks import fixes
+
     first = checked = checked_launch(inputs, today=today, progress=progress)
-    before, fixed, origins = _before(inputs, checked, since), list[Finding](), dict[str, str]()
+    before, fixed, origins = _before(inputs, checked, since), list[Mistake](), dict[str, str]()
     found = _found(checked, before)
     for _ in range(_MOST_ROUNDS):
-        made, used = fixes.changes(checked.fs, found)
-        if not made:
+        files, used = fixes.fixed_files(checked.fs, found)
+        if not files:
             break
         fixed += used
-        origins |= {target: origins.pop(path, path) for path, (target, _) in made.items()}
-        checked = checked.changed(fixes.as_overlay(made), None)
+        origins |= {target: origins.pop(path, path) for path, (target, _) in files.items()}
+        checked = checked.changed(fixes.as_overlay(files), None)
         found = _found(checked, before)
     rewrites = [
         Rewrite(old, new, first.fs.read(old) or b"", checked.fs.read(new) or b"") for new, old in origins.items()
     ]
-    return Repair(fixed, sorted(rewrites), run.grouped(found))
+    return Repair(_findings(checked, fixed), sorted(rewrites), _grouped(checked, found))
 
 
-def _found(checked: CheckedLaunch, before: CheckedLaunch | None) -> list[Finding]:
-    everything = run.findings(checked)
-    return fixes.with_fixes(
-        checked, list(run.new_since(before, checked, everything)) if before else everything, everything
-    )
+def _found(checked: CheckedLaunch, before: CheckedLaunch | None) -> list[Mistake]:
+    everything = run.mistakes(checked)
+    chosen = list(run.new_since(before, checked, everything)) if before else everything
+    return _with_fixes(checked, chosen, everything)
+
+
+def _with_fixes(checked: CheckedLaunch, chosen: list[Mistake], everything: list[Mistake]) -> list[Mistake]:
+    if not any(mistake.attempts for mistake in chosen):
+        return chosen
+    from ctxsim.analysis.checks import fixes
+
+    return fixes.with_fixes(checked, chosen, everything)
+
+
+def _findings(checked: CheckedLaunch, mistakes: list[Mistake]) -> list[Finding]:
+    return [finding_of(mistake, checked.names) for mistake in mistakes]
+
+
+def _grouped(checked: CheckedLaunch, mistakes: list[Mistake]) -> list[Finding]:
+    return [finding_of(first, checked.names, also=others) for first, *others in run.grouped(mistakes)]
 
 
 def findings_in(checked: CheckedLaunch) -> list[Finding]:
     """Return the findings, most severe first. They are not grouped and have no `fix` yet, which makes this fast."""
-    return run.findings(checked)
+    return _findings(checked, run.mistakes(checked))
 
 
 def with_fixes(checked: CheckedLaunch, chosen: Sequence[Finding], everything: Sequence[Finding]) -> list[Finding]:
     """Return `chosen`, each with its fix if one works. They are some of `everything` that `findings_in` gave."""
-    return fixes.with_fixes(checked, chosen, everything)
+    mistakes, all_mistakes = ([finding._mistake for finding in findings] for findings in (chosen, everything))
+    return _findings(checked, _with_fixes(checked, mistakes, all_mistakes))
 
 
 def checked_launch(
@@ -117,7 +136,7 @@ def checked_launch(
 
 
 def _before(inputs: Inputs, checked: CheckedLaunch, revision: str | None) -> CheckedLaunch | None:
-    """The files of a revision, under today's configuration. None if all findings count."""
+    """Return the files of a revision, under today's configuration, or None if all findings count."""
     if revision is None:
         return None
     if not inputs.fs.entry(paths.child(inputs.root, ".git")):
@@ -133,7 +152,7 @@ def _policy(inputs: Inputs, today: "date | None") -> Policy:
     source = config.location(fs, root)
     try:
         for code in (code for ignore in given.ignore for code in ignore.codes if code not in CODES):
-            raise CtxsimError(f"`ignore` names `{code}`, which is no code; {suggestion(code, CODES)}")
+            raise CtxsimError(f"`ignore` names `{code}`, which is not a code; {suggestion(code, CODES)}")
         if any(not (ignore.codes or ignore.paths) for ignore in given.ignore):
             raise CtxsimError("each `ignore` needs `codes`, `paths` or both.")
         launch_folders = _folders(fs, root, "launch_folders", given.launch_folders or ())
@@ -148,13 +167,13 @@ def _policy(inputs: Inputs, today: "date | None") -> Policy:
         start_budget=given.budgets.start,
         read_budget=given.budgets.read,
         path_budgets=given.budgets.paths,
-        ignored=[Ignored(one.codes, Matcher(one.paths) if one.paths else None) for one in given.ignore],
+        ignored=[Ignored(each.codes, Matcher(each.paths) if each.paths else None) for each in given.ignore],
         today=today,
     )
 
 
 def _folders(fs: FileSystem, root: str, key: str, names: tuple[str, ...]) -> list[str]:
-    """One that git ignores may be missing from this clone."""
+    """Return the real paths of configured folders. One that git ignores may be missing from this clone."""
     folders = [paths.join(root, name) for name in names]
     for name, folder in zip(names, folders, strict=True):
         if not (fs.is_folder(folder) or FileIndex(fs, root).may_exist_elsewhere(paths.child(folder, "file"))):

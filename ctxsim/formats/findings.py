@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from ctxsim.analysis.checks import finding
-from ctxsim.formats.document import Document, Model
+from typing_extensions import TypedDict  # pydantic cannot make a schema from that of Python 3.11
+
 from ctxsim.paths.native import outer
+from ctxsim.report.checks.finding import Finding, Fix
 
 
-class Edit(Model):
+class TextEditJson(TypedDict):
     """Replace `old`, which starts at `line` and `column`, with `new`. Both count from 1, columns in characters."""
 
     line: int
@@ -17,21 +18,16 @@ class Edit(Model):
     new: str
 
 
-class Fix(Model):
+class FixJson(TypedDict):
     """A change to the finding's file that has been simulated, and works."""
 
     title: str
-    edits: list[Edit]
+    edits: list[TextEditJson]
     rename: str | None
     """The file's new path, once the edits are made."""
 
-    @classmethod
-    def of(cls, fix: finding.Fix) -> "Fix":
-        edits = [Edit(line=edit.line, column=edit.column + 1, old=edit.old, new=edit.new) for edit in fix.edits]
-        return cls(title=fix.title, edits=edits, rename=fix.rename and outer(fix.rename))
 
-
-class Finding(Model):
+class FindingJson(TypedDict):
     code: str
     severity: Literal["error", "warning", "note"]
     path: str
@@ -42,33 +38,42 @@ class Finding(Model):
     """What happens, what it costs, and what to do."""
     tokens: int | None
     """What is lost or spent, where that can be counted."""
-    fix: Fix | None
-    also: list["Finding"]
+    fix: FixJson | None
+    also: list["FindingJson"]
     """The other findings with the same cause, which are not listed again."""
 
-    @classmethod
-    def of(cls, found: finding.Finding) -> "Finding":
-        return cls(
-            code=found.code,
-            severity=found.severity,
-            path=outer(found.path),
-            line=found.line,
-            message=found.message,
-            tokens=found.tokens,
-            fix=found.fix and Fix.of(found.fix),
-            also=[cls.of(other) for other in found.also],
-        )
+
+class FindingsJson(TypedDict):
+    schema: Literal[1]
+    client: str
+    """The recorded version that was simulated."""
+    counter: str
+    """What counted the tokens."""
+    findings: list[FindingJson]
+    """The most severe first. After `--fix`, those that are left."""
+    fixed: list[FindingJson]
+    """Those that `--fix` has fixed."""
 
 
-class Findings(Document):
-    findings: list[Finding]
-    """The gravest first. After `--fix`, those that are left."""
-    fixed: list[Finding]
-    """Those that `--fix` has cured."""
+def findings_json(client: str, counter: str, found: Sequence[Finding], fixed: Sequence[Finding]) -> FindingsJson:
+    return FindingsJson(
+        schema=1, client=client, counter=counter, findings=list(map(_finding, found)), fixed=list(map(_finding, fixed))
+    )
 
-    @classmethod
-    def of(
-        cls, client: str, counter: str, found: Sequence[finding.Finding], fixed: Sequence[finding.Finding]
-    ) -> "Findings":
-        left, cured = list(map(Finding.of, found)), list(map(Finding.of, fixed))
-        return cls(client=client, counter=counter, findings=left, fixed=cured)
+
+def _finding(finding: Finding) -> FindingJson:
+    return FindingJson(
+        code=finding.code,
+        severity=finding.severity,
+        path=outer(finding.path),
+        line=finding.line,
+        message=finding.message,
+        tokens=finding.tokens,
+        fix=_fix(finding.fix) if finding.fix else None,
+        also=list(map(_finding, finding.also)),
+    )
+
+
+def _fix(fix: Fix) -> FixJson:
+    edits = [TextEditJson(line=edit.line, column=edit.column + 1, old=edit.old, new=edit.new) for edit in fix.edits]
+    return FixJson(title=fix.title, edits=edits, rename=fix.rename and outer(fix.rename))

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter, with_config
 from ctxsim.formats.answers import Matches, Why
 from ctxsim.formats.cost_map import MapJson
 from ctxsim.formats.diff import DiffJson
-from ctxsim.formats.findings import Findings
+from ctxsim.formats.findings import FindingsJson
 from ctxsim.formats.replay import ReplayJson
 from ctxsim.formats.timeline import RunJson, TimelineJson
 from ctxsim.formats.transcript_lists import TranscriptsJson, UsageJson
@@ -17,7 +17,7 @@ from ctxsim.formats.verification import VerificationJson
 from ctxsim.scenarios.scenario import Scenario
 
 MODELS: dict[str, type] = {
-    "check": Findings,
+    "check": FindingsJson,
     "diff": DiffJson,
     "map": MapJson,
     "replay": ReplayJson,

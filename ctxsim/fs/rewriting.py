@@ -28,7 +28,7 @@ def rewrite(path: str, new_path: str, old: bytes, new: bytes) -> None:
 
 
 def _replace(path: str, data: bytes) -> None:
-    # Replacing needs no leave to write the file itself, so ask for it first.
+    # Replacing needs no permission to write the file itself, so ask for it first.
     os.close(os.open(path, os.O_WRONLY))
     descriptor, draft = tempfile.mkstemp(dir=os.path.dirname(path), prefix=".ctxsim-")
     try:

@@ -1,56 +1,70 @@
-"""Budgets, in each launch folder. A finding stands at the largest file that the team can edit."""
+"""Budgets, in each launch folder. A mistake is placed at the largest file that the team can edit."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
 from ctxsim import paths
 from ctxsim.analysis.checks.checked_launch import CheckedLaunch
-from ctxsim.analysis.checks.finding import Finding
-from ctxsim.analysis.checks.wording import listed, quoted
+from ctxsim.analysis.checks.mistake import Mistake
 from ctxsim.engine.items import Item
-from ctxsim.report.wording import counted
-from ctxsim.text.patterns.matching import Matcher
 
 LARGE_START = 50_000
 """Characters."""
-_NARROW = "Move what only some tasks need into rules with narrow `paths`, or into skills."
 
 
-def check(checked: CheckedLaunch) -> Iterator[Finding]:
+class LargeStart(NamedTuple):
+    items: Sequence[Item]
+    folder: str | None
+    """The launch folder, if it is another than the one that is checked."""
+    characters: int
+
+
+class StartOverBudget(NamedTuple):
+    items: Sequence[Item]
+    folder: str | None
+    budget: int
+
+
+class ReadOverBudget(NamedTuple):
+    """The most expensive read of those that are over a budget."""
+
+    items: Sequence[Item]
+    folder: str | None
+    budget: int
+    path: str
+    pattern: str | None
+    files_over: int
+
+
+def check(checked: CheckedLaunch) -> Iterator[Mistake]:
     policy, cwd = checked.policy, checked.setup.cwd
-    folders = [
-        path for path in policy.launch_folders or () if paths.is_within(path, cwd) and checked.fs.is_folder(path)
-    ]
-    for folder in folders or [cwd]:
-        there = checked if folder == cwd else checked.relaunched(replace(checked.launch, folder=folder))
-        yield from _start(there, "" if folder == cwd else f" in {checked.names(folder)}")
-        if checked.only is None and (policy.read_budget is not None or policy.path_budgets):
-            after = "" if folder == cwd else f" after a launch in {checked.names(folder)}"
+    named = [path for path in policy.launch_folders or () if paths.is_within(path, cwd) and checked.fs.is_folder(path)]
+    for folder in named or [cwd]:
+        elsewhere = None if folder == cwd else folder
+        there = checked.relaunched(replace(checked.launch, folder=folder)) if elsewhere else checked
+        yield from _start(there, elsewhere)
+        if checked.only is None:
             if policy.read_budget is not None:
-                yield from _reads(there, "read-budget", None, policy.read_budget, after)
+                yield from _reads(there, elsewhere, None, policy.read_budget)
             for pattern, budget in policy.path_budgets.items():
-                yield from _reads(there, "path-budget", pattern, budget, after)
+                yield from _reads(there, elsewhere, pattern, budget)
 
 
-def _start(checked: CheckedLaunch, where: str) -> Iterator[Finding]:
+def _start(checked: CheckedLaunch, folder: str | None) -> Iterator[Mistake]:
     context, budget = checked.conversation.latest.context, checked.policy.start_budget
+    subject = f" in {checked.names(folder)}" if folder else ""
     if budget is None:
         characters = sum(len(item.text or "") for item in checked.start)
         if characters > LARGE_START:
-            tokens = sum(item.tokens for item in checked.start)
-            problem = f"Every conversation{where} starts with {characters:,} characters of instructions "
-            problem += f"({counted(tokens, 'token')})."
-            remedy = f"{_NARROW} A budget in ctxsim.toml replaces this note."
-            yield _finding(checked, "large-start", checked.start, problem, remedy, subject=where, cause="start")
+            yield _mistake(checked, "large-start", LargeStart(checked.start, folder, characters), subject, "start")
     elif context.tokens > budget:
-        problem = f"Every conversation{where} starts with {'at least ' * context.at_least}"
-        problem += f"{counted(context.tokens, 'token')}, {context.tokens - budget:,} over the budget of {budget:,}."
-        yield _finding(checked, "start-budget", context.items, problem, _NARROW, subject=where)
+        yield _mistake(checked, "start-budget", StartOverBudget(context.items, folder, budget), subject)
 
 
-def _reads(checked: CheckedLaunch, code: str, pattern: str | None, budget: int, after: str) -> Iterator[Finding]:
-    """One finding for a budget, at its dearest read."""
+def _reads(checked: CheckedLaunch, folder: str | None, pattern: str | None, budget: int) -> Iterator[Mistake]:
+    from ctxsim.text.patterns.matching import Matcher
+
     matcher, cut = Matcher([pattern or "*"]), len(paths.child(checked.root, ""))
     over = [
         (group, path)
@@ -61,22 +75,20 @@ def _reads(checked: CheckedLaunch, code: str, pattern: str | None, budget: int, 
     ]
     if over:
         group, path = over[0]
-        whose = "for one read" if pattern is None else f"for {quoted(pattern)}"
-        problem = f"A read of {checked.names(path)}{after} loads {counted(group.tokens, 'token')}, "
-        problem += f"{group.tokens - budget:,} over the budget of {budget:,} {whose}."
-        problem += f" In all, {len(over):,} files are over it." * (len(over) > 1)
-        remedy = "Shorten these files, or narrow their `paths`."
-        yield _finding(checked, code, group.items, problem, remedy, subject=f"{pattern}{after}")
+        evidence = ReadOverBudget(group.items, folder, budget, path, pattern, len(over))
+        subject = f"{pattern} after a launch in {checked.names(folder)}" if folder else str(pattern)
+        yield _mistake(checked, "read-budget" if pattern is None else "path-budget", evidence, subject)
 
 
-def _finding(
-    checked: CheckedLaunch, code: str, items: Sequence[Item], problem: str, remedy: str, **more: Any
-) -> Finding:
-    ranked = sorted(items, key=lambda item: -item.tokens)
-    shares = [f"{checked.names(item.path or item.kind)} ({item.tokens:,})" for item in ranked[:3]]
+def _mistake(
+    checked: CheckedLaunch,
+    code: str,
+    evidence: LargeStart | StartOverBudget | ReadOverBudget,
+    subject: str,
+    cause: str | None = None,
+) -> Mistake:
+    ranked = sorted(evidence.items, key=lambda item: -item.tokens)
     files = [checked.real(item.path) for item in ranked if item.path and checked.fs.is_file(item.path)]
-    path = next((path for path in files if paths.is_within(path, checked.root)), checked.policy.source or checked.root)
-    if not checked.policy.source and files and path == checked.root:
-        path = files[0]
-    problem += f" The largest {'is' if len(shares) == 1 else 'are'} {listed(shares)}."
-    return Finding(code, path, 1, problem, remedy, tokens=sum(item.tokens for item in items), **more)
+    inside = [path for path in files if paths.is_within(path, checked.root)]
+    path = next(filter(None, (*inside, checked.policy.source, *files)), checked.root)
+    return Mistake(code, path, 1, evidence, sum(item.tokens for item in ranked), subject=subject, cause=cause)

@@ -1,8 +1,9 @@
-"""One launch of the client as the checks see it: all that the engine decides, at the start and on reads."""
+"""One launch of Claude Code as the checks see it: all that the engine decides, at the start and on reads."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from ctxsim import paths
 from ctxsim.analysis.checks.file_index import FileIndex, has_instruction_name
@@ -19,15 +20,24 @@ from ctxsim.engine.instructions.sources import InstructionFile
 from ctxsim.engine.items import Item
 from ctxsim.engine.tables.clients import Client
 from ctxsim.fs.interface import FileSystem
-from ctxsim.report.wording import counted
 from ctxsim.text.patterns.pattern import Pattern
 
+if TYPE_CHECKING:
+    from ctxsim.engine.catalog.catalog import Catalog
+
 _PROBE = "ctxsim-probe.txt"
+_SETTINGS_FILES = ("/.claude/settings.json", "/.claude/settings.local.json")
+
+
+class SizedFile(NamedTuple):
+    path: str
+    tokens: int | None
+    """What it would load with. None if it cannot be loaded, or `--project-only` hides it."""
 
 
 @dataclass(frozen=True, eq=False)
 class CheckedFile:
-    """A file that loads, or that waits for a match."""
+    """An instruction file that loads, or that waits for a trigger."""
 
     path: str
     real: str
@@ -46,7 +56,7 @@ class CheckedFile:
 
     @property
     def folder(self) -> str:
-        """The one that it gives instructions for. An import has that of its first importer."""
+        """The folder that it gives instructions for. An import has that of its first importer."""
         if self.base and not self.imported_by:
             return self.base
         return owner(self.imported_by[0].path if self.imported_by else self.path)
@@ -59,13 +69,15 @@ class CheckedFile:
 
 @dataclass(frozen=True, eq=False)
 class CheckedLaunch:
+    """The files and the launch that are checked. Each answer is computed when a check first asks for it."""
+
     launch: Launch
     fs: FileSystem
     index: FileIndex
     policy: Policy
     names: PathNames
     only: str | None = None
-    """The real path of the one file whose findings are wanted. Then no check may survey the whole tree."""
+    """The real path of the one file whose mistakes are wanted. Then no check may survey the whole tree."""
     progress: Progress | None = None
 
     @property
@@ -80,13 +92,17 @@ class CheckedLaunch:
     def setup(self) -> Setup:
         return self.conversation.state.setup
 
+    @property
+    def catalog(self) -> "Catalog":
+        return self.conversation.state.process.catalog
+
     @cached_property
     def conversation(self) -> Conversation:
         return Conversation.start(self.launch, self.fs.overlaid(dict.fromkeys(self._probes, b"")))
 
     @cached_property
     def sample(self) -> Survey:
-        """One read in each folder that has instruction files, which is enough for the engine to meet them all."""
+        """One read in each folder that has instruction files, which is enough for the engine to find them all."""
         return survey(self.conversation, self.progress, self._probes)
 
     @cached_property
@@ -125,9 +141,15 @@ class CheckedLaunch:
 
     @cached_property
     def candidates(self) -> list[str]:
-        """Each file that the client meets in this launch, and each that it would look for in another."""
+        """Each file that Claude Code finds in this launch, and each that it would look for in another."""
         met = (decision.path for decision in self.decisions if self.fs.is_file(decision.path))
         return list(dict.fromkeys((*self.instructions, *met, *filter(has_instruction_name, self.index.related))))
+
+    @cached_property
+    def settings_files(self) -> list[str]:
+        """The settings files of every folder of the repository in which someone may launch."""
+        listed = [self.only] if self.only else self.index.related
+        return [path for path in listed if path.endswith(_SETTINGS_FILES) and not self.index.is_sample(path)]
 
     @cached_property
     def memory_folders(self) -> list[str]:
@@ -145,50 +167,43 @@ class CheckedLaunch:
         source = sources.read(self.conversation.state.world, path) if paths.is_absolute(path) else None
         return source if isinstance(source, InstructionFile) else None
 
-    def decided(self, *reasons: Reason) -> Iterator[Decision]:
-        """Each decision for one of these reasons, once for its path, reason and nearest cause."""
-        made = {
-            (one.path, one.reason, one.chain[-1:]): one for one in reversed(self.decisions) if one.reason in reasons
-        }
-        return reversed(made.values())
+    def decided(self, *reasons: Reason) -> list[Decision]:
+        """Return each decision for one of these reasons, once for its path, reason and nearest cause."""
+        chosen = (decision for decision in reversed(self.decisions) if decision.reason in reasons)
+        return list({(each.path, each.reason, each.chain[-1:]): each for each in chosen}.values())[::-1]
+
+    def decided_at_start(self, decision: Decision) -> bool:
+        return decision in self.conversation.latest.decisions
 
     def loads(self, path: str) -> bool:
-        """Whether the file enters a context at some time, under any name."""
+        """Return whether the file enters a context at some time, under any name."""
         return self.real(path) in self._loaded
 
     def loads_at_start(self, path: str) -> bool:
         return self._loaded.get(self.real(path), False)
 
     def is_unknown(self, path: str) -> bool:
-        """Whether `--project-only` hides that place."""
+        """Return whether `--project-only` hides that place."""
         return self.launch.project_only and not paths.is_within(self.fs.destination(path), self.root)
 
     def may_exist_elsewhere(self, path: str) -> bool:
         return self.is_unknown(path) or self.index.may_exist_elsewhere(path)
 
     def may_lead_somewhere(self, link: str) -> bool:
-        """Whether a link that is broken here may be whole in another clone, or without `--project-only`."""
+        """Return whether a link that is broken here may be whole in another clone, or without `--project-only`."""
         entry = self.fs.lstat(link)
         return entry is not None and self.may_exist_elsewhere(paths.join(paths.parent(link), entry.target))
 
     def cost(self, path: str) -> int | None:
-        """The tokens that a file would load with."""
+        """Return the tokens that a file would load with."""
         source = self.source(path)
         return self.count(source.document.text) if source else None
 
-    def priced(self, path: str) -> str:
-        tokens = self.cost(path)
-        return self.names(path) + ("" if tokens is None else f" ({counted(tokens, 'token')})")
+    def sized(self, path: str) -> SizedFile:
+        return SizedFile(path, self.cost(path))
 
     def count(self, text: str) -> int:
         return self.launch.counter.count(text)
-
-    def when(self, file: CheckedFile) -> str:
-        if file.at_start:
-            return "in every conversation"
-        if file.patterns:
-            return "on each match"
-        return f"on any read in {self.names(file.folder)}"
 
     def relaunched(self, launch: Launch) -> "CheckedLaunch":
         return replace(self, launch=launch, progress=None)
@@ -212,7 +227,7 @@ class CheckedLaunch:
         return sorted(probe for probe in probes if not self.fs.lstat(probe))
 
     def _leads(self) -> list[str]:
-        """The files whose folders may lead the engine to what is wanted."""
+        """Return the files whose folders may lead the engine to what is wanted."""
         only = self.only
         if only and has_instruction_name(only) and paths.name(only) != "AGENTS.md":
             return [only]

@@ -9,66 +9,68 @@ SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 
 class Code(NamedTuple):
     severity: Severity
-    """The highest that it takes. A finding with weaker evidence or a smaller loss takes a lower one."""
+    """The most severe that it can be. A finding with weaker evidence or a smaller loss takes a lower one."""
     summary: str
     about_size: bool = False
-    """It weighs text that loads as it was meant to, so it does not count against a fix."""
+    """It is about the size of text that loads as it was meant to, so it does not count against a fix."""
     is_overrun: bool = False
-    """It passes a limit, and `--since` reports it again whenever it grows."""
+    """It is over a limit, and `--since` reports it again whenever it grows."""
 
 
 CODES: Mapping[str, Code] = {
-    # imports.py, import_costs.py
+    # imports.py, import_paths.py
     "import-missing": Code("error", "An import names no file."),
     "import-wrong-base": Code("error", "An import is written from another folder than that of its file."),
-    "import-punctuation": Code("error", "Punctuation touches an import and spoils it."),
+    "import-punctuation": Code("error", "Punctuation touches an import and breaks it."),
     "import-space": Code("error", "A space ends an import too early."),
-    "import-first-character": Code("error", "An import starts with a character that the client refuses."),
-    "import-extension": Code("warning", "An import has an extension that the client does not load."),
-    "import-too-deep": Code("error", "An import is one hop more than the client follows."),
+    "import-first-character": Code("error", "An import starts with a character that Claude Code refuses."),
+    "import-extension": Code("warning", "An import has an extension that Claude Code does not load."),
+    "import-too-deep": Code("error", "An import is one hop more than Claude Code follows."),
     "import-outside": Code("warning", "An import leaves the launch folder without approval."),
     "import-in-html": Code("error", "An HTML block hides an import."),
     "import-accidental": Code("warning", "Code or a comment in a list item imports a file."),
     "import-loads-early": Code("warning", "A path rule's import loads without waiting for the rule."),
     "import-index": Code("note", "Imports serve as a table of contents, and so all load at once."),
     # rules.py, patterns.py
-    "unknown-rule-key": Code("warning", "A rule is scoped with a key that the client ignores."),
+    "unknown-rule-key": Code("warning", "A rule is scoped with a key that Claude Code ignores."),
     "broken-frontmatter": Code("error", "A rule's `paths` cannot be read, so the rule always loads."),
-    "paths-ignored": Code("warning", "`paths` stands in a file that is not loaded as a rule."),
+    "paths-ignored": Code("warning", "`paths` is in a file that is not loaded as a rule."),
     "rule-extension": Code("warning", "A rule's name does not end in `.md`."),
     "rule-link-skipped": Code("warning", "A link in a rules folder is not followed."),
     "rule-index-file": Code("warning", "A rules folder's own README loads as a rule."),
     "pattern-never-matches": Code("error", "A pattern is written so that it cannot match."),
     "pattern-matches-nothing": Code("warning", "A pattern names a folder or file that is not there."),
     "pattern-any-depth": Code("note", "`dir/**` also matches deeper folders of that name."),
-    # files.py, texts.py, repeats.py, settings.py
+    # files.py, texts.py, settings.py
     "misnamed-file": Code("warning", "An instruction file has the wrong letter case or place."),
     "agents-md-not-loaded": Code("warning", "An AGENTS.md never loads."),
-    "file-skipped": Code("error", "The client passes over an instruction file that it finds."),
+    "file-skipped": Code("error", "Claude Code skips an instruction file that it finds."),
     "not-utf-8": Code("error", "An instruction file loads garbled."),
     "text-in-frontmatter": Code("warning", "Text is taken for frontmatter, or frontmatter for text."),
     "unclosed-comment": Code("warning", "An HTML comment is not closed where it was meant to be."),
     "long-file": Code("warning", "An instruction file is over 200 lines or 40,000 characters.", about_size=True),
     "repeated-paragraph": Code("warning", "One context holds a paragraph twice."),
     "identical-stubs": Code("note", "Many nested files hold the same few lines."),
-    "invalid-settings": Code("error", "The client ignores a settings file."),
+    "invalid-settings": Code("error", "Claude Code ignores a settings file."),
     "exclude-matches-nothing": Code("warning", "A pattern of `claudeMdExcludes` excludes no file."),
-    # memory.py, memory_notes.py
-    "memory-cut": Code("error", "Lines of a memory index lie past the cutoff.", is_overrun=True),
+    # memory.py
+    "memory-cut": Code("error", "Lines of a memory index are past the cutoff.", is_overrun=True),
     "memory-near-cutoff": Code("warning", "A memory index is close to the cutoff."),
     "memory-broken-link": Code("warning", "A memory index links to nothing."),
     "memory-unindexed": Code("warning", "No line of a memory index leads to a topic file."),
     "memory-stale-path": Code("note", "A memory names a path that is not in the repository."),
     "memory-relative-date": Code("note", "A memory gives a date relative to an unknown day."),
     "memory-expired": Code("note", "A memory's end date has passed."),
-    # extras.py
+    # skills_and_hooks.py
     "skill-squeezed-out": Code("warning", "A skill's description does not fit in the listing."),
-    "skill-misplaced": Code("warning", "A skill is not where the client looks for one."),
+    "skill-misplaced": Code("warning", "A skill is not where Claude Code looks for one."),
     "hook-over-cap": Code("warning", "A hook prints more than reaches the model."),
-    "malformed-definition": Code("warning", "The client passes over an agent, hook, plugin, style or MCP file."),
+    "malformed-definition": Code("warning", "Claude Code skips an agent, hook, plugin, style or MCP file."),
     # launches.py
-    "lost-in-package": Code("warning", "Something stops loading when the client is launched in a package."),
-    "differs-on-client": Code("warning", "A file loads differently on another client that the team lists."),
+    "lost-in-package": Code("warning", "Something stops loading when Claude Code is launched in a package."),
+    "differs-on-client": Code(
+        "warning", "A file loads differently on another Claude Code version that the team lists."
+    ),
     # budgets.py
     "start-budget": Code("error", "The start is over its budget.", is_overrun=True),
     "read-budget": Code("error", "One read loads more than its budget.", is_overrun=True),

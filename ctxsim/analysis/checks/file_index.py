@@ -22,11 +22,13 @@ _NOT_PACKAGES = {*_SAMPLES, "test", "tests"}
 
 
 def has_instruction_name(path: str) -> bool:
-    """Whether a file is named as those are that the client looks for."""
+    """Return whether a file has the name or the place of an instruction file."""
     return paths.name(path) in INSTRUCTION_NAMES or "/.claude/rules/" in f"{path}/"
 
 
 class FileIndex:
+    """Lists the files that git does not ignore, and finds them by name or by pattern."""
+
     def __init__(self, fs: FileSystem, root: str) -> None:
         self._fs, self._root = fs, root
         self._lowered: dict[str, dict[str, str]] = {}
@@ -37,7 +39,7 @@ class FileIndex:
 
     @cached_property
     def related(self) -> list[str]:
-        """The few files whose path has a word of the client's in it, in any letter case."""
+        """The few files whose path has `claude` or `agents.md` in it, in any letter case."""
         cut = len(self._root)
         return [path for path in self.files if "claude" in (low := path[cut:].lower()) or "agents.md" in low]
 
@@ -75,7 +77,7 @@ class FileIndex:
         return {name[name.rfind(".") :] for name in self.files_by_name if "." in name}
 
     def is_sample(self, path: str) -> bool:
-        """Whether it lies among test data, templates or others' code, where nobody expects it to load."""
+        """Return whether a file is among test data, templates or others' code, where nobody expects it to load."""
         return not _SAMPLES.isdisjoint(paths.relative(path, self._root).split("/")[:-1])
 
     def below(self, folder: str) -> Sequence[str]:
@@ -83,7 +85,7 @@ class FileIndex:
         return self.files[bisect_left(self.files, start) : bisect_left(self.files, f"{start[:-1]}0")]
 
     def selected(self, patterns: Sequence[Pattern], base: str) -> Iterator[str]:
-        """The files that a rule with these patterns would match. Only those with a pattern's fixed parts are tried."""
+        """Yield the files that a rule with these patterns would match. Only those with its fixed parts are tried."""
         conditions, inside, tried = PatternSet(tuple(patterns)), paths.child(base, ""), set[str]()
         folded, files = self._folded
         globs = (Glob(pattern.text) for pattern in patterns)
@@ -95,8 +97,12 @@ class FileIndex:
                     if path.startswith(inside) and conditions.match(path[len(inside) :]):
                         yield path
 
+    def has_match(self, patterns: Sequence[Pattern], base: str) -> bool:
+        """Return whether a rule with these patterns would match any file."""
+        return any(self.selected(patterns, base))
+
     def spelled(self, path: str) -> str | None:
-        """What stands at `path` if letter case does not count."""
+        """Return what is at `path` if letter case does not count."""
         found = paths.ROOT
         for name in path.split("/")[1:]:
             if not self._fs.lstat(paths.child(found, name)):
@@ -109,7 +115,7 @@ class FileIndex:
         return found
 
     def may_exist_elsewhere(self, path: str) -> bool:
-        """Whether another clone may hold what this one lacks: git ignores it, or it is in an empty submodule."""
+        """Return whether another clone may hold what this one lacks: git ignores it, or it is in an empty submodule."""
         if not paths.is_within(path, self._root) or path == self._root:
             return False
         nearest = next(folder for folder in reversed([paths.ROOT, *paths.lineage(path)[:-1]]) if self._fs.real(folder))

@@ -1,30 +1,49 @@
-"""Instruction files that the client does not find, or finds and passes over."""
+"""Instruction files that Claude Code does not find, or finds and skips."""
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ctxsim import paths
 from ctxsim.analysis import paragraphs
-from ctxsim.analysis.checks.checked_launch import CheckedLaunch
-from ctxsim.analysis.checks.finding import Finding, Fix, Proposal
-from ctxsim.analysis.checks.import_sites import loading
-from ctxsim.analysis.checks.wording import quoted
-from ctxsim.engine.decisions import Decision, Reason
+from ctxsim.analysis.checks.checked_launch import CheckedLaunch, SizedFile
+from ctxsim.analysis.checks.mistake import Attempt, Mistake, loading
+from ctxsim.engine.decisions import Decision, Reason, name_in, other_file
 from ctxsim.engine.instructions.places import INSTRUCTION_NAMES, owner
-from ctxsim.report.reasons import clause
 
 _SPELLINGS = {
     **{f"{name.lower()}{ending}": name for name in INSTRUCTION_NAMES for ending in ("", ".txt", ".md")},
     "claude-local.md": "CLAUDE.local.md",
     "claude.md.local": "CLAUDE.local.md",
 }
-_NEAR_RULES = re.compile(r"/\.claude/rules?(?=/.*\.md\Z)", re.IGNORECASE)
-_FOR_OTHER_TOOLS = re.compile(r"CLAUDE\.md|\.claude/rules")
+_NEAR_RULES = r"(?i)/\.claude/rules?(?=/.*\.md\Z)"
+_FOR_OTHER_TOOLS = r"CLAUDE\.md|\.claude/rules"
 _POINTER_LINES = 15
-"""An AGENTS.md that names the client's files this early, or is this short, knows that they exist."""
+"""An AGENTS.md that names Claude Code's files this early, or is this short, knows that they exist."""
 
 
-def check(checked: CheckedLaunch) -> Iterator[Finding]:
+class MisnamedFile(NamedTuple):
+    file: SizedFile
+    right: str
+    looked_for: str
+    """The right path or, for a rule, its rules folder."""
+    right_exists: bool
+
+
+class UnreadAgentsMd(NamedTuple):
+    file: SizedFile
+    decision: Decision
+    beside: str | None
+    """The CLAUDE.md of the same folder, if one loads."""
+    import_path: str
+
+
+class SkippedFile(NamedTuple):
+    decision: Decision
+    link_target: str
+
+
+def check(checked: CheckedLaunch) -> Iterator[Mistake]:
     for path in filter(checked.wants, _named_files(checked)):
         if found := _misnamed(checked, path):
             yield found
@@ -45,31 +64,21 @@ def _named_files(checked: CheckedLaunch) -> Iterator[str]:
     return iter(dict.fromkeys((*local, *inside)))
 
 
-def _misnamed(checked: CheckedLaunch, path: str) -> Finding | None:
+def _misnamed(checked: CheckedLaunch, path: str) -> Mistake | None:
     right = _right_place(checked, path)
     if right is None or right == path or checked.loads(path) or not checked.source(path):
         return None
     is_rule = "/.claude/rules/" in right
     if checked.fs.lstat(right) and (is_rule or paths.name(right) != paths.name(path)):
         return None
-    is_case = right.lower() == path.lower()
-    looks_for = checked.names(right[: right.rfind("/.claude/rules/") + len("/.claude/rules")] if is_rule else right)
-    where = " where letter case counts, as on Linux" * is_case
-    title = f"{'Rename' if paths.parent(right) == paths.parent(path) else 'Move'} it to {checked.names(right)}"
-    return Finding(
-        "misnamed-file",
-        path,
-        1,
-        f"The client looks for {looks_for}, so {checked.priced(path)} never loads{where}.",
-        f"Move its text to {checked.names(right)}." if checked.fs.lstat(right) else f"{title}.",
-        tokens=checked.cost(path),
-        cause=looks_for,
-        proposals=(Proposal(Fix(title, (), right), loading(right)),),
-    )
+    looked_for = right[: right.rfind("/.claude/rules/") + len("/.claude/rules")] if is_rule else right
+    evidence = MisnamedFile(checked.sized(path), right, looked_for, bool(checked.fs.lstat(right)))
+    attempts, cause = (Attempt(loading(right), (), right),), checked.names(looked_for)
+    return Mistake("misnamed-file", path, 1, evidence, evidence.file.tokens, cause=cause, attempts=attempts)
 
 
 def _right_place(checked: CheckedLaunch, path: str) -> str | None:
-    if near := _NEAR_RULES.search(path):
+    if near := re.search(_NEAR_RULES, path):
         return f"{path[: near.start()]}/.claude/rules{path[near.end() :]}"
     folder, name = paths.parent(path), _SPELLINGS.get(paths.name(path).lower())
     if name is None or (name == "AGENTS.md" and checked.conversation.state.conversation.startup.agents_md_obstacle):
@@ -82,7 +91,7 @@ def _right_place(checked: CheckedLaunch, path: str) -> str | None:
 
 
 def _is_meant(checked: CheckedLaunch, path: str) -> bool:
-    """`docs/providers/claude.md` is a page about Claude."""
+    """Return whether it is meant as an instruction file. `docs/providers/claude.md` is a page about Claude."""
     folder, name = paths.parent(path), paths.name(path)
     if (
         name.startswith("CLAUDE")
@@ -97,7 +106,7 @@ def _is_meant(checked: CheckedLaunch, path: str) -> bool:
     return any(others) and ".md" not in others and ".mdx" not in others
 
 
-def _unread_agents_md(checked: CheckedLaunch, decision: Decision) -> Finding | None:
+def _unread_agents_md(checked: CheckedLaunch, decision: Decision) -> Mistake | None:
     path, source = decision.path, checked.source(decision.path)
     if not (source and checked.wants(path) and paths.is_within(path, checked.root)):
         return None
@@ -105,26 +114,14 @@ def _unread_agents_md(checked: CheckedLaunch, decision: Decision) -> Finding | N
         return None
     places = [paths.child(owner(path), name) for name in ("CLAUDE.md", ".claude/CLAUDE.md")]
     beside = next(filter(checked.loads, places), None)
-    line = quoted(f"@{paths.relative(path, paths.parent(checked.real(beside or places[0])))}")
-    if decision.reason is Reason.NOT_SUPPORTED:
-        why = f"Claude Code {decision.detail} does not read AGENTS.md"
-    else:
-        why = f"{checked.names(decision.detail)} turns AGENTS.md off"
-    return Finding(
-        "agents-md-not-loaded",
-        path,
-        1,
-        f"{why}, so {checked.priced(path)} never loads.",
-        f"Add the line {line} to {checked.names(beside)}."
-        if beside
-        else f"Put a CLAUDE.md beside it that holds {line}.",
-        tokens=checked.cost(path),
-        cause=None if owner(path) == checked.root else f"{why}:{bool(beside)}",
-    )
+    import_path = paths.relative(path, paths.parent(checked.real(beside or places[0])))
+    evidence = UnreadAgentsMd(checked.sized(path), decision, beside, import_path)
+    cause = None if owner(path) == checked.root else f"{other_file(decision) or name_in(decision)}:{bool(beside)}"
+    return Mistake("agents-md-not-loaded", path, 1, evidence, evidence.file.tokens, cause=cause)
 
 
 def _is_for_other_tools(checked: CheckedLaunch, path: str, text: str) -> bool:
-    """It lies in another tool's folder, sends its readers on to the client's files, or copies what loads there."""
+    """Return whether it is in another tool's folder, points to Claude Code's files, or copies what loads there."""
     folder = owner(path)
     if "/." in folder[len(checked.root) :]:
         return True
@@ -133,29 +130,21 @@ def _is_for_other_tools(checked: CheckedLaunch, path: str, text: str) -> bool:
     ]
     if not any(file.folder == folder for file in there):
         return False
-    if _FOR_OTHER_TOOLS.search("\n".join(text.split("\n", _POINTER_LINES)[:_POINTER_LINES])):
+    if re.search(_FOR_OTHER_TOOLS, "\n".join(text.split("\n", _POINTER_LINES)[:_POINTER_LINES])):
         return True
     known = {paragraph.text for file in there for paragraph in paragraphs.split(file.text)}
     own = [paragraph.text for paragraph in paragraphs.split(text)]
     return sum(paragraph in known for paragraph in own) >= 0.8 * len(own)
 
 
-def _skipped(checked: CheckedLaunch) -> Iterator[Finding]:
-    remedies = {
-        Reason.TOO_LARGE: "Keep the bulk in a file that the model reads when it needs it.",
-        Reason.UNREADABLE: "Correct its permissions.",
-        Reason.NUL_IN_IMPORT: "Remove that character, and save the file as UTF-8.",
-        Reason.NOT_A_FILE: "Put a plain file in its place.",
-        Reason.MISSING: "Correct the link or delete it.",
-    }
-    for decision in checked.decided(*remedies):
-        path, entry, why = decision.path, checked.fs.lstat(decision.path), clause(decision, checked.names)
+def _skipped(checked: CheckedLaunch) -> Iterator[Mistake]:
+    reasons = (Reason.TOO_LARGE, Reason.UNREADABLE, Reason.NUL_IN_IMPORT, Reason.NOT_A_FILE, Reason.MISSING)
+    for decision in checked.decided(*reasons):
+        path, entry = decision.path, checked.fs.lstat(decision.path)
         if entry is None or not checked.wants(path):
             continue
         if decision.reason in (Reason.MISSING, Reason.NOT_A_FILE) and paths.name(path) not in INSTRUCTION_NAMES:
             continue
-        if decision.reason is Reason.MISSING:
-            if checked.may_lead_somewhere(path) or checked.index.is_sample(path):
-                continue
-            why = f"it is a link to nothing ({quoted(entry.target)})"
-        yield Finding("file-skipped", path, 1, f"This file never loads, because {why}.", remedies[decision.reason])
+        if decision.reason is Reason.MISSING and (checked.may_lead_somewhere(path) or checked.index.is_sample(path)):
+            continue
+        yield Mistake("file-skipped", path, 1, SkippedFile(decision, entry.target))

@@ -1,35 +1,35 @@
-"""Trying each proposed fix on an overlay. Only one that works there is offered."""
+"""Try each proposed change on files in memory. Only a change that works there is offered as a fix."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import accumulate
 
 from ctxsim import paths
 from ctxsim.analysis.checks import run
 from ctxsim.analysis.checks.checked_launch import CheckedLaunch
 from ctxsim.analysis.checks.codes import CODES
-from ctxsim.analysis.checks.finding import Finding, Fix, Proposal, TextEdit
+from ctxsim.analysis.checks.mistake import Attempt, Mistake, TextEdit
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.interface import FileSystem
 
 _ONE_BY_ONE = 8
-"""The most fixes that are each tried alone. More are tried all together, as `--fix` would make them."""
-Changes = dict[str, tuple[str, bytes]]
+"""The most fixes that are each tried alone. More are tried all together, as `--fix` would apply them."""
+FixedFiles = dict[str, tuple[str, bytes]]
 """For each file, its new path and bytes."""
 _Faults = Counter[tuple[str, str]]
 """Errors and warnings, by path and code."""
+_Trial = tuple[Mistake, Attempt]
 
 
-def with_fixes(checked: CheckedLaunch, chosen: Sequence[Finding], everything: Sequence[Finding]) -> list[Finding]:
-    """`chosen`, which are some of `everything` that is found in the checked, each with its fix if one works."""
-    proposing = [one for one in chosen if one.proposals and _may_write(checked, one.path)]
-    working = {id(one): proposal.fix for one, proposal in _working(checked, proposing, _faults(everything))}
-    return [replace(one, fix=working[id(one)]) if id(one) in working else one for one in chosen]
+def with_fixes(checked: CheckedLaunch, chosen: Sequence[Mistake], everything: Iterable[Mistake]) -> list[Mistake]:
+    """Return `chosen`, each with its fix if one works. They are some of `everything` that the checks found."""
+    fixable = [mistake for mistake in chosen if mistake.attempts and _may_write(checked, mistake.path)]
+    working = {id(mistake): attempt for mistake, attempt in _working(checked, fixable, _faults(everything))}
+    return [mistake._replace(fix=working.get(id(mistake))) for mistake in chosen]
 
 
 def edited(data: bytes, edits: Iterable[TextEdit]) -> bytes | None:
-    """`data` with no other byte changed. None if edits overlap, or if one does not find its old text."""
+    """Apply the edits and change no other byte. Return None if they overlap, or if one does not find its old text."""
     text = data.decode(errors="surrogateescape")
     starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
     pieces, done = list[str](), 0
@@ -42,27 +42,27 @@ def edited(data: bytes, edits: Iterable[TextEdit]) -> bytes | None:
     return "".join((*pieces, text[done:])).encode(errors="surrogateescape")
 
 
-def changes(fs: FileSystem, found: Iterable[Finding]) -> tuple[Changes, list[Finding]]:
-    """What the fixes of `found` do, and the findings that it cures. Of fixes that clash, only the first is made."""
-    by_file: dict[str, list[tuple[Finding, Fix]]] = {}
-    for one in found:
-        if one.fix:
-            by_file.setdefault(one.path, []).append((one, one.fix))
-    made, used, taken = Changes(), list[Finding](), set[str]()
-    for path, own in by_file.items():
-        for some in (own, own[:1]):
-            target = next((fix.rename for _, fix in some if fix.rename), path)
-            data = edited(fs.read(path) or b"", (edit for _, fix in some for edit in fix.edits))
+def fixed_files(fs: FileSystem, found: Iterable[Mistake]) -> tuple[FixedFiles, list[Mistake]]:
+    """Return the files after the fixes, and the mistakes that they fix. Of fixes that clash, only the first counts."""
+    by_file: dict[str, list[_Trial]] = {}
+    for mistake in found:
+        if mistake.fix:
+            by_file.setdefault(mistake.path, []).append((mistake, mistake.fix))
+    files, fixed, taken = FixedFiles(), list[Mistake](), set[str]()
+    for path, in_file in by_file.items():
+        for trials in (in_file, in_file[:1]):
+            target = next((fix.rename for _, fix in trials if fix.rename), path)
+            data = edited(fs.read(path) or b"", (edit for _, fix in trials for edit in fix.edits))
             if data is not None and target not in taken and (target == path or not fs.lstat(target)):
                 taken.add(target)
-                made[path] = (target, data)
-                used += (one for one, _ in some)
+                files[path] = (target, data)
+                fixed += (mistake for mistake, _ in trials)
                 break
-    return made, used
+    return files, fixed
 
 
-def as_overlay(made: Changes) -> dict[str, bytes | None]:
-    return {**{path: None for path, (target, _) in made.items() if target != path}, **dict(made.values())}
+def as_overlay(files: FixedFiles) -> dict[str, bytes | None]:
+    return {**{path: None for path, (target, _) in files.items() if target != path}, **dict(files.values())}
 
 
 def _may_write(checked: CheckedLaunch, path: str) -> bool:
@@ -71,42 +71,43 @@ def _may_write(checked: CheckedLaunch, path: str) -> bool:
     return inside and checked.fs.real(path) == path and checked.fs.is_file(path)
 
 
-def _working(checked: CheckedLaunch, found: list[Finding], before: _Faults) -> Iterator[tuple[Finding, Proposal]]:
-    """Each finding that has a fix that works, with that fix."""
-    for choice in range(max((len(one.proposals) for one in found), default=0)):
+def _working(checked: CheckedLaunch, found: list[Mistake], before: _Faults) -> Iterator[_Trial]:
+    """Yield each mistake that has an attempt that works, with that attempt."""
+    for choice in range(max((len(mistake.attempts) for mistake in found), default=0)):
         if len(found) > _ONE_BY_ONE:
-            together = [(one, one.proposals[choice]) for one in found if choice < len(one.proposals)]
+            together = [(mistake, mistake.attempts[choice]) for mistake in found if choice < len(mistake.attempts)]
             passed = _passing(checked, together, before)
             if len(passed) == len(together) or len(_passing(checked, passed, before)) == len(passed):
                 yield from passed
-                done = {id(one) for one, _ in passed}
-                found = [one for one in found if id(one) not in done]
-    for one in found[:_ONE_BY_ONE]:
-        yield from next(filter(None, (_passing(checked, [(one, each)], before) for each in one.proposals)), ())
+                done = {id(mistake) for mistake, _ in passed}
+                found = [mistake for mistake in found if id(mistake) not in done]
+    for mistake in found[:_ONE_BY_ONE]:
+        results = (_passing(checked, [(mistake, attempt)], before) for attempt in mistake.attempts)
+        yield from next(filter(None, results), ())
 
 
-def _passing(
-    checked: CheckedLaunch, tried: list[tuple[Finding, Proposal]], before: _Faults
-) -> list[tuple[Finding, Proposal]]:
-    """With all of them made, those that do what they promise and bring no error or warning into their file."""
-    made, _ = changes(checked.fs, (replace(one, fix=proposal.fix) for one, proposal in tried))
-    made = {path: new for path, new in made.items() if paths.is_within(checked.fs.destination(new[0]), checked.root)}
-    if not made:
+def _passing(checked: CheckedLaunch, trials: list[_Trial], before: _Faults) -> list[_Trial]:
+    """Apply all of them, and return those that reach their goal and bring no error or warning into their file."""
+    files, _ = fixed_files(checked.fs, (mistake._replace(fix=attempt) for mistake, attempt in trials))
+    files = {path: new for path, new in files.items() if paths.is_within(checked.fs.destination(new[0]), checked.root)}
+    if not files:
         return []
     try:
-        after = checked.changed(as_overlay(made), next(iter(made.values()))[0] if len(made) == 1 else None)
-        kept = [(one, proposal) for one, proposal in tried if one.path in made and proposal.works(after)]
-        left = _faults(run.findings(after, run.LOADING))
+        after = checked.changed(as_overlay(files), next(iter(files.values()))[0] if len(files) == 1 else None)
+        kept = [(mistake, attempt) for mistake, attempt in trials if mistake.path in files and attempt.works(after)]
+        left = _faults(run.mistakes(after, run.LOADING))
     except CtxsimError:  # A fix would load a file that is refused.
         return []
-    sources, allowed = {target: path for path, (target, _) in made.items()}, before - _faults(one for one, _ in kept)
-    spoilt = {
+    sources = {target: path for path, (target, _) in files.items()}
+    allowed = before - _faults(mistake for mistake, _ in kept)
+    broken = {
         sources[path]
         for (path, code), count in left.items()
         if path in sources and count > allowed[sources[path], code]
     }
-    return [(one, proposal) for one, proposal in kept if one.path not in spoilt]
+    return [(mistake, attempt) for mistake, attempt in kept if mistake.path not in broken]
 
 
-def _faults(found: Iterable[Finding]) -> _Faults:
-    return Counter((one.path, one.code) for one in found if one.severity != "note" and not CODES[one.code].about_size)
+def _faults(found: Iterable[Mistake]) -> _Faults:
+    serious = (mistake for mistake in found if mistake.severity != "note" and not CODES[mistake.code].about_size)
+    return Counter((mistake.path, mistake.code) for mistake in serious)

@@ -1,34 +1,35 @@
-"""From a decision about an import back to the `@` that caused it."""
+"""Go from a decision about an import back to the `@` that caused it."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from ctxsim import paths
 from ctxsim.analysis.checks import prose
 from ctxsim.analysis.checks.checked_launch import CheckedLaunch
-from ctxsim.analysis.checks.finding import Finding, Fix, Proposal, TextEdit
-from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.analysis.checks.mistake import Attempt, Mistake, TextEdit, loading
+from ctxsim.engine.decisions import Decision, Place, Reason, name_in
 from ctxsim.text.markdown.imports import Import
 
 _CONTEXT = 1000
 """Characters on each side of an `@` that are looked at, however long its line."""
 
 
-@dataclass(frozen=True)
-class Site:
+class ImportSite(NamedTuple):
+    """One `@` in a file, with the text around it."""
+
     importer: str
-    """Its real path."""
+    """The file's real path."""
     token: Import
     before: str
-    """Its line up to the `@`."""
+    """The line up to the `@`."""
     after: str
-    """Its line after the `@`."""
+    """The line after the `@`."""
 
     @staticmethod
-    def of(importer: str, raw: str, token: Import) -> "Site":
+    def of(importer: str, raw: str, token: Import) -> "ImportSite":
         line, column = prose.lines(raw)[token.line - 1], token.column
-        return Site(importer, token, line[max(column - _CONTEXT, 0) : column], line[column + 1 : column + _CONTEXT])
+        before, after = line[max(column - _CONTEXT, 0) : column], line[column + 1 : column + _CONTEXT]
+        return ImportSite(importer, token, before, after)
 
     @property
     def written(self) -> str:
@@ -36,39 +37,36 @@ class Site:
 
     @property
     def is_quoted(self) -> bool:
-        """In a list item's code span or comment, where its author took it for plain text."""
+        """Whether it is in a list item's code span or comment, where its author took it for plain text."""
         inside = self.before.count("`") % 2 == 1 or self.before.rfind("<!--") > self.before.rfind("-->")
         return self.token.origin == "list_item" and inside
 
-    def finding(self, code: str, problem: str, remedy: str, **more: Any) -> Finding:
+    def mistake(self, code: str, evidence: object, tokens: int | None = None, **fields: Any) -> Mistake:
         columns = (self.token.column, self.token.column + len(self.written))
-        return Finding(code, self.importer, self.token.line, problem, remedy, columns, subject=self.written, **more)
+        return Mistake(code, self.importer, self.token.line, evidence, tokens, columns, subject=self.written, **fields)
 
-    def respelled(self, old: str, new: str, target: str) -> Proposal:
-        """`new` in place of the `old` that follows the `@`."""
-        edit = TextEdit(self.token.line, self.token.column + 1, old, new)
-        return Proposal(Fix(f"Write `@{new.rstrip()}`" + " and a space" * new.endswith(" "), (edit,)), loading(target))
-
-
-def loading(path: str) -> Callable[[CheckedLaunch], bool]:
-    return lambda checked: checked.loads(path)
+    def respelled(self, old: str, new: str, target: str) -> tuple[Attempt]:
+        """Return the attempt to load `target` by writing `new` in place of the `old` that follows the `@`."""
+        return (Attempt(loading(target), (TextEdit(self.token.line, self.token.column + 1, old, new),)),)
 
 
-class Sites:
+class ImportSites:
+    """Finds the sites of imports in the files whose mistakes are wanted."""
+
     def __init__(self, checked: CheckedLaunch) -> None:
-        self._scene = checked
+        self._checked = checked
         self._tokens: dict[str, dict[tuple[int | None, str], list[Import]]] = {}
 
-    def decided(self, *reasons: Reason) -> Iterator[tuple[Decision, Site]]:
-        for decision in self._scene.decided(*reasons):
+    def decided(self, *reasons: Reason) -> Iterator[tuple[Decision, ImportSite]]:
+        for decision in self._checked.decided(*reasons):
             for site in self.at(decision.chain[-1], decision.path) if decision.chain else ():
                 # One line may name a file both in a way that is refused and in one that is followed.
-                if (decision.detail == site.token.token) == bool(site.token.refusal):
+                if (name_in(decision) == site.token.token) == bool(site.token.refusal):
                     yield decision, site
 
-    def at(self, place: Place, target: str) -> list[Site]:
-        """The tokens on a line that name `target`."""
-        checked = self._scene
+    def at(self, place: Place, target: str) -> list[ImportSite]:
+        """Return the sites on a line that name `target`."""
+        checked = self._checked
         source = checked.source(place.path) if checked.wants(place.path) else None
         if source is None:
             return []
@@ -78,4 +76,4 @@ class Sites:
             for token in source.document.imports:
                 named = paths.locate(token.path, paths.parent(real), checked.launch.home)
                 self._tokens[real].setdefault((token.line, named), []).append(token)
-        return [Site.of(real, source.raw, token) for token in self._tokens[real].get((place.line, target), ())]
+        return [ImportSite.of(real, source.raw, token) for token in self._tokens[real].get((place.line, target), ())]

@@ -4,20 +4,20 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-_FENCE = re.compile(r"[ \t>]*+(?:[-*+] +|[0-9]+[.)] +)?(`{3,}+(?!.*`)|~{3,})")
-_CODE_SPAN = re.compile(r"``[^`]++(?:`[^`]++)*+``|`[^`]++`")
+_FENCE = r"[ \t>]*+(?:[-*+] +|[0-9]+[.)] +)?(`{3,}+(?!.*`)|~{3,})"
+_CODE_SPAN = r"``[^`]++(?:`[^`]++)*+``|`[^`]++`"
 
 
 @lru_cache(maxsize=16)
 def lines(raw: str) -> list[str]:
-    """Line N is at index N - 1."""
+    """Split a text into lines. Line N is at index N - 1."""
     return [line.removesuffix("\r") for line in raw.split("\n")]
 
 
 def outside_fences(raw: str) -> Iterator[tuple[int, str]]:
     fence = ""
     for number, line in enumerate(lines(raw), 1):
-        mark = _FENCE.match(line) if "```" in line or "~~~" in line else None
+        mark = re.match(_FENCE, line) if "```" in line or "~~~" in line else None
         if mark and not fence:
             fence = mark[1]
         elif mark and mark[1].startswith(fence):
@@ -27,12 +27,8 @@ def outside_fences(raw: str) -> Iterator[tuple[int, str]]:
 
 
 def without_code(line: str) -> str:
-    """With a space for each character of a code span, so that columns stay."""
-    return _CODE_SPAN.sub(lambda span: " " * len(span[0]), line)
-
-
-def code_spans(line: str) -> Iterator[re.Match[str]]:
-    return _CODE_SPAN.finditer(line)
+    """Replace each character of a code span with a space, so that the columns stay the same."""
+    return re.sub(_CODE_SPAN, lambda span: " " * len(span[0]), line) if "`" in line else line
 
 
 def columns_of(raw: str, line: int, text: str) -> tuple[int, int] | None:

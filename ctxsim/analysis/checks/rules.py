@@ -1,31 +1,70 @@
 """Rules that load always when they were meant to wait, or not at all."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import Literal, NamedTuple
 
 from ctxsim import paths
 from ctxsim.analysis.checks import prose
-from ctxsim.analysis.checks.checked_launch import CheckedFile, CheckedLaunch
-from ctxsim.analysis.checks.finding import Finding, Fix, Proposal, TextEdit
-from ctxsim.analysis.checks.import_sites import Sites, loading
-from ctxsim.analysis.checks.wording import listed, quoted
-from ctxsim.engine.decisions import Reason
+from ctxsim.analysis.checks.checked_launch import CheckedFile, CheckedLaunch, SizedFile
+from ctxsim.analysis.checks.import_sites import ImportSites
+from ctxsim.analysis.checks.mistake import Attempt, Goal, Mistake, TextEdit, loading
+from ctxsim.engine.decisions import Decision, Reason, other_file
 from ctxsim.engine.instructions.places import owner
-from ctxsim.report.wording import counted
 from ctxsim.text.patterns.pattern_set import conditions
 from ctxsim.text.yaml import frontmatter
 
+# Few set-ups need these, so `re` compiles each when it is first used.
 _OTHER_KEYS = "globs?|applyTo|applies_?To|apply[-_]to|fileMatchPattern|file_?patterns?|paths?"
-_SCOPING_KEY = re.compile(rf"({_OTHER_KEYS}) *:", re.IGNORECASE)
-_BARE_ITEM = re.compile(r"""([ \t]*- +)([*{\[!&@`%][^"'#]*?) *(?: #.*)?""")
-_LATE_BLOCK = re.compile(r"\A\ufeff?(\s*+(?:<!--.*?-->\s*+)?)-{3,}+[ \t\r]*\n(?:[\w \t-].*\n){0,40}?paths *:")
+_SCOPING_KEY = rf"(?i)({_OTHER_KEYS}) *:"
+_BARE_ITEM = r"""([ \t]*- +)([*{\[!&@`%][^"'#]*?) *(?: #.*)?"""
+_LATE_BLOCK = r"\A\ufeff?(\s*+(?:<!--.*?-->\s*+)?)-{3,}+[ \t\r]*\n(?:[\w \t-].*\n){0,40}?paths *:"
 _MARKDOWN = (".md", ".mdc", ".mdx", ".markdown")
 _INDEX_NAMES = ("readme.md", "index.md", "_index.md")
 
 
-def check(checked: CheckedLaunch) -> Iterator[Finding]:
-    sites = Sites(checked)
+FrontmatterFlaw = Literal["not at the top", "unquoted pattern", "not YAML", "not a key", "not a string"]
+
+
+class BrokenFrontmatter(NamedTuple):
+    rule: CheckedFile
+    flaw: FrontmatterFlaw
+    unquoted: str = ""
+
+
+class UnknownKey(NamedTuple):
+    rule: CheckedFile
+    key: str
+    patterns: tuple[str, ...] = ()
+    """As they are written. Empty if the frontmatter is not valid YAML."""
+    matching_files: int = 0
+
+
+class IndexAsRule(NamedTuple):
+    rule: CheckedFile
+
+
+class IgnoredPaths(NamedTuple):
+    sized: SizedFile
+    file: CheckedFile
+
+
+class WrongExtension(NamedTuple):
+    file: SizedFile
+    right: str
+    key: str | None
+    """The key that stands for `paths` in it."""
+
+
+class SkippedLink(NamedTuple):
+    why: Literal["broken", "leaves the repository", "needs approval", "not at the start"]
+    target: SizedFile
+    """For a broken link, the path is as the link has it."""
+
+
+def check(checked: CheckedLaunch) -> Iterator[Mistake]:
+    sites = ImportSites(checked)
     for file in checked.wanted:
         if file.is_rule and not file.patterns:
             found = _unreadable(checked, file) or _unknown_key(checked, file) or _index_file(checked, file)
@@ -37,16 +76,12 @@ def check(checked: CheckedLaunch) -> Iterator[Finding]:
     yield from _skipped_links(checked)
 
 
-def _waiting(path: str) -> Callable[[CheckedLaunch], bool]:
+def _waiting(path: str) -> Goal:
     return lambda checked: path in checked.instructions and bool(checked.instructions[path].patterns)
 
 
-def _always(checked: CheckedLaunch, file: CheckedFile) -> str:
-    return f"so this rule loads {checked.when(file)} ({counted(file.tokens, 'token')})"
-
-
 def _block(raw: str) -> list[tuple[int, str]]:
-    """The numbered lines of what its author takes for frontmatter."""
+    """Return the numbered lines of what the author takes for frontmatter."""
     if frontmatter.split(raw)[0] is None:
         return []
     numbered = list(enumerate(prose.lines(raw), 1))[1:]
@@ -55,101 +90,85 @@ def _block(raw: str) -> list[tuple[int, str]]:
 
 
 def _quoting(raw: str) -> tuple[TextEdit, ...]:
-    items = ((number, _BARE_ITEM.fullmatch(line[:1000])) for number, line in _block(raw))
+    items = ((number, re.fullmatch(_BARE_ITEM, line[:1000])) for number, line in _block(raw))
     return tuple(TextEdit(number, item.end(1), item[2], f"'{item[2]}'") for number, item in items if item)
 
 
 def _renaming(raw: str) -> TextEdit | None:
-    keys = [TextEdit(number, 0, key[1], "paths") for number, line in _block(raw) if (key := _SCOPING_KEY.match(line))]
+    """Return the edit that turns another tool's key into `paths`."""
+    keys = [
+        TextEdit(number, 0, key[1], "paths") for number, line in _block(raw) if (key := re.match(_SCOPING_KEY, line))
+    ]
     return keys[0] if keys and all(edit.old != "paths" for edit in keys) else None
 
 
-def _unreadable(checked: CheckedLaunch, file: CheckedFile) -> Finding | None:
+def _unreadable(checked: CheckedLaunch, file: CheckedFile) -> Mistake | None:
     raw = file.source.raw
     parsed, edits = frontmatter.parse(raw, checked.client.yaml), _quoting(raw)
     line = next((number for number, text in _block(raw) if re.match(r"\s*paths *:", text)), None)
-    fix = Fix("Put the patterns in quotes", edits)
     if parsed.status == "none":
-        if not (late := _LATE_BLOCK.match(raw[:8000])):
+        if "paths" not in raw or not (late := re.match(_LATE_BLOCK, raw[:8000])):
             return None
-        line, why = 1, "The frontmatter is not recognised"
-        remedy = "It must open with `---` on the very first line, and close with `---`."
-        blank = late[1] if late[1].isspace() else ""
-        fix = Fix("Remove the empty lines above the frontmatter", (TextEdit(1, late.start(1), blank, ""),))
+        line, evidence = 1, BrokenFrontmatter(file, "not at the top")
+        edits = (TextEdit(1, late.start(1), late[1], ""),) if late[1].isspace() else ()
     elif line is None or file.source.conditions:
         return None
     elif parsed.status == "broken" and edits:
-        line, why = edits[0].line, f"Without quotes, {quoted(edits[0].old)} is not valid YAML"
-        remedy = "Put each pattern in quotes."
+        line, evidence = edits[0].line, BrokenFrontmatter(file, "unquoted pattern", edits[0].old)
     elif parsed.status == "broken":
-        why, remedy = "The client cannot read this frontmatter as YAML", "Correct its quotes, brackets and indents."
+        evidence = BrokenFrontmatter(file, "not YAML")
     elif "paths" not in parsed.values:
-        why = "`paths` is not a key of the frontmatter as the client reads it"
-        remedy = "Start its line with `paths: `, and have no `---` above it but the first."
-    elif isinstance(parsed.values["paths"], dict) or edits[:1] and not edits[0].old.startswith("*"):  # noqa: RUF021
-        why, remedy = "`paths` holds no string", "Put each pattern in quotes."
+        evidence = BrokenFrontmatter(file, "not a key")
+    elif isinstance(parsed.values["paths"], dict) or (edits and not edits[0].old.startswith("*")):
+        evidence = BrokenFrontmatter(file, "not a string")
     else:
         return None
-    proposals = (Proposal(fix, _waiting(file.path)),) if any(edit.old for edit in fix.edits) else ()
-    problem = f"{why}, {_always(checked, file)}."
-    return Finding("broken-frontmatter", file.real, line, problem, remedy, tokens=file.tokens, proposals=proposals)
+    attempts = (Attempt(_waiting(file.path), edits),) if edits else ()
+    return Mistake("broken-frontmatter", file.real, line, evidence, file.tokens, attempts=attempts)
 
 
-def _unknown_key(checked: CheckedLaunch, file: CheckedFile) -> Finding | None:
+def _unknown_key(checked: CheckedLaunch, file: CheckedFile) -> Mistake | None:
     raw = file.source.raw
     if (rename := _renaming(raw)) is None:
         return None
     parsed = frontmatter.parse(raw, checked.client.yaml)
     if parsed.values.get("alwaysApply") is True:
         return None
-    edits, remedy = (rename, *_quoting(raw)), "Rename it to `paths:`, and put each pattern in quotes."
+    edits, evidence = (rename, *_quoting(raw)), UnknownKey(file, rename.old)
     if parsed.status != "broken":
         meant = conditions(replace(parsed, values={"paths": parsed.values.get(rename.old)}), checked.client.patterns)
         if meant is None or any(pattern.text in ("*", "**", "**/*") for pattern in meant.patterns):
             return None
         base = owner(file.path) if file.scope == "project" else checked.setup.cwd
-        reach = counted(sum(1 for _ in checked.index.selected(meant.patterns, base)), "file")
-        written = listed([quoted(text) for text in dict.fromkeys(pattern.written for pattern in meant.patterns)])
-        edits, remedy = (rename,), f"Rename it to `paths:` to load it only for {written} ({reach})."
-    return Finding(
-        "unknown-rule-key",
-        file.real,
-        rename.line,
-        f"`{rename.old}:` is ignored, {_always(checked, file)}.",
-        remedy,
-        (0, len(rename.old)),
-        file.tokens,
-        proposals=(Proposal(Fix(f"Rename `{rename.old}` to `paths`", edits), _waiting(file.path)),),
-    )
+        reach = sum(1 for _ in checked.index.selected(meant.patterns, base))
+        written = tuple(dict.fromkeys(pattern.written for pattern in meant.patterns))
+        edits, evidence = (rename,), UnknownKey(file, rename.old, written, reach)
+    columns, attempts = (0, len(rename.old)), (Attempt(_waiting(file.path), edits),)
+    return Mistake("unknown-rule-key", file.real, rename.line, evidence, file.tokens, columns, attempts=attempts)
 
 
-def _index_file(checked: CheckedLaunch, file: CheckedFile) -> Finding | None:
+def _index_file(checked: CheckedLaunch, file: CheckedFile) -> Mistake | None:
     name, folder = paths.name(file.path).lower(), paths.parent(file.path)
     if name not in _INDEX_NAMES or "/rules/" not in file.path:
         return None
     if name != "readme.md" and sum(other in file.text for other in checked.fs.names(folder)) < 2:
         return None
-    problem = f"Every `.md` file in a rules folder is a rule, {_always(checked, file)}."
-    remedy = "If it is meant for people, move it out of the folder or give it another extension."
-    return Finding("rule-index-file", file.real, 1, problem, remedy, tokens=file.tokens)
+    return Mistake("rule-index-file", file.real, 1, IndexAsRule(file), file.tokens)
 
 
-def _paths_ignored(checked: CheckedLaunch, sites: Sites, file: CheckedFile) -> Iterator[Finding]:
+def _paths_ignored(checked: CheckedLaunch, sites: ImportSites, file: CheckedFile) -> Iterator[Mistake]:
     if "paths" not in file.source.raw or paths.extension(file.path) != ".md" or not file.source.conditions:
         return
-    loads = f"{checked.priced(file.path)} loads {checked.when(file)}"
+    evidence = IgnoredPaths(checked.sized(file.path), file)
     if file.imported_by:
         for site in sites.at(file.imported_by[-1], file.path)[:1]:
-            problem = f"`paths` does not count in a file that is imported here, so {loads}."
-            remedy = "Remove the import, and keep the file in `.claude/rules`."
-            yield site.finding("paths-ignored", problem, remedy, tokens=file.tokens)
+            yield site.mistake("paths-ignored", evidence, file.tokens)
     else:
         line = frontmatter.parse(file.source.raw, checked.client.yaml).lines["paths"]
-        problem = f"`paths` counts only in a rule, so {loads}."
-        yield Finding("paths-ignored", file.real, line, problem, "Move it to `.claude/rules`.", tokens=file.tokens)
+        yield Mistake("paths-ignored", file.real, line, evidence, file.tokens)
 
 
-def _wrong_extensions(checked: CheckedLaunch) -> Iterator[Finding]:
+def _wrong_extensions(checked: CheckedLaunch) -> Iterator[Mistake]:
     for decision in checked.decided(Reason.NOT_A_RULE):
         path = decision.path
         stem = path.removesuffix(".txt") if path.endswith(".md.txt") else path
@@ -158,43 +177,42 @@ def _wrong_extensions(checked: CheckedLaunch) -> Iterator[Finding]:
         right, raw = f"{stem.rpartition('.')[0]}.md", checked.fs.text(path) or ""
         if checked.fs.lstat(right) or paths.name(right).lower() in _INDEX_NAMES:
             continue
-        title, key = f"Rename it to {paths.name(right)}", _renaming(raw)
-        proposals = [Proposal(Fix(title, (), right), loading(right))]
-        if key:
-            proposals.append(Proposal(Fix(f"{title}, and `{key.old}` to `paths`", (key,), right), _waiting(right)))
-        problem = f"A rule's name must end in `.md`, so {checked.priced(path)} never loads."
-        tokens = checked.cost(path)
-        yield Finding("rule-extension", path, 1, problem, f"{title}.", tokens=tokens, proposals=tuple(proposals))
+        key = _renaming(raw)
+        attempts = (Attempt(loading(right), (), right), *([Attempt(_waiting(right), (key,), right)] if key else []))
+        evidence = WrongExtension(checked.sized(path), right, key.old if key else None)
+        yield Mistake("rule-extension", path, 1, evidence, checked.cost(path), attempts=attempts)
 
 
-def _skipped_links(checked: CheckedLaunch) -> Iterator[Finding]:
+def _skipped_links(checked: CheckedLaunch) -> Iterator[Mistake]:
     waiting = [decision.path for decision in checked.decided(Reason.WAITING)]
     for decision in checked.decided(Reason.LINK_LEAVES_FOLDER, Reason.MISSING):
         path, entry = decision.path, checked.fs.lstat(decision.path)
         if decision.chain or entry is None or "/rules/" not in f"{path}/":
             continue
-        # The walk meets the user's own links again, as those of a project above.
-        if decision.reason is not Reason.MISSING and paths.is_within(path, checked.setup.config_dir):
-            continue
-        remedy = "Copy it in, or keep it in ~/.claude/rules, whose links may lead anywhere."
         if decision.reason is Reason.MISSING:
-            target = paths.join(paths.parent(path), entry.target)
-            if checked.index.may_exist_elsewhere(target):
-                continue
-            if checked.is_unknown(target):
-                problem = "This link leaves the repository, so it loads only for users who approve outside imports."
-            else:
-                problem, remedy = f"This link leads to nothing ({quoted(entry.target)}).", "Correct it or delete it."
-        elif decision in checked.conversation.latest.decisions:
-            problem = f"This link leaves the launch folder, so {checked.priced(decision.detail)} loads only for users "
-            problem += "who approve outside imports."
-        elif checked.loads_at_start(path) or (
-            checked.setup.imports_approved
-            and checked.fs.is_folder(path)
-            and not any(paths.is_within(rule, decision.detail) for rule in waiting)
-        ):
-            continue
+            evidence = _broken_link(checked, path, entry.target)
         else:
-            problem = f"This link leaves the launch folder, so a read never loads {checked.priced(decision.detail)}: "
-            problem += "approval counts only at the start."
-        yield Finding("rule-link-skipped", path, 1, problem, remedy, tokens=checked.cost(path))
+            evidence = _link_to_outside(checked, decision, waiting)
+        if evidence:
+            yield Mistake("rule-link-skipped", path, 1, evidence, checked.cost(path))
+
+
+def _broken_link(checked: CheckedLaunch, link: str, written: str) -> SkippedLink | None:
+    target = paths.join(paths.parent(link), written)
+    if checked.index.may_exist_elsewhere(target):
+        return None
+    return SkippedLink("leaves the repository" if checked.is_unknown(target) else "broken", SizedFile(written, None))
+
+
+def _link_to_outside(checked: CheckedLaunch, decision: Decision, waiting: list[str]) -> SkippedLink | None:
+    link, target = decision.path, other_file(decision) or decision.path
+    # The engine finds the user's own links again, as those of a project in a folder above.
+    if paths.is_within(link, checked.setup.config_dir):
+        return None
+    if checked.decided_at_start(decision):
+        return SkippedLink("needs approval", checked.sized(target))
+    is_approved_folder = checked.setup.imports_approved and checked.fs.is_folder(link)
+    has_path_rules = any(paths.is_within(rule, target) for rule in waiting)
+    if checked.loads_at_start(link) or (is_approved_folder and not has_path_rules):
+        return None
+    return SkippedLink("not at the start", checked.sized(target))

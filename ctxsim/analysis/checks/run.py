@@ -1,84 +1,80 @@
-"""Running the checks, and choosing and arranging what they find."""
+"""Run the checks, and choose and arrange what they find."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import replace
 
 from ctxsim import paths
-from ctxsim.analysis.checks import (
-    budgets,
-    files,
-    import_costs,
-    imports,
-    launches,
-    patterns,
-    repeats,
-    rules,
-    settings,
-    skills_and_hooks,
-    texts,
-)
+from ctxsim.analysis.checks import budgets, files, imports, launches, patterns, rules, texts
 from ctxsim.analysis.checks.checked_launch import CheckedLaunch
 from ctxsim.analysis.checks.codes import CODES, SEVERITIES
-from ctxsim.analysis.checks.finding import Finding
+from ctxsim.analysis.checks.mistake import Mistake
+from ctxsim.engine.decisions import Reason
 
-Check = Callable[[CheckedLaunch], Iterator[Finding]]
+Check = Callable[[CheckedLaunch], Iterator[Mistake]]
 
 
-def _memory(checked: CheckedLaunch) -> Iterator[Finding]:
+# These three subjects are imported only if the set-up has something for them to look at.
+def _settings(checked: CheckedLaunch) -> Iterator[Mistake]:
+    if checked.setup.settings.layers or checked.settings_files or checked.decided(Reason.INVALID):
+        from ctxsim.analysis.checks import settings
+
+        yield from settings.check(checked)
+
+
+def _memory(checked: CheckedLaunch) -> Iterator[Mistake]:
     if checked.memory_folders:
-        from ctxsim.analysis.checks import memory  # Its patterns are slow to compile.
+        from ctxsim.analysis.checks import memory
 
         yield from memory.check(checked)
 
 
-LOADING: tuple[Check, ...] = (
-    imports.check,
-    import_costs.check,
-    rules.check,
-    patterns.check,
-    files.check,
-    texts.check,
-    settings.check,
-)
+def _skills_and_hooks(checked: CheckedLaunch) -> Iterator[Mistake]:
+    if checked.catalog.hooks or checked.catalog.skills or checked.decided(Reason.NOT_A_SKILL, Reason.MALFORMED):
+        from ctxsim.analysis.checks import skills_and_hooks
+
+        yield from skills_and_hooks.check(checked)
+
+
+LOADING: tuple[Check, ...] = (imports.check, rules.check, patterns.check, files.check, texts.check, _settings)
 """The checks of whether text loads as it was meant to. A fix may not add to what they find."""
-ALL: tuple[Check, ...] = (*LOADING, repeats.check, _memory, skills_and_hooks.check, launches.check, budgets.check)
+ALL: tuple[Check, ...] = (*LOADING, texts.check_repeats, _memory, _skills_and_hooks, launches.check, budgets.check)
 
 
-def findings(checked: CheckedLaunch, checks: Iterable[Check] = ALL) -> list[Finding]:
-    """The gravest first, and each at its own place. Those that the team ignores are left out."""
-    found = {(one.identity, one.line, one.columns): one for check in checks for one in check(checked)}
-    kept = (one for one in found.values() if checked.wants(one.path) and not _is_ignored(checked, one))
-    return sorted(kept, key=lambda one: (SEVERITIES.index(one.severity), one.path, one.line, one.columns or ()))
+def mistakes(checked: CheckedLaunch, checks: Iterable[Check] = ALL) -> list[Mistake]:
+    """Return each mistake once, the most severe first. Those that the team ignores are left out."""
+    found = (mistake for check in checks for mistake in check(checked))
+    unique = {(each.code, each.path, each.subject, each.line, each.columns): each for each in found}
+    kept = (each for each in unique.values() if checked.wants(each.path) and not _is_ignored(checked, each))
+    return sorted(kept, key=lambda each: (SEVERITIES.index(each.severity), each.path, each.line, each.columns or ()))
 
 
-def _is_ignored(checked: CheckedLaunch, finding: Finding) -> bool:
-    relative = paths.relative(finding.path, checked.root)
-    return any(ignored.covers(finding.code, relative) for ignored in checked.policy.ignored)
+def _is_ignored(checked: CheckedLaunch, mistake: Mistake) -> bool:
+    relative = paths.relative(mistake.path, checked.root)
+    return any(ignored.covers(mistake.code, relative) for ignored in checked.policy.ignored)
 
 
-def new_since(before: CheckedLaunch, now: CheckedLaunch, found: Iterable[Finding]) -> Iterator[Finding]:
-    """A finding stays old when its line or its whole file moves. An overrun is new again when it grows."""
+def new_since(before: CheckedLaunch, now: CheckedLaunch, found: Iterable[Mistake]) -> Iterator[Mistake]:
+    """Yield the new mistakes. One stays old when its line or its file moves. An overrun is new again when it grows."""
     known, worst = Counter[Hashable](), dict[Hashable, int]()
-    for old in findings(before):
+    for old in mistakes(before):
         place = old.path if now.fs.lstat(old.path) else before.fs.read(old.path)
         known[old.code, old.subject, place] += 1
         worst[old.code, old.subject] = max(old.tokens or 0, worst.get((old.code, old.subject), 0))
-    for finding in found:
-        place = finding.path if before.fs.lstat(finding.path) else now.fs.read(finding.path)
-        if CODES[finding.code].is_overrun:
-            if (finding.tokens or 0) > worst.get((finding.code, finding.subject), -1):
-                yield finding
-        elif known[finding.code, finding.subject, place]:
-            known[finding.code, finding.subject, place] -= 1
-        elif not now.may_exist_elsewhere(finding.path):  # No revision holds what git ignores.
-            yield finding
+    for mistake in found:
+        place = mistake.path if before.fs.lstat(mistake.path) else now.fs.read(mistake.path)
+        if CODES[mistake.code].is_overrun:
+            if (mistake.tokens or 0) > worst.get((mistake.code, mistake.subject), -1):
+                yield mistake
+        elif known[mistake.code, mistake.subject, place]:
+            known[mistake.code, mistake.subject, place] -= 1
+        elif not now.may_exist_elsewhere(mistake.path):  # No revision holds what git ignores.
+            yield mistake
 
 
-def grouped(found: Iterable[Finding]) -> list[Finding]:
-    """One finding for many places with one cause."""
-    groups: dict[Hashable, list[Finding]] = {}
-    for number, finding in enumerate(found):
-        key = number if finding.cause is None else (finding.code, finding.severity, finding.cause)
-        groups.setdefault(key, []).append(finding)
-    return [replace(first, also=tuple(rest)) if rest else first for first, *rest in groups.values()]
+def grouped(found: Iterable[Mistake]) -> list[list[Mistake]]:
+    """Put the mistakes that have the same code, severity and cause together."""
+    groups: dict[Hashable, list[Mistake]] = {}
+    for number, mistake in enumerate(found):
+        key = number if mistake.cause is None else (mistake.code, mistake.severity, mistake.cause)
+        groups.setdefault(key, []).append(mistake)
+    return list(groups.values())

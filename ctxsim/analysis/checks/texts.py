@@ -1,26 +1,72 @@
-"""Text that reaches the model garbled, or in part, or at too great a length."""
+"""Text that reaches the model garbled, in part, at too great a length, or twice."""
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
 from ctxsim import paths
+from ctxsim.analysis import paragraphs
 from ctxsim.analysis.checks import prose
 from ctxsim.analysis.checks.checked_launch import CheckedFile, CheckedLaunch
-from ctxsim.analysis.checks.finding import Finding
+from ctxsim.analysis.checks.mistake import Mistake
+from ctxsim.analysis.paragraphs import Paragraph
 from ctxsim.engine.decisions import Reason
-from ctxsim.report.wording import counted
 from ctxsim.text.markdown import comments
 from ctxsim.text.markdown.document import prepare
 from ctxsim.text.yaml import frontmatter
 
 LONG_LINES = 200
 LONG_CHARACTERS = 40_000
-_KEY = re.compile(r"^[ \t#]*(?:[\"']?[a-z_][\w-]*[\"']?|Paths?|Globs?|Name|Title|Description) *:", re.MULTILINE)
-_OPENER = re.compile(r" {0,3}<!--(?!-?>)")
+SHORTEST_BYTES = 60
+"""Shorter paragraphs repeat by chance. Bytes weigh Chinese and English about alike."""
+WARNING_TOKENS = 25
+STUB_COPIES = 5
+STUB_LINES = 15
+_MOST_HOLDERS = 20
+"""Of one paragraph's earlier copies, those that each further copy is compared with."""
+_KEY = r"(?m)^[ \t#]*(?:[\"']?[a-z_][\w-]*[\"']?|Paths?|Globs?|Name|Title|Description) *:"
+_OPENER = r" {0,3}<!--(?!-?>)"
 
 
-def check(checked: CheckedLaunch) -> Iterator[Finding]:
-    emptied = (checked.real(one.path) for one in checked.decided(Reason.EMPTY) if checked.wants(one.path))
+class NotUtf8(NamedTuple):
+    bad_places: int | None
+    """None if the whole file is UTF-16."""
+
+
+class WrongFrontmatterEnd(NamedTuple):
+    last_line: int
+    lost_tokens: int | None
+    """The text that is taken for frontmatter. None if the frontmatter is closed too early instead."""
+
+
+class UnclosedComment(NamedTuple):
+    next_comment: int | None = None
+    """The line of the comment whose end closes this one too."""
+    lost_tokens: int = 0
+
+
+class LongFile(NamedTuple):
+    file: CheckedFile
+    size: int
+    unit: Literal["line", "character"]
+
+
+class IdenticalStubs(NamedTuple):
+    copies: int
+    tokens: int
+
+
+class RepeatedText(NamedTuple):
+    paragraphs: int
+    tokens: int
+    other_path: str | None
+    """None if the first copy is in the same file."""
+    other_line: int
+
+
+def check(checked: CheckedLaunch) -> Iterator[Mistake]:
+    emptied = (checked.real(empty.path) for empty in checked.decided(Reason.EMPTY) if checked.wants(empty.path))
     for path in dict.fromkeys((*(file.real for file in checked.wanted), *emptied)):
         raw = checked.fs.text(path) or ""
         if garbled := _garbled(checked, path, raw):
@@ -28,24 +74,20 @@ def check(checked: CheckedLaunch) -> Iterator[Finding]:
         elif paths.extension(path) in (".md", ".txt", ""):
             yield from _frontmatter(checked, path, raw)
             yield from _comments(checked, path, raw)
-    yield from filter(None, (_long(checked, file) for file in checked.wanted if file.scope != "auto_memory"))
+    yield from filter(None, (_long(file) for file in checked.wanted if file.scope != "auto_memory"))
 
 
-def _garbled(checked: CheckedLaunch, path: str, raw: str) -> Finding | None:
-    data, tokens, remedy = checked.fs.read(path) or b"", checked.cost, "Save it as UTF-8."
+def _garbled(checked: CheckedLaunch, path: str, raw: str) -> Mistake | None:
+    data = checked.fs.read(path) or b""
     if data.startswith((b"\xff\xfe", b"\xfe\xff")) or data.count(0) > len(data) / 4:
-        problem = "This file is UTF-16, and the client reads UTF-8, so its text loads garbled"
-        return Finding(
-            "not-utf-8", path, 1, f"{problem}, and no import or frontmatter works.", remedy, None, tokens(path)
-        )
+        return Mistake("not-utf-8", path, 1, NotUtf8(None), checked.cost(path))
     if "\ufffd" not in raw or not (lost := raw.count("\ufffd") - data.count("\ufffd".encode())):
         return None
-    problem = f"This file is not UTF-8, so the model sees `\ufffd` in {counted(lost, 'place')}."
     line = raw.count("\n", 0, raw.find("\ufffd")) + 1
-    return Finding("not-utf-8", path, line, problem, remedy, lowered=None if lost > len(raw) / 10 else "warning")
+    return Mistake("not-utf-8", path, line, NotUtf8(lost), lowered=None if lost > len(raw) / 10 else "warning")
 
 
-def _frontmatter(checked: CheckedLaunch, path: str, raw: str) -> Iterator[Finding]:
+def _frontmatter(checked: CheckedLaunch, path: str, raw: str) -> Iterator[Mistake]:
     block, body = frontmatter.split(raw)
     if block is None:
         return
@@ -53,48 +95,100 @@ def _frontmatter(checked: CheckedLaunch, path: str, raw: str) -> Iterator[Findin
     closer = prose.lines(raw)[last - 1]
     # Headings alone may as well be YAML comments.
     has_prose = any(line.strip() and not line.lstrip().startswith("#") for line in block.split("\n"))
-    if has_prose and not _KEY.search(block) and "paths" not in frontmatter.parse(raw, checked.client.yaml).values:
+    if has_prose and not re.search(_KEY, block) and "paths" not in frontmatter.parse(raw, checked.client.yaml).values:
         tokens = checked.count(block)
-        problem = (
-            f"Lines 1 to {last} are taken for frontmatter, so their text ({counted(tokens, 'token')}) never loads."
-        )
-        yield Finding("text-in-frontmatter", path, 1, problem, "Remove the `---` of the first line.", tokens=tokens)
+        yield Mistake("text-in-frontmatter", path, 1, WrongFrontmatterEnd(last, tokens), tokens)
     elif not closer.lstrip().startswith("---") and "\n---" in body:
-        problem = "The first `---` closes the frontmatter, even within a line, so the rest of it loads as text."
         columns = prose.columns_of(raw, last, "---")
-        yield Finding("text-in-frontmatter", path, last, problem, "Write this line without `---`.", columns)
+        yield Mistake("text-in-frontmatter", path, last, WrongFrontmatterEnd(last, None), columns=columns)
 
 
-def _comments(checked: CheckedLaunch, path: str, raw: str) -> Iterator[Finding]:
+def _comments(checked: CheckedLaunch, path: str, raw: str) -> Iterator[Mistake]:
     if comments.OPENER not in raw:
         return
-    lines, remedy = prose.lines(raw), "Close it with `-->`."
+    lines = prose.lines(raw)
     for removal in prepare(raw, checked.client.text).removals:
         first, last = removal.first_line, removal.last_line
-        second = next((n for n in range(first + 1, last + 1) if _OPENER.match(lines[n - 1])), None)
+        second = next((n for n in range(first + 1, last + 1) if re.match(_OPENER, lines[n - 1])), None)
         if removal.kind == "comment" and second and (between := "\n".join(lines[first : second - 1]).strip()):
             tokens = checked.count(between)
-            problem = f"This comment ends only with the one that opens on line {second}, so the text between them "
-            problem += f"({counted(tokens, 'token')}) never loads."
-            yield Finding("unclosed-comment", path, first, problem, remedy, tokens=tokens, subject=lines[first - 1])
+            evidence = UnclosedComment(second, tokens)
+            yield Mistake("unclosed-comment", path, first, evidence, tokens, subject=lines[first - 1])
     last_closer = raw.count("\n", 0, raw.rfind(comments.CLOSER)) + 1 if comments.CLOSER in raw else 0
-    opened = next((n for n, line in prose.outside_fences(raw) if n > last_closer and _OPENER.match(line)), None)
+    opened = next((n for n, line in prose.outside_fences(raw) if n > last_closer and re.match(_OPENER, line)), None)
     if opened:
-        problem = "This comment is never closed, so it loads as text, and no import below it is followed."
-        yield Finding("unclosed-comment", path, opened, problem, remedy, subject=lines[opened - 1])
+        yield Mistake("unclosed-comment", path, opened, UnclosedComment(), subject=lines[opened - 1])
 
 
-def _long(checked: CheckedLaunch, file: CheckedFile) -> Finding | None:
+def _long(file: CheckedFile) -> Mistake | None:
     lines = file.text.count("\n") + 1
     if lines > LONG_LINES:
-        size, row = f"{lines:,} lines", LONG_LINES
+        evidence, row = LongFile(file, lines, "line"), LONG_LINES
     elif len(file.text) > LONG_CHARACTERS:
-        size, row = f"{len(file.text):,} characters", file.text.count("\n", 0, LONG_CHARACTERS)
+        evidence, row = LongFile(file, len(file.text), "character"), file.text.count("\n", 0, LONG_CHARACTERS)
     else:
         return None
-    problem = f"All {size} of this file ({counted(file.tokens, 'token')}) load {checked.when(file)}."
-    if file.patterns:
-        remedy = "Split it into rules with narrower `paths`, or move reference text to a file that is read on demand."
-    else:
-        remedy = "Move what only some tasks need into rules with `paths`, or into skills."
-    return Finding("long-file", file.real, file.source.document.source_lines[row], problem, remedy, tokens=file.tokens)
+    return Mistake("long-file", file.real, file.source.document.source_lines[row], evidence, file.tokens)
+
+
+def check_repeats(checked: CheckedLaunch) -> Iterator[Mistake]:
+    files = [file for file in checked.instructions.values() if paths.extension(file.path) == ".md"]
+    stubs = set[CheckedFile]()
+    for copies in _stubs(files):
+        stubs.update(copies)
+        evidence = IdenticalStubs(len(copies), copies[0].tokens)
+        yield from (Mistake("identical-stubs", file.real, 1, evidence, file.tokens, cause=file.text) for file in copies)
+    for (file, other), repeated in _repeats(checked, [file for file in files if file not in stubs]).items():
+        (first, original), tokens = repeated[0], sum(checked.count(paragraph.text) for paragraph, _ in repeated)
+        other_line = other.source.document.source_lines[original.row]
+        yield Mistake(
+            "repeated-paragraph",
+            file.real,
+            file.source.document.source_lines[first.row],
+            RepeatedText(len(repeated), tokens, None if other is file else other.real, other_line),
+            tokens,
+            lowered=None if tokens >= WARNING_TOKENS else "note",
+            subject=f"{other.real}:{first.text}",
+            cause=f"{other.real}:{[paragraph.text for paragraph, _ in repeated]}",
+        )
+
+
+def _stubs(files: list[CheckedFile]) -> Iterator[list[CheckedFile]]:
+    by_text: dict[str, list[CheckedFile]] = {}
+    for file in files:
+        is_nested = not (file.at_start or file.is_rule or file.imported_by)
+        if is_nested and file.path == file.real and not file.source.document.imports:
+            by_text.setdefault(file.text, []).append(file)
+    return (same for text, same in by_text.items() if len(same) >= STUB_COPIES and text.count("\n") < STUB_LINES)
+
+
+@lru_cache(maxsize=4096)
+def _paragraphs(text: str) -> list[Paragraph]:
+    """Tables and code are left out: they repeat so that each can be read alone."""
+    long = (each for each in paragraphs.split(text) if len(each.text.encode(errors="replace")) >= SHORTEST_BYTES)
+    return [paragraph for paragraph in long if not paragraph.text.startswith(("|", "```", "~~~"))]
+
+
+def _repeats(
+    checked: CheckedLaunch, files: list[CheckedFile]
+) -> dict[tuple[CheckedFile, CheckedFile], list[tuple[Paragraph, Paragraph]]]:
+    holders: dict[str, list[tuple[CheckedFile, Paragraph]]] = {}
+    found: dict[tuple[CheckedFile, CheckedFile], list[tuple[Paragraph, Paragraph]]] = {}
+    for file in files:
+        for paragraph in _paragraphs(file.text):
+            earlier = holders.setdefault(paragraph.text, [])
+            for other, original in earlier[:_MOST_HOLDERS]:
+                if other is file or (other.real != file.real and _load_together(checked, file, other)):
+                    found.setdefault((file, other), []).append((paragraph, original))
+                    break
+            earlier.append((file, paragraph))
+    return found
+
+
+def _load_together(checked: CheckedLaunch, file: CheckedFile, other: CheckedFile) -> bool:
+    """Return whether the start, or one read, puts both files in context."""
+    if other.at_start:
+        return True
+    reads = checked.whole if (file.patterns or other.patterns) and checked.only is None else checked.sample
+    first, second = (reads.lazy_files.get(path) for path in (file.path, other.path))
+    return bool(first and second and not set(map(id, first.groups)).isdisjoint(map(id, second.groups)))

@@ -1,22 +1,26 @@
-"""Find mistakes in the set-up, and hold it to the budgets of ctxsim.toml.
+"""Find mistakes in the set-up, and check it against the budgets in ctxsim.toml.
 
 examples:
-  ctxsim check                               every finding, with its cost and its remedy
+  ctxsim check                               every finding, with its cost and what to do
   ctxsim check --diff                        what --fix would change
-  ctxsim check --fix                         make the fixes that work in simulation
+  ctxsim check --fix                         apply the fixes that work in simulation
   ctxsim check --project-only --since main --fail-on warning --format github
 """
 
 import argparse
 import sys
+from collections.abc import Iterator
 from datetime import date
 
-from ctxsim.analysis.checks.codes import SEVERITIES
-from ctxsim.analysis.checks.finding import Finding
-from ctxsim.api import checking, findings
-from ctxsim.api.project import Project
-from ctxsim.cli import check_view, common, output, progress
-from ctxsim.errors import CtxsimError
+from ctxsim.api.check_run import CheckRun, run_check
+from ctxsim.api.values import CtxsimError
+from ctxsim.cli import common, output
+from ctxsim.cli.output import Line, paragraph
+from ctxsim.report import progress
+from ctxsim.report.checks.finding import SEVERITIES
+
+_LABEL_STYLES = {"error": "bold red", "warning": "yellow", "note": "cyan", "fixed": "green"}
+_PATCH_STYLES = {"+": "green", "-": "red", "@": "cyan", "d": "bold"}
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +29,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
     add("--since", metavar="REV", help="only the findings that this git revision does not have")
     add("--today", metavar="DATE", type=_date, help="the day against which memories expire, as 2026-01-31")
     add("--format", choices=("terminal", "json", "sarif", "github"), help="github writes workflow annotations")
-    add("--fix", action="store_true", help="make the fixes that work in simulation, and report what is left")
+    add("--fix", action="store_true", help="apply the fixes that work in simulation, and report what is left")
     add("--diff", action="store_true", help="print what --fix would change, and write nothing")
 
 
@@ -35,37 +39,45 @@ def run(options: argparse.Namespace) -> int:
     form = "json" if options.json else options.format or "terminal"
     if options.diff and form != "terminal":
         raise CtxsimError(f"--diff prints a patch, so it cannot be given as {form}.")
-    project, since, today = common.project(options), options.since, options.today or date.today()
+    project, with_fixes = common.project(options), options.fix or options.diff
     with progress.bar("Checking") as report:
-        if options.fix or options.diff:
-            fixes = findings.fixes(project._inputs, since, today=today, progress=report)
-            fixed, found = fixes.fixed, list(fixes.left)
-        else:
-            fixed, found = [], checking.check(project._inputs, since=since, today=today, progress=report)
-    if options.diff:
-        _write_patch(fixes.patch)
-        found = [*fixed, *found]
+        result = run_check(project, since=options.since, today=options.today, with_fixes=with_fixes, progress=report)
+    if result.fixes and options.diff:
+        _write_patch(result.fixes.patch)
     else:
-        if options.fix:
-            fixes.apply()
-        _report(form, project, found, fixed, since)
-    if project._inputs.launch.remark and (options.diff or form != "terminal"):
-        output.complain(project._inputs.launch.remark)
+        if result.fixes:
+            result.fixes.apply()
+        _write(result, form)
+    if result.remark and (options.diff or form != "terminal"):
+        output.complain(result.remark)
     failing = () if options.fail_on == "never" else SEVERITIES[: SEVERITIES.index(options.fail_on) + 1]
-    return int(any(finding.severity in failing for finding in found))
+    remaining = (*result.fixed, *result.found) if options.diff else result.found
+    return int(any(finding.severity in failing for finding in remaining))
 
 
-def _report(form: str, project: Project, found: list[Finding], fixed: list[Finding], since: str | None) -> None:
+def _write(result: CheckRun, form: str) -> None:
     if form == "terminal":
-        output.write(check_view.lines(project, found, fixed, since))
+        output.write(_lines(result))
     elif form == "json":
-        from ctxsim.formats.findings import Findings
-
-        output.write_json(Findings.of(project.client, project.counter, found, fixed).model_dump(by_alias=True))
+        output.write_json(result.json())
     else:
-        from ctxsim.cli import check_ci
+        print(result.sarif() if form == "sarif" else result.annotations(), end="")
 
-        print((check_ci.sarif if form == "sarif" else check_ci.annotations)(project, found), end="")
+
+def _lines(result: CheckRun) -> Iterator[Line]:
+    report = result.report()
+    yield from paragraph(report.summary, "bold")
+    if report.how_to_fix:
+        yield from paragraph(report.how_to_fix)
+    if result.remark:
+        yield from paragraph(result.remark, "dim")
+    for entry in report.entries:
+        yield []
+        yield [(entry.place, "bold"), "  ", (entry.label, _LABEL_STYLES[entry.label]), "  ", (entry.code, "dim")]
+        for sentence in entry.sentences:
+            yield from paragraph(sentence, indent=2)
+        if entry.other_places:
+            yield from paragraph(entry.other_places, "dim", indent=2)
 
 
 def _write_patch(patch: str) -> None:
@@ -73,9 +85,8 @@ def _write_patch(patch: str) -> None:
     if not patch:
         output.complain("There is nothing that --fix would change.")
     elif sys.stdout.isatty():
-        styles = {"+": "green", "-": "red", "@": "cyan", "d": "bold"}
         shown = (line.rstrip("\r").expandtabs() for line in data.decode(errors="replace").split("\n")[:-1])
-        output.write([(line, styles.get(line[:1], ""))] for line in shown)
+        output.write([(line, _PATCH_STYLES.get(line[:1], ""))] for line in shown)
     else:
         sys.stdout.buffer.write(data)
 

@@ -15,7 +15,7 @@ FIRES = [
     Fires("import-missing", {"p/CLAUDE.md": "@gone.md"}, "p/CLAUDE.md:1 error", "p/gone.md does not exist"),
     Fires("import-wrong-base", {".claude/CLAUDE.md": "Read @a.md first", **A}, ".claude/CLAUDE.md:1 error",
           "Write `@../a.md`", {".claude/CLAUDE.md": "Read @../a.md first"}),
-    Fires("import-punctuation", {"CLAUDE.md": "See @a.md.", **A}, "CLAUDE.md:1 error", "spoilt by the `.`",
+    Fires("import-punctuation", {"CLAUDE.md": "See @a.md.", **A}, "CLAUDE.md:1 error", "broken by the `.`",
           {"CLAUDE.md": "See @a.md ."}, OLD),
     Fires("import-punctuation", {"CLAUDE.md": "见 @a.md。", **A}, "CLAUDE.md:1 error", "`。`",
           {"CLAUDE.md": "见 @a.md 。"}),

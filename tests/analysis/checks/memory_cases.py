@@ -16,7 +16,7 @@ FIRES = [
     Fires("memory-cut", {"notes/MEMORY.md": lines(201), **BY_HAND}, "notes/MEMORY.md:201 warning", "200 lines"),
     Fires("memory-near-cutoff", memory(lines(180)), f"{INDEX}:180 warning", "180 of the 200 lines"),
     Fires("memory-broken-link", memory("# A\n- [Gone](gone.md#top)"), f"{INDEX}:2 warning", "`gone.md#top`"),
-    Fires("memory-unindexed", {INDEX: "Index", f"{FOLDER}/a.md": "A"}, f"{FOLDER}/a.md:1 warning", "no cue"),
+    Fires("memory-unindexed", {INDEX: "Index", f"{FOLDER}/a.md": "A"}, f"{FOLDER}/a.md:1 warning", "no reason to read"),
     Fires("memory-unindexed", {"notes/index.md": "[b](data.md)", "notes/data.md": "B", "notes/a.md": "A", **BY_HAND},
           "notes/a.md:1 warning", "Nothing in index.md"),
     Fires("memory-stale-path", memory("Auth is in `src/auth/login.ts`."), f"{INDEX}:1 note", "`src/auth/login.ts`"),
@@ -42,7 +42,7 @@ SILENT = [
     Silent("memory-unindexed", "named in any way",
            {INDEX: "See a.md, [[b]] and 见c.md里", f"{FOLDER}/a.md": "[d](more/d.md)"}
            | {f"{FOLDER}/{name}.md": "Text" for name in ("b", "c", "more/d", "logs/e")}),
-    Silent("memory-unindexed", "an index that the client writes", {f"{FOLDER}/a.md": "A"}),
+    Silent("memory-unindexed", "an index that Claude Code writes", {f"{FOLDER}/a.md": "A"}),
     Silent("memory-stale-path", "paths that exist, and others",
            memory("src/api/a.ts, `api/a.ts`, src/**/*.ts, and/or, https://example.org/src/b.ts, ~/src/c.ts, src/api/")),
     Silent("memory-stale-path", "a memory of its removal", memory("We removed src/old.ts.")),

@@ -36,12 +36,12 @@ FIRES = [
     Fires("pattern-never-matches", {RULE: rule("app/[id]/*.tsx"), **ROUTE}, f"{RULE}:3 error", "brackets",
           {RULE: rule("app/\\\\[id\\\\]/*.tsx")}),
     Fires("pattern-never-matches", {RULE: rule("*.ts", "{{DIR}}/**"), **SRC}, f"{RULE}:4 warning", "placeholder"),
-    Fires("pattern-never-matches", {RULE: rule("!*.md"), **SRC}, f"{RULE}:3 error", "only takes files back"),
+    Fires("pattern-never-matches", {RULE: rule("!*.md"), **SRC}, f"{RULE}:3 error", "only removes files"),
     Fires("pattern-matches-nothing", {RULE: rule("lib/**/*.ts"), **SRC}, f"{RULE}:3 warning", "no folder lib"),
     Fires("pattern-matches-nothing", {RULE: rule("*.ts", "src/b.ts"), **SRC}, f"{RULE}:4 note", "no src/b.ts"),
     Fires("pattern-matches-nothing", {RULE: rule("src/*/*.ts"), **SRC}, f"{RULE}:3 note", "No file matches"),
     Fires("pattern-matches-nothing", {f"p/{RULE}": rule("p/src/*.ts"), "p/src/a.ts": "a"}, f"p/{RULE}:3 warning",
-          "count from p", {f"p/{RULE}": rule("src/*.ts")}),
+          "relative to p", {f"p/{RULE}": rule("src/*.ts")}),
     Fires("pattern-any-depth", {RULE: rule("src/**"), "p/src/b.ts": "b", **SRC}, f"{RULE}:3 note", "loads in p/src"),
 ]
 
@@ -49,7 +49,7 @@ SILENT = [
     Silent("unknown-rule-key", "keys that mean always",
            {RULE: front("globs: src/*.ts", "alwaysApply: true"), ".claude/rules/s.md": front("applyTo: '**'")}),
     Silent("unknown-rule-key", "beside paths", {RULE: front("globs: src/*.ts", "paths: src/*.ts"), **SRC}),
-    Silent("broken-frontmatter", "what the client repairs", {RULE: front("paths: **/*.ts"), **SRC}),
+    Silent("broken-frontmatter", "what Claude Code repairs", {RULE: front("paths: **/*.ts"), **SRC}),
     Silent("broken-frontmatter", "all files, or no frontmatter", {RULE: rule("**"), ".claude/rules/s.md": "Plain"}),
     Silent("paths-ignored", "a plain rule that is also imported", {"CLAUDE.md": f"@{RULE}", RULE: "Plain"}),
     Silent("rule-extension", "a file that is not Markdown", {".claude/rules/data.json": "{}"}),

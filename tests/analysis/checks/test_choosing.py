@@ -48,21 +48,20 @@ def test_many_files_with_one_cause_give_one_finding_of_those_not_ignored():
 def test_one_file_as_it_is_being_typed():
     project = project_of(MISTAKES | {"docs/a.md": "A", "p/CLAUDE.md": "@more.md", "p/more.md": "More"})
     typed = project.with_files({"p/more.md": "More\n@docs/a.md"})
-    (found,) = check(typed, only="p/more.md")
+    (found,) = check(typed._inputs, only="p/more.md")
     assert (found.code, found.line, found.columns) == ("import-wrong-base", 2, (0, 10))
     assert found.fix.edits == ((2, 1, "docs/a.md", "../docs/a.md"),)
-    assert check(project._inputs, only="p/more.md") == check(project, only="not/there.md") == []
+    assert check(project._inputs, only="p/more.md") == check(project._inputs, only="not/there.md") == []
 
 
 def test_no_date_expires_without_a_day():
     files = {"ctxsim.toml": 'memory_folders = ["notes"]', "notes/a.md": "Until 2001-01-01."}
-    assert (len(findings(files)), check(project_of(files))) == (1, [])
+    assert (len(findings(files)), check(project_of(files)._inputs)) == (1, [])
 
 
 def new_in(folder):
-    return [
-        f"{one.path.removeprefix(f'{folder}/')}:{one.line} {one.code}" for one in check(Project(folder), since="HEAD")
-    ]
+    found = Project(folder).check(since="HEAD")
+    return [f"{finding.path.removeprefix(f'{folder}/')}:{finding.line} {finding.code}" for finding in found]
 
 
 def test_since_keeps_only_what_is_new(tmp_path):

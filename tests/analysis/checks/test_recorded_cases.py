@@ -1,4 +1,4 @@
-"""The recorded cases hold every oddity that the client is known to have."""
+"""The recorded cases hold every oddity that Claude Code is known to have."""
 
 import pytest
 
@@ -20,7 +20,7 @@ REPORTS = {
 @pytest.mark.parametrize("name", recordings.names("reports"))
 def test_a_report_that_comes_of_a_mistake_is_found_and_no_other(name):
     client, *codes = REPORTS.get(name.removeprefix("reports/"), ("2.1.358",))
-    found = check(recordings.project_of(recordings.load(name), client=client))
+    found = recordings.project_of(recordings.load(name), client=client).check()
     assert sorted({one.code for one in found}) == codes
 
 

@@ -1,10 +1,9 @@
-"""Findings for other programs to show: SARIF 2.1.0, and the workflow commands of GitHub Actions."""
+"""Findings for a CI service to show: SARIF 2.1.0, and the workflow commands of GitHub Actions."""
 
 import json
 import re
 from collections.abc import Sequence
 from hashlib import sha256
-from importlib.metadata import version
 from os import fsencode
 from pathlib import Path
 from typing import Any
@@ -12,18 +11,18 @@ from urllib.parse import quote
 
 from ctxsim import paths
 from ctxsim.analysis.checks.codes import CODES
-from ctxsim.analysis.checks.finding import Finding
-from ctxsim.api.project import Project
-from ctxsim.cli.output import safe
 from ctxsim.paths import native
+from ctxsim.report.checks.finding import Finding
+from ctxsim.report.escaping import safe
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _ROOT = "%SRCROOT%"
 _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
 
 
-def annotations(project: Project, found: Sequence[Finding]) -> str:
-    return "".join(f"{_annotation(finding, project.root)}\n" for finding in found)
+def annotations(found: Sequence[Finding], root: str) -> str:
+    """Return one workflow command for each finding. `root` is the top of the repository."""
+    return "".join(f"{_annotation(finding, root)}\n" for finding in found)
 
 
 def _annotation(finding: Finding, root: str) -> str:
@@ -44,17 +43,20 @@ def _from_root(path: str, root: str) -> str:
     return paths.relative(path, root) if paths.is_within(path, root) else native.outer(path)
 
 
-def sarif(project: Project, found: Sequence[Finding]) -> str:
+def sarif(found: Sequence[Finding], root: str, client: str, counter: str) -> str:
+    """Return the text of a SARIF log. `root` is the top of the repository."""
+    from importlib.metadata import version
+
     rules = [
         {"id": name, "shortDescription": {"text": code.summary}, "defaultConfiguration": {"level": code.severity}}
         for name, code in CODES.items()
     ]
     run = {
         "tool": {"driver": {"name": "ctxsim", "version": version("ctxsim"), "rules": rules}},
-        "originalUriBaseIds": {_ROOT: {"uri": _uri(project.root).rstrip("/") + "/"}},
+        "originalUriBaseIds": {_ROOT: {"uri": _uri(root).rstrip("/") + "/"}},
         "columnKind": "unicodeCodePoints",
-        "results": [_result(finding, project.root) for finding in found],
-        "properties": {"client": project.client, "counter": project.counter},
+        "results": [_result(finding, root) for finding in found],
+        "properties": {"client": client, "counter": counter},
     }
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=1) + "\n"
 

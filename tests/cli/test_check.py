@@ -10,7 +10,8 @@ import jsonschema
 import pytest
 import yaml
 
-from ctxsim.formats.findings import Findings
+from ctxsim.formats.findings import FindingsJson
+from ctxsim.formats.schemas import schema
 from tests.analysis.checks.support import RULE, rule
 from tests.support.trees import commit, lay_out
 
@@ -22,13 +23,19 @@ AGENTS = {"CLAUDE.md": "Main", "a/AGENTS.md": "A", "b/AGENTS.md": "B"}
 
 def test_terminal(cli, tmp_path):
     assert cli("check", "-C", lay_out(tmp_path, WARNING)).out.splitlines() == [
+        "1 warning (Claude Code 2.1.358, tokens by estimate).",
+        "`ctxsim check --fix` fixes 1; `--diff` shows how.",
+        "",
         f"{RULE}:2  warning  unknown-rule-key",
         "  `globs:` is ignored, so this rule loads in every conversation (7 tokens).",
         "  Rename it to `paths:` to load it only for `src/**/*.{ts,tsx}` (1 file).",
-        "",
-        "1 warning (Claude Code 2.1.358, tokens by estimate).",
-        "`ctxsim check --fix` fixes 1; `--diff` shows how.",
     ]
+
+
+def test_the_summary_counts_what_was_fixed_and_what_is_left(cli, tmp_path):
+    lines = cli("check", "--fix", "-C", lay_out(tmp_path, WARNING | ERROR | AGENTS)).out.splitlines()
+    assert lines[0].startswith("1 error and 1 warning left, 1 fixed (")
+    assert lines[-1] == "  The same at b/AGENTS.md:1."
 
 
 @pytest.mark.parametrize(("files", "failing"), [({}, 0), (NOTE, 1), (WARNING, 2), (ERROR, 3)])
@@ -42,7 +49,7 @@ def test_fail_on(cli, tmp_path, files, failing):
 
 def test_json(cli, tmp_path):
     document = cli("check", "--json", "-C", lay_out(tmp_path, WARNING | ERROR | AGENTS)).json
-    jsonschema.validate(document, Findings.model_json_schema(mode="serialization"))
+    jsonschema.validate(document, json.loads(schema(FindingsJson)))
     assert (document["schema"], document["client"], document["counter"]) == (1, "2.1.358", "estimate")
     error, warning, agents = document["findings"]
     assert [error[key] for key in ("code", "severity", "path", "line")] == [
@@ -108,7 +115,7 @@ def test_since_a_revision_that_is_missing(cli, tmp_path):
 
 
 def test_the_pre_commit_hooks_run(cli, tmp_path):
-    hooks = yaml.safe_load((Path(__file__).parents[3] / ".pre-commit-hooks.yaml").read_text(encoding="utf-8"))
+    hooks = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text(encoding="utf-8"))
     commit(tmp_path, {RULE: rule("./src/*.ts"), "src/a.ts": ""})
     assert [cli(*shlex.split(hook["entry"])[1:], "-C", tmp_path).status for hook in hooks] == [1, 0]
     assert not any(hook["pass_filenames"] for hook in hooks)

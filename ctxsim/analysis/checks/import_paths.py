@@ -1,0 +1,216 @@
+"""Imports whose path is written wrongly. Most `@words` are not imports, so each mistake needs evidence of a file."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from ctxsim import paths
+from ctxsim.analysis.checks import prose
+from ctxsim.analysis.checks.checked_launch import CheckedLaunch, SizedFile
+from ctxsim.analysis.checks.import_sites import ImportSite
+from ctxsim.analysis.checks.mistake import Attempt, Mistake, TextEdit, loading
+from ctxsim.engine.decisions import Decision, Reason
+
+EXPLICIT = ("./", "../", "~/")
+_DOCUMENTS = (".md", ".mdx", ".mdc", ".markdown", ".txt", ".rst", ".adoc")
+_DATA = (".json", ".yaml", ".yml", ".toml")
+_MARKS = ".,;:!?)]}>\"'*_`，。；：！？、）】》」”’"
+_MOST_WORDS = 6
+# Few set-ups need these, so `re` compiles each when it is first used.
+_UP_TO_EXTENSION = r".+?\.[A-Za-z0-9]+(?![A-Za-z0-9_/-]|\.[A-Za-z0-9])"
+_IN_QUOTES = r"""["'“]([^"'”]+)["'”]"""
+_DIRECTIVE = r"""(?:import|include) +["']?([^\s"']+\.md)["']?"""
+_TEMPLATE = r"[*<>{}$]|\.\.\.|…|path/to/"
+_SIGN_THEN_SPACE = r"(?:[-*+] +)?@( +)(\S+) *"
+_AFTER_MARK = r"(?<!\]\()(?<=[(:,;（：，；、。\u3400-\u9fff])@([\w./~-]{1,200}?\.md)(?![A-Za-z0-9])"
+
+ImportFlaw = Literal["first character", "punctuation", "space", "keyword", "wrong base", "letter case"]
+_CODES: dict[ImportFlaw, str] = {
+    "first character": "import-first-character",
+    "punctuation": "import-punctuation",
+    "space": "import-space",
+    "keyword": "import-space",
+    "wrong base": "import-wrong-base",
+    "letter case": "import-missing",
+}
+
+
+class MisspelledImport(NamedTuple):
+    """The file exists, and `new` in place of `old` would name it."""
+
+    written: str
+    flaw: ImportFlaw
+    target: SizedFile
+    old: str
+    new: str
+
+
+class MissingImport(NamedTuple):
+    written: str
+    target: str
+    is_folder: bool = False
+    is_personal: bool = False
+    """A file of the repository imports it from the home folder."""
+    namesake: str | None = None
+    """The only other file of that name."""
+
+
+class NotAnImport(NamedTuple):
+    """Claude Code does not take this `@` for an import."""
+
+    written: str
+    path: str
+    target: SizedFile
+    touching: str | None
+    """The character in front of the `@`. None if the mistake is a space after it."""
+
+
+def wrong_path(checked: CheckedLaunch, decision: Decision, site: ImportSite) -> Mistake | None:
+    """Return the mistake behind an import that names no file, if it was meant as an import."""
+    return _broken(checked, decision, site) or _wrong_base(checked, decision, site) or _missing(checked, decision, site)
+
+
+def _misspelled(checked: CheckedLaunch, site: ImportSite, flaw: ImportFlaw, path: str, old: str, new: str) -> Mistake:
+    evidence = MisspelledImport(site.written, flaw, checked.sized(path), old, new)
+    return site.mistake(_CODES[flaw], evidence, evidence.target.tokens, attempts=site.respelled(old, new, path))
+
+
+def _broken(checked: CheckedLaunch, decision: Decision, site: ImportSite) -> Mistake | None:
+    """Look for the right path among other characters."""
+    token = site.token.token
+    bare = [site.token.path, token.rstrip(_MARKS), *re.findall(_UP_TO_EXTENSION, token[:300])[:1]]
+    for path in filter(token.startswith, bare):
+        if not (target := _file(checked, site, path)):
+            continue
+        if decision.reason is Reason.BAD_FIRST_CHARACTER:
+            new = f"./{path}" if path == token else f"./{path} "
+            return _misspelled(checked, site, "first character", target, path, new)
+        if path != token:
+            return _misspelled(checked, site, "punctuation", target, path, f"{path} ")
+    for old, path in _with_spaces(site):
+        target = _file(checked, site, path) if " " in path else None
+        # In `@import "../../a.md"`, the dots take back the name that has the space.
+        if target and " " in paths.relative(target, paths.parent(site.importer)):
+            new = path.replace(" ", "\\ ") + _gap_before(site.after[len(old) :])
+            return _misspelled(checked, site, "space", target, old, new)
+    directive = re.match(_DIRECTIVE, site.after)
+    if directive and (target := _file(checked, site, directive[1])) and not checked.loads(target):
+        return _misspelled(checked, site, "keyword", target, directive[0], directive[1])
+    return None
+
+
+def _gap_before(rest: str) -> str:
+    """Return the space that keeps an import apart from the rest of its line, if it needs one."""
+    return " " if rest[:1].strip() else ""
+
+
+def _with_spaces(site: ImportSite) -> Iterator[tuple[str, str]]:
+    """Yield each text after the `@` that may be a path with spaces, and that path."""
+    if found := re.match(_IN_QUOTES, site.after):
+        yield found[0], found[1]
+    words = site.after.split(" ", _MOST_WORDS)
+    for count in range(1, min(len(words), _MOST_WORDS) + 1):
+        text = " ".join(words[:count]).rstrip(_MARKS)
+        yield text, text.replace("%20", " ")
+
+
+def _wrong_base(checked: CheckedLaunch, decision: Decision, site: ImportSite) -> Mistake | None:
+    path = site.token.path.rstrip(_MARKS)
+    # A bare word may share its name with a script, and `@/lib/x.ts` is a common alias in code.
+    is_alias = path.startswith("/") and paths.extension(path) not in _DOCUMENTS
+    if is_alias or not (paths.extension(path) or "/" in path or path[:1].isupper()):
+        return None
+    target = from_another_folder(checked, decision, path)
+    if target is None or target == site.importer:
+        return None
+    mistake = _misspelled(checked, site, "wrong base", target, path.replace(" ", "\\ "), _spelling(site, target))
+    return mistake._replace(lowered="note" if checked.loads_at_start(target) else None)
+
+
+def _spelling(site: ImportSite, target: str) -> str:
+    return paths.relative(target, paths.parent(site.importer)).replace(" ", "\\ ")
+
+
+def from_another_folder(checked: CheckedLaunch, decision: Decision, path: str) -> str | None:
+    """Return the file that `path` names from another folder that its author may have had in mind."""
+    own = paths.parent(checked.real(decision.chain[-1].path))
+    above = [folder for folder in reversed(paths.lineage(own)) if paths.is_within(folder, checked.root)]
+    importers = [paths.parent(place.path) for place in decision.chain]
+    # The user's own files serve every project, so this one's folders say nothing about them.
+    folders = [*above, *importers, *([checked.setup.cwd, paths.child(own, ".claude")] if above else [])]
+    spellings = dict.fromkeys((path.lstrip("/"), re.sub(r"\A(?:\.\./)+", "", path.lstrip("/"))))
+    targets = (paths.join(folder, spelling) for spelling in spellings for folder in folders)
+    return next((target for target in targets if target != decision.path and checked.fs.is_file(target)), None)
+
+
+def _missing(checked: CheckedLaunch, decision: Decision, site: ImportSite) -> Mistake | None:
+    path = site.token.path.rstrip(_MARKS)
+    target = paths.locate(path, paths.parent(site.importer), checked.launch.home)
+    if decision.reason is Reason.BAD_FIRST_CHARACTER or re.search(_TEMPLATE, path) or checked.is_unknown(target):
+        return None
+    if checked.fs.is_folder(target):
+        if not (path.startswith(EXPLICIT) or path.endswith("/")):
+            return None
+        return site.mistake("import-missing", MissingImport(site.written, target, is_folder=True), lowered="note")
+    is_certain = path.startswith(EXPLICIT) or paths.extension(path) in _DOCUMENTS
+    if not (is_certain or _looks_like_a_file(checked, site, path)) or checked.index.may_exist_elsewhere(target):
+        return None
+    if (spelled := checked.index.spelled(target)) and spelled != target:
+        return _misspelled(checked, site, "letter case", spelled, path, _spelling(site, spelled))
+    if path.startswith("~/") and paths.is_within(site.importer, checked.root):
+        return site.mistake("import-missing", MissingImport(site.written, target, is_personal=True), lowered="note")
+    namesakes = [other for other in checked.index.files_by_name.get(paths.name(target).lower(), ()) if other != target]
+    evidence = MissingImport(site.written, target, namesake=namesakes[0] if len(namesakes) == 1 else None)
+    return site.mistake("import-missing", evidence, lowered=None if is_certain else "warning")
+
+
+def _looks_like_a_file(checked: CheckedLaunch, site: ImportSite, path: str) -> bool:
+    """An extension is not enough: `@mock.patch`, `@example.org` and `@scope/chart.js` have one too."""
+    extension = paths.extension(path)
+    if extension not in checked.client.text_extensions or path.startswith("/"):
+        return False
+    if "/" not in path:
+        return extension in _DATA
+    top = paths.join(paths.parent(site.importer), path.partition("/")[0])
+    return checked.fs.is_folder(top) or not (site.before.strip("-* ") or site.after[len(path) :].strip())
+
+
+def not_imports(checked: CheckedLaunch) -> Iterator[Mistake]:
+    """Find `@ a.md` and `(@a.md)`. Claude Code does not notice them, so there is no decision to read."""
+    for file in checked.wanted:
+        raw, folder = file.source.raw, paths.parent(file.real)
+        if "@" not in raw or file.scope == "auto_memory" or paths.extension(file.path) != ".md":
+            continue
+        loaded = set(file.source.document.source_lines)
+        for number, line in prose.outside_fences(raw):
+            if "@" not in line or number not in loaded or line.startswith(("    ", "\t")):
+                continue
+            for path, touching, edit in _near_imports(number, prose.without_code(line)):
+                target = paths.locate(path, folder, checked.launch.home)
+                if checked.fs.is_file(target) and not checked.loads(target):
+                    yield Mistake(
+                        "import-punctuation" if touching else "import-space",
+                        file.real,
+                        number,
+                        NotAnImport(edit.old, path, checked.sized(target), touching),
+                        checked.cost(target),
+                        (edit.column, edit.column + len(edit.old)),
+                        lowered="warning",
+                        subject=edit.old,
+                        attempts=(Attempt(loading(target), (edit,)),),
+                    )
+
+
+def _near_imports(number: int, line: str) -> Iterator[tuple[str, str | None, TextEdit]]:
+    """Yield each path, the character in front of its `@` if that is the mistake, and the edit that fixes it."""
+    if "@ " in line and (found := re.fullmatch(_SIGN_THEN_SPACE, line)):
+        yield found[2], None, TextEdit(number, found.start(1) - 1, f"@{found[1]}{found[2]}", f"@{found[2]}")
+    has_touched_sign = "@" in line[1:].replace(" @", "")
+    for found in re.finditer(_AFTER_MARK, line) if has_touched_sign else ():
+        new = f" {found[0]}{_gap_before(line[found.end() :])}"
+        yield found[1], line[found.start() - 1], TextEdit(number, found.start(), found[0], new)
+
+
+def _file(checked: CheckedLaunch, site: ImportSite, path: str) -> str | None:
+    target = paths.locate(path.replace("\\ ", " "), paths.parent(site.importer), checked.launch.home)
+    return target if path and checked.fs.is_file(target) else None

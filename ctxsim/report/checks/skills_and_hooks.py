@@ -1,0 +1,49 @@
+"""The words for skills, agents, hooks and plugins that do not reach the model, or only in part."""
+
+from ctxsim import paths
+from ctxsim.analysis.checks.skills_and_hooks import DroppedDescription, HookOverCap, MalformedDefinition, MisplacedSkill
+from ctxsim.analysis.names import PathNames
+from ctxsim.report.checks.phrases import Advice, Sentences, tokens
+
+
+def _dropped_description(fact: DroppedDescription, names: PathNames) -> Advice:
+    return Advice(
+        f"The listing of skills is full at {fact.listing_characters:,} characters, "
+        f"so the model sees this skill's name but not its description ({tokens(fact.tokens)}).",
+        "Shorten the longest descriptions, or set `disable-model-invocation: true` on skills that only people call.",
+    )
+
+
+def _hook_over_cap(fact: HookOverCap, names: PathNames) -> Advice:
+    return Advice(
+        f"This hook prints {fact.characters:,} characters. Over {fact.cap:,}, only the first lines reach the model, "
+        f"which loses {tokens(fact.lost_tokens)}.",
+        "Print less, or split it into several hooks: each has its own limit.",
+    )
+
+
+def _misplaced(fact: MisplacedSkill, names: PathNames) -> Advice:
+    file_name = paths.name(fact.right)
+    title = f"Rename it to {file_name}" if fact.is_in_right_folder else f"Move it to {names(fact.right)}"
+    return Advice(
+        f"A skill must be `skills/NAME/{file_name}`, with that spelling and at that depth, "
+        "so Claude Code does not find this one.",
+        f"{title}.",
+        (title,),
+    )
+
+
+def _malformed(fact: MalformedDefinition, names: PathNames) -> Advice:
+    what = {"": "this file", "hooks": "a hook here"}.get(fact.key, f"`{fact.key}`")
+    return Advice(
+        f"Claude Code skips {what}, because {fact.decision.detail}.",
+        "Add that, unless this is not meant to be an agent." if fact.is_prose else "Correct it.",
+    )
+
+
+SENTENCES: Sentences = {
+    DroppedDescription: _dropped_description,
+    HookOverCap: _hook_over_cap,
+    MisplacedSkill: _misplaced,
+    MalformedDefinition: _malformed,
+}

@@ -1,0 +1,67 @@
+"""The whole answer of `check`: the counts first, and then each finding."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ctxsim.analysis.names import PathNames
+from ctxsim.report.checks.finding import SEVERITIES, Finding
+from ctxsim.report.wording import counted, listed
+
+_MOST_PLACES = 10
+
+
+class FindingEntry(NamedTuple):
+    place: str
+    label: str
+    """The severity, or `fixed`."""
+    code: str
+    sentences: tuple[str, ...]
+    other_places: str | None = None
+
+
+class CheckReport(NamedTuple):
+    summary: str
+    how_to_fix: str | None
+    entries: list[FindingEntry]
+
+
+def check_report(
+    found: Sequence[Finding], fixed: Sequence[Finding], names: PathNames, client: str, counter: str, since: str | None
+) -> CheckReport:
+    answer = f"{counts(found)} since {since}" if since else counts(found)
+    if fixed:
+        answer = f"{answer} left, {len(fixed):,} fixed"
+    fixable = sum(each.fix is not None for finding in found for each in finding.each())
+    return CheckReport(
+        f"{answer} (Claude Code {client}, tokens by {counter}).",
+        f"`ctxsim check --fix` fixes {fixable:,}; `--diff` shows how." if fixable else None,
+        [*(_fixed_entry(finding, names) for finding in fixed), *(entry(finding, names) for finding in found)],
+    )
+
+
+def counts(found: Sequence[Finding]) -> str:
+    """Return how many findings there are of each severity, as in `1 error and 2 notes`."""
+    numbers = Counter(finding.severity for finding in found)
+    return (
+        listed([counted(numbers[severity], severity) for severity in SEVERITIES if numbers[severity]]) or "No findings"
+    )
+
+
+def entry(finding: Finding, names: PathNames) -> FindingEntry:
+    times = Counter(_place(other, names) for other in finding.also)
+    places = [place if count == 1 else f"{place} ({count} times)" for place, count in times.items()]
+    others = f"The same at {listed(places, _MOST_PLACES)}." if places else None
+    return FindingEntry(
+        _place(finding, names), finding.severity, finding.code, (finding.problem, finding.remedy), others
+    )
+
+
+def _fixed_entry(finding: Finding, names: PathNames) -> FindingEntry:
+    return FindingEntry(
+        _place(finding, names), "fixed", finding.code, (f"{finding.fix.title}.",) if finding.fix else ()
+    )
+
+
+def _place(finding: Finding, names: PathNames) -> str:
+    return f"{names(finding.path)}:{finding.line}"
