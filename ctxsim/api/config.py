@@ -30,7 +30,7 @@ from ctxsim.paths import native
 SCHEMA = 1
 
 # Most pyproject.toml files hold nothing for ctxsim, and tomllib is slow to import.
-_MAY_HOLD_TABLE = re.compile(r"""tool["']?\s*\.\s*["']?ctxsim|^[ \t]*["']?ctxsim["']?\s*(?:\.|=\s*\{)""", re.MULTILINE)
+_MAY_HOLD_TABLE = r"""(?m)tool["']?\s*\.\s*["']?ctxsim|^[ \t]*["']?ctxsim["']?\s*(?:\.|=\s*\{)"""
 
 
 def _version(value: Any, key: str) -> str:
@@ -76,7 +76,8 @@ def location(fs: FileSystem, root: str) -> str | None:
     own, shared = paths.child(root, "ctxsim.toml"), paths.child(root, "pyproject.toml")
     if fs.stat(own):
         return own
-    return shared if _MAY_HOLD_TABLE.search(fs.text(shared) or "") else None
+    written = fs.text(shared) or ""
+    return shared if "ctxsim" in written and re.search(_MAY_HOLD_TABLE, written) else None
 
 
 def read(fs: FileSystem, root: str) -> Config:

@@ -1,7 +1,6 @@
 """How a result draws itself in Jupyter."""
 
 from abc import ABC, abstractmethod
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from ctxsim.errors import CtxsimError
@@ -32,5 +31,7 @@ class Drawn(ABC):
 
 
 def require_widgets() -> None:
+    from importlib.util import find_spec
+
     if find_spec("ipywidgets") is None:
         raise CtxsimError('This needs ipywidgets: run `pip install ".[notebook]"` in a clone of ctxsim.')

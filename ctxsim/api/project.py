@@ -12,7 +12,6 @@ from ctxsim.api.tree import Files, Tree, contents
 from ctxsim.api.version import CLIENT_VERSIONS
 from ctxsim.fs.disk import Disk
 from ctxsim.fs.interface import Folder
-from ctxsim.fs.memory import Memory
 from ctxsim.paths import native
 
 if TYPE_CHECKING:
@@ -66,6 +65,8 @@ class Project:
 
         `files` maps each path to its text or bytes; each is newer than the one before it. `Project` names the options.
         """
+        from ctxsim.fs.memory import Memory
+
         defaults: Options = {"home": MEMORY_HOME, "managed_dir": native.MANAGED_DIRS["linux"], "env": {}}
         options = defaults | options
         home = native.absolute(options["home"])

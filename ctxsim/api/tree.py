@@ -18,7 +18,7 @@ Files = Mapping[str, Any]
 """Path to text, bytes, or any form that a scenario's `files` takes."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Tree:
     """The disk or a dict, then perhaps a git revision, then edits."""
 

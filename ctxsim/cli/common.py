@@ -7,6 +7,7 @@ from ctxsim.api.options import FLAGS, OPTIONS, Options
 from ctxsim.api.project import Project
 from ctxsim.api.values import CtxsimError
 from ctxsim.api.version import version_line
+from ctxsim.cli import output
 
 TAKE_VALUES = ("-C", "--subagent", *(flag for name, flag in FLAGS.items() if OPTIONS[name].placeholder))
 
@@ -19,7 +20,7 @@ class Parser(argparse.ArgumentParser):
             prog,
             description=description,
             epilog=examples,
-            formatter_class=argparse.RawDescriptionHelpFormatter,
+            formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=output.width() - 2),
             allow_abbrev=False,
         )
 

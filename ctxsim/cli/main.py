@@ -1,5 +1,6 @@
 """The `ctxsim` command: running a subcommand, and turning errors into a sentence and an exit status."""
 
+import atexit
 import gc
 import io
 import os
@@ -9,6 +10,7 @@ from collections.abc import Sequence
 
 def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(100_000)  # Nearly all that a command makes lives to its end, so frequent collections find nothing.
+    atexit.register(gc.freeze)  # Nor need Python search it all again on its way out.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

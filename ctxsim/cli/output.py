@@ -2,9 +2,7 @@
 
 import json
 import re
-import shutil
 import sys
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -17,24 +15,32 @@ MAX_WIDTH = 120
 
 # Controls, the marks that reorder text, and the stand-ins for bytes of a name that is not UTF-8.
 _UNSAFE = "\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
-_IN_TEXT = re.compile(f"[{_UNSAFE}]")
-_IN_LINE = re.compile(f"[\t\n{_UNSAFE}]")
+_IN_TEXT, _IN_LINE = f"[{_UNSAFE}]", f"[\t\n{_UNSAFE}]"
 
 
 def safe(text: str, *, multiline: bool = False) -> str:
     """`text` with all that a terminal would obey written as an escape."""
-    return (_IN_TEXT if multiline else _IN_LINE).sub(lambda found: ascii(found[0])[1:-1], text)
+    if text.isprintable():
+        return text
+    return re.sub(_IN_TEXT if multiline else _IN_LINE, lambda found: ascii(found[0])[1:-1], text)
 
 
 def width() -> int:
-    columns = shutil.get_terminal_size().columns if sys.stdout.isatty() else PIPE_WIDTH
-    return max(60, min(columns, MAX_WIDTH))
+    if not sys.stdout.isatty():
+        return PIPE_WIDTH
+    from shutil import get_terminal_size  # it brings the compression modules with it
+
+    return max(60, min(get_terminal_size().columns, MAX_WIDTH))
 
 
 def cells(text: str) -> int:
     """How many columns `text` takes once it is made safe."""
     text = safe(text)
-    return len(text) if text.isascii() else sum(map(_cells, text))
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
 
 
 def wrapped(text: str, room: int) -> Iterator[str]:
@@ -77,14 +83,8 @@ def write_json(document: Mapping[str, Any]) -> None:
 
 def json_text(document: Mapping[str, Any]) -> str:
     text = json.dumps(document, ensure_ascii=False, indent=1)
-    return _IN_TEXT.sub(lambda found: json.dumps(found[0])[1:-1].replace("\x7f", "\\u007f"), text)
+    return re.sub(_IN_TEXT, lambda found: json.dumps(found[0])[1:-1].replace("\x7f", "\\u007f"), text)
 
 
 def complain(sentence: str) -> None:
     print(f"ctxsim: {safe(sentence)}", file=sys.stderr)
-
-
-def _cells(character: str) -> int:
-    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
-        return 0
-    return 2 if unicodedata.east_asian_width(character) in "WF" else 1

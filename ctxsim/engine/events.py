@@ -14,11 +14,21 @@ from ctxsim.errors import CtxsimError
 from ctxsim.fs.interface import Content
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Event:
     """Something that the user or the model does."""
 
     name: ClassVar[str]
+
+    # These three serve every subclass. To have `dataclass` write them for each would slow the start by a twentieth.
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash(tuple(vars(self).values()))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in vars(self).items())})"
 
     def __str__(self) -> str:
         """The event as it is typed on the command line."""
@@ -78,7 +88,7 @@ class ToolCall(Event):
     tool: ClassVar[str]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class FileEvent(Event):
     """An event that is about one file or folder."""
 
@@ -105,7 +115,7 @@ class Read(FileEvent, ToolCall):
 
 
 @declare("write", "tools.writing:WRITE", "PATH")
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Write(FileEvent, ToolCall):
     """The model writes a file. Without `text`, the file keeps the text that it has."""
 
@@ -114,7 +124,7 @@ class Write(FileEvent, ToolCall):
 
 
 @declare("edit", "tools.writing:EDIT", "PATH")
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Edit(FileEvent, ToolCall):
     """The model edits a file. It replaces `old` by `new`; without them, the text stays as it is."""
 
@@ -153,7 +163,7 @@ class Touch(FileEvent):
 
 
 @declare("change", "tools.changes:change", "PATH", has_word=False)
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Change(FileEvent):
     """A file changes outside Claude Code. With `None` for its text, it is deleted."""
 
@@ -161,7 +171,7 @@ class Change(FileEvent):
 
 
 @declare("bash", "tools.commands:BASH", "COMMAND")
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Bash(ToolCall):
     """The model runs a shell command. ctxsim computes its output from the files, and never runs it."""
 
@@ -174,7 +184,7 @@ class Bash(ToolCall):
 
 
 @declare("skill", "skills.skills:SKILL", "NAME")
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Skill(ToolCall):
     """The model invokes a skill or a command."""
 
@@ -193,7 +203,7 @@ class Skill(ToolCall):
 
 
 @declare("subagent", "conversation.subagents:DELEGATE", "TYPE")
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Subagent(ToolCall):
     """The model starts a subagent. `events` are the subagent's own tool calls."""
 
@@ -221,7 +231,7 @@ class Teammate(Subagent):
 
 
 @declare("prompt", "conversation.prompts:prompt", "TEXT")
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Prompt(Event):
     """The user types a prompt. Each `@path` in it is a mention, and `/name` at its start invokes a skill."""
 

@@ -1,11 +1,11 @@
 """A conversation and its history, as an immutable value."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ctxsim.engine.config.launch import Launch
 from ctxsim.engine.context import Step
-from ctxsim.engine.conversation import dispatch, lifecycle
+from ctxsim.engine.conversation import lifecycle
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.events import AutoCompact, Compact, Event
 from ctxsim.engine.items import Log
@@ -14,8 +14,7 @@ from ctxsim.engine.state.state import State
 from ctxsim.fs.interface import FileSystem
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Conversation:
+class Conversation(NamedTuple):
     """The latest state, and every step that led to it. The API's `Session` wraps one."""
 
     state: State
@@ -32,6 +31,8 @@ class Conversation:
 
     def after(self, event: Event, observed: Observed = UNOBSERVED) -> "Conversation":
         """A relative path in `event` starts at the launch folder. An automatic compaction is a step of its own."""
+        from ctxsim.engine.conversation import dispatch  # a run without events needs no tool
+
         setup = self.state.setup
         located = event.located(setup.cwd, setup.launch.home)
         state = dispatch.advance(self.state, located, observed)

@@ -15,7 +15,6 @@ from ctxsim.engine.state.parts import ConversationState, EventState, ProcessStat
 from ctxsim.engine.state.restarts import Restart, reset
 from ctxsim.engine.state.seen_files import Portion, SeenAs
 from ctxsim.engine.state.state import State
-from ctxsim.engine.tools import changes
 from ctxsim.engine.world import World
 from ctxsim.fs.interface import FileSystem
 
@@ -94,6 +93,8 @@ def _find_catalog(state: State) -> None:
 
 
 def _rebuild_seen_files(state: State) -> None:
+    from ctxsim.engine.tools import changes  # a start needs no tool
+
     for path, record in state.conversation.calls.items():
         if record:
             state.seen_files[path] = record

@@ -6,7 +6,6 @@ from ctxsim.engine.catalog.hook_files import Hook
 from ctxsim.engine.config import permissions
 from ctxsim.engine.config.setup import Setup
 from ctxsim.engine.events import ToolCall
-from ctxsim.engine.shell import regex_limits
 from ctxsim.errors import CtxsimError
 
 _NAMES = re.compile(r"[A-Za-z0-9_ ,|-]+")
@@ -31,6 +30,8 @@ def takes(hook: Hook, name: str) -> bool:
     if _NAMES.fullmatch(matcher):
         return name in (part.strip() for part in re.split("[|,]", matcher))
     import regex  # type: ignore[import-untyped]  # unlike `re`, it can be given a time limit
+
+    from ctxsim.engine.shell import regex_limits
 
     too_hard = CtxsimError(f"{hook.place.path}: the matcher of a {hook.event} hook takes too much work to try.")
     if len(matcher) > _MAX_MATCHER or regex_limits.is_too_large(matcher) or regex_limits.recurses(matcher):
