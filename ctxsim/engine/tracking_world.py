@@ -24,17 +24,36 @@ class _Stored(NamedTuple):
     """The paths whose entry or bytes were asked for, and the `_listing` of each folder whose names were."""
 
 
+class _Results:
+    def __init__(self, stored: dict[Hashable, _Stored], ever_needed: set[str]) -> None:
+        self.stored = stored
+        self._ever_needed = ever_needed
+        """At least every dependency in `stored`. Most writes touch none, and so need no search."""
+
+    def add(self, key: Hashable, value: object, dependencies: Set[str]) -> None:
+        self.stored[key] = _Stored(value, dependencies)
+        self._ever_needed |= dependencies
+
+    def without(self, affected: Set[str]) -> "_Results":
+        """Return a copy without the results that depend on anything in `affected`."""
+        if affected.isdisjoint(self._ever_needed):
+            return _Results(dict(self.stored), self._ever_needed)
+        kept = {key: result for key, result in self.stored.items() if affected.isdisjoint(result.dependencies)}
+        return _Results(kept, self._ever_needed)
+
+
 class TrackingWorld(World):
-    def __init__(self, setup: Setup, fs: FileSystem, results: dict[Hashable, _Stored] | None = None) -> None:
+    def __init__(self, setup: Setup, fs: FileSystem, results: _Results | None = None) -> None:
         super().__init__(setup, fs)
-        self._results = {} if results is None else results
+        self._results = results or _Results({}, set())
 
     def compute(self, key: Hashable, function: Callable[[World], T]) -> T:
-        if key not in self._results:
+        results = self._results
+        if key not in results.stored:
             # The function gets a world of its own, so that no other cache can hide what it looks at.
-            tracker = _Tracker(self.fs)
-            self._results[key] = _Stored(function(TrackingWorld(self.setup, tracker, self._results)), tracker.asked)
-        value, dependencies = self._results[key]
+            tracker = _Tracker(self.fs.base if isinstance(self.fs, _Tracker) else self.fs)
+            results.add(key, function(TrackingWorld(self.setup, tracker, results)), tracker.asked)
+        value, dependencies = results.stored[key]
         if isinstance(self.fs, _Tracker):  # One cached function has called another.
             self.fs.asked |= dependencies
         return cast(T, value)
@@ -44,8 +63,7 @@ class TrackingWorld(World):
         if not all(isinstance(content, bytes) for content in changes.values()):
             return TrackingWorld(self.setup, fs)  # A deletion or a link can change a whole folder.
         affected = {_ANY_FILE, *(name for path in changes for name in _affected_by(fs.destination(path), self.fs))}
-        kept = {key: stored for key, stored in self._results.items() if affected.isdisjoint(stored.dependencies)}
-        return TrackingWorld(self.setup, fs, kept)
+        return TrackingWorld(self.setup, fs, self._results.without(affected))
 
 
 class _Tracker(FileSystem):
@@ -53,29 +71,28 @@ class _Tracker(FileSystem):
 
     def __init__(self, base: FileSystem) -> None:
         super().__init__()
-        self._base: FileSystem = base._base if isinstance(base, _Tracker) else base
-        self.horizon, self.asked = base.horizon, set[str]()
+        self.base, self.horizon, self.asked = base, base.horizon, set[str]()
 
     def entry(self, path: str) -> Entry | None:
         self.asked.add(path)
-        return self._base.entry(path)
+        return self.base.entry(path)
 
     def data(self, path: str) -> bytes | None:
         self.asked.add(path)
-        return self._base.data(path)
+        return self.base.data(path)
 
     def children(self, path: str) -> Sequence[str]:
         self.asked.add(_listing(path))
-        return self._base.children(path)
+        return self.base.children(path)
 
     # The base may ask git for these two, so the files behind its answer are unknown.
     def ignores(self, path: str, root: str) -> bool:
         self.asked.add(_ANY_FILE)
-        return self._base.ignores(path, root)
+        return self.base.ignores(path, root)
 
     def files(self, root: str) -> Sequence[str]:
         self.asked.add(_ANY_FILE)
-        return self._base.files(root)
+        return self.base.files(root)
 
 
 def _affected_by(written: str, before: FileSystem) -> Iterator[str]:

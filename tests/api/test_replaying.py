@@ -3,7 +3,6 @@
 import pytest
 
 from ctxsim import Project
-from ctxsim.api import replaying
 from ctxsim.engine.instructions.memory import project_name
 from tests.transcripts.samples import NEW, OLD, case, sessions, short
 from tests.transcripts.writer import Log
@@ -21,7 +20,7 @@ def replay(tmp_path):
         log.load("b/CLAUDE.md", "then")
         log.reply()
         log.file.write("{cut")
-    return replaying.replay(Project.from_files(FILES)._inputs, log.path)
+    return Project.from_files(FILES).replay(log.path)
 
 
 def test_the_results_are_there_without_taking_the_steps(replay):
@@ -44,7 +43,7 @@ def test_the_steps_can_be_taken_again_or_in_part(replay):
 
 def test_a_step_has_the_steps_of_its_subagent():
     project = Project.from_files(case("subagent-skill-hooks")["files"])
-    *_, last = replaying.replay(project._inputs, *sessions("subagent-skill-hooks", NEW)).steps()
+    *_, last = project.replay(*sessions("subagent-skill-hooks", NEW)).steps()
     assert list(map(short, last.subagent[-1].context.paths)) == ["CLAUDE.md", "a/CLAUDE.md"]
 
 
@@ -52,7 +51,7 @@ def test_a_listed_transcript_can_be_replayed(tmp_path, home):
     with Log(home / ".claude/projects" / project_name(str(tmp_path)) / "aa11.jsonl", OLD, str(tmp_path)) as log:
         log.prompt()
     project = Project(tmp_path, home=home, managed_dir=tmp_path / "managed", env={})
-    (transcript,) = replaying.transcripts(project._inputs)
+    (transcript,) = project.transcripts()
     assert (transcript.session, transcript.client, transcript.mode) == ("aa11", OLD, "terminal")
-    assert replaying.replay(project._inputs, transcript).transcript == transcript
-    assert [str(step.event) for step in replaying.replay(project._inputs).steps()] == ["None", "prompt:hello"]
+    assert project.replay(transcript).transcript == transcript
+    assert [str(step.event) for step in project.replay().steps()] == ["None", "prompt:hello"]

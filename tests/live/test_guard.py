@@ -5,7 +5,6 @@ import json
 import pytest
 
 from ctxsim import CtxsimError, Project
-from ctxsim.api import verifying
 from tests.support.trees import lay_out
 
 HOOK = {"SessionStart": [{"hooks": [{"type": "command", "command": "true"}]}]}
@@ -152,4 +151,4 @@ def test_wrong_use(attempt, words, cause):
 def test_files_that_are_not_on_the_disk_are_refused(tmp_path):
     for project in (Project.from_files({}), Project(tmp_path).with_files({"CLAUDE.md": "draft"})):
         with pytest.raises(CtxsimError, match="needs the files on disk"):
-            verifying.verify(project._inputs, claude=str(tmp_path / "nowhere"))
+            project.verify(claude=str(tmp_path / "nowhere"))

@@ -40,9 +40,7 @@ def run(options: argparse.Namespace) -> int:
         for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
             afterwards.callback(signal.signal, number, signal.signal(number, signal.default_int_handler))
         bar = afterwards.enter_context(progress.bar("Asking Claude Code"))
-        verification = verifying.verify(
-            project._inputs, options.words, claude=options.claude, timeout=options.timeout, progress=bar
-        )
+        verification = project.verify(*options.words, claude=options.claude, timeout=options.timeout, progress=bar)
     if options.json:
         output.write_json(verifying.as_json(verification))
     else:
