@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test test-client test-browser test-install lint extension notebooks bench schemas lock
+.PHONY: demo test test-client test-browser test-install lint extension notebooks bench bench-table schemas lock
 
 demo: $(VENV)/.product
 	$(BIN)/ctxsim run docs/examples/monorepo.yaml
@@ -30,6 +30,10 @@ notebooks: $(VENV)/.tools
 
 bench: $(VENV)/.tools .venv-peers
 	$(BIN)/pytest benchmarks -s --benchmark-columns=median,iqr,rounds
+	$(BIN)/python -m benchmarks.targets
+
+bench-table: $(VENV)/.tools .venv-peers
+	$(BIN)/python -m benchmarks.targets
 
 .venv-peers:
 	$(PYTHON) -m venv $@

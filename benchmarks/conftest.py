@@ -1,11 +1,8 @@
 """The generated trees, and whole processes that see nothing of this machine's own configuration."""
 
-import os
-import subprocess
-
 import pytest
 
-from benchmarks import trees
+from benchmarks import processes, trees
 
 
 @pytest.fixture(scope="session")
@@ -25,7 +22,6 @@ def empty_home(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def process(tmp_path_factory, empty_home):
-    """Runs a command to its end, and gives its exit status. Bytecode is kept, as in any install."""
-    env = {"HOME": str(empty_home), "PATH": os.environ["PATH"]}
-    env["PYTHONPYCACHEPREFIX"] = str(tmp_path_factory.mktemp("bytecode"))
-    return lambda command, folder: subprocess.run(command, cwd=folder, env=env, stdout=subprocess.DEVNULL).returncode
+    """Runs a command in a folder, and gives its exit status."""
+    bytecode = tmp_path_factory.mktemp("bytecode")
+    return lambda command, folder: processes.run(command, folder, empty_home, bytecode)

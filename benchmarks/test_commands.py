@@ -4,16 +4,14 @@ import shutil
 import sys
 import threading
 from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
 
-from benchmarks import trees
+from benchmarks import processes, trees
+from benchmarks.processes import CTXSIM
 from ctxsim.engine.tables.clients import CLIENTS
 from ctxsim.live import builds, case, recorder, sandbox
 
-CTXSIM = Path(sys.executable).with_name("ctxsim")
-PEERS = Path(__file__).parent.parent / ".venv-peers/bin"
 FILE = next(name for name in trees.files() if name.endswith(".test.ts"))
 ROUNDS = 15
 
@@ -71,11 +69,9 @@ def test_standard_tree(benchmark, process, standard, empty_home, command):
 
 
 @pytest.mark.benchmark(group="20,000 files")
-@pytest.mark.parametrize("peer", ["rules-doctor", "agnix", "whyrule"])
+@pytest.mark.parametrize("peer", processes.PEER_NAMES)
 def test_peer(benchmark, process, standard, peer):
-    # No option moves a peer's managed folder, so it gets an empty /etc. That costs a few milliseconds.
-    hidden = ["bwrap", "--dev-bind", "/", "/", "--tmpfs", "/etc", "--unshare-net"] if shutil.which("bwrap") else []
-    assert timed(benchmark, process, [*hidden, PEERS / peer], standard) in (0, 1)
+    assert timed(benchmark, process, processes.peer(peer), standard) in (0, 1)
 
 
 @pytest.mark.benchmark(group="200,000 files")

@@ -36,7 +36,7 @@ def test_a_fifo_is_never_opened(cli, project):
 
 
 @pytest.mark.parametrize("error", [PermissionError, FileNotFoundError], ids=["unreadable", "vanished"])
-def test_a_file_that_cannot_be_opened_is_passed_over(cli, project, monkeypatch, error):
+def test_a_file_that_cannot_be_opened_is_skipped(cli, project, monkeypatch, error):
     def failing(path, *more, real=builtins.open, **options):
         if path in [str(project / name) for name in PLACES]:
             raise error(path)

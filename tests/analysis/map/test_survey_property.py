@@ -7,6 +7,7 @@ from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
 from ctxsim import Project, Read
+from ctxsim.engine.conversation import dispatch
 from ctxsim.engine.tables.clients import CLIENTS
 from ctxsim.fs.interface import Link
 
@@ -68,7 +69,7 @@ def projects(draw):
     return files, draw(st.sampled_from([".", ".", "a"])), draw(st.sampled_from(added))
 
 
-# Chance seldom brings these together: in each, a read fails where that of a file much like it does not.
+# Chance rarely brings these together: in each, a read fails where that of a file much like it does not.
 SIZES = {
     "AGENTS.md": "@a/known.md",
     "a/AGENTS.md": "Nested.",
@@ -89,11 +90,29 @@ DENIED_NEXT_DOOR = {
     "~/a.py": "",
     "~/.git/HEAD": "",
 }
+# Most of these reads are put together from earlier ones. That must stop at a refusal, a shared import and a skill.
+COMBINED = {
+    ".claude/settings.json": '{"permissions": {"deny": ["Read(no*)"]}}',
+    ".claude/rules/py.md": "---\npaths: '*.py'\n---\nPython. @../../both.md",
+    ".claude/rules/x.md": "---\npaths: 'x.*'\n---\nX. @../../both.md",
+    ".claude/rules/y.md": "---\npaths: ['y.*', '*.md']\n---\nY.",
+    ".claude/skills/k/SKILL.md": "---\npaths: '*.ts'\n---\nSkill.",
+    "both.md": "---\npaths: ['*.py', 'x.*']\n---\nImported twice.",
+    "b/CLAUDE.md": "B. @n.md",
+    "c/AGENTS.md": "C.",
+    **{
+        f"{folder}/{stem}.{extension}": "text"
+        for folder in "abc"
+        for stem in ("n", "no", "x", "y")
+        for extension in ("go", "md", "py", "ts", "zip")
+    },
+}
 
 
 @pytest.mark.parametrize("clients", [VERSIONS[:1], VERSIONS[-1:], VERSIONS], ids=["oldest", "newest", "any"])
 @settings(max_examples=30, phases=[Phase.explicit, Phase.generate])  # shrinking would take minutes
 @given(projects(), st.sampled_from(["terminal", "print"]), st.integers(0, 99))
+@example((COMBINED, ".", []), "print", 0)
 @example((HOOKED, ".", []), "print", 0)
 @example((SIZES, ".", []), "print", 0)
 @example((DENIED_NEXT_DOOR, "~", []), "print", 0)
@@ -107,7 +126,7 @@ def test_the_map_equals_one_read_of_each_file(clients, drawn, mode, row):
         project._inputs.fs.files(project.root)
     )
     assert len({frozenset(group.loads) for group in found.groups}) == len(found.groups)
-    reach, waking = {}, {}
+    reach, triggered = {}, {}
     for group in found.groups:
         for path in group.files:
             step = start._conversation.after(Read(path)).latest
@@ -116,7 +135,18 @@ def test_the_map_equals_one_read_of_each_file(clients, drawn, mode, row):
             assert group.tokens == sum(item.tokens for item in added), path
             for item in added:
                 reach.setdefault(item.path, set()).add(path)
-            for made in (made for made in step.decisions if made.reason == "woken"):
-                waking.setdefault(made.path, set()).add(path)
+            for decision in (decision for decision in step.decisions if decision.reason == "woken"):
+                triggered.setdefault(decision.path, set()).add(path)
     assert {file.path: set(file.reach) for file in found.lazy_files if file.reach} == reach
-    assert {skill.path: set(skill.reach) for skill in found.skills if skill.reach} == waking
+    assert {skill.path: set(skill.reach) for skill in found.skills if skill.reach} == triggered
+
+
+def test_reads_are_not_played_for_each_combination_of_rules(monkeypatch):
+    files = {f"p{package}/m{module}/x.go": "" for package in range(10) for module in range(10)}
+    for number in range(10):
+        files[f"p{number}/CLAUDE.md"] = f"Package {number}."
+        files[f".claude/rules/{number}.md"] = f"---\npaths: '**/m{number}/*.go'\n---\nRule {number}."
+    played, advance = [], dispatch.advance
+    monkeypatch.setattr(dispatch, "advance", lambda state, event: played.append(event) or advance(state, event))
+    assert len(Project.from_files(files).map().groups) == 101
+    assert len(played) < 40

@@ -1,0 +1,88 @@
+"""What the file systems say about a real repository, and how often they ask git."""
+
+import os
+
+import pytest
+
+from ctxsim import Project
+from ctxsim.fs.confined import Confined
+from ctxsim.fs.disk import Disk
+from ctxsim.fs.interface import FileSystem, Link
+from ctxsim.git import command
+from tests.support.trees import commit, git, lay_out
+
+
+@pytest.fixture
+def root(tmp_path):
+    tracked = {"CLAUDE.md": "Top.", "src/a.py": "", "src/gone.py": "", "src/kept.log": "", "src/to": Link("a.py")}
+    project = commit(tmp_path / "project", tracked)
+    git(project, "update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},module")
+    lay_out(project, {".gitignore": "*.log\nout/\n", "src/new.py": "", "src/x.log": "", "src/out/b.py": ""})
+    lay_out(project, {"module/inner.py": "", "fresh/c.py": ""})
+    commit(project / "inner", {"d.py": ""})
+    (project / "src/gone.py").unlink()
+    return str(project)
+
+
+@pytest.fixture
+def git_commands(monkeypatch):
+    started, start = [], command._start
+    monkeypatch.setattr(
+        command, "_start", lambda root, words, *pipes: started.append(words[0]) or start(root, words, *pipes)
+    )
+    return started
+
+
+def test_the_listing_has_tracked_and_new_files_only(root):
+    names = [".gitignore", "CLAUDE.md", "fresh/c.py", "src/a.py", "src/kept.log", "src/new.py", "src/to"]
+    assert Disk().files(root) == [f"{root}/{name}" for name in names]
+
+
+@pytest.mark.parametrize("is_listed", [False, True])
+def test_a_listing_does_not_change_what_is_ignored(root, is_listed):
+    disk = Disk()
+    if is_listed:
+        disk.files(root)
+    names = ["src", "src/a.py", "src/kept.log", "src/x.log", "src/out", "src/out/b.py", "fresh", "missing.log"]
+    ignored = [name for name in names if disk.ignores(f"{root}/{name}", root)]
+    assert ignored == ["src/x.log", "src/out", "src/out/b.py", "missing.log"]
+
+
+def test_kinds_agree_with_entries(root):
+    os.mkfifo(f"{root}/src/pipe")
+    listed = Confined(Disk(), root)
+    listed.files(root)
+    overlays = [Disk().overlaid(changes) for changes in ({f"{root}/x": b""}, {f"{root}/src/a.py": None})]
+    for fs in (Disk(), Confined(Disk(), root), listed, *overlays):
+        assert fs.kinds(f"{root}/src") == FileSystem.kinds(fs, f"{root}/src")
+    assert set(Disk().kinds(f"{root}/src").values()) == {"file", "folder", "link", "other"}
+
+
+def test_a_folder_that_git_refuses_is_read_without_git(tmp_path):
+    root = str(lay_out(tmp_path, {".git/HEAD": "", ".gitignore": "*.log\n", "a.py": "", "x.log": ""}))
+    assert Disk().files(root) == [f"{root}/.gitignore", f"{root}/a.py"]
+    assert Disk().ignores(f"{root}/x.log", root)
+
+
+def test_an_error_in_a_real_repository_is_not_hidden(root):
+    with open(f"{root}/.git/index", "wb") as index:
+        index.write(b"broken" * 20)
+    with pytest.raises(command.GitError, match="ls-files failed"):
+        Disk().files(root)
+
+
+def test_a_start_needs_at_most_one_git_process(root, git_commands):
+    Project(root).start()
+    assert git_commands == []
+    Project(root, project_only=True).start()
+    assert git_commands == ["check-ignore"]
+
+
+def test_a_map_does_not_ask_git_about_each_file(tmp_path, monkeypatch):
+    root = commit(tmp_path / "project", {"CLAUDE.md": "Top.", **{f"d{n % 10}/{n}.py": "" for n in range(100)}})
+    asked, ask = [], command.Batch.ask
+    monkeypatch.setattr(
+        command.Batch, "ask", lambda self, request, *rest: asked.append(request) or ask(self, request, *rest)
+    )
+    assert Project(root, project_only=True).map().file_count == 101
+    assert asked == [b"./CLAUDE.md\0"]
