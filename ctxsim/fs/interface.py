@@ -69,15 +69,20 @@ class Overlay(FileSystem):
 
     def __init__(self, base: FileSystem, changes: Mapping[str, Content | None], time: int) -> None:
         super().__init__()
-        # Stacked overlays are flattened, so that a long conversation does not slow each look-up.
-        lower = base if isinstance(base, Overlay) else None
-        self._base: FileSystem = lower._base if lower else base
-        self._entries: dict[str, Entry | None] = dict(lower._entries) if lower else {}
-        self._data: dict[str, bytes] = dict(lower._data) if lower else {}
+        self._base: FileSystem = base
+        self._entries: dict[str, Entry | None] = {}
+        self._data: dict[str, bytes] = {}
+        if isinstance(base, Overlay):
+            # Stacked overlays are flattened, so that a long conversation does not slow each look-up.
+            self._base, self._entries, self._data = base.copy_layers()
         self._added: dict[str, list[str]] | None = None
         for offset, (path, content) in enumerate(changes.items()):
             self._put(path, content, time + offset)
         self.horizon = time + len(changes)
+
+    def copy_layers(self) -> tuple[FileSystem, dict[str, Entry | None], dict[str, bytes]]:
+        """Return the base, and copies of the changed entries and of their data."""
+        return self._base, dict(self._entries), dict(self._data)
 
     def entry(self, path: str) -> Entry | None:
         return self._entries[path] if path in self._entries else self._base.entry(path)

@@ -40,7 +40,9 @@ def test_equals_asking_each_set(pattern_lists, files):
         assert list(index.matching(path)) == [number for number, each in enumerate(sets) if each.match(path)]
 
 
-@pytest.mark.parametrize("last", ["*", "*.ts", "*.d.ts", "*s", "a*", "a.ts", "?.ts", "*.t[s]", "*.", "*a*", "*.ts/", "**"])
+@pytest.mark.parametrize(
+    "last", ["*", "*.ts", "*.d.ts", "*s", "a*", "a.ts", "?.ts", "*.t[s]", "*.", "*a*", "*.ts/", "**"]
+)
 def test_files_of_one_folder_share_only_the_answers_that_are_equal(last):
     names = ["b.ts", "a.ts", "A.TS", "bb.ts", "b.d.ts", ".ts", "ts", "b", "a", "b.", "b.ts.js", "ba.js", "..b.ts"]
     sets = [pattern_set(last), pattern_set(f"src/{last}"), pattern_set("*.js", f"!{last}")]
