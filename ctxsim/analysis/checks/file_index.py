@@ -1,5 +1,6 @@
 """The repository's files by name, for the checks that ask what is there. Each view is built when first needed."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
@@ -7,10 +8,10 @@ from functools import cached_property
 from ctxsim import paths
 from ctxsim.engine.instructions.places import INSTRUCTION_NAMES
 from ctxsim.fs.interface import FileSystem
-from ctxsim.text.patterns.matching import Glob
+from ctxsim.text.patterns.folding import fold
+from ctxsim.text.patterns.matching import ParsedPattern
 from ctxsim.text.patterns.pattern import Pattern
 from ctxsim.text.patterns.pattern_set import PatternSet
-from ctxsim.text.patterns.segments import fold
 
 _MANIFESTS = tuple(
     f"/{name}"
@@ -41,7 +42,8 @@ class FileIndex:
     def related(self) -> list[str]:
         """The few files whose path has `claude` or `agents.md` in it, in any letter case."""
         cut = len(self._root)
-        return [path for path in self.files if "claude" in (low := path[cut:].lower()) or "agents.md" in low]
+        lowered = zip(self.files, [path[cut:].lower() for path in self.files], strict=True)
+        return [path for path, lower in lowered if "claude" in lower or "agents.md" in lower]
 
     @cached_property
     def with_brackets(self) -> list[str]:
@@ -88,7 +90,7 @@ class FileIndex:
         """Yield the files that a rule with these patterns would match. Only those with its fixed parts are tried."""
         conditions, inside, tried = PatternSet(tuple(patterns)), paths.child(base, ""), set[str]()
         folded, files = self._folded
-        globs = (Glob(pattern.text) for pattern in patterns)
+        globs = (ParsedPattern(pattern.text) for pattern in patterns)
         for prefix, needle in dict.fromkeys((glob.prefix, glob.needle) for glob in globs if not glob.negated):
             start = fold(inside) + prefix
             for index in range(bisect_left(folded, start), bisect_left(folded, f"{start}\U0010ffff")):
@@ -99,7 +101,10 @@ class FileIndex:
 
     def has_match(self, patterns: Sequence[Pattern], base: str) -> bool:
         """Return whether a rule with these patterns would match any file."""
-        return any(self.selected(patterns, base))
+        conditions, cut = PatternSet(tuple(patterns)), len(paths.child(base, ""))
+        # Most rules match the first file that is tried, which saves folding the letter case of every path.
+        guess = self._likely_match(patterns[0].text, base)
+        return bool(guess and conditions.match(guess[cut:])) or any(self.selected(patterns, base))
 
     def spelled(self, path: str) -> str | None:
         """Return what is at `path` if letter case does not count."""
@@ -130,6 +135,15 @@ class FileIndex:
         folded = list(map(fold, self.files))
         order = sorted(range(len(folded)), key=folded.__getitem__)
         return [folded[index] for index in order], [self.files[index] for index in order]
+
+    def _likely_match(self, pattern: str, base: str) -> str | None:
+        """Return the first file below `base` that starts and ends as the pattern does."""
+        pieces = re.split(r"[*?\[\]\\]", pattern.lstrip("/"))
+        start, end = paths.child(base, pieces[0]), pieces[-1] if len(pieces) > 1 else ""
+        for index in range(bisect_left(self.files, start), bisect_left(self.files, f"{start}\U0010ffff")):
+            if self.files[index].endswith(end):
+                return self.files[index]
+        return None
 
     def _is_submodule(self, folder: str) -> bool:
         inside = [step for step in paths.lineage(folder) if len(step) > len(self._root)]

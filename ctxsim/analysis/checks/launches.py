@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from ctxsim import paths
@@ -98,14 +99,14 @@ def _equivalent_packages(checked: CheckedLaunch) -> list[list[str]]:
         at.setdefault(folder, []).append(target)
         for above in paths.lineage(paths.parent(folder)):
             below.setdefault(above, []).append(target)
+    has_blocker = cache(lambda folder: any(checked.fs.is_file(paths.child(folder, name)) for name in _BLOCKERS))
     kinds: dict[Hashable, list[str]] = {}
     for package in _packages(checked) if at else ():
         steps = paths.lineage(package)
         near = [(step, target) for step in steps for target in at.get(step, ())]
         near += ((package, target) for target in below.get(package, ()))
         if outside := tuple((step, target) for step, target in near if not paths.is_within(target, package)):
-            blocks = any(checked.fs.is_file(paths.child(step, name)) for step in steps for name in _BLOCKERS)
-            kinds.setdefault((outside, blocks), []).append(package)
+            kinds.setdefault((outside, any(map(has_blocker, steps))), []).append(package)
     return list(kinds.values())[: MOST_LAUNCHES if checked.policy.launch_folders is None else None]
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from ctxsim import paths
@@ -172,23 +172,28 @@ def _paragraphs(text: str) -> list[Paragraph]:
 def _repeats(
     checked: CheckedLaunch, files: list[CheckedFile]
 ) -> dict[tuple[CheckedFile, CheckedFile], list[tuple[Paragraph, Paragraph]]]:
+    """Return, for each file and an earlier one that one context holds with it, the paragraphs that they share."""
     holders: dict[str, list[tuple[CheckedFile, Paragraph]]] = {}
     found: dict[tuple[CheckedFile, CheckedFile], list[tuple[Paragraph, Paragraph]]] = {}
+
+    @cache
+    def reads_that_load(path: str, of_every_file: bool) -> set[int]:
+        lazy_file = (checked.whole if of_every_file else checked.sample).lazy_files.get(path)
+        return set(map(id, lazy_file.groups)) if lazy_file else set()
+
+    def load_together(file: CheckedFile, other: CheckedFile) -> bool:
+        # Only a read of every file can tell whether a path rule ever loads together with another lazy file.
+        of_every_file = bool(file.patterns or other.patterns) and checked.only is None
+        return other.at_start or not reads_that_load(file.path, of_every_file).isdisjoint(
+            reads_that_load(other.path, of_every_file)
+        )
+
     for file in files:
         for paragraph in _paragraphs(file.text):
             earlier = holders.setdefault(paragraph.text, [])
             for other, original in earlier[:_MOST_HOLDERS]:
-                if other is file or (other.real != file.real and _load_together(checked, file, other)):
+                if other is file or (other.real != file.real and load_together(file, other)):
                     found.setdefault((file, other), []).append((paragraph, original))
                     break
             earlier.append((file, paragraph))
     return found
-
-
-def _load_together(checked: CheckedLaunch, file: CheckedFile, other: CheckedFile) -> bool:
-    """Return whether the start, or one read, puts both files in context."""
-    if other.at_start:
-        return True
-    reads = checked.whole if (file.patterns or other.patterns) and checked.only is None else checked.sample
-    first, second = (reads.lazy_files.get(path) for path in (file.path, other.path))
-    return bool(first and second and not set(map(id, first.groups)).isdisjoint(map(id, second.groups)))
