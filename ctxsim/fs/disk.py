@@ -54,7 +54,10 @@ class Disk(FileSystem):
         if folder not in self._kinds:
             try:
                 with os.scandir(native.outer(folder)) as entries:
-                    self._kinds[folder] = {entry.name: _kind(entry) for entry in entries}
+                    self._kinds[folder] = {
+                        entry.name: "file" if entry.is_file(follow_symlinks=False) else _other_kind(entry)
+                        for entry in entries
+                    }
             except OSError:
                 self._kinds[folder] = {}
             self._children.setdefault(folder, sorted(self._kinds[folder]))
@@ -82,9 +85,7 @@ class Disk(FileSystem):
         return self._checkouts[root]
 
 
-def _kind(entry: os.DirEntry[str]) -> EntryKind:
-    if entry.is_file(follow_symlinks=False):
-        return "file"
+def _other_kind(entry: os.DirEntry[str]) -> EntryKind:
     if entry.is_dir(follow_symlinks=False):
         return "folder"
     return "link" if entry.is_symlink() else "other"

@@ -4,6 +4,7 @@ Nothing here decides what loads. It lists what the engine looks at, and a proper
 the list is complete.
 """
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import repeat
 from typing import NamedTuple
@@ -76,24 +77,29 @@ class FileSorter:
         self._sized: set[Region] = set()
         """The regions where it matters that the read of a large file fails."""
 
-    def kinds(self, folder: str, names: Sequence[str]) -> Iterator[tuple[FileKind, str]]:
-        """Yield the kind and the path of each of these files of one folder."""
+    def kinds(self, folder: str, names: Sequence[str]) -> list[tuple[FileKind, list[str]]]:
+        """Sort these files of one folder. Return each kind with its paths, in the order of their first files."""
         region, prefix = self._region(folder), paths.child(folder, "")
         if region is None:
-            yield from ((FileKind(None, prefix + name), prefix + name) for name in names)
-            return
-        entries, is_sized = self._fs.kinds(folder), region in self._sized
+            return [(FileKind(None, prefix + name), [prefix + name]) for name in names]
+        entries, named, binary = self._fs.kinds(folder), self._named, self._binary
+        is_simple = region not in self._sized and not self._conditions
+        found: defaultdict[tuple[Region | None, Hashable, _Matches], list[str]] = defaultdict(list)
         rows = zip(names, _matches(region.rules, prefix, names), _matches(region.watched, prefix, names), strict=True)
         for name, matches, watched in rows:
             path = prefix + name
-            if entries.get(name) != "file" or path in self._named:
-                yield FileKind(None, path), path
-                continue
-            is_large = is_sized and self._is_large(path)
-            extension = paths.extension(name)
-            conditions = tuple(rule.names_whole_path(path) for rule in self._conditions) if self._conditions else ()
-            access = (is_large, extension if is_large or extension in self._binary else "", watched, conditions)
-            yield FileKind(region, access, matches), path
+            if entries.get(name) != "file" or path in named:
+                found[None, path, ()].append(path)
+            elif is_simple and name[name.rfind(".") :].lower() not in binary:
+                found[region, watched, matches].append(path)
+            else:
+                found[region, (watched, *self._traits(path, region)), matches].append(path)
+        return [(FileKind(*key), files) for key, files in found.items()]
+
+    def _traits(self, path: str, region: Region) -> tuple[Hashable, ...]:
+        is_large, extension = region in self._sized and self._is_large(path), paths.extension(path)
+        conditions = (rule.names_whole_path(path) for rule in self._conditions)
+        return is_large, extension if is_large or extension in self._binary else "", *conditions
 
     def _is_large(self, path: str) -> bool:
         entry = self._fs.entry(path)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, groupby
-from operator import attrgetter, itemgetter
+from operator import attrgetter, itemgetter, methodcaller
 
 from ctxsim import paths
 from ctxsim.analysis.map.equivalent_files import FileKind, FileSorter
@@ -141,13 +141,13 @@ def survey(conversation: Conversation, progress: Progress | None = None, files: 
 def _by_kind(state: State, files: Sequence[str], report: Progress) -> dict[FileKind, list[str]]:
     sorter, kinds = FileSorter(state), defaultdict[FileKind, list[str]](list)
     done = next_report = 0
-    for folder, run in groupby((path.rpartition("/") for path in files), key=itemgetter(0)):
+    for folder, run in groupby(map(methodcaller("rpartition", "/"), files), key=itemgetter(0)):
         if done >= next_report:
             report(done, 2 * len(files))
             next_report = done + _FILES_PER_REPORT
         names = [name for _, _, name in run]
-        for kind, path in sorter.kinds(folder or paths.ROOT, names):
-            kinds[kind].append(path)
+        for kind, members in sorter.kinds(folder or paths.ROOT, names):
+            kinds[kind] += members
         done += len(names)
     return kinds
 

@@ -29,7 +29,7 @@ class PatternIndex:
                     node = node.child(segment)
                 node.ends.append(_PatternEnd(order, owner, glob.negated, glob.folders_only))
                 last_segments.append(glob.segments[-1])
-        self._name_key = _NameKeys(filter(None, last_segments)).key
+        self._name_keys = _NameKeys(filter(None, last_segments))
         self._top = _FolderState(_with_skips([root]), ())
         self._folders: dict[str, _FolderState] = {}
         self._alike: dict[tuple[tuple[_TrieNode, ...], tuple[int, ...]], _FolderState] = {}
@@ -41,20 +41,17 @@ class PatternIndex:
 
     def matching_each(self, folder: str, names: Sequence[str]) -> list[tuple[int, ...]]:
         """Like `matching`, for each of the files in one folder. `folder` is empty or ends with a slash."""
+        if not is_below_base(folder or "."):
+            return [()] * len(names)
         state = self._folders.get(folder) or self._folder(folder)
-        answers, name_key = state.answers, self._name_key
-        is_below = is_below_base(folder)
-        found: list[tuple[int, ...]] = []
-        for name in names:
-            if is_below or is_below_base(folder + name):
-                folded = fold(name)
-                key = name_key(folded)
-                if key not in answers:
-                    answers[key] = state.matching(folded)
-                found.append(answers[key])
-            else:
-                found.append(())
-        return found
+        keys = self._name_keys.of(names)
+        answers = state.answers
+        for key in keys:
+            if key not in answers:
+                answers[key] = state.matching(key)
+        if not folder:
+            return [answers[key] if is_below_base(name) else () for name, key in zip(names, keys, strict=True)]
+        return [answers[key] for key in keys]
 
     def _folder(self, path: str) -> _FolderState:
         folder, walked = self._top, ""
@@ -68,7 +65,7 @@ class PatternIndex:
 
 
 class _NameKeys:
-    """Gives one key to file names that the last segments of the patterns cannot tell apart."""
+    """Lets one name stand for all file names that the last segments of the patterns cannot tell apart."""
 
     def __init__(self, segments: Iterable[Segment]) -> None:
         self._names: set[str] = set()
@@ -79,13 +76,17 @@ class _NameKeys:
             elif not _looks_only_at_extension(segment):
                 parts.add(max(segment.runs, key=len))
         self._parts = re.compile("|".join(map(re.escape, parts))) if parts else None
+        self._stand_ins: dict[str, str] = {}
 
-    def key(self, name: str) -> str:
-        """Return the extension with its dot. If a segment may look at more, return the name after a slash."""
-        if name in self._names or (self._parts and self._parts.search(name)):
-            return f"/{name}"
-        dot = name.rfind(".")
-        return name[dot:] if dot >= 0 else ""
+    def of(self, names: Sequence[str]) -> list[str]:
+        """Return a folded name for each of `names`: its own, or the first that was seen with the same extension."""
+        special, parts, stand_ins = self._names, self._parts, self._stand_ins
+        return [
+            name
+            if name in special or (parts and parts.search(name))
+            else stand_ins.setdefault(name[name.rfind(".") :] if "." in name else "", name)
+            for name in (fold("/".join(names)).split("/") if names else ())
+        ]
 
 
 def _looks_only_at_extension(segment: Segment) -> bool:
@@ -118,6 +119,7 @@ class _TrieNode:
         self._by_start: dict[int, dict[str, _Edges]] = {}
         self._by_end: dict[int, dict[str, _Edges]] = {}
         self._by_part: dict[str, _Edges] = {}
+        self._steps: dict[str, list[_TrieNode]] = {}
 
     def child(self, segment: Segment | None) -> _TrieNode:
         if segment is None:
@@ -144,6 +146,11 @@ class _TrieNode:
 
     def step(self, name: str) -> list[_TrieNode]:
         """Return the children whose segment matches `name`."""
+        if name not in self._steps:
+            self._steps[name] = self._find_children(name)
+        return self._steps[name]
+
+    def _find_children(self, name: str) -> list[_TrieNode]:
         edges = [*self._by_name.get(name, ())]
         for size, table in self._by_end.items():
             edges += table.get(name[-size:], ())
@@ -162,16 +169,14 @@ class _FolderState:
         self.nodes = nodes
         self.selected = selected
         self.answers: dict[str, tuple[int, ...]] = {}
-        """The sets that match a file here, by the key of its name."""
+        """The sets that match a file here, by the name that stands for it."""
 
     def enter(self, name: str) -> _FolderState:
         nodes = _with_skips([*self._step(name), *(node for node in self.nodes if node.spans_folders)])
-        return _FolderState(nodes, self._decide(end for node in nodes for end in node.ends))
+        return _FolderState(nodes, self._decide([end for node in nodes for end in node.ends]))
 
     def matching(self, name: str) -> tuple[int, ...]:
         nodes = self._step(name)
-        if not nodes:
-            return self.selected
         return self._decide([end for node in nodes for end in node.ends if not end.folders_only])
 
     def _step(self, name: str) -> tuple[_TrieNode, ...]:
@@ -180,8 +185,10 @@ class _FolderState:
             reached += node.step(name)
         return tuple(reached)
 
-    def _decide(self, ends: Iterable[_PatternEnd]) -> tuple[int, ...]:
+    def _decide(self, ends: list[_PatternEnd]) -> tuple[int, ...]:
         """The last pattern of each set decides, but cannot take back what a folder selected."""
+        if not ends:
+            return self.selected
         negated = {end.owner: end.negated for end in sorted(ends)}
         added = {owner for owner in negated if not negated[owner]}
         return tuple(sorted(added.union(self.selected))) if added else self.selected
