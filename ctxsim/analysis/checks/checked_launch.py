@@ -142,8 +142,9 @@ class CheckedLaunch:
     @cached_property
     def candidates(self) -> list[str]:
         """Each file that Claude Code finds in this launch, and each that it would look for in another."""
-        met = (decision.path for decision in self.decisions if self.fs.is_file(decision.path))
-        return list(dict.fromkeys((*self.instructions, *met, *filter(has_instruction_name, self.index.related))))
+        decided = (decision.path for decision in self.decisions if self.fs.is_file(decision.path))
+        named = filter(has_instruction_name, self.index.related)
+        return list(dict.fromkeys((*self.instructions, *decided, *named)))
 
     @cached_property
     def settings_files(self) -> list[str]:

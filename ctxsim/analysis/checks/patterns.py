@@ -56,7 +56,7 @@ class AnyDepth(NamedTuple):
     deeper_folders: tuple[str, ...]
 
 
-class _Part(NamedTuple):
+class _WrittenPattern(NamedTuple):
     """One pattern as it is written, with all that its braces give."""
 
     checked: CheckedLaunch
@@ -94,14 +94,14 @@ def check(checked: CheckedLaunch) -> Iterator[Mistake]:
         for pattern in rule.patterns:
             if not pattern.text.startswith("!"):
                 written.setdefault(pattern.written, []).append(pattern)
-        parts = [_Part(checked, rule, rule.base, patterns) for patterns in written.values()]
+        parts = [_WrittenPattern(checked, rule, rule.base, patterns) for patterns in written.values()]
         if not parts:
             yield Mistake("pattern-never-matches", rule.real, rule.patterns[0].line, OnlyNegations(rule), rule.tokens)
         elif len(parts) <= _MOST_PATTERNS:
             yield from _of_rule(checked, rule, parts)
 
 
-def _of_rule(checked: CheckedLaunch, rule: CheckedFile, parts: list[_Part]) -> Iterator[Mistake]:
+def _of_rule(checked: CheckedLaunch, rule: CheckedFile, parts: list[_WrittenPattern]) -> Iterator[Mistake]:
     flaws = {part.written: _flaw(part) for part in parts}
     # The user's rules serve other projects too, and so do those above the repository.
     is_ours = rule.scope == "project" and paths.is_within(parts[0].base, checked.root)
@@ -128,7 +128,7 @@ def _of_rule(checked: CheckedLaunch, rule: CheckedFile, parts: list[_Part]) -> I
     yield from filter(None, map(_any_depth, sound))
 
 
-def _flaw(part: _Part) -> ImpossiblePattern | None:
+def _flaw(part: _WrittenPattern) -> ImpossiblePattern | None:
     """Return why the pattern cannot match, or None if it can."""
     written = part.written
     if all(".." in pattern.text.split("/") for pattern in part.patterns):
@@ -153,13 +153,13 @@ def _flaw(part: _Part) -> ImpossiblePattern | None:
     return None
 
 
-def _names_a_route(part: _Part) -> bool:
+def _names_a_route(part: _WrittenPattern) -> bool:
     """Return whether some file or folder has the same brackets in its name."""
     routes = re.findall(_ROUTE, part.written)
     return any(all(route in path for route in routes) for path in part.checked.index.with_brackets)
 
 
-def _missing_place(part: _Part) -> MissingPlace | None:
+def _missing_place(part: _WrittenPattern) -> MissingPlace | None:
     """Return the first folder or file that the pattern names, if none that its braces give exists."""
     places = []
     for pattern in part.patterns:
@@ -169,7 +169,7 @@ def _missing_place(part: _Part) -> MissingPlace | None:
     return places[0]
 
 
-def _missing_in(part: _Part, text: str) -> MissingPlace | None:
+def _missing_in(part: _WrittenPattern, text: str) -> MissingPlace | None:
     checked, names = part.checked, text.strip("/").split("/")
     fixed = names[: next((index for index, name in enumerate(names) if re.search(_WILD, name)), len(names))]
     path = paths.join(part.base, "/".join(fixed))
@@ -186,11 +186,11 @@ def _missing_in(part: _Part, text: str) -> MissingPlace | None:
     return MissingPlace(part.written, path, is_folder, part.base)
 
 
-def _names_one_file(part: _Part) -> bool:
+def _names_one_file(part: _WrittenPattern) -> bool:
     return not re.search(_WILD, part.written) and "{" not in part.written and bool(paths.extension(part.written))
 
 
-def _from_base(part: _Part) -> str | None:
+def _from_base(part: _WrittenPattern) -> str | None:
     """Return the right pattern for a package's rule that is written from the top of the repository."""
     prefix = paths.relative(part.base, part.checked.root) + "/"
     right = part.written.removeprefix(prefix)
@@ -198,7 +198,7 @@ def _from_base(part: _Part) -> str | None:
     return right if part.written.startswith(prefix) and prefix != "/" and part.selects(right) else None
 
 
-def _should_match(checked: CheckedLaunch, parts: list[_Part]) -> bool:
+def _should_match(checked: CheckedLaunch, parts: list[_WrittenPattern]) -> bool:
     """Return whether the repository holds files of that kind, and git does not ignore the place."""
     extensions = {paths.extension(pattern.text) for part in parts for pattern in part.patterns}
     if extensions.isdisjoint(checked.index.extensions):
@@ -206,7 +206,7 @@ def _should_match(checked: CheckedLaunch, parts: list[_Part]) -> bool:
     return not any(checked.index.may_exist_elsewhere(paths.join(part.base, part.written.lstrip("/"))) for part in parts)
 
 
-def _any_depth(part: _Part) -> Mistake | None:
+def _any_depth(part: _WrittenPattern) -> Mistake | None:
     checked, name = part.checked, part.patterns[0].text
     if part.written != f"{name}/**" or "/" in name or not checked.fs.is_folder(top := paths.join(part.base, name)):
         return None
