@@ -23,6 +23,7 @@ class Checkout:
         self._ignored: dict[str, bool] = {}
         self._listed: set[str] = set()
         """The files that `files` has listed, and their folders. None of them is ignored."""
+        self._searches: tuple[git.RunningCommand, git.RunningCommand] | None = None
         self._is_usable = True
 
     def ignores(self, path: str) -> bool | None:
@@ -46,20 +47,24 @@ class Checkout:
                 return files
         return None
 
+    def start_listing(self) -> None:
+        """Let git begin the two searches of the whole tree that `files` needs."""
+        if self._is_usable and self._searches is None:
+            with self._unless_unusable():
+                self._searches = self._start_searches()
+
+    def _start_searches(self) -> tuple[git.RunningCommand, git.RunningCommand]:
+        deleted = git.RunningCommand(self._root, "ls-files", "--deleted", "-z")
+        return deleted, git.RunningCommand(self._root, "ls-files", "--others", "--exclude-standard", "-z")
+
     def _list_names(self) -> list[str]:
-        # Each command looks at the whole tree, so they run side by side.
-        tracked, untracked = git.fields_of_each(
-            self._root,
-            ("ls-files", "--cached", "--deleted", "--stage", "-t", "-z"),
-            ("ls-files", "--others", "--exclude-standard", "-z"),
-            stuck=self._obstacle,
-        )
-        names = dict.fromkeys([row.partition("\t")[2] for row in tracked])
-        for row in tracked:
-            # The tags are for a deleted file and for one outside a sparse checkout. The mode is a submodule's.
-            if row[0] in "RS" or row.startswith("160000", 2):
-                names.pop(row.partition("\t")[2], None)
-        return [*names, *(name for name in untracked if not name.endswith("/"))]
+        (deleted, untracked), self._searches = self._searches or self._start_searches(), None
+        rows = git.fields(self._root, "ls-files", "--cached", "--stage", "-t", "-z")
+        # The tag S marks a file outside a sparse checkout, and the mode 160000 marks a submodule.
+        tracked = dict.fromkeys([row.partition("\t")[2] for row in rows if row[0] != "S" and row[2:8] != "160000"])
+        for name in deleted.fields():
+            tracked.pop(name, None)
+        return [*tracked, *(name for name in untracked.fields(self._obstacle) if not name.endswith("/"))]
 
     @contextmanager
     def _unless_unusable(self) -> Iterator[None]:

@@ -32,7 +32,7 @@ class Confined(FileSystem):
     def children(self, path: str) -> Sequence[str]:
         if not paths.is_within(path, self._root):
             return [paths.name(below) for below in paths.lineage(self._root) if paths.parent(below) == path]
-        return [name for name in self._base.children(path) if self.entry(paths.child(path, name))]
+        return [name for name in self._base.children(path) if self._is_shared(paths.child(path, name))]
 
     def kinds(self, folder: str) -> Mapping[str, EntryKind]:
         if not paths.is_within(folder, self._root):
@@ -54,5 +54,8 @@ class Confined(FileSystem):
         self._listed = self._listed or frozenset(files)
         return files if root == self._root else [path for path in files if paths.is_within(path, root)]
 
+    def start_listing(self, root: str) -> None:
+        self._base.start_listing(self._root)
+
     def _is_shared(self, path: str) -> bool:
-        return paths.name(path) == ".git" or not self._base.ignores(path, self._root)
+        return path in self._listed or paths.name(path) == ".git" or not self._base.ignores(path, self._root)

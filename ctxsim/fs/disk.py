@@ -75,6 +75,10 @@ class Disk(FileSystem):
             self._files[root] = super().files(root) if listed is None else listed
         return self._files[root]
 
+    def start_listing(self, root: str) -> None:
+        if root not in self._files and (checkout := self._checkout(root)):
+            checkout.start_listing()
+
     def _checkout(self, root: str) -> "Checkout | None":
         if root not in self._checkouts:
             self._checkouts[root] = None

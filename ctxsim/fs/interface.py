@@ -56,6 +56,9 @@ class FileSystem(LinkedTree):
         """Return every file and link below `root` that git does not ignore, sorted. Only this walks the tree."""
         return sorted(IgnoreFiles(self, root).files())
 
+    def start_listing(self, root: str) -> None:
+        """Say that `files` will be called soon. On a disk, git then searches while the caller does other work."""
+
     def overlaid(self, changes: Mapping[str, Content | None], time: int | None = None) -> "FileSystem":
         """Return this tree with `changes` made in order, the first at `time`. None deletes a path."""
         return Overlay(self, changes, self.horizon if time is None else time)

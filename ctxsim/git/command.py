@@ -9,7 +9,7 @@ import threading
 import time
 import weakref
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import IO, TypeVar
 
 from ctxsim.errors import CtxsimError
@@ -35,41 +35,37 @@ class GitError(CtxsimError):
 
 def run(root: str, *arguments: str, stuck: Diagnosis | None = None) -> bytes:
     """Return what git prints in the repository whose top is `root`."""
-    with _running(root, arguments) as process:
-        return _output(process, root, arguments, stuck)
+    return RunningCommand(root, *arguments).output(stuck)
 
 
 def fields(root: str, *arguments: str, stuck: Diagnosis | None = None) -> list[str]:
     """Return the output of a command that was given `-z`, split into its fields."""
-    return fields_of_each(root, arguments, stuck=stuck)[0]
+    return RunningCommand(root, *arguments).fields(stuck)
 
 
-def fields_of_each(root: str, *commands: tuple[str, ...], stuck: Diagnosis | None = None) -> list[list[str]]:
-    """Like `fields`, for several commands that run at the same time."""
-    with ExitStack() as stack:
-        started = [(stack.enter_context(_running(root, arguments)), arguments) for arguments in commands]
-        outputs = [_output(process, root, arguments, stuck) for process, arguments in started]
-    return [os.fsdecode(output).split("\0")[:-1] for output in outputs]
+class RunningCommand:
+    """A git process that works while the caller does something else. It ends with this object at the latest."""
 
+    def __init__(self, root: str, *arguments: str) -> None:
+        self._process = _start(root, arguments, subprocess.DEVNULL, subprocess.PIPE)
+        self._failure = f"git {arguments[0]} failed in {root}"
+        self._stop = weakref.finalize(self, _stop, self._process)
 
-@contextmanager
-def _running(root: str, arguments: tuple[str, ...]) -> Iterator["subprocess.Popen[bytes]"]:
-    process = _start(root, arguments, subprocess.DEVNULL, subprocess.PIPE)
-    try:
-        yield process
-    finally:
-        _stop(process)
+    def output(self, stuck: Diagnosis | None = None) -> bytes:
+        """Wait for the process, and return what it printed. Call this once."""
+        try:
+            with _Watchdog(self._process).waiting(stuck):
+                output, problem = self._process.communicate()
+        finally:
+            self._stop()
+        if self._process.returncode:
+            cause = problem.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ").rstrip(".")
+            raise GitError(f"{self._failure}: {cause or 'it gave no reason'}.")
+        return output
 
-
-def _output(
-    process: "subprocess.Popen[bytes]", root: str, arguments: tuple[str, ...], stuck: Diagnosis | None
-) -> bytes:
-    with _Watchdog(process).waiting(stuck):
-        output, problem = process.communicate()
-    if process.returncode:
-        cause = problem.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ").rstrip(".")
-        raise GitError(f"git {arguments[0]} failed in {root}: {cause or 'it gave no reason'}.")
-    return output
+    def fields(self, stuck: Diagnosis | None = None) -> list[str]:
+        """Like `output`, for a command that was given `-z`."""
+        return os.fsdecode(self.output(stuck)).split("\0")[:-1]
 
 
 class Batch:

@@ -38,6 +38,22 @@ def test_the_listing_has_tracked_and_new_files_only(root):
     assert Disk().files(root) == [f"{root}/{name}" for name in names]
 
 
+def test_a_listing_that_is_started_early_is_used(root, git_commands):
+    fs = Confined(Disk(), root)
+    fs.start_listing(root)
+    fs.start_listing(root)
+    assert len(git_commands) == 2
+    files = fs.files(root)
+    assert len(git_commands) == 3
+    assert files == Disk().files(root)
+
+
+def test_a_sparse_checkout_leaves_its_absent_files_out(root):
+    git(root, "update-index", "--skip-worktree", "src/a.py")
+    os.remove(f"{root}/src/a.py")
+    assert f"{root}/src/a.py" not in Disk().files(root)
+
+
 @pytest.mark.parametrize("is_listed", [False, True])
 def test_a_listing_does_not_change_what_is_ignored(root, is_listed):
     disk = Disk()

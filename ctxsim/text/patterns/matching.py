@@ -103,9 +103,6 @@ class ParsedPattern:
         return [depth for depth in reached if 0 < depth < count] if self.folders_only else reached
 
 
-Glob = ParsedPattern
-
-
 def _without_trailing_space(pattern: str) -> str:
     kept = pattern.rstrip(WHITE_SPACE)
     return f"{kept} " if kept != pattern and kept.endswith("\\") else kept

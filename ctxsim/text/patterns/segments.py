@@ -5,8 +5,6 @@ from functools import cached_property
 
 from ctxsim.text.patterns.folding import fold
 
-__all__ = ["Segment", "fold"]
-
 _SPECIAL = re.compile(r"[*?]|[\[\\].*", re.DOTALL)
 
 
