@@ -1,88 +1,110 @@
-"""Checking a scenario's `expect` entries."""
+"""The claims that a Python test can make about a context. The pytest plugin turns a failed one into a failed test."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import TypeGuard, cast
+from functools import cached_property
 
-from ctxsim import paths
 from ctxsim.analysis.expectations import claims
-from ctxsim.analysis.expectations.claims import Outcome
-from ctxsim.analysis.why.inquiry import Inquiry
-from ctxsim.api.project import MEMORY_HOME, MEMORY_PROJECT, Project
-from ctxsim.api.session import Session
-from ctxsim.engine.events import Subagent
-from ctxsim.engine.items import MANAGED_SETTINGS
-from ctxsim.paths import native
-from ctxsim.scenarios.event_entries import EventEntry, ExpectEntry, events_of
-from ctxsim.scenarios.expect import Expect
-from ctxsim.scenarios.scenario import Scenario
+from ctxsim.analysis.why.evidence import Evidence
+from ctxsim.api.context import Context
+from ctxsim.api.explaining import Why, explain
+from ctxsim.api.options import Options, StrPath
+from ctxsim.api.session import Session, parsed
+from ctxsim.engine.events import Event, Subagent
+from ctxsim.formats import snapshot
+from ctxsim.report import expectations
+from ctxsim.report.expectations import CheckedClaim, worded
 
-Locate = Callable[[str], str]
+ISOLATED: Options = {"project_only": True, "env": {}, "home": "/nonexistent"}
+"""The options of a test, which give the same answer on every machine. A real home could make `@~/x` name a file."""
 
 
 @dataclass(frozen=True)
-class Checked:
-    step: int
-    """Of the main conversation. For a subagent's own expectation, it is that of the subagent event."""
-    moment: str
-    outcome: Outcome
+class ContextUnderTest:
+    """The main conversation, or a subagent's. Relative paths start at the launch folder."""
 
+    session: Session
+    calls: tuple[Subagent, ...] = ()
+    """The subagents that it is inside of, outermost first. `session` is the main conversation before them."""
 
-def play(scenario: Scenario, project: Project) -> tuple[Session, list[Checked]]:
-    """The session after the last event, and each expectation as it was checked on the way."""
-    session, checked = project.start(), list[Checked]()
-    locate = session._locate if scenario.files is None else _in_memory
-    final = [] if scenario.expect is None else [ExpectEntry(expect=scenario.expect)]
-    for entry in (*scenario.events, *final):
-        before = session
-        for event in events_of([entry]):
-            session = session.apply(event.with_paths(locate))
-        if _may_expect(entry):
-            inquiry = Inquiry.of(before._conversation)
-            step = len(inquiry.steps) - isinstance(entry, ExpectEntry)
-            checked += (Checked(step, *found) for found in _of_entry(inquiry, entry, locate))
-    return session, checked
+    def apply(self, events: Iterable[Event | str]) -> "ContextUnderTest":
+        if not self.calls:
+            return ContextUnderTest(self.session.apply(*events))
+        *outer, call = self.calls
+        return replace(self, calls=(*outer, replace(call, events=(*call.events, *map(parsed, events)))))
 
+    def subagent(self, type: str) -> "ContextUnderTest":
+        return replace(self, calls=(*self.calls, Subagent(type)))
 
-def _may_expect(entry: object) -> TypeGuard[EventEntry | ExpectEntry]:
-    return isinstance(entry, ExpectEntry) or (isinstance(entry, EventEntry) and bool(entry.inner))
+    def failed_start(self) -> CheckedClaim | None:
+        """Return the failed claim if one of the subagents does not start. Nothing else may be asked then."""
+        evidence = self._evidence
+        if evidence.steps or evidence.parent is None:
+            return None
+        return worded(claims.starts(evidence.parent.evidence, evidence.parent.call))
 
+    @property
+    def context(self) -> Context:
+        evidence = self._evidence
+        return Context(evidence.steps[-1], evidence.steps, evidence.setup) if self.calls else self.session.context
 
-def _in_memory(path: str) -> str:
-    return path if path == MANAGED_SETTINGS else paths.locate(native.inner(path), MEMORY_PROJECT, MEMORY_HOME)
+    def why(self, path: StrPath, line: int | None) -> Why:
+        return explain(self._evidence, self.session._locate(path), line)
 
+    def loaded(self, path: StrPath) -> CheckedClaim:
+        return worded(claims.loaded(self._evidence, self.session._locate(path)))
 
-def _of_entry(inquiry: Inquiry, entry: EventEntry | ExpectEntry, locate: Locate) -> Iterator[tuple[str, Outcome]]:
-    """`inquiry` is of the moment before the entry."""
-    number = len(inquiry.steps) - 1
-    if isinstance(entry, ExpectEntry):
-        moment = f"{'after' if number else 'at'} {inquiry.step_name(number)}"
-        yield from ((moment, outcome) for outcome in _outcomes(inquiry, entry.expect, locate))
-        return
-    call = cast(Subagent, entry.event().with_paths(locate))
-    within, calls = f"in step {number + 1} ({inquiry.typed(call)})", 0
-    for inner in entry.inner:
-        if _may_expect(inner):
-            subagent = inquiry.inside(replace(call, events=tuple(call.events)[:calls]))
-            if not subagent.steps:
-                yield f"{within}, at the start", claims.starts(inquiry, call)
-                return
-            yield from ((f"{within}, {moment}", outcome) for moment, outcome in _of_entry(subagent, inner, locate))
-        calls += not isinstance(inner, ExpectEntry)
+    def not_loaded(self, path: StrPath) -> CheckedClaim:
+        return worded(claims.not_loaded(self._evidence, self.session._locate(path)))
 
+    def listed(self, path: StrPath) -> CheckedClaim:
+        return worded(claims.listed(self._evidence, self.session._locate(path)))
 
-def _outcomes(inquiry: Inquiry, expect: Expect, locate: Locate) -> Iterator[Outcome]:
-    yield from (claims.loaded(inquiry, locate(path)) for path in expect.loaded)
-    yield from (claims.not_loaded(inquiry, locate(path)) for path in expect.not_loaded)
-    yield from (claims.listed(inquiry, locate(path)) for path in expect.listed)
-    yield from (claims.not_listed(inquiry, locate(path)) for path in expect.not_listed)
-    if expect.exactly is not None:
-        yield claims.exactly(inquiry, [*map(locate, expect.exactly)])
-    if expect.order is not None:
-        yield claims.order(inquiry, [*map(locate, expect.order)])
-    yield from (claims.text(inquiry, phrase) for phrase in expect.text)
-    yield from (claims.no_text(inquiry, phrase) for phrase in expect.no_text)
-    if expect.max_tokens is not None:
-        yield claims.max_tokens(inquiry, expect.max_tokens)
-    for path, targets in expect.reach.items():
-        yield claims.reach(inquiry, locate(path), [*map(locate, targets)])
+    def not_listed(self, path: StrPath) -> CheckedClaim:
+        return worded(claims.not_listed(self._evidence, self.session._locate(path)))
+
+    def exactly(self, paths: Iterable[StrPath]) -> CheckedClaim:
+        return worded(claims.exactly(self._evidence, self._located(paths)))
+
+    def order(self, paths: Iterable[StrPath]) -> CheckedClaim:
+        return worded(claims.order(self._evidence, self._located(paths)))
+
+    def text(self, phrase: str) -> CheckedClaim:
+        return worded(claims.text(self._evidence, phrase))
+
+    def no_text(self, phrase: str) -> CheckedClaim:
+        return worded(claims.no_text(self._evidence, phrase))
+
+    def max_tokens(self, budget: int) -> CheckedClaim:
+        return worded(claims.max_tokens(self._evidence, budget))
+
+    def reach(self, path: StrPath, targets: Iterable[StrPath]) -> CheckedClaim:
+        return worded(claims.reach(self._evidence, self.session._locate(path), self._located(targets)))
+
+    def snapshot(self, *, with_text: bool) -> bytes:
+        """Return what a snapshot file of this context holds."""
+        return snapshot.stored(snapshot.lines(self._evidence, with_text=with_text))
+
+    def as_in_snapshot(self, stored: bytes | None, name: str, *, with_text: bool) -> CheckedClaim:
+        """Compare the context with the snapshot file `name`. `stored` is None if there is no such file."""
+        evidence = self._evidence
+        if doubted := claims.explained(evidence, claims.in_doubt(evidence)):
+            return expectations.snapshot_in_doubt(name, doubted)
+        if stored is None:
+            return expectations.snapshot_missing(name)
+        expected, actual = snapshot.read(stored, name), snapshot.read(self.snapshot(with_text=with_text), name)
+        changed = claims.explained(evidence, snapshot.came_or_went(evidence, expected, actual))
+        return expectations.snapshot_compared(name, expected, actual, changed)
+
+    @cached_property
+    def _evidence(self) -> Evidence:
+        """That of the innermost subagent, or of the first that does not start."""
+        evidence = Evidence.of(self.session._conversation)
+        for call in self.calls:
+            evidence = evidence.inside(call)
+            if not evidence.steps:
+                break
+        return evidence
+
+    def _located(self, paths: Iterable[StrPath]) -> list[str]:
+        return [*map(self.session._locate, paths)]

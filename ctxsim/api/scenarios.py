@@ -1,26 +1,31 @@
 """Reading a scenario, playing it, and checking its `expect` entries."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Unpack
+from typing import Any, TypeGuard, Unpack, cast
 
 from ctxsim import paths
-from ctxsim.analysis.expectations.claims import in_doubt
-from ctxsim.analysis.why.inquiry import Inquiry, is_loaded_text
-from ctxsim.api import expecting
+from ctxsim.analysis.expectations import claims
+from ctxsim.analysis.expectations.results import ClaimResult
+from ctxsim.analysis.why.evidence import Evidence, is_loaded_text
 from ctxsim.api.options import Options, StrPath
 from ctxsim.api.project import MEMORY_HOME, MEMORY_PROJECT, Project
 from ctxsim.api.session import Session
+from ctxsim.engine.events import Subagent
+from ctxsim.engine.items import MANAGED_SETTINGS
 from ctxsim.errors import CtxsimError
-from ctxsim.report.expectations import Expectation
+from ctxsim.paths import native
+from ctxsim.report.expectations import Expectation, moment, worded
 from ctxsim.scenarios import scenario as scenario_format
 from ctxsim.scenarios.contents import built
-from ctxsim.scenarios.event_entries import events_of
+from ctxsim.scenarios.event_entries import EventEntry, ExpectEntry, events_of
+from ctxsim.scenarios.expect import Expect
 from ctxsim.scenarios.scenario import Scenario as Scenario
 
 SCHEMA_VERSION = scenario_format.VERSION
 """The `schema` value of a scenario that is saved now."""
+_Respell = Callable[[str], str]
 
 
 @dataclass(frozen=True)
@@ -98,24 +103,77 @@ def play(scenario: Scenario, project: Project) -> Session:
 
 def run(scenario: Scenario, project: Project) -> ScenarioResult:
     """Play the events, and check each expectation on the way."""
-    session, checked = expecting.play(scenario, project)
-    found = (Expectation(c.step, c.moment, c.outcome.claim, c.outcome.passed, c.outcome.explanation) for c in checked)
-    return ScenarioResult(session, tuple(found))
+    session, checked = project.start(), list[Expectation]()
+    locate = session._locate if scenario.files is None else _in_memory
+    final = [] if scenario.expect is None else [ExpectEntry(expect=scenario.expect)]
+    for entry in (*scenario.events, *final):
+        before = session
+        session = session.apply(*(event.with_paths(locate) for event in events_of([entry])))
+        if _may_expect(entry):
+            evidence = Evidence.of(before._conversation)
+            step = len(evidence.steps) - 1 if isinstance(entry, ExpectEntry) else len(evidence.steps)
+            for where, result in _check_entry(evidence, entry, locate):
+                checked.append(Expectation(step, moment(where), *worded(result)))
+    return ScenarioResult(session, tuple(checked))
 
 
-def expected_at(session: Session, step: int, spell: Callable[[str], str]) -> list[dict[str, list[str]]]:
+def expected_at(session: Session, step: int, spell: _Respell) -> list[dict[str, list[str]]]:
     """Return the `expect` entries that hold at `step`, and that fail when other files load there.
 
     `spell` gives each path the form in which it is saved. Nothing is expected of a file that a compaction may or may
     not bring back.
     """
-    whole = Inquiry.of(session._conversation)
-    inquiry = replace(whole, steps=whole.steps[: step + 1])
-    context, expect = inquiry.context, dict[str, list[str]]()
-    if not any(in_doubt(inquiry)):
+    whole = Evidence.of(session._conversation)
+    evidence = replace(whole, steps=whole.steps[: step + 1])
+    context, expect = evidence.context, dict[str, list[str]]()
+    if not any(claims.in_doubt(evidence)):
         expect["exactly"] = [spell(path) for path in dict.fromkeys(context.paths)]
     certain = dict.fromkeys(item.path or "" for item in context if is_loaded_text(item) and item.certain)
     others = [path for path in certain if paths.is_absolute(path) and not (expect and path in context.paths)]
     if others:
         expect["loaded"] = list(map(spell, others))
     return [expect] if expect else []
+
+
+def _in_memory(path: str) -> str:
+    return path if path == MANAGED_SETTINGS else paths.locate(native.inner(path), MEMORY_PROJECT, MEMORY_HOME)
+
+
+def _may_expect(entry: object) -> TypeGuard[EventEntry | ExpectEntry]:
+    return isinstance(entry, ExpectEntry) or (isinstance(entry, EventEntry) and bool(entry.inner))
+
+
+def _check_entry(
+    evidence: Evidence, entry: EventEntry | ExpectEntry, locate: _Respell
+) -> Iterator[tuple[Evidence, ClaimResult]]:
+    """Yield each claim with the steps that lead up to it. `evidence` has those before the entry."""
+    if isinstance(entry, ExpectEntry):
+        yield from ((evidence, result) for result in _check_claims(evidence, entry.expect, locate))
+        return
+    call, calls_made = cast(Subagent, entry.event().with_paths(locate)), 0
+    for inner in entry.inner:
+        if _may_expect(inner):
+            subagent = evidence.inside(replace(call, events=tuple(call.events)[:calls_made]))
+            if not subagent.steps:
+                yield subagent, claims.starts(evidence, call)
+                return
+            yield from _check_entry(subagent, inner, locate)
+        if not isinstance(inner, ExpectEntry):
+            calls_made += 1
+
+
+def _check_claims(evidence: Evidence, expect: Expect, locate: _Respell) -> Iterator[ClaimResult]:
+    yield from (claims.loaded(evidence, locate(path)) for path in expect.loaded)
+    yield from (claims.not_loaded(evidence, locate(path)) for path in expect.not_loaded)
+    yield from (claims.listed(evidence, locate(path)) for path in expect.listed)
+    yield from (claims.not_listed(evidence, locate(path)) for path in expect.not_listed)
+    if expect.exactly is not None:
+        yield claims.exactly(evidence, [*map(locate, expect.exactly)])
+    if expect.order is not None:
+        yield claims.order(evidence, [*map(locate, expect.order)])
+    yield from (claims.text(evidence, phrase) for phrase in expect.text)
+    yield from (claims.no_text(evidence, phrase) for phrase in expect.no_text)
+    if expect.max_tokens is not None:
+        yield claims.max_tokens(evidence, expect.max_tokens)
+    for path, targets in expect.reach.items():
+        yield claims.reach(evidence, locate(path), [*map(locate, targets)])

@@ -1,23 +1,32 @@
-"""The JSON of `why`."""
+"""The JSON of `why`. These are plain dicts, so that printing one does not wait for pydantic's import."""
 
 from collections.abc import Iterable
 from dataclasses import asdict
-from typing import Any
+from typing import Literal, cast
 
-from ctxsim.analysis.why import Why as Answered
-from ctxsim.analysis.why.history import LastChange, State
-from ctxsim.analysis.why.phrases import Hit
+from typing_extensions import TypedDict  # pydantic cannot make a schema from that of Python 3.11
+
+from ctxsim.analysis.why.last_changes import CommitState, LastChange
 from ctxsim.engine.config.launch import Launch
-from ctxsim.formats.document import Document, Model
 from ctxsim.formats.timeline import PlaceJson, place_json
 from ctxsim.paths.native import outer
+from ctxsim.report.why.answer import Why as Explanation
+from ctxsim.report.why.matches import Match
 
 
-class _Answer(Model):
+class _HeaderJson(TypedDict):
+    schema: Literal[1]
+    client: str
+    """The recorded version that was simulated."""
+    counter: str
+    """What counted the tokens."""
+
+
+class _AnswerJson(TypedDict):
     path: str
     line: int | None
     loaded: bool
-    """Whether the client has put the file in context, or with `line`, whether that line reaches the model."""
+    """Whether Claude Code has put the file in context, or with `line`, whether that line reaches the model."""
     reason: str
     """One of the words in the manual. More may be added."""
     message: str
@@ -29,21 +38,11 @@ class _Answer(Model):
     """Events that would load it, as they are typed. Empty if it is loaded, or if none would."""
 
 
-def _fields(why: Answered) -> dict[str, Any]:
-    return {name: getattr(why, name) for name in _Answer.model_fields} | {
-        "path": outer(why.path),
-        "chain": [*map(place_json, why.chain)],
-        "loads_after": [str(event.with_paths(outer)) for event in why.loads_after],
-    }
+class WhyJson(_HeaderJson, _AnswerJson):
+    pass
 
 
-class Why(_Answer, Document):
-    @classmethod
-    def of(cls, why: Answered, launch: Launch) -> "Why":
-        return cls(client=launch.client.version, counter=launch.counter.name, **_fields(why))
-
-
-class Commit(Model):
+class CommitJson(TypedDict):
     id: str
     author: str
     date: str
@@ -52,27 +51,48 @@ class Commit(Model):
     """The history of a shallow clone ends at this commit."""
 
 
-class Match(_Answer):
+class MatchJson(_AnswerJson):
     text: str
-    history: State
-    commit: Commit | None
+    history: CommitState
+    commit: CommitJson | None
     """The one that last changed the line."""
 
 
-class Matches(Document):
+class MatchesJson(_HeaderJson):
     phrase: str
-    matches: list[Match]
+    matches: list[MatchJson]
     """Those in context come first, in their order."""
 
-    @classmethod
-    def of(cls, phrase: str, found: Iterable[tuple[Hit, LastChange]], launch: Launch) -> "Matches":
-        matches = [
-            Match(
-                text=hit.text,
-                history=change.state,
-                commit=Commit(**asdict(change.commit)) if change.commit else None,
-                **_fields(hit.why),
-            )
-            for hit, change in found
-        ]
-        return cls(client=launch.client.version, counter=launch.counter.name, phrase=phrase, matches=matches)
+
+Why, Matches = WhyJson, MatchesJson
+"""The names that schemas.py still imports."""
+
+
+def why_json(why: Explanation, launch: Launch) -> WhyJson:
+    return {**_header(launch), **_answer(why)}
+
+
+def matches_json(phrase: str, found: Iterable[tuple[Match, LastChange]], launch: Launch) -> MatchesJson:
+    return {**_header(launch), "phrase": phrase, "matches": [_match(match, change) for match, change in found]}
+
+
+def _header(launch: Launch) -> _HeaderJson:
+    return {"schema": 1, "client": launch.client.version, "counter": launch.counter.name}
+
+
+def _answer(why: Explanation) -> _AnswerJson:
+    return {
+        "path": outer(why.path),
+        "line": why.line,
+        "loaded": why.loaded,
+        "reason": why.reason,
+        "message": why.message,
+        "chain": [*map(place_json, why.chain)],
+        "certain": why.certain,
+        "loads_after": [str(event.with_paths(outer)) for event in why.loads_after],
+    }
+
+
+def _match(match: Match, change: LastChange) -> MatchJson:
+    commit = cast(CommitJson, asdict(change.commit)) if change.commit else None
+    return {**_answer(match.why), "text": match.text, "history": change.state, "commit": commit}

@@ -1,14 +1,14 @@
-"""A context as text to commit: one heading for each thing that the client loaded, with its text below."""
+"""A context as text to commit: one heading for each thing that Claude Code loaded, with its text below."""
 
 import re
 from collections.abc import Iterator
 
 from ctxsim import paths
-from ctxsim.analysis.why.answer import printable
-from ctxsim.analysis.why.inquiry import Inquiry
+from ctxsim.analysis.why.evidence import Evidence
 from ctxsim.engine.instructions import memory
 from ctxsim.engine.items import CONVERSATION_KINDS, FILE_KINDS, Item, public_name
 from ctxsim.errors import CtxsimError
+from ctxsim.report.printable import printable
 
 VERSION = 1
 _HEADER = re.compile(r"# ctxsim snapshot ([0-9]{1,9})")
@@ -17,9 +17,9 @@ _SURE_OF_A_CUT_SKILL = 15_000
 """Where a compaction cuts a skill depends on the length of its folder's path."""
 
 
-def lines(inquiry: Inquiry, *, with_text: bool) -> list[str]:
+def lines(evidence: Evidence, *, with_text: bool) -> list[str]:
     """Token counts are left out, so that a better counter changes no snapshot."""
-    return [line.rstrip() for line in _lines(inquiry, with_text)]
+    return [line.rstrip() for line in _lines(evidence, with_text)]
 
 
 def stored(body: list[str]) -> bytes:
@@ -27,7 +27,7 @@ def stored(body: list[str]) -> bytes:
 
 
 def read(data: bytes, source: str) -> list[str]:
-    """The lines, whatever an editor or git has done to their ends."""
+    """Return the lines, whatever an editor or git has done to their ends."""
     header, *body = (line.rstrip() for line in data.decode("utf-8-sig", "replace").rstrip().split("\n"))
     found = _HEADER.fullmatch(header)
     if not found:
@@ -37,20 +37,20 @@ def read(data: bytes, source: str) -> list[str]:
     return body
 
 
-def came_or_went(inquiry: Inquiry, before: list[str], after: list[str]) -> list[str]:
-    """The files whose heading only one of two snapshots has."""
+def came_or_went(evidence: Evidence, before: list[str], after: list[str]) -> list[str]:
+    """Return the files whose heading only one of two snapshots has."""
     headings = map(_HEADING.fullmatch, sorted(set(before) ^ set(after)))
-    return list(dict.fromkeys(_path(inquiry, found[1]) for found in headings if found))
+    return list(dict.fromkeys(_path(evidence, found[1]) for found in headings if found))
 
 
-def _lines(inquiry: Inquiry, with_text: bool) -> Iterator[str]:
-    for item in inquiry.context:
+def _lines(evidence: Evidence, with_text: bool) -> Iterator[str]:
+    for item in evidence.context:
         if item.kind in CONVERSATION_KINDS:
             continue
-        yield printable(" ".join(filter(None, _heading(inquiry, item))))
+        yield printable(" ".join(filter(None, _heading(evidence, item))))
         text = (item.text or "").rstrip() if with_text else ""
-        if item.kind not in FILE_KINDS:  # the client writes folders into a skill's text
-            for label, folder in _folders(inquiry).items():
+        if item.kind not in FILE_KINDS:  # Claude Code writes folders into a skill's text
+            for label, folder in _folders(evidence).items():
                 text = re.sub(rf"(?<![\w/]){re.escape(folder)}(?!\.?[\w-])", label.rstrip("/") or "<repository>", text)
         if item.kind == "skill" and item.cut:
             text = text[:_SURE_OF_A_CUT_SKILL]
@@ -58,16 +58,19 @@ def _lines(inquiry: Inquiry, with_text: bool) -> Iterator[str]:
             yield "    " + "\t".join(map(printable, line.rstrip().split("\t")))
 
 
-def _heading(inquiry: Inquiry, item: Item) -> Iterator[str | None]:
-    yield from ("==", item.kind, item.path and _name(inquiry, item.path))
+def _heading(evidence: Evidence, item: Item) -> Iterator[str | None]:
+    yield from ("==", item.kind, item.path and _name(evidence, item.path))
     if item.kind in ("hook", "mcp_server") or not item.path:
         yield f"[{public_name(item)}]"
-    yield from ("(cut)" * item.cut, "(size unknown)" * (not item.size_known))
+    if item.cut:
+        yield "(cut)"
+    if not item.size_known:
+        yield "(size unknown)"
 
 
-def _folders(inquiry: Inquiry) -> dict[str, str]:
-    """What stands for each folder that differs between machines, the most particular first."""
-    setup = inquiry.setup
+def _folders(evidence: Evidence) -> dict[str, str]:
+    """Return what stands for each folder that differs between machines, the most specific first."""
+    setup = evidence.setup
     return {
         "<memory>/": memory.folder(setup),
         "": setup.root,
@@ -76,15 +79,15 @@ def _folders(inquiry: Inquiry) -> dict[str, str]:
     }
 
 
-def _name(inquiry: Inquiry, path: str) -> str:
-    for label, folder in _folders(inquiry).items():
+def _name(evidence: Evidence, path: str) -> str:
+    for label, folder in _folders(evidence).items():
         if paths.is_within(path, folder):
             return label + paths.relative(path, folder)
-    return paths.relative(path, inquiry.setup.root) if paths.is_absolute(path) else path
+    return paths.relative(path, evidence.setup.root) if paths.is_absolute(path) else path
 
 
-def _path(inquiry: Inquiry, name: str) -> str:
-    for label, folder in _folders(inquiry).items():
+def _path(evidence: Evidence, name: str) -> str:
+    for label, folder in _folders(evidence).items():
         if label and name.startswith(label):
             return paths.join(folder, name.removeprefix(label))
-    return name if name.startswith("<") else paths.join(inquiry.setup.root, name)
+    return name if name.startswith("<") else paths.join(evidence.setup.root, name)

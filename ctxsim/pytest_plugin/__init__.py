@@ -1,4 +1,8 @@
-"""The pytest plugin. Every suite on the machine loads this module, so it imports the rest only when that is used."""
+"""The pytest plugin: the `ctxsim` fixture (`simulation`, `snapshots`), and scenario files as tests (`scenario_files`).
+
+The claims are checked by `api.expecting` and `api.scenarios`; the plugin only turns a failed one into a failed test.
+Every suite on the machine loads this module, so it imports the rest only when that is used.
+"""
 
 from fnmatch import fnmatch
 from pathlib import Path
@@ -33,16 +37,18 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 @pytest.fixture(scope="session")
 def ctxsim_project(pytestconfig: pytest.Config) -> "Project":
     """The repository as every clone has it. Override this fixture to test another Project."""
+    from ctxsim.api.expecting import ISOLATED
     from ctxsim.api.project import Project
     from ctxsim.pytest_plugin import defaults
 
-    return Project(defaults.folder(pytestconfig), **defaults.ISOLATED | defaults.client(pytestconfig))
+    return Project(defaults.folder(pytestconfig), **ISOLATED | defaults.client(pytestconfig))
 
 
 @pytest.fixture
 def ctxsim(ctxsim_project: "Project", request: pytest.FixtureRequest) -> "Simulation":
     """A Claude Code conversation at its start, with `apply` to play events and `assert_...` methods."""
+    from ctxsim.api.expecting import ContextUnderTest
     from ctxsim.pytest_plugin.simulation import Simulation
     from ctxsim.pytest_plugin.snapshots import Snapshots
 
-    return Simulation(ctxsim_project, ctxsim_project.start(), Snapshots(request))
+    return Simulation(ctxsim_project, ContextUnderTest(ctxsim_project.start()), Snapshots(request))

@@ -1,13 +1,10 @@
-"""How the plugin launches the client."""
+"""How the plugin launches Claude Code."""
 
 from pathlib import Path
 
 import pytest
 
 from ctxsim.api.options import Options
-
-ISOLATED: Options = {"project_only": True, "env": {}, "home": "/nonexistent"}
-"""The same answer on every machine. A real home could make `@~/x` name a file of the repository."""
 
 
 def folder(config: pytest.Config) -> Path:

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from ctxsim.api import expecting, scenarios
+from ctxsim.api import scenarios
+from ctxsim.api.expecting import ISOLATED
 from ctxsim.api.options import Options
-from ctxsim.errors import CtxsimError
+from ctxsim.api.values import CtxsimError
 from ctxsim.pytest_plugin import defaults
-from ctxsim.pytest_plugin.simulation import told
+from ctxsim.report.expectations import failure_message
 
 
 class ScenarioFile(pytest.File):
@@ -32,9 +33,9 @@ class ScenarioItem(pytest.Item):
     def _failures(self) -> list[str]:
         scenario = scenarios.load(self.path)
         # A scenario with files of its own has no machine around it to keep out.
-        options: Options = defaults.ISOLATED if scenario.files is None else {}
+        options: Options = ISOLATED if scenario.files is None else {}
         options = options | defaults.client(self.config, scenario.client)
-        _, checked = expecting.play(scenario, scenarios.project_of(scenario, defaults.folder(self.config), options))
-        if not checked:
+        result = scenarios.run(scenario, scenarios.project_of(scenario, defaults.folder(self.config), options))
+        if not result.expectations:
             return [f"{self.path.name} has no `expect` entry, so it tests nothing."]
-        return [told(one.outcome, f" {one.moment}") for one in checked if not one.outcome.passed]
+        return [failure_message(expectation) for expectation in result.expectations if not expectation.passed]

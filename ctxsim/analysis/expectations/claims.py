@@ -1,170 +1,155 @@
-"""Claims about a context, each checked and, if it fails, explained. Scenarios and pytest share them."""
+"""Checking each kind of claim."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ctxsim import paths
 from ctxsim.analysis.expectations import order as ordering
+from ctxsim.analysis.expectations import results
+from ctxsim.analysis.expectations.results import ClaimProblem, ClaimResult, FileClaim, SimpleProblem, WrongFile
 from ctxsim.analysis.why import files, phrases
-from ctxsim.analysis.why.answer import printable
-from ctxsim.analysis.why.inquiry import Inquiry, empties
-from ctxsim.engine.conversation.compaction import TIE
+from ctxsim.analysis.why.evidence import Evidence, empties_context
 from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.decisions import Reason
 from ctxsim.engine.events import Read, Subagent
-from ctxsim.engine.items import CONVERSATION_KINDS, FILE_KINDS, Item, public_name
-from ctxsim.report.labels import public_label
-from ctxsim.report.reasons import clause
-from ctxsim.report.wording import counted
+from ctxsim.engine.items import CONVERSATION_KINDS
 from ctxsim.text.patterns import globs
 
-_MOST = 5
-_NO_FILE = "A path that names no file would always pass, so it fails."
+_MOST_HITS = 5
+_MOST_ITEMS = 10
 
 
-@dataclass(frozen=True)
-class Outcome:
-    claim: str
-    explanation: str = ""
-    """Empty if the claim holds."""
-
-    @property
-    def passed(self) -> bool:
-        return not self.explanation
+def loaded(evidence: Evidence, path: str) -> ClaimResult:
+    wrong = [] if _is_surely_loaded(evidence, path) else [path]
+    return ClaimResult(evidence, FileClaim("loaded", path), explained(evidence, wrong))
 
 
-def loaded(inquiry: Inquiry, path: str) -> Outcome:
-    holds = any(item.certain for item in inquiry.copies(path))
-    return Outcome(f"{inquiry.names(path)} is loaded", "" if holds else str(files.answer(inquiry, path)))
+def not_loaded(evidence: Evidence, path: str) -> ClaimResult:
+    claim = FileClaim("not_loaded", path)
+    if evidence.copies(path) or any(evidence.is_same(path, doubted) for doubted in in_doubt(evidence)):
+        return ClaimResult(evidence, claim, explained(evidence, [path]))
+    if not (evidence.fs.is_file(path) or any(evidence.copies(path, step.context) for step in evidence.steps)):
+        return ClaimResult(evidence, claim, (*explained(evidence, [path]), SimpleProblem.NAMES_NO_FILE))
+    return ClaimResult(evidence, claim)
 
 
-def not_loaded(inquiry: Inquiry, path: str) -> Outcome:
-    claim = f"{inquiry.names(path)} is not loaded"
-    if inquiry.copies(path) or any(inquiry.is_same(path, doubted) for doubted in in_doubt(inquiry)):
-        return Outcome(claim, str(files.answer(inquiry, path)))
-    if not (inquiry.fs.is_file(path) or any(inquiry.copies(path, step.context) for step in inquiry.steps)):
-        return Outcome(claim, f"{files.answer(inquiry, path)}\n{_NO_FILE}")
-    return Outcome(claim)
+def listed(evidence: Evidence, path: str) -> ClaimResult:
+    """A name without its description does not count: it does not tell the model when to invoke the skill."""
+    entries = evidence.entries(path)
+    wrong = [] if entries and not entries[-1].cut else [path]
+    return ClaimResult(evidence, FileClaim("listed", path), explained(evidence, wrong))
 
 
-def listed(inquiry: Inquiry, path: str) -> Outcome:
-    """A name without its description does not count: the model has no cue to invoke it."""
-    holds = any(not entry.cut for entry in inquiry.entries(path)[-1:])
-    return Outcome(f"{inquiry.names(path)} is listed", "" if holds else str(files.answer(inquiry, path)))
+def not_listed(evidence: Evidence, path: str) -> ClaimResult:
+    claim = FileClaim("not_listed", path)
+    if not evidence.fs.is_file(path):
+        return ClaimResult(evidence, claim, (*explained(evidence, [path]), SimpleProblem.NAMES_NO_FILE))
+    return ClaimResult(evidence, claim, explained(evidence, [path] if evidence.entries(path) else []))
 
 
-def not_listed(inquiry: Inquiry, path: str) -> Outcome:
-    claim = f"{inquiry.names(path)} is not listed"
-    if not inquiry.fs.is_file(path):
-        return Outcome(claim, f"{files.answer(inquiry, path)}\n{_NO_FILE}")
-    return Outcome(claim, str(files.answer(inquiry, path)) if inquiry.entries(path) else "")
+def exactly(evidence: Evidence, wanted: Sequence[str]) -> ClaimResult:
+    held = evidence.context.paths
+    absent = [path for path in wanted if not any(evidence.is_same(other, path) for other in held)]
+    surplus = [path for path in held if not any(evidence.is_same(other, path) for other in wanted)]
+    problems = explained(evidence, (*absent, *surplus, *in_doubt(evidence)))
+    return ClaimResult(evidence, results.FilesClaim("exactly", tuple(wanted)), problems)
 
 
-def exactly(inquiry: Inquiry, wanted: Sequence[str]) -> Outcome:
-    held = inquiry.context.paths
-    absent = [path for path in wanted if not any(inquiry.is_same(other, path) for other in held)]
-    surplus = [path for path in held if not any(inquiry.is_same(other, path) for other in wanted)]
-    claim = f"the files loaded are {inquiry.listed(wanted) or 'none'}"
-    return Outcome(claim, _explained(inquiry, (*absent, *surplus, *in_doubt(inquiry))))
+def order(evidence: Evidence, wanted: Sequence[str]) -> ClaimResult:
+    claim = results.FilesClaim("order", tuple(wanted))
+    if unsure := [path for path in wanted if not _is_surely_loaded(evidence, path)]:
+        return ClaimResult(evidence, claim, explained(evidence, unsure))
+    problem = ordering.problem(evidence, [evidence.copies(path)[0] for path in wanted])
+    return ClaimResult(evidence, claim, (problem,) if problem else ())
 
 
-def order(inquiry: Inquiry, wanted: Sequence[str]) -> Outcome:
-    claim = f"the order is {', '.join(map(inquiry.names, wanted))}"
-    if unsure := [path for path in wanted if not loaded(inquiry, path).passed]:
-        return Outcome(claim, _explained(inquiry, unsure))
-    return Outcome(claim, ordering.problem(inquiry, [inquiry.copies(path)[0] for path in wanted]))
+def text(evidence: Evidence, phrase: str) -> ClaimResult:
+    claim = results.TextClaim(phrase, is_wanted=True)
+    holds = _holds_phrase(phrase)
+    if any(item.certain and holds(item.text) for item in evidence.context):
+        return ClaimResult(evidence, claim)
+    problems: list[ClaimProblem] = []
+    for hit in phrases.find(evidence, phrase)[:_MOST_HITS]:
+        problems += [hit] if holds(hit.text) else [hit, SimpleProblem.LETTER_CASE_DIFFERS]
+    return ClaimResult(evidence, claim, tuple(problems) or (SimpleProblem.PHRASE_NOWHERE,))
 
 
-def text(inquiry: Inquiry, phrase: str) -> Outcome:
-    claim, wanted = f"the context has {phrase!r}", phrases.pattern(phrase, ignore_case=False)
-    if any(item.certain and wanted.search(phrases.normal(item.text or "")) for item in inquiry.context):
-        return Outcome(claim)
-    told = [
-        str(hit.why) + ("" if wanted.search(phrases.normal(hit.text)) else "\nIts letter case differs.")
-        for hit in phrases.find(inquiry, phrase)[:_MOST]
-    ]
-    return Outcome(claim, "\n".join(told) or "No instruction file holds that phrase.")
-
-
-def no_text(inquiry: Inquiry, phrase: str) -> Outcome:
-    claim, wanted = f"the context lacks {phrase!r}", phrases.pattern(phrase, ignore_case=False)
-    holders = [item for item in inquiry.context if wanted.search(phrases.normal(item.text or ""))]
-    doubted = [path for path in in_doubt(inquiry) if wanted.search(phrases.normal(inquiry.fs.text(path) or ""))]
+def no_text(evidence: Evidence, phrase: str) -> ClaimResult:
+    claim = results.TextClaim(phrase, is_wanted=False)
+    holds = _holds_phrase(phrase)
+    holders = tuple(item for item in evidence.context if holds(item.text))
     if not holders:
-        return Outcome(claim, _explained(inquiry, doubted))
-    hits = [hit for hit in phrases.find(inquiry, phrase) if hit.why.loaded and wanted.search(phrases.normal(hit.text))]
-    places = dict.fromkeys(_label(inquiry, item) for item in holders)
-    told = [printable(f"It is in {', '.join(places)}."), *(str(hit.why) for hit in hits[:_MOST])]
-    return Outcome(claim, "\n".join(told))
+        doubted = (path for path in in_doubt(evidence) if holds(evidence.fs.text(path)))
+        return ClaimResult(evidence, claim, explained(evidence, doubted))
+    hits = [hit for hit in phrases.find(evidence, phrase) if hit.loaded and holds(hit.text)]
+    return ClaimResult(evidence, claim, (results.PhraseHeldBy(holders), *hits[:_MOST_HITS]))
 
 
-def max_tokens(inquiry: Inquiry, budget: int) -> Outcome:
-    claim = f"the client loads at most {counted(budget, 'token')}"
-    items = sorted((item for item in inquiry.context if item.kind not in CONVERSATION_KINDS), key=lambda i: -i.tokens)
-    if unknown := sum(not item.size_known for item in items):
-        claim += f", besides {counted(unknown, 'thing')} of unknown size"
-    total, counter = sum(item.tokens for item in items), inquiry.setup.launch.counter.name
+def max_tokens(evidence: Evidence, budget: int) -> ClaimResult:
+    items = [item for item in evidence.context if item.kind not in CONVERSATION_KINDS]
+    claim = results.BudgetClaim(budget, sum(not item.size_known for item in items))
+    total = sum(item.tokens for item in items)
     if total > budget:
-        rows = (f"{item.tokens:>9,}  {_label(inquiry, item)}" for item in items[: _MOST * 2])
-        head = f"It loads {total:,} by the {counter} counter, which is {total - budget:,} too many. The largest:"
-        return Outcome(claim, "\n".join(map(printable, (head, *rows))))
-    rivals = [path for path in in_doubt(inquiry) if not inquiry.copies(path)]
-    if total + sum(inquiry.world.count(inquiry.fs.text(path) or "") for path in rivals) > budget:
-        return Outcome(claim, f"That is not certain. {TIE}")
-    return Outcome(claim)
+        largest = tuple(sorted(items, key=lambda item: -item.tokens)[:_MOST_ITEMS])
+        return ClaimResult(evidence, claim, (results.TooManyTokens(total, budget, largest),))
+    might_return = [path for path in in_doubt(evidence) if not evidence.copies(path)]
+    if total + sum(evidence.world.count(evidence.fs.text(path) or "") for path in might_return) > budget:
+        return ClaimResult(evidence, claim, (SimpleProblem.TIE_DECIDES,))
+    return ClaimResult(evidence, claim)
 
 
-def reach(inquiry: Inquiry, path: str, targets: Sequence[str]) -> Outcome:
-    """In a fresh conversation, a read loads or wakes `path` if, and only if, one of `targets` covers its file."""
-    names, survey = inquiry.names, inquiry.survey
-    claim = f"{names(path)} loads for {', '.join(map(names, targets)) or 'no file'} and no other"
-    fresh = Inquiry.of(Conversation.start(inquiry.setup.launch, inquiry.fs))
-    if fresh.copies(path) or fresh.entries(path) or not inquiry.fs.is_file(path):
-        return Outcome(claim, str(files.answer(fresh, path)))
-    covered = {target: [file for file in survey.files if _covers(inquiry, target, file)] for target in targets}
-    if empty := [target for target, found in covered.items() if not found]:
-        return Outcome(claim, printable(f"No file of the repository is in {inquiry.listed(empty)}."))
+def reach(evidence: Evidence, path: str, targets: Sequence[str]) -> ClaimResult:
+    """In a fresh conversation, a read loads or triggers `path` if, and only if, one of `targets` covers its file."""
+    claim = results.ReachClaim(path, tuple(targets))
+    fresh = Evidence.of(Conversation.start(evidence.setup.launch, evidence.fs))
+    if fresh.copies(path) or fresh.entries(path) or not evidence.fs.is_file(path):
+        return ClaimResult(evidence, claim, explained(fresh, [path]))
+    covered = {
+        target: [file for file in evidence.survey.files if _covers(evidence, target, file)] for target in targets
+    }
+    if empty := tuple(target for target, found in covered.items() if not found):
+        return ClaimResult(evidence, claim, (results.EmptyTargets(empty),))
     # A file never loads for a read of itself.
-    wanted = {file for found in covered.values() for file in found if not inquiry.is_same(file, path)}
-    actual = {file for file in inquiry.reach(path) if not inquiry.is_same(file, path)}
-    told = []
-    for how, wrong in (("does not load", sorted(wanted - actual)), ("also loads", sorted(actual - wanted))):
+    wanted = {file for found in covered.values() for file in found if not evidence.is_same(file, path)}
+    actual = {file for file in evidence.reach(path) if not evidence.is_same(file, path)}
+    problems: list[ClaimProblem] = []
+    for loads, wrong in ((False, sorted(wanted - actual)), (True, sorted(actual - wanted))):
         if wrong:
-            told.append(printable(f"It {how} for {counted(len(wrong), 'file')}: {inquiry.listed(wrong)}."))
-            told.append(str(files.answer(fresh.after(Read(wrong[0])), path)))
-    return Outcome(claim, "\n".join(told))
+            problems += (results.WrongReach(tuple(wrong), loads), *explained(fresh.after(Read(wrong[0])), [path]))
+    return ClaimResult(evidence, claim, tuple(problems))
 
 
-def starts(inquiry: Inquiry, call: Subagent) -> Outcome:
-    claim, step = f"the {call.type} subagent starts", inquiry.after(call).steps[len(inquiry.steps)]
-    refusals = (made for made in step.decisions if made.reason in (Reason.CALL_FAILED, Reason.DENIED))
-    causes = "; ".join(clause(made, inquiry.names) for made in refusals)
-    return Outcome(claim, "" if step.subagent else printable(f"It does not: {causes}."))
+def starts(evidence: Evidence, call: Subagent) -> ClaimResult:
+    step = evidence.after(call).steps[len(evidence.steps)]
+    refusals = tuple(decision for decision in step.decisions if decision.reason in (Reason.CALL_FAILED, Reason.DENIED))
+    problems = () if step.subagent else (results.SubagentRefused(refusals),)
+    return ClaimResult(evidence, results.SubagentClaim(call.type), problems)
 
 
-def in_doubt(inquiry: Inquiry) -> Iterator[str]:
-    """The files whose text is in context or not, depending on how the client breaks a tie at a compaction."""
-    steps = inquiry.steps
-    begun = max(number for number, step in enumerate(steps) if not number or empties(step))
-    for made in steps[begun].decisions:
-        if made.certain or made.reason is Reason.ONLY_NAMED:
+def in_doubt(evidence: Evidence) -> Iterator[str]:
+    """Yield the files whose text is in context or not, depending on how Claude Code breaks a tie at a compaction."""
+    steps = evidence.steps
+    begun = max(number for number, step in enumerate(steps) if not number or empties_context(step))
+    for decision in steps[begun].decisions:
+        if decision.certain or decision.reason is Reason.ONLY_NAMED:
             continue
-        copies = inquiry.copies(made.path)
-        could_return = inquiry.setup.client.compaction_attaches or inquiry.copies(made.path, steps[begun - 1].context)
-        if could_return and not any(item.certain for item in copies):
-            yield made.path
+        was_loaded = evidence.copies(decision.path, steps[begun - 1].context)
+        if (evidence.setup.client.compaction_attaches or was_loaded) and not _is_surely_loaded(evidence, decision.path):
+            yield decision.path
 
 
-def _label(inquiry: Inquiry, item: Item) -> str:
-    if item.path and item.kind in (*FILE_KINDS, "read"):
-        return inquiry.names(item.path)
-    return f"the {public_label(item.kind, public_name(item), item.path, inquiry.names)}"
+def explained(evidence: Evidence, wrong: Iterable[str]) -> tuple[WrongFile, ...]:
+    return tuple(WrongFile(evidence, files.explain(evidence, path)) for path in dict.fromkeys(wrong))
 
 
-def _covers(inquiry: Inquiry, target: str, file: str) -> bool:
-    root = inquiry.setup.root
+def _is_surely_loaded(evidence: Evidence, path: str) -> bool:
+    return any(item.certain for item in evidence.copies(path))
+
+
+def _holds_phrase(phrase: str) -> Callable[[str | None], bool]:
+    wanted = phrases.pattern(phrase, ignore_case=False)
+    return lambda text: wanted.search(phrases.normal(text or "")) is not None
+
+
+def _covers(evidence: Evidence, target: str, file: str) -> bool:
+    root = evidence.setup.root
     return paths.is_within(file, target) or globs.matches(paths.relative(target, root), paths.relative(file, root))
-
-
-def _explained(inquiry: Inquiry, wrong: Iterable[str]) -> str:
-    return "\n".join(str(files.answer(inquiry, path)) for path in dict.fromkeys(wrong))

@@ -3,56 +3,44 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ctxsim import paths
-from ctxsim.analysis.why.answer import printable
-from ctxsim.analysis.why.inquiry import Inquiry
+from ctxsim.analysis.expectations.results import UncertainOrder, WrongOrder
+from ctxsim.analysis.why.evidence import Evidence, is_brought_back
 from ctxsim.engine.decisions import Reason
-from ctxsim.engine.instructions import places
-from ctxsim.engine.instructions.loader import Loader
 from ctxsim.engine.items import Item
 
 
-def problem(inquiry: Inquiry, wanted: Sequence[Item]) -> str:
-    """What is wrong with the claim that the model sees these items in this order, if anything is."""
+def problem(evidence: Evidence, wanted: Sequence[Item]) -> UncertainOrder | WrongOrder | None:
+    """Return what is wrong with the claim that the model sees these items in this order, if anything is."""
     for first, second in pairwise(wanted):
-        if doubt := _doubt(inquiry, first, second):
-            pair = inquiry.listed((first.path, second.path))
-            return printable(f"The order of {pair} is not certain: {doubt}.")
-    position = inquiry.context.items.index
+        pair = (first.path or "", second.path or "")
+        if _times_are_equal(evidence, first, second):
+            return UncertainOrder(pair, "modification_time")
+        if _disk_decides(evidence, first, second):
+            return UncertainOrder(pair, "disk")
+    position = evidence.context.items.index
     if all(position(first) < position(second) for first, second in pairwise(wanted)):
-        return ""
-    actual = (inquiry.names(item.path or "") for item in sorted(wanted, key=position))
-    return printable(f"The model sees them in this order: {', '.join(actual)}.")
-
-
-def _doubt(inquiry: Inquiry, first: Item, second: Item) -> str | None:
-    came_back = [item.reason == Reason.COMPACT and (item.lazy or item.kind == "attachment") for item in (first, second)]
-    if all(came_back):
-        known = [inquiry.conversation.state.seen_files.get(item.path or "") for item in (first, second)]
-        is_tie = len({entry.time if entry else None for entry in known}) == 1
-        return "a compaction orders files by modification time, and theirs are equal" if is_tie else None
-    tops = [item.imported_by[0].path if item.imported_by else item.path or "" for item in (first, second)]
-    if any(came_back) or tops[0] == tops[1] or _arrival(inquiry, first) != _arrival(inquiry, second):
         return None
+    return WrongOrder(tuple(item.path or "" for item in sorted(wanted, key=position)))
+
+
+def _times_are_equal(evidence: Evidence, first: Item, second: Item) -> bool:
+    """A compaction orders the files that it brings back by their modification times."""
+    if not (is_brought_back(first) and is_brought_back(second)):
+        return False
+    records = [evidence.conversation.state.seen_files.get(item.path or "") for item in (first, second)]
+    return len({record.time if record else None for record in records}) == 1
+
+
+def _disk_decides(evidence: Evidence, first: Item, second: Item) -> bool:
+    """Rules that one step takes from one folder come in the order of the disk, and so do their imports."""
+    folder = first.decision.rules_folder if first.decision else None
+    if folder is None or second.decision is None or second.decision.rules_folder != folder:
+        return False
+    if _rule_of(first) == _rule_of(second) or evidence.arrival(first) != evidence.arrival(second):
+        return False
     # A nested folder's plain rules all come before its path rules.
-    if (first.reason == Reason.PATH_GLOB_MATCH) != (second.reason == Reason.PATH_GLOB_MATCH):
-        return None
-    if _share_a_rules_folder(inquiry, tops):
-        return "the client takes the rules of one folder in the order of the disk, which differs between machines"
-    return None
+    return (first.reason == Reason.PATH_GLOB_MATCH) == (second.reason == Reason.PATH_GLOB_MATCH)
 
 
-def _arrival(inquiry: Inquiry, item: Item) -> int:
-    return max((number for number, step in enumerate(inquiry.steps) if item not in step.context.items), default=-1)
-
-
-def _share_a_rules_folder(inquiry: Inquiry, rules: list[str]) -> bool:
-    setup = inquiry.setup
-    folders = {*paths.lineage(setup.cwd), *setup.added_folders, *paths.lineage(rules[0])}
-    slots = [places.managed_slots(setup)[1], places.user_slots(setup)[1]]
-    slots += (places.folder_slots(folder)[2] for folder in folders)
-    for slot in slots:
-        found = Loader(inquiry.world, [], setup.imports_approved).rules(slot.path, slot.scope)
-        if {file.path for file in found if not file.imported_by} >= set(rules):
-            return True
-    return False
+def _rule_of(item: Item) -> str | None:
+    return item.imported_by[0].path if item.imported_by else item.path

@@ -1,17 +1,9 @@
-"""Why a file or a line is in context, or why not and what would load it."""
+"""Why a file or a line is in context, or why not and what would load it.
 
-from ctxsim.analysis.why import files, lines
-from ctxsim.analysis.why.answer import Why
-from ctxsim.analysis.why.inquiry import Inquiry
-from ctxsim.engine.conversation.conversation import Conversation
+`files.explain`, `lines.explain` and `phrases.find` look at the `Evidence` of a conversation, and return the typed facts
+of `causes`, `notes` and `facts`. `report/why` turns those into sentences.
 
-__all__ = ["Why", "about", "why"]
-
-
-def why(conversation: Conversation, path: str, line: int | None = None) -> Why:
-    return about(Inquiry.of(conversation), path, line)
-
-
-def about(inquiry: Inquiry, path: str, line: int | None = None) -> Why:
-    file = files.answer(inquiry, path)
-    return file if line is None else lines.answer(inquiry, file, line)
+A file in context is explained by `present`. For any other, `absent` looks for the step that lost it or the decision
+that keeps it out, and leaves skills, agents and styles to `definitions` and all the rest to `never_considered`.
+Advice is never guessed: `attempts` and `definition_loads` play each suggestion in the engine first.
+"""

@@ -1,151 +1,129 @@
-"""Why a file is not in context: it was lost, it waits, or the client passes it over."""
+"""Why a file is not in context: it was lost, it waits, or Claude Code skips it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ctxsim import paths
-from ctxsim.analysis.why import definitions, misses, strangers
-from ctxsim.analysis.why.answer import Why
-from ctxsim.analysis.why.inquiry import Inquiry
-from ctxsim.analysis.why.trials import Success, Trials
-from ctxsim.engine.decisions import Decision, Reason
+from ctxsim.analysis.why import causes, definitions, missed_steps, never_considered
+from ctxsim.analysis.why.attempts import LoadAttempts, SuccessfulAttempt
+from ctxsim.analysis.why.causes import FileCause, SimpleCause
+from ctxsim.analysis.why.evidence import Evidence, is_brought_back
+from ctxsim.analysis.why.facts import FileFacts
+from ctxsim.analysis.why.notes import EventsLoadIt
+from ctxsim.engine.decisions import Category, Decision, Reason
 from ctxsim.engine.events import Read
+from ctxsim.engine.instructions import lazy
 from ctxsim.engine.instructions.places import owner
-from ctxsim.report.reasons import clause
-from ctxsim.report.wording import counted
 
-_OF_A_CALL = (Reason.CALL_FAILED, Reason.NO_TRIGGER, Reason.NOT_AMONG_NEWEST, Reason.ONLY_NAMED, Reason.DROPPED)
-_OF_A_FOLDER = (Reason.SWITCHED_OFF, Reason.MAIN_CHECKOUT, Reason.LINK_LEAVES_FOLDER, Reason.DENIED)
-_OF_AN_IMPORT = (Reason.TOO_MANY_HOPS, Reason.OUTSIDE_IMPORT, Reason.HIDDEN_BY_HTML, Reason.TRAILING_PUNCTUATION)
+_ABOUT_A_FOLDER = (Reason.SWITCHED_OFF, Reason.MAIN_CHECKOUT, Reason.LINK_LEAVES_FOLDER, Reason.DENIED)
+_ABOUT_AN_IMPORT = (Reason.TOO_MANY_HOPS, Reason.OUTSIDE_IMPORT, Reason.HIDDEN_BY_HTML, Reason.TRAILING_PUNCTUATION)
+_ABOUT_A_LISTING = (Reason.LISTED, Reason.NOT_LISTED, Reason.SQUEEZED_OUT, Reason.ASLEEP)
 _VAGUE = (Reason.DUPLICATE, Reason.ALREADY_LOADED, Reason.DROPPED)
-_OF_A_LISTING = (Reason.LISTED, Reason.NOT_LISTED, Reason.SQUEEZED_OUT, Reason.ASLEEP)
-_WAITS = (Reason.WAITING, Reason.NO_MATCH)
-_REMEDIES: Mapping[Reason, str] = {
-    Reason.TOO_MANY_HOPS: "Import it from a file nearer to the top of the chain.",
-    Reason.HIDDEN_BY_HTML: "Put an empty line between the HTML and the import.",
-    Reason.TRAILING_PUNCTUATION: "Put a space after the path.",
-    Reason.BAD_FIRST_CHARACTER: "Start the path with `./`.",
-    Reason.NOT_A_RULE: "Rename it to end in `.md`.",
-    Reason.LINK_LEAVES_FOLDER: "Copy it into the project, or link it from the user's own rules folder.",
-    Reason.BLOCKED_BY_CLAUDE_MD: "An `@AGENTS.md` line in a CLAUDE.md beside it loads it on every client.",
-    Reason.NOT_SUPPORTED: "An `@AGENTS.md` line in a CLAUDE.md beside it loads it on every client.",
-    Reason.MAIN_CHECKOUT: "In a worktree, the client loads the worktree's own copy.",
-}
+"""These explain little, so any other reason is given first."""
 
 
-def answer(inquiry: Inquiry, path: str) -> Why:
-    trials, lost = Trials(inquiry, path), _lost(inquiry, path)
-    why = lost or _kept_out(inquiry, path, trials)
-    is_imported = trials.success or (why and why.reason in _OF_AN_IMPORT)
-    if not is_imported and (defined := definitions.answer(inquiry, path, trials, lost)):
+def explain(evidence: Evidence, path: str) -> FileFacts:
+    attempts, lost = LoadAttempts(evidence, path), _lost(evidence, path)
+    facts = lost or _kept_out(evidence, path, attempts)
+    is_imported = attempts.success or (facts and facts.reason in _ABOUT_AN_IMPORT)
+    if not is_imported and (defined := definitions.explain(evidence, path, attempts, lost)):
         return defined
-    why = why or strangers.answer(inquiry, path, trials)
-    if success := trials.success:
-        remarks = (*why.remarks, *misses.missed_chances(inquiry, trials), _remedy(inquiry, success))
-        return replace(why, remarks=remarks, loads_after=success.events)
-    return replace(why, remarks=(*why.remarks, *trials.other_launches()))
+    facts = facts or never_considered.explain(evidence, path, attempts)
+    if success := attempts.success:
+        facts = facts.with_notes(*missed_steps.latest(evidence, attempts), _advice(evidence, success))
+        return facts._replace(loads_after=success.events)
+    return facts.with_notes(*attempts.other_launches())
 
 
-def _said(inquiry: Inquiry, path: str, decision: Decision, cause: str, remarks: Iterable[str] = ()) -> Why:
-    why = inquiry.absent(path, decision.reason, cause, *remarks, chain=decision.chain)
-    return replace(why, certain=decision.certain)
+def _decided(path: str, decision: Decision, cause: FileCause) -> FileFacts:
+    return FileFacts(path, decision.reason, cause, decision.chain, certain=decision.certain)
 
 
-def _lost(inquiry: Inquiry, path: str) -> Why | None:
-    """The answer for a file that was in context once."""
-    steps = inquiry.steps
-    held = (number for number in range(len(steps) - 1, 0, -1) if inquiry.copies(path, steps[number - 1].context))
+def _waits_for_a_read(decision: Decision) -> bool:
+    """A skill that is not triggered yet waits too, but only for its entry in the listing."""
+    return decision.reason.category is Category.WAITING and decision.reason is not Reason.ASLEEP
+
+
+def _lost(evidence: Evidence, path: str) -> FileFacts | None:
+    """Explain a file that was in context once."""
+    steps = evidence.steps
+    held = (number for number in range(len(steps) - 1, 0, -1) if evidence.copies(path, steps[number - 1].context))
     number = next(held, None)
     if number is None:
         return None
-    made = [one for one in inquiry.made_about(path, steps[number]) if not (one.loaded or one.reason in _OF_A_LISTING)]
-    made.sort(key=lambda decision: (decision.reason in _WAITS, decision.reason in _VAGUE))
-    decision = made[0] if made else Decision(path, Reason.DROPPED)
-    cause, remarks = f"it was lost at {inquiry.step_name(number)}", []
-    if decision.reason is not Reason.DROPPED:
-        cause += f", where {clause(decision, inquiry.names)}"
-    elif not inquiry.fs.stat(path):
-        remarks.append("The file is no longer there.")
-    if decision.reason is Reason.NOT_AMONG_NEWEST:
-        winners = [
-            item.path
-            for item in steps[number].context
-            if item.reason == Reason.COMPACT and (item.lazy or item.kind in ("attachment", "reference"))
-        ]
-        remarks.append(f"By modification time, the places went to {inquiry.listed(winners)}.")
-    earlier = (one for step in reversed(steps[:number]) for one in inquiry.made_about(path, step) if one.loaded)
-    chain = decision.chain or next((one.chain for one in earlier if one.chain), ())
-    return _said(inquiry, path, replace(decision, chain=chain), cause, remarks)
+    about = evidence.decisions_about(path, steps[number])
+    against = [decision for decision in about if not (decision.loaded or decision.reason in _ABOUT_A_LISTING)]
+    against.sort(key=lambda decision: (_waits_for_a_read(decision), decision.reason in _VAGUE))
+    decision = against[0] if against else Decision(path, Reason.DROPPED)
+    winners = tuple(
+        item.path or ""
+        for item in steps[number].context
+        if decision.reason is Reason.NOT_AMONG_NEWEST and (is_brought_back(item) or item.kind == "reference")
+    )
+    earlier = (past for step in reversed(steps[:number]) for past in evidence.decisions_about(path, step))
+    chain = decision.chain or next((past.chain for past in earlier if past.loaded and past.chain), ())
+    cause = causes.LostAt(number, decision, not evidence.fs.stat(path), winners)
+    return _decided(path, replace(decision, chain=chain), cause)
 
 
-def _kept_out(inquiry: Inquiry, path: str, trials: Trials) -> Why | None:
-    """The answer for a file that the client has met, or would meet at some read."""
-    success = trials.success
+def _kept_out(evidence: Evidence, path: str, attempts: LoadAttempts) -> FileFacts | None:
+    """Explain a file that Claude Code has considered, or would consider at some read."""
+    success = attempts.success
     if success and success.item.kind == "hook":
-        return inquiry.absent(path, Reason.WAITING, f"it waits for the {success.item.reason} hook that prints it")
+        return FileFacts(path, Reason.WAITING, causes.WaitsForHook(success.item.reason))
     if success and isinstance(success.events[0], Read):
-        return _waiting(inquiry, path, success)
-    decision = _refusal(inquiry, path, (*trials.decisions, *inquiry.decisions, *inquiry.survey.decisions))
+        return _waiting(path, success)
     if success and len(success.events) == 1:
-        cause = "it would load now, but the client looks for such files only at the start, /compact, /clear or a resume"
-        return _said(inquiry, path, Decision(path, Reason.WAITING, None, success.item.imported_by), cause)
+        return FileFacts(path, Reason.WAITING, SimpleCause.WAITS_FOR_RESTART, success.item.imported_by)
+    decision = _refusal(evidence, path, (*attempts.decisions, *evidence.decisions, *evidence.survey.decisions))
     if decision is None:
         return None
-    if decision.reason in _WAITS:
-        return _unmatched(inquiry, path, decision)
-    cause = clause(decision, inquiry.names)
-    if not inquiry.is_same(decision.path, path):
-        cause = f"the client passes over {inquiry.names(decision.path)}, since {cause}"
-    elif decision.path != path:
-        cause = f"the client meets it as {inquiry.names(decision.path)}, and {cause}"
-    elif decision.reason is Reason.MISSING:
-        cause = strangers.missing(inquiry, path)
-    return _said(inquiry, path, decision, cause, filter(None, [_REMEDIES.get(decision.reason)]))
+    if _waits_for_a_read(decision):
+        waiting, rule = replace(decision, reason=Reason.WAITING), evidence.survey.lazy_files.get(decision.path)
+        base = rule.base if rule and not rule.count else None
+        return _decided(path, waiting, causes.NoReadLoadsIt(waiting, base, lazy.switched_off(evidence.setup)))
+    if decision.reason is Reason.MISSING and decision.path == path:
+        return _decided(path, decision, never_considered.why_no_file(evidence, path))
+    return _decided(path, decision, causes.KeptOut(decision, not evidence.is_same(decision.path, path)))
 
 
-def _refusal(inquiry: Inquiry, path: str, decisions: Iterable[Decision]) -> Decision | None:
-    """The first of the most telling decisions against the file, or against a rules folder that holds it."""
-    real = inquiry.real(path)
+def _refusal(evidence: Evidence, path: str, decisions: Iterable[Decision]) -> Decision | None:
+    """Return the decision that best explains why the file, or a rules folder that holds it, is skipped."""
+    real = evidence.real(path)
 
-    def concerns(made: Decision) -> bool:
-        if inquiry.is_same(made.path, path):
-            return made.reason not in _OF_A_CALL and (made.reason is not Reason.MISSING or not inquiry.fs.stat(path))
-        is_rules = made.reason in _OF_A_FOLDER and "/rules/" in f"{made.path}/"
-        return is_rules and (paths.is_within(path, made.path) or paths.is_within(real, inquiry.real(made.path)))
+    def concerns(decision: Decision) -> bool:
+        if evidence.is_same(decision.path, path):
+            is_outdated = decision.reason is Reason.MISSING and evidence.fs.stat(path)
+            return decision.reason.category not in (Category.CALL, Category.DROPPED) and not is_outdated
+        if decision.reason not in _ABOUT_A_FOLDER or "/rules/" not in f"{decision.path}/":
+            return False
+        return paths.is_within(path, decision.path) or paths.is_within(real, evidence.real(decision.path))
 
-    found = [made for made in decisions if not made.loaded and concerns(made)]
-    return min(found, key=lambda made: (made.reason in _VAGUE, made.reason in _WAITS, not made.chain), default=None)
+    def rank(decision: Decision) -> tuple[bool, ...]:
+        return decision.reason in _VAGUE, _waits_for_a_read(decision), not decision.chain
+
+    return min(
+        (decision for decision in decisions if not decision.loaded and concerns(decision)), key=rank, default=None
+    )
 
 
-def _waiting(inquiry: Inquiry, path: str, success: Success) -> Why:
-    item, names = success.item, inquiry.names
-    loads = {made.path: made for made in success.decisions if made.loaded}
-    own = loads.get(item.path or "", Decision(path, Reason.WAITING))
-    top = item.imported_by[0].path if item.imported_by else item.path or path
-    if own.patterns:
-        cause = clause(replace(own, reason=Reason.WAITING), names)
-    elif not item.imported_by:
-        cause = f"it waits for a read in {inquiry.folder_name(owner(top))}"
+def _waiting(path: str, success: SuccessfulAttempt) -> FileFacts:
+    item = success.item
+    decision = replace(item.decision or Decision(path, Reason.WAITING), path=path, reason=Reason.WAITING)
+    cause: FileCause
+    if decision.patterns:
+        cause = causes.KeptOut(decision)
+    elif item.imported_by:
+        cause = causes.WaitsForRead(owner(item.imported_by[0].path), item.imported_by[-1])
     else:
-        cause = f"{names.place(item.imported_by[-1])} imports it, at a read in {inquiry.folder_name(owner(top))}"
-    remarks = filter(None, [strangers.misplaced_local(inquiry, path)])
-    return _said(inquiry, path, replace(own, reason=Reason.WAITING), cause, remarks)
+        cause = causes.WaitsForRead(owner(item.path or path), None)
+    return _decided(path, decision, cause).with_notes(*never_considered.misplaced_local_file(path))
 
 
-def _unmatched(inquiry: Inquiry, path: str, decision: Decision) -> Why:
-    waiting, rule = replace(decision, reason=Reason.WAITING), inquiry.survey.lazy_files.get(decision.path)
-    remark = "No read of a file that is here now would load it."
-    if rule and rule.base and not rule.count:
-        remark = f"No file that the model can read here matches. Patterns count from {inquiry.folder_name(rule.base)}."
-        remark += " `ctxsim check` says what is wrong with them, if anything is."
-    return _said(inquiry, path, waiting, clause(waiting, inquiry.names), [remark, *misses.switched_off(inquiry)])
-
-
-def _remedy(inquiry: Inquiry, success: Success) -> str:
-    events = ", then ".join(f"`{inquiry.typed(event)}`" for event in success.events)
-    last = success.events[-1]
-    if len(success.events) == 1 and isinstance(last, Read) and not inquiry.fs.stat(last.path):
-        events = f"A read of a new file in {inquiry.folder_name(paths.parent(last.path))}"
-    rule = inquiry.survey.lazy_files.get(success.item.path or "")
-    others = f", as would a read of {counted(rule.count - 1, 'other file')}" if rule and rule.count > 1 else ""
-    return f"{events} would load it ({counted(success.item.tokens, 'token')}){others}."
+def _advice(evidence: Evidence, success: SuccessfulAttempt) -> EventsLoadIt:
+    last, rule = success.events[-1], evidence.survey.lazy_files.get(success.item.path or "")
+    is_new_file = len(success.events) == 1 and isinstance(last, Read) and not evidence.fs.stat(last.path)
+    other_triggers = max(rule.count - 1, 0) if rule else 0
+    return EventsLoadIt(
+        success.events, success.item, other_triggers, paths.parent(last.subject) if is_new_file else None
+    )

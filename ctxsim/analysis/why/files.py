@@ -1,16 +1,12 @@
 """Why a file is in context, or why not."""
 
-from dataclasses import replace
-
-from ctxsim.analysis.why import absent, definitions, misses, present
-from ctxsim.analysis.why.answer import Why
-from ctxsim.analysis.why.inquiry import Inquiry
-from ctxsim.engine.conversation.compaction import TIE
+from ctxsim.analysis.why import absent, definitions, missed_steps, present
+from ctxsim.analysis.why.evidence import Evidence
+from ctxsim.analysis.why.facts import FileFacts
 
 
-def answer(inquiry: Inquiry, path: str) -> Why:
-    copies = inquiry.copies(path)
-    why = present.answer(inquiry, path, copies) if copies else absent.answer(inquiry, path)
-    doubt = () if why.certain else (f"This is not certain. {TIE}",)
-    remarks = (*doubt, *misses.subagents(inquiry, path), *definitions.declared_in(inquiry, path), *why.remarks)
-    return inquiry.quoted(replace(why, remarks=remarks))
+def explain(evidence: Evidence, path: str) -> FileFacts:
+    copies = evidence.copies(path)
+    facts = present.explain(evidence, path, copies) if copies else absent.explain(evidence, path)
+    notes = (*missed_steps.subagents(evidence, path), *definitions.declared_in(evidence, path), *facts.notes)
+    return facts._replace(notes=notes)

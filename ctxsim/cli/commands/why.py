@@ -9,19 +9,16 @@ examples:
 
 import argparse
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from ctxsim.analysis.why import Why, phrases
-from ctxsim.analysis.why.history import LastChange, last_changes
-from ctxsim.analysis.why.inquiry import Inquiry
+from ctxsim.api import why_answers
 from ctxsim.api.session import Session
+from ctxsim.api.values import CtxsimError, event_words
 from ctxsim.cli import common, output
 from ctxsim.cli.commands.run import read_scenario
 from ctxsim.cli.output import Line, paragraph
-from ctxsim.engine import event_words
-from ctxsim.engine.decisions import Place
-from ctxsim.errors import CtxsimError
-from ctxsim.report.wording import counted
+from ctxsim.report.why.answer import Why
+from ctxsim.report.why.matches import SearchReport
 
 _WITH_LINE = re.compile(r"(.+?):([0-9]{1,9})(?::[0-9]+)?", re.DOTALL)
 
@@ -40,19 +37,21 @@ def run(options: argparse.Namespace) -> int:
     events = [event_words.parse(word) for word in words]
     session, is_on_disk = _start(options)
     session = session.apply(*events)
-    inquiry = Inquiry.of(session._conversation)
-    if inquiry.setup.launch.remark:
-        output.complain(inquiry.setup.launch.remark)
-    if options.text is None:
-        _present_file(_ask(session, inquiry, subject), inquiry, options)
+    if warning := why_answers.version_warning(session):
+        output.complain(warning)
+    if options.text is None and options.json:
+        output.write_json(why_answers.why_document(session, _ask(session, subject)))
+    elif options.text is None:
+        output.write(_why_lines(_ask(session, subject)))
+    elif options.json:
+        output.write_json(why_answers.search_document(session, subject, is_on_disk=is_on_disk))
     else:
-        hits = phrases.find(inquiry, subject)
-        changes = last_changes(inquiry, hits) if is_on_disk else [LastChange()] * len(hits)
-        _present_hits(subject, list(zip(hits, changes, strict=True)), inquiry, options)
+        output.write(_search_lines(why_answers.search_report(session, subject, is_on_disk=is_on_disk)))
     return 0
 
 
 def _start(options: argparse.Namespace) -> tuple[Session, bool]:
+    """Return the session before the typed events, and whether its files are those on the disk."""
     if options.events is None:
         return common.project(options).start(), True
     from ctxsim.api import scenarios
@@ -62,10 +61,10 @@ def _start(options: argparse.Namespace) -> tuple[Session, bool]:
     return scenarios.play(scenario, project), scenario.files is None
 
 
-def _ask(session: Session, inquiry: Inquiry, word: str) -> Why:
+def _ask(session: Session, word: str) -> Why:
     if not word:
         raise CtxsimError("why needs a file, and an empty word was given.")
-    if inquiry.fs.lstat(session._locate(word)) or word.startswith("<"):
+    if why_answers.exists(session, word) or word.startswith("<"):
         return session.why(word)
     if re.fullmatch(r".+:[0-9]+-[0-9]+", word):
         raise CtxsimError(f"why takes one line and no range, as in `ctxsim why {word.rpartition('-')[0]}`.")
@@ -77,50 +76,28 @@ def _ask(session: Session, inquiry: Inquiry, word: str) -> Why:
     return session.why(found[1], int(found[2])) if found else session.why(word)
 
 
-def _present_file(why: Why, inquiry: Inquiry, options: argparse.Namespace) -> None:
-    if options.json:
-        from ctxsim.formats import answers
-
-        output.write_json(answers.Why.of(why, inquiry.setup.launch).model_dump(by_alias=True))
-        return
-    lines = list(paragraph(why.verdict, f"bold {_colour(why)}"))
-    for depth, (name, text) in enumerate(why._quotes):
+def _why_lines(why: Why) -> Iterator[Line]:
+    yield from paragraph(why.verdict, f"bold {_colour(why)}")
+    for depth, (name, text) in enumerate(why.quotes):
         margin = "  " * max(depth, 1) + ("└ " if depth else "")
-        lines.append([(margin, "dim"), (name, "cyan"), "  ", (text, "dim")])
-    lines += ([[]] if why.remarks else []) + [line for remark in why.remarks for line in paragraph(remark)]
-    output.write(lines)
+        yield [(margin, "dim"), (name, "cyan"), "  ", (text, "dim")]
+    if why.remarks:
+        yield []
+    for remark in why.remarks:
+        yield from paragraph(remark)
 
 
-def _present_hits(
-    phrase: str, found: Sequence[tuple[phrases.Hit, LastChange]], inquiry: Inquiry, options: argparse.Namespace
-) -> None:
-    if options.json:
-        from ctxsim.formats.answers import Matches
-
-        output.write_json(Matches.of(phrase, found, inquiry.setup.launch).model_dump(by_alias=True))
-    elif not found:
-        output.write(paragraph(f"No instruction line holds “{phrase}”."))
-    else:
-        reached = sum(hit.why.loaded for hit, _ in found)
-        total = f"{counted(len(found), 'line')} with “{phrase}”, {reached or 'none'} in context."
-        output.write([*(line for one in found for line in _hit_lines(inquiry, *one)), *paragraph(total, "bold")])
-
-
-def _hit_lines(inquiry: Inquiry, hit: phrases.Hit, change: LastChange) -> Iterator[Line]:
-    why, name = hit.why, inquiry.names(hit.why.path)
-    place = inquiry.names.place(Place(why.path, why.line))
-    yield [(place, "bold cyan"), "  ", ("in context" if why.loaded else "not in context", _colour(why))]
-    yield from paragraph(hit.text, indent=2)
-    cause = hit.file.verdict if why.reason == hit.file.reason else why.verdict
-    yield from paragraph(cause.removeprefix(name).partition(": ")[2], "dim", 2)
-    if not why.certain:
-        yield from paragraph("This is not certain: equal modification times decide it.", "yellow", 2)
-    if commit := change.commit:
-        when = f"{commit.date}{' or earlier' * commit.or_earlier}"
-        yield from paragraph(f"{commit.id[:8]} {when}, {commit.author}: {commit.subject}", "dim", 2)
-    elif change.state == "not_committed":
-        yield from paragraph("not committed", "dim", 2)
-    yield []
+def _search_lines(report: SearchReport) -> Iterator[Line]:
+    yield from paragraph(report.summary, "bold")
+    for row in report.rows:
+        yield []
+        yield [(row.place, "bold cyan"), "  ", (row.status, _colour(row.match.why))]
+        yield from paragraph(row.match.text, indent=2)
+        yield from paragraph(row.cause, "dim", 2)
+        if row.warning:
+            yield from paragraph(row.warning, "yellow", 2)
+        if row.last_change:
+            yield from paragraph(row.last_change, "dim", 2)
 
 
 def _colour(why: Why) -> str:

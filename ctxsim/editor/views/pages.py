@@ -1,23 +1,13 @@
 """The read-only documents."""
 
-from ctxsim.analysis.why.answer import printable
+from ctxsim.api import why_answers
 from ctxsim.editor.views.moments import Moment
-from ctxsim.editor.views.rows import Json, kind_of, size
-from ctxsim.text.markdown.source import fold_line_ends
+from ctxsim.editor.views.tree import Json
 
 
 def preview(moment: Moment) -> Json:
-    """Each item's text under a heading. At a subagent's step, it is the subagent's context."""
-    latest, names = moment.steps[-1], moment.inquiry.names
-    lines, headings = list[str](), list[int]()
-    for item in (latest.subagent[-1] if latest.subagent else latest).context:
-        kind = (item.scope or "").replace("_", " ") if item.kind == "instructions" else kind_of(item)
-        facts = (item.path and names(item.path), item.name, kind, size([item]))
-        headings.append(len(lines))
-        lines.append(printable(f"==> {' · '.join(fact for fact in facts if fact)}"))
-        lines += fold_line_ends(item.text).removesuffix("\n").split("\n") if item.text else ()
-        lines.append("")
-    return {"text": "\n".join(lines) or "Nothing is loaded.", "headings": headings}
+    page = why_answers.preview(moment.session)
+    return {"text": page.text, "headings": page.headings}
 
 
 def why(moment: Moment, path: str, line: int | None) -> Json:

@@ -44,13 +44,13 @@ def outcomes(cli, tmp_path):
 @pytest.mark.parametrize(
     ("holds", "fails", "said"),
     [
-        ({"listed": [SKILL, AGENT]}, {"listed": SLEEPER}, "it sleeps until"),
+        ({"listed": [SKILL, AGENT]}, {"listed": SLEEPER}, "it waits until a file that matches"),
         ({"not_listed": SLEEPER}, {"not_listed": SKILL}, "sees its entry in the listing"),
         ({"not_listed": RULE}, {"not_listed": "typo.md"}, "would always pass"),
         ({"not_loaded": [SKILL, AGENT]}, {"loaded": SKILL}, "`skill:deploy` would load it"),
-        ({"exactly": "CLAUDE.md"}, {"no_text": "Ship."}, "It is in the listing of the skill deploy"),
+        ({"exactly": "CLAUDE.md"}, {"no_text": "Ship."}, "It is in the listed skill deploy"),
         ({"reach": {SLEEPER: "db"}}, {"reach": {SLEEPER: "web"}}, "also loads for 1 file: db/a.sql"),
-        ({"max_tokens": 100}, {"max_tokens": 5}, "the hook for SessionStart"),
+        ({"max_tokens": 100}, {"max_tokens": 5}, "unknown  the SessionStart hook"),
     ],
     ids=str,
 )
@@ -62,7 +62,7 @@ def test_skills(outcomes, holds, fails, said):
 
 def test_a_name_without_its_description_is_not_listed(outcomes):
     [outcome] = outcomes(expect={"listed": SKILL}, env={"SLASH_COMMAND_TOOL_CHAR_BUDGET": "10"})
-    assert "squeezed out" in outcome["message"]
+    assert "dropped from the listing" in outcome["message"]
 
 
 def test_a_budget_says_what_it_cannot_count(outcomes):

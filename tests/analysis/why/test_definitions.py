@@ -69,7 +69,7 @@ def test_what_would_load_a_skill_does(path, reason, events):
         (DEPLOY, {"args": ["--bare"]}, "switched_off", "--bare turns it off"),
         (DEPLOY, {"args": ["--disable-slash-commands"]}, "not_found", "launched without its arguments"),
         (DEPLOY, {"files": {f"~/{DEPLOY}": "Mine."}}, "shadowed", f"~/{DEPLOY} has the same name"),
-        (SQL, {"files": {"db/a.sql": None}}, "asleep", "No read of a file that is here now would wake it"),
+        (SQL, {"files": {"db/a.sql": None}}, "asleep", "No read of a file that is here now would trigger it"),
         (".claude/skills/deploy/notes.md", {}, "supporting_file", "belongs to the skill deploy"),
         (".claude/skills/forked/SKILL.md", {}, "forked", "runs in a fork"),
         (".claude/skills/lower/skill.md", {}, "not_a_skill", "`skills/NAME/SKILL.md`"),
@@ -136,6 +136,15 @@ def test_a_file_that_a_later_hook_prints():
     why = session.apply("read:db/a.sql").why("docs/today.md")
     assert "waits for the SessionStart hook" in why.verdict
     assert session.apply(*why.loads_after).why("docs/today.md").reason == "hook_output"
+
+
+def test_two_hooks_whose_output_has_the_same_size_are_told_apart():
+    hooks = [{"type": "command", "command": f"cat docs/{name}.md"} for name in "ab"]
+    settings = json.dumps({"hooks": {"SessionStart": [{"hooks": hooks}]}}, indent=1)
+    session = start({SETTINGS: settings, "docs/a.md": "Use tabs.\n", "docs/b.md": "Use git.\n"})
+    assert len({item.tokens for item in session.context if item.kind == "hook"}) == 1
+    first, second = (session.why(f"docs/{name}.md").chain[-1].line for name in "ab")
+    assert first < second
 
 
 def test_a_skills_description_reaches_the_model_before_its_body_and_comments_stay():

@@ -100,7 +100,7 @@ def test_a_file_that_is_named_but_not_imported():
 
 @pytest.mark.parametrize("name", ["api", "api.md"])
 def test_a_rule_asked_for_by_its_name_alone(name):
-    assert "the client knows .claude/rules/web/api.md." in ask({".claude/rules/web/api.md": RULE}, name).message
+    assert "Claude Code knows .claude/rules/web/api.md." in ask({".claude/rules/web/api.md": RULE}, name).message
 
 
 def test_a_nested_file_in_a_folder_where_every_read_is_refused():
@@ -209,6 +209,20 @@ def test_a_file_that_the_model_read_first_needs_a_fresh_context():
 )
 def test_why_a_file_has_not_waited(path, header, said):
     assert said in ask({path: f"---\n{header}\n---\nText.\n"}, path).message
+
+
+def test_a_file_under_two_names_comes_with_the_step_that_loaded_that_name():
+    session = recordings.play(recordings.load("rules/symlink-instruction-files"), client="2.1.240")
+    assert "so it came with step 1 (read:a/x.ts)" in session.why("a/CLAUDE.md").verdict
+
+
+def test_find_gives_each_line_with_its_explanation():
+    files = {"CLAUDE.md": "Use\ncents.\n", ".claude/rules/r.md": RULE, "src/a.py": ""}
+    matches = Project.from_files(files).start().find("use CENTS")
+    assert [(match.path, match.line, match.text, match.loaded, match.why.reason) for match in matches] == [
+        ("/home/dev/proj/CLAUDE.md", 1, "Use cents.", True, "session_start"),
+        ("/home/dev/proj/.claude/rules/r.md", 4, "Use cents.", False, "waiting"),
+    ]
 
 
 def test_inline_managed_instructions():

@@ -12,7 +12,7 @@ REPORTS = [
     ("16299-scoped-rule-at-start", NEW, 1, ".claude/rules/orders/totals.md", False, "waiting",
      ["plants/list.py does not match `orders/**/*`", "`read:orders/cart/sum.py` would load it"]),
     ("17204-globs-key", NEW, 0, ".claude/rules/globs.md", True, "session_start",
-     ["Only `paths` makes a rule wait for a file; the client ignores `globs`"]),
+     ["Only `paths` makes a rule wait for a file; Claude Code ignores `globs`"]),
     ("24460-lost-after-compact", NEW, 7, "pumps/CLAUDE.md", False, "not_among_newest",
      ["lost at step 7 (compact)", "misc/e.c, misc/d.c, misc/c.c, misc/b.c and misc/a.c", "`read:pumps/valve.c`"]),
     ("29423-subagent-instructions", NEW, 2, "CLAUDE.md", True, "session_start",
@@ -43,7 +43,7 @@ REPORTS = [
     ("90523-rules-linked-from-outside", NEW, 1, ".claude/rules/style.md", False, "link_leaves_folder",
      ["a link to ~/team/style.md, outside the launch folder"]),
     ("90523-rules-linked-from-outside", NEW, 1, ".claude/rules/pack/go.md", False, "link_leaves_folder",
-     ["passes over .claude/rules/pack, since it is a link to ~/team/pack"]),
+     ["skips .claude/rules/pack, since it is a link to ~/team/pack"]),
     ("90523-rules-linked-from-outside", NEW, 1, ".claude/rules/inside.md", True, "session_start",
      ["the model sees it as shared/inside.md"]),
 ]  # fmt: skip

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.trees import commit, git, lay_out
 
-SCHEMAS = Path(__file__).parents[3] / "docs/schemas"
+SCHEMAS = Path(__file__).parents[2] / "docs/schemas"
 FILES = {
     "CLAUDE.md": "# Shop\n\nAlways use\ntabs.\n\n<!-- use tabs, we said -->\n",
     ".claude/rules/api.md": "---\npaths: src/**\n---\nNever USE TABS.\n",
@@ -87,9 +87,18 @@ def test_a_phrase_is_found_in_load_order_loaded_or_not(cli, repo):
 
 def test_the_terminal_view_of_a_phrase(cli, repo):
     out = cli("why", "-C", repo, "--text", "never use", "read:src/a.py").out
-    assert out.startswith(".claude/rules/api.md:4  in context\n  Never USE TABS.\n  its pattern `src/**` matches")
+    summary, match = out.split("\n\n")
+    assert summary == "1 line with “never use”, 1 in context."
+    assert match.startswith(".claude/rules/api.md:4  in context\n  Never USE TABS.\n  its pattern `src/**` matches")
     assert ", test: Start\n" in out
     assert "No instruction line" in cli("why", "-C", repo, "--text", "spaces").out
+
+
+def test_a_match_shows_its_whole_cause_when_the_file_name_has_a_colon(cli, tmp_path):
+    lay_out(tmp_path, {".claude/rules/to do: a.md": "<!-- Tabs. -->\n\nTabs.\n"})
+    lines = cli("why", "-C", tmp_path, "--text", "tabs").out.splitlines()
+    assert "  it is in an HTML comment, which Claude Code removes." in lines
+    assert "  it loads at the start, as project instructions." in lines
 
 
 def history(cli, folder):
