@@ -1,16 +1,16 @@
 """The read-only documents."""
 
 from ctxsim.api import why_answers
-from ctxsim.editor.views.moments import Moment
+from ctxsim.api.editing.viewpoint import Viewpoint
 from ctxsim.editor.views.tree import Json
 
 
-def preview(moment: Moment) -> Json:
-    page = why_answers.preview(moment.session)
+def preview(viewpoint: Viewpoint) -> Json:
+    page = why_answers.preview(viewpoint.session)
     return {"text": page.text, "headings": page.headings}
 
 
-def why(moment: Moment, path: str, line: int | None) -> Json:
+def why(viewpoint: Viewpoint, path: str, line: int | None) -> Json:
     """`line` counts from 0."""
-    answer = moment.session.why(moment.folder.inward(path), None if line is None else line + 1)
+    answer = viewpoint.session.why(viewpoint.project.engine_path(path), None if line is None else line + 1)
     return {"text": f"{answer}\n", "headings": [0]}

@@ -21,7 +21,6 @@ from ctxsim.editor.addresses import path_of
 from ctxsim.editor.folders import OpenFolder
 from ctxsim.editor.server import Server
 from ctxsim.editor.views import context, icons, pages
-from ctxsim.editor.views.moments import Moment
 from ctxsim.editor.views.tree import Json, as_json
 from ctxsim.report.editor.choices import PickerChoice
 
@@ -91,13 +90,11 @@ def _follow_editor(server: Server, params: Json) -> tuple[OpenFolder, Json]:
 
 
 def _preview(server: Server, params: Json) -> Json:
-    return pages.preview(Moment(_viewpoint(_folder(server, params).project, params)))
+    return pages.preview(_viewpoint(_folder(server, params).project, params))
 
 
 def _why(server: Server, params: Json) -> Json:
-    return pages.why(
-        Moment(_viewpoint(_folder(server, params).project, params)), _path(params["about"]), params.get("line")
-    )
+    return pages.why(_viewpoint(_folder(server, params).project, params), _path(params["about"]), params.get("line"))
 
 
 def _events(server: Server, params: Json) -> list[Json]:
