@@ -78,7 +78,7 @@ def advice_works(case, why):
     reads = (event.path for event in why.loads_after if event.name == "read")
     new_files = [Change(path, "") for path in reads if not case.fs.lstat(path)]
     context = case.session.apply(*new_files, *why.loads_after).context
-    loaded = (item.path for item in context if item.kind in ("instructions", *DEFINED_KINDS))
+    loaded = (item.path for item in context if item.path and item.kind in ("instructions", *DEFINED_KINDS))
     return case.real(why.path) in map(case.real, loaded)
 
 
