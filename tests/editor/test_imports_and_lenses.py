@@ -59,6 +59,21 @@ def test_completion_keeps_quiet_elsewhere(editor, shop, name, text):
     assert completions(editor, shop / name, text) == {}
 
 
+@pytest.mark.parametrize(
+    ("name", "when"),
+    [
+        ("CLAUDE.md", "in every conversation"),
+        ("api/CLAUDE.md", "on any read in api"),
+        (".claude/rules/api.md", "on each match"),
+    ],
+)
+def test_the_first_lens_gives_the_cost(editor, shop, name, when):
+    context = Project.from_files(SHOP).start().apply("read:api/orders.ts").context
+    [tokens] = (item.tokens for item in context if item.relative_path == name)
+    editor.open(shop / name)
+    assert lenses(editor, shop / name)[0] == (0, f"{tokens} tokens {when}")
+
+
 def test_the_lens_on_paths_follows_typing_and_new_files(editor, shop):
     rule = shop / ".claude/rules/api.md"
     editor.open(rule)
