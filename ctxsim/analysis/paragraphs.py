@@ -14,8 +14,9 @@ _COMMON = 50
 _FENCE = re.compile(r"`{3,}(?!.*`)|~{3,}")
 _ITEM = re.compile(r"(?:[-*+]|[0-9]{1,9}[.)])\s+|(?=\|)")
 _STRUCTURE = re.compile(r"#{1,6}(?:\s.*)?|[-=*_|:\s]*|(?:[-*+]\s+)?@\S+")
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?]) |(?<=[。！？]) ?")
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
+# These are slow to compile and only a diff needs them, so `re` compiles them at their first use.
+_SENTENCE_BREAK = r"(?<=[.!?]) |(?<=[。！？]) ?"
+_WORD = r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+"
 
 
 class Paragraph(NamedTuple):
@@ -77,9 +78,9 @@ def rewordings(gone: Sequence[str], new: Sequence[str]) -> Mapping[str, str]:
 
 
 def _sentences(text: str) -> list[str]:
-    return list(filter(None, _SENTENCE_BREAK.split(text)))
+    return list(filter(None, re.split(_SENTENCE_BREAK, text)))
 
 
 def _words(text: str) -> set[str]:
     """Chinese and Japanese have no spaces, so each character counts as a word."""
-    return set(_WORD.findall(text.lower()))
+    return set(re.findall(_WORD, text.lower()))

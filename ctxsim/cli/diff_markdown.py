@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from ctxsim.cli.output import safe
 from ctxsim.report.diff import NO_CHANGE, ComparisonReport, DiffReport
 from ctxsim.report.diff_rows import COLUMNS
+from ctxsim.report.escaping import safe
 
 MARKER = "<!-- ctxsim diff -->"
 """The first line, by which a workflow can find its earlier comment."""

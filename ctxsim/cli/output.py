@@ -6,23 +6,14 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from ctxsim.report.escaping import UNSAFE_IN_TEXT, safe
+
 Span = str | tuple[str, str]
 """Text, or text with a style of rich's."""
 Line = Sequence[Span]
 
 PIPE_WIDTH = 80
 MAX_WIDTH = 120
-
-# Controls, the marks that reorder text, and the stand-ins for bytes of a name that is not UTF-8.
-_UNSAFE = "\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
-_IN_TEXT, _IN_LINE = f"[{_UNSAFE}]", f"[\t\n{_UNSAFE}]"
-
-
-def safe(text: str, *, multiline: bool = False) -> str:
-    """`text` with all that a terminal would obey written as an escape."""
-    if text.isprintable():
-        return text
-    return re.sub(_IN_TEXT if multiline else _IN_LINE, lambda found: ascii(found[0])[1:-1], text)
 
 
 def width() -> int:
@@ -83,7 +74,7 @@ def write_json(document: Mapping[str, Any]) -> None:
 
 def json_text(document: Mapping[str, Any]) -> str:
     text = json.dumps(document, ensure_ascii=False, indent=1)
-    return re.sub(_IN_TEXT, lambda found: json.dumps(found[0])[1:-1].replace("\x7f", "\\u007f"), text)
+    return re.sub(UNSAFE_IN_TEXT, lambda found: json.dumps(found[0])[1:-1].replace("\x7f", "\\u007f"), text)
 
 
 def complain(sentence: str) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ctxsim import paths
 from ctxsim.analysis.checks.file_index import FileIndex, has_instruction_name
 from ctxsim.analysis.checks.policy import Policy
-from ctxsim.analysis.map.survey import Progress, Survey, survey
+from ctxsim.analysis.map.survey import Progress, Survey, survey, survey_each
 from ctxsim.analysis.names import PathNames
 from ctxsim.engine.config.launch import Launch
 from ctxsim.engine.config.setup import Setup
@@ -103,7 +103,7 @@ class CheckedLaunch:
     @cached_property
     def sample(self) -> Survey:
         """One read in each folder that has instruction files, which is enough for the engine to find them all."""
-        return survey(self.conversation, self.progress, self._probes)
+        return survey_each(self.conversation, self.progress, self._probes)
 
     @cached_property
     def whole(self) -> Survey:

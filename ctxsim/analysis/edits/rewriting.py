@@ -11,7 +11,7 @@ from typing import Any
 from ctxsim.analysis.edits.patches import lines
 from ctxsim.errors import CtxsimError
 from ctxsim.text.dialects import YamlDialect
-from ctxsim.text.patterns.pattern_set import _strings
+from ctxsim.text.patterns.pattern_set import strings_in
 from ctxsim.text.yaml import frontmatter
 
 _BOM = "\ufeff"
@@ -35,7 +35,7 @@ def as_saved(typed: str, raw: str) -> str:
 
 
 def paths_of(text: str, dialect: YamlDialect) -> list[str]:
-    return list(_strings(frontmatter.parse(text, dialect).values.get("paths")))
+    return list(strings_in(frontmatter.parse(text, dialect).values.get("paths")))
 
 
 def with_paths(text: str, patterns: Sequence[str], dialect: YamlDialect) -> str:

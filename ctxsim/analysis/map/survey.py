@@ -138,6 +138,16 @@ def survey(conversation: Conversation, progress: Progress | None = None, files: 
     return builder.result(files)
 
 
+def survey_each(conversation: Conversation, progress: Progress | None, files: Sequence[str]) -> Survey:
+    """Do as `survey` does, for files that are known to differ. Sorting them into kinds would only cost time."""
+    builder = _SurveyBuilder(conversation.state)
+    for done, path in enumerate(files, 1):
+        builder.read(FileKind(None, path), [path])
+        if progress:
+            progress(done, len(files))
+    return builder.result(files)
+
+
 def _by_kind(state: State, files: Sequence[str], report: Progress) -> dict[FileKind, list[str]]:
     sorter, kinds = FileSorter(state), defaultdict[FileKind, list[str]](list)
     done = next_report = 0
