@@ -1,3 +1,5 @@
+"""`python -m ctxsim` is the `ctxsim` command."""
+
 import sys
 
 from ctxsim.cli.main import main

@@ -12,9 +12,9 @@ from ctxsim.analysis.checks.mistake import Mistake
 from ctxsim.analysis.checks.policy import Ignored, Policy
 from ctxsim.analysis.map.survey import Progress
 from ctxsim.analysis.names import PathNames
-from ctxsim.api import config
-from ctxsim.api.inputs import Inputs
-from ctxsim.api.options import StrPath
+from ctxsim.api.launch import config
+from ctxsim.api.launch.inputs import Inputs
+from ctxsim.api.launch.options import StrPath
 from ctxsim.engine.tables import clients
 from ctxsim.errors import CtxsimError, suggestion
 from ctxsim.fs.interface import FileSystem

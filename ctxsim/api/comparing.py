@@ -9,7 +9,7 @@ from ctxsim.analysis.diff.compare import DiffFacts, DiffVersion, compare
 from ctxsim.analysis.diff.sides import DiffSide
 from ctxsim.analysis.map.survey import Progress, survey
 from ctxsim.analysis.names import PathNames
-from ctxsim.api.inputs import Inputs
+from ctxsim.api.launch.inputs import Inputs
 from ctxsim.api.results import Diff
 from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.errors import CtxsimError

@@ -9,7 +9,7 @@ from typing import Literal, get_args
 from ctxsim import paths
 from ctxsim.analysis.edits import patches, rewriting
 from ctxsim.analysis.names import PathNames
-from ctxsim.api import config
+from ctxsim.api.launch import config
 from ctxsim.api.project import Project
 from ctxsim.errors import CtxsimError, naming, suggestion
 

@@ -8,7 +8,7 @@ from ctxsim.analysis.expectations import claims
 from ctxsim.analysis.why.evidence import Evidence
 from ctxsim.api.context import Context
 from ctxsim.api.explaining import Why, explain
-from ctxsim.api.options import Options, StrPath
+from ctxsim.api.launch.options import Options, StrPath
 from ctxsim.api.session import Session, parsed
 from ctxsim.engine.events import Event, Subagent
 from ctxsim.formats import snapshot

@@ -9,14 +9,14 @@ from ctxsim.analysis.diff.compare import compare
 from ctxsim.analysis.diff.sides import DiffSide
 from ctxsim.analysis.map.survey import survey
 from ctxsim.analysis.names import PathNames
-from ctxsim.analysis.why.answer import printable
 from ctxsim.api.draft import Draft
-from ctxsim.api.options import StrPath
+from ctxsim.api.launch.options import StrPath
 from ctxsim.api.project import Project
 from ctxsim.api.session import Session, parsed
 from ctxsim.engine.events import Event
 from ctxsim.engine.items import LISTING_KINDS
 from ctxsim.report.checks.finding import Finding
+from ctxsim.report.escaping import printable
 from ctxsim.report.html import context as context_html
 from ctxsim.report.html import draft as draft_html
 from ctxsim.report.html.markup import Markup, page

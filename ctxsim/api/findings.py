@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ctxsim import paths
 from ctxsim.analysis.names import PathNames
 from ctxsim.api import checking
-from ctxsim.api.inputs import Inputs
+from ctxsim.api.launch.inputs import Inputs
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.disk import Disk
 from ctxsim.report.checks.finding import Finding

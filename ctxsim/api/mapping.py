@@ -5,8 +5,8 @@ from typing import Any
 
 from ctxsim.analysis.map.cost_map import NeverLoaded, map_files
 from ctxsim.analysis.map.survey import Progress
-from ctxsim.api.inputs import Inputs
-from ctxsim.api.options import StrPath
+from ctxsim.api.launch.inputs import Inputs
+from ctxsim.api.launch.options import StrPath
 from ctxsim.api.results import CostMap
 from ctxsim.errors import CtxsimError
 from ctxsim.report.map import MapReport, never_loaded

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Self, Unpack
 
 from ctxsim import paths
 from ctxsim.api.drawing import require_widgets
-from ctxsim.api.inputs import Inputs
-from ctxsim.api.options import Options, StrPath
+from ctxsim.api.launch.inputs import Inputs
+from ctxsim.api.launch.options import Options, StrPath
+from ctxsim.api.launch.tree import Files, Tree, contents
 from ctxsim.api.session import Session
-from ctxsim.api.tree import Files, Tree, contents
 from ctxsim.api.version import CLIENT_VERSIONS
 from ctxsim.fs.disk import Disk
 from ctxsim.fs.interface import Folder

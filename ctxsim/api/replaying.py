@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ctxsim import paths
-from ctxsim.api.inputs import Inputs
-from ctxsim.api.options import Options, StrPath
+from ctxsim.api.launch.inputs import Inputs
+from ctxsim.api.launch.options import Options, StrPath
 from ctxsim.engine.config.assumptions import Assumptions
 from ctxsim.engine.config.launch import Launch
 from ctxsim.engine.config.setup import Setup, configure

@@ -9,7 +9,7 @@ from ctxsim import paths
 from ctxsim.analysis.expectations import claims
 from ctxsim.analysis.expectations.results import ClaimResult
 from ctxsim.analysis.why.evidence import Evidence, is_loaded_text
-from ctxsim.api.options import Options, StrPath
+from ctxsim.api.launch.options import Options, StrPath
 from ctxsim.api.project import MEMORY_HOME, MEMORY_PROJECT, Project
 from ctxsim.api.session import Session
 from ctxsim.engine.events import Subagent

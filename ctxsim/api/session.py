@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ctxsim import paths
 from ctxsim.api.context import Context, public_steps
 from ctxsim.api.drawing import Drawn, Record
-from ctxsim.api.options import StrPath
+from ctxsim.api.launch.options import StrPath
 from ctxsim.engine import event_words
 from ctxsim.engine.context import Step
 from ctxsim.engine.conversation.conversation import Conversation

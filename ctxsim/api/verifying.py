@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
-from ctxsim.api.inputs import Inputs
+from ctxsim.api.launch.inputs import Inputs
 from ctxsim.engine import event_words
 from ctxsim.engine.events import Event
 from ctxsim.errors import CtxsimError

@@ -11,7 +11,7 @@ from ctxsim import paths
 from ctxsim.analysis import workloads
 from ctxsim.analysis.map.survey import Progress
 from ctxsim.api.drawing import Drawn, Record
-from ctxsim.api.options import StrPath
+from ctxsim.api.launch.options import StrPath
 from ctxsim.api.project import Project
 from ctxsim.api.session import parsed
 from ctxsim.engine.events import Event, Read

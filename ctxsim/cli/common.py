@@ -3,7 +3,7 @@
 import argparse
 from typing import Any, NoReturn, cast
 
-from ctxsim.api.options import FLAGS, OPTIONS, Options
+from ctxsim.api.launch.options import FLAGS, OPTIONS, Options
 from ctxsim.api.project import Project
 from ctxsim.api.values import CtxsimError
 from ctxsim.api.version import version_line

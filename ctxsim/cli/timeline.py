@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from ctxsim.api import showing
+from ctxsim.api.answers import showing
 from ctxsim.api.session import Session
 from ctxsim.cli import output
 from ctxsim.cli.timeline_view import TimelineView

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ctxsim.api.editing.edited_project import EditedProject
 from ctxsim.api.editing.unsaved import UnsavedFiles
-from ctxsim.api.options import Options
+from ctxsim.api.launch.options import Options
 from ctxsim.api.values import paths
 from ctxsim.editor.addresses import path_of, uri_of
 

@@ -10,7 +10,7 @@ from ctxsim.analysis.why.last_changes import CommitState, LastChange
 from ctxsim.engine.config.launch import Launch
 from ctxsim.formats.timeline import PlaceJson, place_json
 from ctxsim.paths.native import outer
-from ctxsim.report.why.answer import Why as Explanation
+from ctxsim.report.why.answer import Why
 from ctxsim.report.why.matches import Match
 
 
@@ -64,11 +64,7 @@ class MatchesJson(_HeaderJson):
     """Those in context come first, in their order."""
 
 
-Why, Matches = WhyJson, MatchesJson
-"""The names that schemas.py still imports."""
-
-
-def why_json(why: Explanation, launch: Launch) -> WhyJson:
+def why_json(why: Why, launch: Launch) -> WhyJson:
     return {**_header(launch), **_answer(why)}
 
 
@@ -80,7 +76,7 @@ def _header(launch: Launch) -> _HeaderJson:
     return {"schema": 1, "client": launch.client.version, "counter": launch.counter.name}
 
 
-def _answer(why: Explanation) -> _AnswerJson:
+def _answer(why: Why) -> _AnswerJson:
     return {
         "path": outer(why.path),
         "line": why.line,

@@ -13,7 +13,7 @@ class Model(BaseModel):
     )
 
 
-class Document(Model):
+class DocumentJson(Model):
     version: Literal[1] = Field(default=1, serialization_alias="schema")
     client: str
     """The recorded version that was simulated."""

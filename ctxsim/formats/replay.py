@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ctxsim.analysis.names import PathNames
-from ctxsim.formats.document import Document, Model
+from ctxsim.formats.document import DocumentJson, Model
 from ctxsim.formats.timeline import ItemJson, StepFiguresJson, item_json, step_figures_json
 from ctxsim.formats.transcript_lists import TranscriptJson, transcript_json
 from ctxsim.paths.native import outer
@@ -56,7 +56,7 @@ class EditWithoutRuleJson(Model):
     steps: list[list[int]]
 
 
-class _HeadJson(Document):
+class _HeadJson(DocumentJson):
     mode: str
     transcript: TranscriptJson
 

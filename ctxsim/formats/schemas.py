@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, with_config
 
-from ctxsim.formats.answers import Matches, Why
+from ctxsim.formats.answers import MatchesJson, WhyJson
 from ctxsim.formats.cost_map import MapJson
 from ctxsim.formats.diff import DiffJson
 from ctxsim.formats.findings import FindingsJson
@@ -27,8 +27,8 @@ MODELS: dict[str, type] = {
     "scenario": Scenario,
     "timeline": TimelineJson,
     "verification": VerificationJson,
-    "why": Why,
-    "why-text": Matches,
+    "why": WhyJson,
+    "why-text": MatchesJson,
 }
 
 

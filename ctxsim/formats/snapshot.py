@@ -8,7 +8,7 @@ from ctxsim.analysis.why.evidence import Evidence
 from ctxsim.engine.instructions import memory
 from ctxsim.engine.items import CONVERSATION_KINDS, FILE_KINDS, Item, public_name
 from ctxsim.errors import CtxsimError
-from ctxsim.report.printable import printable
+from ctxsim.report.escaping import printable
 
 VERSION = 1
 _HEADER = re.compile(r"# ctxsim snapshot ([0-9]{1,9})")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ctxsim.formats.document import Document, Model
+from ctxsim.formats.document import DocumentJson, Model
 from ctxsim.paths.native import outer
 from ctxsim.transcripts.store import Transcript
 from ctxsim.transcripts.totals import ProjectUsage
@@ -21,7 +21,7 @@ class TranscriptJson(Model):
     bytes: int
 
 
-class TranscriptsJson(Document):
+class TranscriptsJson(DocumentJson):
     transcripts: list[TranscriptJson]
     """Newest first."""
 
@@ -34,7 +34,7 @@ class FileUsageJson(Model):
     edits_without: int
 
 
-class UsageJson(Document):
+class UsageJson(DocumentJson):
     sessions: int
     tool_calls: int
     differences: int

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ctxsim.formats.document import Document, Model
+from ctxsim.formats.document import DocumentJson, Model
 from ctxsim.live.verify.outcome import VerifyOutcome
 from ctxsim.report import verification
 
@@ -25,7 +25,7 @@ class VerifiedStepJson(Model):
     """False if a tie in a compaction left only the startup files to compare."""
 
 
-class VerificationJson(Document):
+class VerificationJson(DocumentJson):
     claude: str
     """The program that was run."""
     installed: str

@@ -48,7 +48,7 @@ class ScriptedApi:
     @contextmanager
     def serving(self, listener: socket.socket) -> Iterator[None]:
         """Answer on a socket that listens already, and close it afterwards. It may be of another network namespace."""
-        with _Server(self, listener) as server:
+        with _ApiServer(self, listener) as server:
             threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
             try:
                 yield
@@ -87,7 +87,7 @@ class ScriptedApi:
         return None
 
 
-class _Server(ThreadingHTTPServer):
+class _ApiServer(ThreadingHTTPServer):
     def __init__(self, api: ScriptedApi, listener: socket.socket) -> None:
         super().__init__(listener.getsockname(), _Handler, bind_and_activate=False)
         self.socket.close()
@@ -95,7 +95,7 @@ class _Server(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
-    server: _Server
+    server: _ApiServer
 
     def handle(self) -> None:
         with suppress(ConnectionError):  # a client that is stopped hangs up

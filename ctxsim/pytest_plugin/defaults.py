@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from ctxsim.api.options import Options
+from ctxsim.api.launch.options import Options
 
 
 def folder(config: pytest.Config) -> Path:

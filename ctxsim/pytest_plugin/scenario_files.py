@@ -7,7 +7,7 @@ import pytest
 
 from ctxsim.api import scenarios
 from ctxsim.api.expecting import ISOLATED
-from ctxsim.api.options import Options
+from ctxsim.api.launch.options import Options
 from ctxsim.api.values import CtxsimError
 from ctxsim.pytest_plugin import defaults
 from ctxsim.report.expectations import failure_message

@@ -12,8 +12,8 @@ from ctxsim.analysis.why.evidence import Evidence
 from ctxsim.analysis.why.facts import PhraseHit
 from ctxsim.engine.conversation.compaction import TIE
 from ctxsim.engine.items import FILE_KINDS, Item, public_name
+from ctxsim.report.escaping import printable
 from ctxsim.report.labels import public_label
-from ctxsim.report.printable import printable
 from ctxsim.report.why.answer import about_file
 from ctxsim.report.why.matches import match_of
 from ctxsim.report.why.phrasing import Phrasing

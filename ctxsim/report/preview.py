@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from ctxsim.analysis.names import PathNames
 from ctxsim.engine.items import Item
+from ctxsim.report.escaping import printable
 from ctxsim.report.labels import KINDS
-from ctxsim.report.printable import printable
 from ctxsim.report.wording import size
 from ctxsim.text.markdown.source import fold_line_ends
 

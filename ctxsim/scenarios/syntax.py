@@ -12,7 +12,7 @@ MAX_VALUES = 1_000_000
 """With aliases expanded."""
 
 
-class _Loader(yaml.SafeLoader):
+class _YamlLoader(yaml.SafeLoader):
     """Every scalar but null stays text, and the models convert it: `prompt: no` and `read: 1.10` mean what they say."""
 
     yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {  # type: ignore[misc]
@@ -34,7 +34,7 @@ def load(data: bytes, source: str) -> Any:
         except json.JSONDecodeError as error:
             if source.lower().endswith(".json"):
                 raise CtxsimError(f"{source}:{error.lineno} is not valid JSON: {error.msg.lower()}.") from None
-        return yaml.load(data, _Loader)
+        return yaml.load(data, _YamlLoader)
     except yaml.MarkedYAMLError as error:
         line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
         raise CtxsimError(f"{source}{line} is not valid YAML: {error.problem}.") from None

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from ctxsim import CtxsimError, Project
-from ctxsim.api.config import Budgets, Config, Ignore
+from ctxsim.api.launch.config import Budgets, Config, Ignore
 from tests.support.trees import commit, lay_out
 
 WHOLE = """\

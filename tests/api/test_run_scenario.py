@@ -4,7 +4,7 @@ import pytest
 
 from ctxsim import CtxsimError, Project
 from ctxsim.api import scenarios
-from ctxsim.api.options import Options
+from ctxsim.api.launch.options import Options
 from tests.support.trees import lay_out
 
 FILES = {"CLAUDE.md": "Root.\n", "src/CLAUDE.md": "Nested.\n", "src/a.py": ""}

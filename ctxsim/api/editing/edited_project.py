@@ -7,8 +7,9 @@ from functools import cached_property
 from ctxsim import paths
 from ctxsim.analysis.checks.checked_launch import CheckedLaunch
 from ctxsim.analysis.checks.file_index import FileIndex
-from ctxsim.api import checking, config
-from ctxsim.api.options import Options
+from ctxsim.api import checking
+from ctxsim.api.launch import config
+from ctxsim.api.launch.options import Options
 from ctxsim.api.project import Project
 from ctxsim.engine.instructions import memory
 from ctxsim.engine.instructions.places import INSTRUCTION_NAMES

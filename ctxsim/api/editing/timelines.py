@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from ctxsim.api import scenarios
 from ctxsim.api.editing.edited_project import EditedProject
 from ctxsim.api.editing.viewpoint import Viewpoint
-from ctxsim.api.options import Options
+from ctxsim.api.expecting import ISOLATED
+from ctxsim.api.launch.options import Options
 from ctxsim.api.project import Project
 from ctxsim.engine.events import EVENT_TYPES, Event, FileEvent, Subagent
 from ctxsim.paths import native
@@ -15,8 +16,6 @@ from ctxsim.report.expectations import Expectation
 from ctxsim.report.timeline import StepReport
 from ctxsim.scenarios.event_entries import events_of
 from ctxsim.scenarios.scenario import Scenario
-
-_AS_IN_PYTEST: Options = {"project_only": True, "env": {}, "home": "/nonexistent"}
 
 
 class PlayedStep(NamedTuple):
@@ -103,7 +102,7 @@ class EditableTimeline:
 
     def as_tested(self, project: EditedProject) -> Project:
         """Return the project as pytest would launch it."""
-        return self._launched(project, {} if self.in_memory else _AS_IN_PYTEST)
+        return self._launched(project, {} if self.in_memory else ISOLATED)
 
     def _as_the_user_has_it(self, project: EditedProject) -> Project:
         if not self.settings:

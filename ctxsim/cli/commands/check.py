@@ -12,7 +12,7 @@ import sys
 from collections.abc import Iterator
 from datetime import date
 
-from ctxsim.api.check_run import CheckRun, run_check
+from ctxsim.api.answers.check import CheckRun, run_check
 from ctxsim.api.values import CtxsimError
 from ctxsim.cli import common, output
 from ctxsim.cli.output import Line, paragraph

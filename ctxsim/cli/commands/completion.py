@@ -10,7 +10,7 @@ import argparse
 import shlex
 from collections.abc import Iterator, Mapping
 
-from ctxsim.api.options import FLAGS, OPTIONS
+from ctxsim.api.launch.options import FLAGS, OPTIONS
 from ctxsim.api.values import event_words
 from ctxsim.cli.parsing import COMMANDS, parser_of
 

@@ -10,7 +10,8 @@ examples:
 
 import argparse
 
-from ctxsim.api import comparing, revisions
+from ctxsim.api import comparing
+from ctxsim.api.answers import revisions
 from ctxsim.api.project import Project
 from ctxsim.api.values import CtxsimError
 from ctxsim.cli import common, diff_markdown, diff_view, output

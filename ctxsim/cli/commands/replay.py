@@ -15,9 +15,9 @@ from collections.abc import Iterator
 from itertools import islice
 from tempfile import SpooledTemporaryFile
 
-from ctxsim.api import replay_answers
+from ctxsim.api.answers import replay
+from ctxsim.api.answers.replay import ReplayAnswer
 from ctxsim.api.project import Project
-from ctxsim.api.replay_answers import ReplayAnswer
 from ctxsim.api.values import CtxsimError
 from ctxsim.cli import common, output, replay_view
 from ctxsim.cli.output import Line
@@ -53,19 +53,19 @@ def run(options: argparse.Namespace) -> int:
 
 def _list(project: Project, options: argparse.Namespace) -> None:
     if options.json:
-        output.write_json(replay_answers.list_json(project))
+        output.write_json(replay.list_json(project))
     else:
-        output.write(replay_view.listing(replay_answers.list_report(project)))
+        output.write(replay_view.listing(replay.list_report(project)))
 
 
 def _sum_up(project: Project, options: argparse.Namespace) -> None:
     if options.json:
         with progress.bar("Replaying") as bar:
-            document = replay_answers.usage_json(project, bar)
+            document = replay.usage_json(project, bar)
         output.write_json(document)
     else:
         with progress.bar("Replaying") as bar:
-            report = replay_answers.usage_report(project, bar)
+            report = replay.usage_report(project, bar)
         output.write(replay_view.usage(report))
 
 

@@ -10,7 +10,7 @@ examples:
 
 import argparse
 
-from ctxsim.api import showing
+from ctxsim.api.answers import showing
 from ctxsim.api.values import events
 from ctxsim.cli import common, timeline
 from ctxsim.cli.parsing import COMMANDS

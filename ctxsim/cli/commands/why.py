@@ -11,7 +11,7 @@ import argparse
 import re
 from collections.abc import Iterator
 
-from ctxsim.api import why_answers
+from ctxsim.api.answers import why as why_answers
 from ctxsim.api.session import Session
 from ctxsim.api.values import CtxsimError, event_words
 from ctxsim.cli import common, output

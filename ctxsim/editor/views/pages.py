@@ -1,6 +1,6 @@
 """The read-only documents."""
 
-from ctxsim.api import why_answers
+from ctxsim.api.answers import why as why_answers
 from ctxsim.api.editing.viewpoint import Viewpoint
 from ctxsim.editor.views.tree import Json
 

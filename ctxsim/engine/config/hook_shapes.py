@@ -21,32 +21,34 @@ GUARDS = ("PreToolUse", "PermissionRequest")
 _OPTIONAL = {"if": str, "statusMessage": str, "async": bool, "once": bool, "args": list}
 
 
-class Fault(NamedTuple):
+class HookFault(NamedTuple):
     problem: str
     event: str = ""
     in_entry: bool = False
     """It lies in a group or a handler of a known event."""
 
 
-def sort_out(value: Json) -> tuple[Table, list[Fault]]:
+def sort_out(value: Json) -> tuple[Table, list[HookFault]]:
     """The sound hooks, and what is wrong with the others."""
     if not isinstance(value, dict):
-        return {}, [Fault("`hooks` must be an object")]
+        return {}, [HookFault("`hooks` must be an object")]
     table: dict[str, list[tuple[str, Mapping[str, Json]]]] = {}
     faults = []
     for event, groups in value.items():
         if event not in EVENTS:
-            faults.append(Fault(f"`{event}` is not a hook event", str(event)))
+            faults.append(HookFault(f"`{event}` is not a hook event", str(event)))
         elif not isinstance(groups, list):
-            faults.append(Fault(f"`{event}` must be a list", event))
+            faults.append(HookFault(f"`{event}` must be a list", event))
         else:
             for group in groups:
                 if not _is_group(group):
-                    faults.append(Fault(f"a `{event}` entry needs a `hooks` list and a string `matcher`", event, True))
+                    faults.append(
+                        HookFault(f"a `{event}` entry needs a `hooks` list and a string `matcher`", event, True)
+                    )
                     continue
                 for handler in group["hooks"]:
                     if problem := _handler_problem(handler):
-                        faults.append(Fault(f"a `{event}` hook {problem}", event, True))
+                        faults.append(HookFault(f"a `{event}` hook {problem}", event, True))
                     else:
                         table.setdefault(event, []).append((group.get("matcher", ""), handler))
     return table, faults

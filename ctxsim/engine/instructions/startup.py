@@ -23,7 +23,7 @@ def discover(state: State, reason: Reason) -> Startup:
         state.note(f"{off.name} turns instruction files off.")
         return Startup()
     memory.write_missing_index(state)
-    search = _Search(Loader(state.world, state.event.decisions, setup.imports_approved), state)
+    search = _StartupSearch(Loader(state.world, state.event.decisions, setup.imports_approved), state)
     managed_file, managed_rules = places.managed_slots(setup)
     before_inline = search.take(managed_file, places.closed(setup, managed_file))
     found = search.take(managed_rules, places.closed(setup, managed_rules))
@@ -43,7 +43,7 @@ def discover(state: State, reason: Reason) -> Startup:
     return Startup(items, nested_agents)
 
 
-class _Search(NamedTuple):
+class _StartupSearch(NamedTuple):
     loader: Loader
     state: State
 

@@ -58,7 +58,7 @@ def parse(line: str) -> Chain:
     links: list[tuple[str, Node]] = []
     try:
         # One by one, so that the parts before a failure are kept.
-        links.extend(_Parser(line).links(_END, depth=0))
+        links.extend(_ShellParser(line).links(_END, depth=0))
     except _NotModelled:
         links.append((";", Command()))
     return Chain(tuple(links))
@@ -93,7 +93,7 @@ def _here_document(line: str, start: int, delimiter: str) -> tuple[str, int]:
     ) + '"', after
 
 
-class _Parser:
+class _ShellParser:
     def __init__(self, line: str) -> None:
         self.tokens = deque(_tokens(line))
 

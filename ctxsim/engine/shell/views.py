@@ -36,7 +36,7 @@ SEARCHERS = ("grep", "egrep", "fgrep", "rg")
 
 
 @dataclass(frozen=True, slots=True)
-class View:
+class FileView:
     path: str
     program: str
     command: Command
@@ -52,7 +52,7 @@ class View:
         return self.program in ("head", "tail", "sed")
 
 
-def views(line: str, shell: Shell) -> list[View]:
+def views(line: str, shell: Shell) -> list[FileView]:
     """The views of a command line, should it succeed. One part that is no viewer spoils them all (`bash-chains`)."""
     line = line.removeprefix(f"cd {shell.folder} && ")  # `bash-cd-prefix`
     if re.search("[|<>]", line):
@@ -70,7 +70,7 @@ def views(line: str, shell: Shell) -> list[View]:
     return found
 
 
-def is_possible(view: View, shell: Shell) -> bool:
+def is_possible(view: FileView, shell: Shell) -> bool:
     """The file is there, is not too large, and has the line asked for. A final line feed opens one more."""
     entry = shell.fs.stat(view.path)
     if entry is None or entry.kind != "file" or entry.size > MAX_VIEWED_BYTES:
@@ -78,14 +78,14 @@ def is_possible(view: View, shell: Shell) -> bool:
     return view.first_line == 1 or view.first_line <= (shell.fs.read(view.path) or b"").count(b"\n") + 1
 
 
-def is_whole(view: View, shell: Shell) -> bool:
+def is_whole(view: FileView, shell: Shell) -> bool:
     """A range counts as the whole file only if it goes past the last line (mention-after-partial-sight)."""
     if view.is_search or view.program == "tail" or view.first_line > 1:
         return False
     return view.last_line > (shell.fs.read(view.path) or b"").count(b"\n") + 1
 
 
-def is_printed(view: View, shell: Shell, output: str | None) -> bool:
+def is_printed(view: FileView, shell: Shell, output: str | None) -> bool:
     """Whether the lines in view are in `output`, which is None if it was too long to be checked (`blank-views`)."""
     if view.is_search:
         return True
@@ -106,7 +106,7 @@ def _commands(chain: Chain) -> Iterator[Command]:
             yield node
 
 
-def _view(program: str, command: Command, shell: Shell) -> View | None:
+def _view(program: str, command: Command, shell: Shell) -> FileView | None:
     options, operands = _split(_OPTIONS[program], [words.literal(word, shell) for word in command.words[1:]])
     if len(operands) != (2 if program == "sed" or program in SEARCHERS else 1):
         return None
@@ -116,12 +116,12 @@ def _view(program: str, command: Command, shell: Shell) -> View | None:
         return None
     path = paths.join(shell.folder, operands[-1])
     if program == "head":
-        return View(path, program, command, last_line=float(re.sub("[^0-9]", "", options[-1]) if options else 10))
+        return FileView(path, program, command, last_line=float(re.sub("[^0-9]", "", options[-1]) if options else 10))
     if program != "sed":
-        return View(path, program, command)
+        return FileView(path, program, command)
     span = re.fullmatch("([0-9]{1,18})(?:,([0-9]+))?p", operands[0] or "")
     quiet = any(re.match("--quiet$|--silent$|-[^-]*n", option) for option in options)
-    return View(path, program, command, int(span[1]), float(span[2] or span[1])) if span and quiet else None
+    return FileView(path, program, command, int(span[1]), float(span[2] or span[1])) if span and quiet else None
 
 
 def _split(allowed: str, arguments: Sequence[str | None]) -> tuple[list[str], list[str | None]]:

@@ -10,7 +10,7 @@ from html import escape
 from itertools import chain, repeat
 from urllib.parse import quote
 
-from ctxsim.analysis.why.answer import printable
+from ctxsim.report.escaping import printable
 from ctxsim.report.wording import counted
 
 WIDTH = 720

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from itertools import count
 
-from ctxsim.analysis.why.answer import printable
+from ctxsim.report.escaping import printable
 from ctxsim.report.html.markup import GREY, RULE, WIDTH, Markup, joined, tag
 
 LINE = 18

@@ -9,7 +9,7 @@ from ctxsim.analysis.why.facts import FileFacts, LineFacts
 from ctxsim.engine.conversation.compaction import TIE
 from ctxsim.engine.decisions import Place
 from ctxsim.engine.events import Event
-from ctxsim.report.printable import printable
+from ctxsim.report.escaping import printable
 from ctxsim.report.why.causes import cause_clause, cause_remarks
 from ctxsim.report.why.lines import line_outcome
 from ctxsim.report.why.notes import note_sentence

@@ -5,7 +5,7 @@ from functools import lru_cache
 import ipywidgets
 
 from ctxsim.api import exploring
-from ctxsim.api.options import StrPath
+from ctxsim.api.launch.options import StrPath
 from ctxsim.api.project import Project
 from ctxsim.api.session import Session
 from ctxsim.api.values import events

@@ -8,7 +8,7 @@ import ipywidgets
 
 from ctxsim.api import exploring
 from ctxsim.api.draft import BudgetName, Draft
-from ctxsim.api.options import StrPath
+from ctxsim.api.launch.options import StrPath
 from ctxsim.api.project import Project
 from ctxsim.api.results import Diff
 from ctxsim.api.values import CtxsimError, paths

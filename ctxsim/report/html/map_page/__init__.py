@@ -13,7 +13,7 @@ from typing import Any
 
 from ctxsim import paths
 from ctxsim.analysis.map.cost_map import MapFacts
-from ctxsim.analysis.why.answer import printable
+from ctxsim.report.escaping import printable
 from ctxsim.report.html.markup import Markup, joined, tag
 from ctxsim.report.map import GROUPS, START, MapReport
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ctxsim.analysis.names import PathNames
-from ctxsim.api.options import pairs
+from ctxsim.api.launch.options import pairs
 from ctxsim.api.project import Project
 from ctxsim.api.session import Session
 from ctxsim.engine import event_words

@@ -4,9 +4,9 @@ from functools import cached_property
 
 from ctxsim import paths
 from ctxsim.analysis.names import PathNames
-from ctxsim.api import config
-from ctxsim.api.options import Options, StrPath, launch, merged
-from ctxsim.api.tree import Files, Tree, contents
+from ctxsim.api.launch import config
+from ctxsim.api.launch.options import Options, StrPath, launch, merged
+from ctxsim.api.launch.tree import Files, Tree, contents
 from ctxsim.engine.config import repository
 from ctxsim.engine.config.launch import Launch
 from ctxsim.engine.conversation.conversation import Conversation

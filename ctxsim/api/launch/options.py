@@ -5,10 +5,10 @@ Its keyword in Python, its flag and help on the command line, and its key in ctx
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Annotated, Any, NamedTuple, TypedDict, get_args
+from typing import Annotated, Any, NamedTuple, TypedDict, cast, get_args
 
 from ctxsim import tokens
-from ctxsim.api import config_values as values
+from ctxsim.api.launch import config_values as values
 from ctxsim.api.version import CLIENT_VERSIONS
 from ctxsim.engine.config import arguments
 from ctxsim.engine.config.assumptions import PRESETS, Assumptions, Injector, injectors
@@ -135,7 +135,7 @@ def merged(configured: Options, given: Options) -> Options:
     for name, table in configured.items():
         if isinstance(table, Mapping):
             options[name] = {**table, **options[name]}
-    return Options(**options)  # type: ignore[typeddict-item]
+    return cast(Options, options)
 
 
 def launch(folder: str, options: Options) -> Launch:
@@ -168,7 +168,9 @@ def launch(folder: str, options: Options) -> Launch:
 def _assumptions(options: Options) -> Assumptions:
     """An option that has the name of a field of `Assumptions` reaches the engine as it is."""
     given: dict[str, Any] = {name: value for name, value in options.items() if name in Assumptions._fields}
-    copied = {name: dict(value) if isinstance(value, Mapping) else value for name, value in given.items()}
+    copied: dict[str, Any] = {
+        name: dict(value) if isinstance(value, Mapping) else value for name, value in given.items()
+    }
     models = tuple(injector for model in options.get("inject", ()) for injector in injectors(model))
     assumed = Assumptions(injectors=models)._replace(**copied)
     if assumed.window is not None and assumed.window < 1:

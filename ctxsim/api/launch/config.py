@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import Annotated, Any, NamedTuple, cast
 
 from ctxsim import paths
-from ctxsim.api.config_values import (
+from ctxsim.api.launch.config_values import (
     Refused,
     count,
     keys,
@@ -21,7 +21,7 @@ from ctxsim.api.config_values import (
     table_of,
     text,
 )
-from ctxsim.api.options import OPTIONS, Options
+from ctxsim.api.launch.options import OPTIONS, Options
 from ctxsim.engine.tables import clients
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.interface import FileSystem

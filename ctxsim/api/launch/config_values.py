@@ -1,7 +1,7 @@
 """Checking the values of a TOML document against named tuples, whose fields say how each is read."""
 
 from collections.abc import Callable, Mapping
-from typing import Annotated, Any, TypeVar, get_args, get_origin
+from typing import Any, TypeVar, get_args
 
 from ctxsim import paths
 from ctxsim.errors import suggestion
@@ -52,7 +52,7 @@ def path_inside(value: Any, key: str) -> str:
 def readers_of(kind: type) -> dict[str, Reader[Any]]:
     """Return the reader of each field that is typed `Annotated[TYPE, READER]`."""
     annotations = kind.__annotations__.items()
-    return {name: get_args(declared)[1] for name, declared in annotations if get_origin(declared) is Annotated}
+    return {name: get_args(declared)[1] for name, declared in annotations if hasattr(declared, "__metadata__")}
 
 
 def keys(readers: Mapping[str, Reader[Any]]) -> Reader[dict[str, Any]]:
