@@ -10,6 +10,7 @@ from ctxsim.api.launch.options import Options, StrPath
 from ctxsim.api.launch.tree import Files, Tree, contents
 from ctxsim.api.session import Session
 from ctxsim.api.version import CLIENT_VERSIONS
+from ctxsim.engine.tables.models import MODELS
 from ctxsim.fs.disk import Disk
 from ctxsim.fs.interface import Folder
 from ctxsim.paths import native
@@ -36,6 +37,7 @@ class Project:
     Its options are those of the command line:
 
     client           a version of Claude Code (default: the newest recorded one)
+    model            an alias such as "sonnet", or a model's id (default: the one that Claude Code would choose)
     mode             "terminal" (default) or "print"
     counter          what counts tokens: "estimate" (default), "claude" or "tiktoken:ENCODING"
     home             the user's home folder
@@ -54,6 +56,8 @@ class Project:
 
     CLIENTS = CLIENT_VERSIONS
     """The recorded versions of Claude Code, oldest first."""
+    MODELS = MODELS
+    """Aliases and ids for the `model` option. It takes any other id too."""
 
     def __init__(self, path: StrPath = ".", **options: Unpack[Options]) -> None:
         defaults: Options = {"home": "~", "managed_dir": native.managed_dir(), "env": dict(os.environ)}
@@ -87,6 +91,11 @@ class Project:
     def client(self) -> str:
         """The recorded version that is simulated."""
         return self._inputs.given.client.version
+
+    @property
+    def model(self) -> str:
+        """The id of the model that is simulated."""
+        return self._inputs.conversation.state.model.name
 
     @property
     def counter(self) -> str:

@@ -49,10 +49,10 @@ def run_scenario(path: StrPath, folder: StrPath = ".", **options: Unpack[Options
     A scenario with `files` runs on those files, in memory. Any other runs on the project in `folder`.
     A claim that fails raises nothing: look at `passed` and `expectations`.
 
-    The options are those of `Project`: `client`, `mode`, `counter`, `home`, `managed_dir`, `env`, `args`,
+    The options are those of `Project`: `client`, `model`, `mode`, `counter`, `home`, `managed_dir`, `env`, `args`,
     `approve_imports`, `project_only`, `window`, `auto_compact`, `summary_tokens`, `hook_outputs`, `mcp_tokens` and
-    `inject`. `client` and `mode` beat the scenario's own, `args` come after its own, and its `env` is added to `env`.
-    A scenario with `files` ignores `home`, `managed_dir` and `env`.
+    `inject`. `client`, `model` and `mode` beat the scenario's own, `args` come after its own, and its `env` is added
+    to `env`. A scenario with `files` ignores `home`, `managed_dir` and `env`.
     """
     scenario = load(path)
     return run(scenario, project_of(scenario, folder, options))
@@ -79,7 +79,7 @@ def from_dict(document: dict[str, Any], source: str) -> Scenario:
 
 def project_of(scenario: Scenario, folder: StrPath, given: Options) -> Project:
     """Return a project of the scenario's own files, or else of `folder`. The `given` options beat the scenario's."""
-    options: Options = {"client": scenario.client, "mode": scenario.mode or "terminal"}
+    options: Options = {"client": scenario.client, "model": scenario.model, "mode": scenario.mode or "terminal"}
     options |= given
     options["args"] = [*scenario.args, *given.get("args", ())]
     if scenario.files is None:

@@ -18,6 +18,8 @@ class _HeaderJson(TypedDict):
     schema: Literal[1]
     client: str
     """The recorded version that was simulated."""
+    model: str
+    """The id of the model that was simulated."""
     counter: str
     """What counted the tokens."""
 

@@ -43,7 +43,7 @@ def _from_root(path: str, root: str) -> str:
     return paths.relative(path, root) if paths.is_within(path, root) else native.outer(path)
 
 
-def sarif(found: Sequence[Finding], root: str, client: str, counter: str) -> str:
+def sarif(found: Sequence[Finding], root: str, client: str, model: str, counter: str) -> str:
     """Return the text of a SARIF log. `root` is the top of the repository."""
     from importlib.metadata import version
 
@@ -56,7 +56,7 @@ def sarif(found: Sequence[Finding], root: str, client: str, counter: str) -> str
         "originalUriBaseIds": {_ROOT: {"uri": _uri(root).rstrip("/") + "/"}},
         "columnKind": "unicodeCodePoints",
         "results": [_result(finding, root) for finding in found],
-        "properties": {"client": client, "counter": counter},
+        "properties": {"client": client, "model": model, "counter": counter},
     }
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=1) + "\n"
 

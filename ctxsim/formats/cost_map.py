@@ -39,6 +39,8 @@ class MapJson(TypedDict):
     schema: Literal[1]
     client: str
     """The recorded version that was simulated."""
+    model: str
+    """The id of the model that was simulated."""
     counter: str
     """What counted the tokens."""
     folder: str
@@ -61,6 +63,7 @@ def map_json(facts: MapFacts) -> MapJson:
     return MapJson(
         schema=1,
         client=setup.client.version,
+        model=setup.model.name,
         counter=setup.launch.counter.name,
         folder=outer(setup.cwd),
         startup=[outer(item.path) for item in startup if item.path and item.kind == "instructions"],

@@ -83,6 +83,8 @@ class DiffJson(TypedDict):
     schema: Literal[1]
     client: str
     """The recorded version that was simulated for `after`."""
+    model: str
+    """The id of the model that was simulated."""
     counter: str
     """What counted the tokens."""
     before: DiffVersionJson
@@ -102,6 +104,7 @@ def diff_json(facts: DiffFacts) -> DiffJson:
     return DiffJson(
         schema=1,
         client=facts.after.client,
+        model=facts.after.model,
         counter=facts.counter,
         before=DiffVersionJson(revision=facts.before.revision, client=facts.before.client),
         after=DiffVersionJson(revision=facts.after.revision, client=facts.after.client),

@@ -17,5 +17,7 @@ class DocumentJson(Model):
     version: Literal[1] = Field(default=1, serialization_alias="schema")
     client: str
     """The recorded version that was simulated."""
+    model: str
+    """The id of the model that was simulated."""
     counter: str
     """What counted the tokens."""

@@ -47,6 +47,8 @@ class FindingsJson(TypedDict):
     schema: Literal[1]
     client: str
     """The recorded version that was simulated."""
+    model: str
+    """The id of the model that was simulated."""
     counter: str
     """What counted the tokens."""
     findings: list[FindingJson]
@@ -55,9 +57,9 @@ class FindingsJson(TypedDict):
     """Those that `--fix` has fixed."""
 
 
-def findings_json(client: str, counter: str, found: Sequence[Finding], fixed: Sequence[Finding]) -> FindingsJson:
+def findings_json(client: str, model: str, counter: str, found: Sequence[Finding], fixed: Sequence[Finding]) -> FindingsJson:
     return FindingsJson(
-        schema=1, client=client, counter=counter, findings=list(map(_finding, found)), fixed=list(map(_finding, fixed))
+        schema=1, client=client, model=model, counter=counter, findings=list(map(_finding, found)), fixed=list(map(_finding, fixed))
     )
 
 

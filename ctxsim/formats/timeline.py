@@ -101,6 +101,8 @@ class TimelineJson(TypedDict):
     schema: Literal[1]
     client: str
     """The recorded version that was simulated."""
+    model: str
+    """The id of the model that was simulated."""
     counter: str
     """What counted the tokens."""
     mode: str
@@ -171,6 +173,7 @@ def timeline_json(
     return {
         "schema": 1,
         "client": launch.client.version,
+        "model": conversation.state.model.name,
         "counter": launch.counter.name,
         "mode": launch.mode,
         "steps": [step_json(step, with_decisions=with_decisions) for step in conversation.history],

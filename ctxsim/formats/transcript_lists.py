@@ -55,18 +55,19 @@ def transcript_json(transcript: Transcript) -> TranscriptJson:
     )
 
 
-def transcripts_json(transcripts: Iterable[Transcript], client: str, counter: str) -> dict[str, Any]:
-    document = TranscriptsJson(client=client, counter=counter, transcripts=list(map(transcript_json, transcripts)))
+def transcripts_json(transcripts: Iterable[Transcript], client: str, model: str, counter: str) -> dict[str, Any]:
+    document = TranscriptsJson(client=client, model=model, counter=counter, transcripts=list(map(transcript_json, transcripts)))
     return document.model_dump(by_alias=True)
 
 
-def usage_json(usage: ProjectUsage, client: str, counter: str) -> dict[str, Any]:
+def usage_json(usage: ProjectUsage, client: str, model: str, counter: str) -> dict[str, Any]:
     files = [
         FileUsageJson(path=outer(file.path), sessions=file.sessions, loads=file.loads, edits_without=file.edits_without)
         for file in usage.files
     ]
     document = UsageJson(
         client=client,
+        model=model,
         counter=counter,
         sessions=usage.sessions,
         tool_calls=usage.calls,

@@ -41,6 +41,7 @@ def verification_json(outcome: VerifyOutcome) -> dict[str, Any]:
     launch = outcome.setup.launch
     document = VerificationJson(
         client=launch.client.version,
+        model=outcome.setup.model.name,
         counter=launch.counter.name,
         claude=outcome.program,
         installed=outcome.installed,

@@ -38,7 +38,7 @@ def parse(written: WrittenCase, source: str = "The case") -> Case:
         cwd=paths.locate(given.cwd, PROJECT, HOME),
         mode=given.mode or "print",
         env=given.env,
-        args=given.args,
+        args=[*given.args, *(("--model", given.model) if given.model else ())],
         events=[_event(entry, source).located(PROJECT, HOME) for entry in written.get("events") or ()],
     )
 

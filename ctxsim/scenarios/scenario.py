@@ -28,6 +28,7 @@ class Scenario(Strict):
     cwd: str = "."
     """The launch folder."""
     client: str | None = None
+    model: str | None = None
     mode: Literal["terminal", "print"] | None = None
     env: dict[str, str] = Field(default_factory=dict)
     args: list[str] = Field(default_factory=list)

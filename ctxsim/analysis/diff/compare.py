@@ -68,6 +68,7 @@ class DiffVersion:
     revision: str | None
     """As it was given, or None for the working tree."""
     client: str
+    model: str
 
 
 class DiffFacts(NamedTuple):

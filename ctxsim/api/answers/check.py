@@ -36,12 +36,12 @@ class CheckRun(NamedTuple):
     def json(self) -> Mapping[str, Any]:
         from ctxsim.formats.findings import findings_json
 
-        return findings_json(self.project.client, self.project.counter, self.found, self.fixed)
+        return findings_json(self.project.client, self.project.model, self.project.counter, self.found, self.fixed)
 
     def sarif(self) -> str:
         from ctxsim.formats import ci
 
-        return ci.sarif(self.found, self.project._inputs.root, self.project.client, self.project.counter)
+        return ci.sarif(self.found, self.project._inputs.root, self.project.client, self.project.model, self.project.counter)
 
     def annotations(self) -> str:
         from ctxsim.formats import ci

@@ -68,7 +68,7 @@ def list_report(project: Project) -> TranscriptList:
 def list_json(project: Project) -> Mapping[str, Any]:
     from ctxsim.formats.transcript_lists import transcripts_json
 
-    return transcripts_json(replaying.transcripts(project._inputs), project.client, project.counter)
+    return transcripts_json(replaying.transcripts(project._inputs), project.client, project.model, project.counter)
 
 
 def usage_report(project: Project, progress: Progress | None) -> UsageReport:
@@ -78,7 +78,7 @@ def usage_report(project: Project, progress: Progress | None) -> UsageReport:
 def usage_json(project: Project, progress: Progress | None) -> Mapping[str, Any]:
     from ctxsim.formats.transcript_lists import usage_json
 
-    return usage_json(_usage(project, progress), project.client, project.counter)
+    return usage_json(_usage(project, progress), project.client, project.model, project.counter)
 
 
 def _usage(project: Project, progress: Progress | None) -> ProjectUsage:

@@ -13,7 +13,9 @@ from ctxsim.api.version import CLIENT_VERSIONS
 from ctxsim.engine.config import arguments
 from ctxsim.engine.config.assumptions import PRESETS, Assumptions, Injector, injectors
 from ctxsim.engine.config.launch import Launch
+from ctxsim.engine.config.model import checked
 from ctxsim.engine.tables import clients
+from ctxsim.engine.tables.models import MODELS
 from ctxsim.engine.tables.clients import Mode
 from ctxsim.errors import CtxsimError, suggestion
 from ctxsim.paths import native
@@ -77,6 +79,10 @@ class Options(TypedDict, total=False):
     client: Annotated[
         str | None,
         Option(f"the version of Claude Code (default: {CLIENT_VERSIONS[-1]})", "VERSION", suggestions=CLIENT_VERSIONS),
+    ]
+    model: Annotated[
+        str | None,
+        Option("an alias or a model's id (default: as Claude Code chooses)", "NAME", suggestions=MODELS),
     ]
     mode: Annotated[Mode, Option("how it is run (default: terminal)", "{terminal,print}", suggestions=get_args(Mode))]
     counter: Annotated[
@@ -162,6 +168,7 @@ def launch(folder: str, options: Options) -> Launch:
         project_only=options.get("project_only", False),
         remark=remark,
         assumed=_assumptions(options),
+        model=None if (model := options.get("model")) is None else checked(model, "The model option"),
     )
 
 

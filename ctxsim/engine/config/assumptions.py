@@ -53,7 +53,8 @@ PRESETS: Mapping[str, tuple[Injector, ...]] = {
 
 class Assumptions(NamedTuple):
     window: int | None = None
-    auto_compact: bool = False
+    auto_compact: bool | None = None
+    """None leaves it to Claude Code's settings, unless `window` is given."""
     summary_tokens: int | None = None
     hook_outputs: Mapping[str, str] = MappingProxyType({})
     """By a part of a hook's command, or by an event's name."""

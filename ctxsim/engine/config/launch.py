@@ -27,7 +27,5 @@ class Launch:
     remark: str | None = None
     """Says so if `client` is not the version that was asked for."""
     assumed: Assumptions = Assumptions()  # noqa: RUF009 (it is a tuple)
-
-    @property
-    def window(self) -> int:
-        return self.assumed.window or self.client.window
+    model: str | None = None
+    """ctxsim's own option, which beats all that Claude Code would go by."""

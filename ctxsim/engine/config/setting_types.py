@@ -34,8 +34,8 @@ _TYPES: tuple[tuple[str, Callable[[Json], bool], str], ...] = (
     (
         "true or false",
         _is(bool),
-        """allowManagedHooksOnly alwaysThinkingEnabled autoMemoryEnabled disableAllHooks disableBundledSkills
-        enableAllProjectMcpServers includeCoAuthoredBy respectGitignore""",
+        """allowManagedHooksOnly alwaysThinkingEnabled autoCompactEnabled autoMemoryEnabled disableAllHooks
+        disableBundledSkills enableAllProjectMcpServers includeCoAuthoredBy respectGitignore""",
     ),
     ("an object", _is(dict), "attribution env permissions pluginConfigs sandbox statusLine"),
     ("a list", _is(list), "permissions.allow permissions.deny"),
@@ -44,6 +44,11 @@ _TYPES: tuple[tuple[str, Callable[[Json], bool], str], ...] = (
         "a whole number above 0",
         lambda value: isinstance(value, float) and value.is_integer() and value > 0,
         "cleanupPeriodDays skillListingMaxDescChars",
+    ),
+    (
+        "a number above 0 and at most 1",
+        lambda value: isinstance(value, float) and 0 < value <= 1,
+        "skillListingBudgetFraction",
     ),
     ("an object of true and false", _object_of(lambda value: isinstance(value, bool | list)), "enabledPlugins"),
     (f"an object of {', '.join(_OVERRIDES)}", _object_of(lambda value: value in _OVERRIDES), "skillOverrides"),

@@ -8,6 +8,8 @@ from ctxsim import paths
 from ctxsim.engine.config import json_files, repository
 from ctxsim.engine.config.json_files import Json
 from ctxsim.engine.config.launch import Launch
+from ctxsim.engine.config.limits import WindowLimits, window_limits
+from ctxsim.engine.config.model import ChosenModel, main_model
 from ctxsim.engine.config.repository import Repository
 from ctxsim.engine.config.settings import Layer, Settings, Source, read_layer
 from ctxsim.engine.decisions import Decision, Place, Reason, Switch
@@ -37,6 +39,7 @@ class Setup:
     """A terminal session does not start without trust. Print mode does not ask, and goes by an earlier answer."""
     memory_directory: Json = None
     """The `autoMemoryDirectory` that counts."""
+    is_resumed: bool = False
 
     @property
     def client(self) -> Client:
@@ -60,6 +63,35 @@ class Setup:
     def state_file(self) -> str:
         """Only trust, import approval and the names of MCP servers are taken from it."""
         return paths.child(self.config_dir if self.variable("CLAUDE_CONFIG_DIR") else self.launch.home, ".claude.json")
+
+    @cached_property
+    def model(self) -> ChosenModel:
+        return main_model(self)
+
+    @cached_property
+    def limits(self) -> WindowLimits:
+        return window_limits(self, self.model)
+
+    @property
+    def window(self) -> int:
+        return self.limits.window
+
+    @property
+    def compacts_at(self) -> int | None:
+        return self.limits.compacts_at
+
+    @property
+    def compacts_on_refusal(self) -> bool:
+        return self.limits.compacts_on_refusal
+
+    @property
+    def compaction_point(self) -> int | None:
+        return self.limits.compaction_point
+
+    @property
+    def can_compact(self) -> bool:
+        """Whether /compact works."""
+        return not self.switch("DISABLE_COMPACT")
 
     def variable(self, name: str) -> str:
         return self._variable(name)[0]
@@ -109,11 +141,11 @@ class Setup:
         return str(int(value) if whole else value), (setting.place,)
 
 
-def configure(launch: Launch, fs: FileSystem, decisions: list[Decision]) -> Setup:
+def configure(launch: Launch, fs: FileSystem, decisions: list[Decision], *, is_resumed: bool = False) -> Setup:
     cwd = fs.real(launch.folder)
     if cwd is None or not fs.is_folder(cwd):
         raise CtxsimError(f"The launch folder {launch.folder} does not exist or is not a folder.")
-    setup = Setup(launch, cwd, repository.find(fs, cwd), Settings(()))
+    setup = Setup(launch, cwd, repository.find(fs, cwd), Settings(()), is_resumed=is_resumed)
     setup = replace(setup, settings=Settings(tuple(_layers(setup, fs, decisions))))
     answers = _answers(setup, fs)
     setup = replace(setup, is_trusted=launch.mode == "terminal" or answers.get("hasTrustDialogAccepted") is True)

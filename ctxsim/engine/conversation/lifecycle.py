@@ -2,6 +2,7 @@
 
 from ctxsim.engine.agents import system_prompt
 from ctxsim.engine.catalog import catalog, mcp
+from ctxsim.engine.config import model_notes
 from ctxsim.engine.config.launch import Launch
 from ctxsim.engine.config.setup import configure
 from ctxsim.engine.conversation import additions
@@ -27,6 +28,8 @@ def start(launch: Launch, fs: FileSystem, observed: Observed) -> State:
         state.note(launch.remark)
     if launch.arguments.ignored:
         state.note(f"These arguments of Claude Code are not modelled: {' '.join(launch.arguments.ignored)}")
+    for remark in model_notes.notes(state.setup, state.setup.model):
+        state.note(remark)
     load_startup_files(state, Reason.SESSION_START)
     _watch_startup_files(state)
     _find_catalog(state)
@@ -48,7 +51,7 @@ def clear(state: State, event: Clear) -> None:
 def resume(state: State, event: Resume) -> None:
     client, conversation = state.client, state.conversation
     earlier_files = {(item.path, item.scope, item.text) for item in conversation.startup.items}
-    state.world = World(configure(state.setup.launch, state.fs, state.event.decisions), state.fs)
+    state.world = World(configure(state.setup.launch, state.fs, state.event.decisions, is_resumed=True), state.fs)
     reset(state, Restart.RESUME)
     state.process.resumes += 1
     conversation.startup = found = startup.discover(state, Reason.SESSION_START)

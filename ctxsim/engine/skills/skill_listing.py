@@ -8,10 +8,8 @@ from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.details import Because, Cause, Limit, Name, OtherFile
 from ctxsim.engine.skills import skill_triggers
 from ctxsim.engine.state.state import State
-from ctxsim.text.javascript import first_units, length, trim
+from ctxsim.text.javascript import first_units, length
 
-_BUDGET = 30_000
-_SMALL_WINDOW, _SMALL_BUDGET = 200_000, 8_000
 _LONGEST_TEXT = 1_536
 _BREAKS = re.compile("[\t-\r\x85\u2028\u2029]+")
 """Plain spaces stay (skill-listing-folds-breaks)."""
@@ -29,7 +27,7 @@ def send(state: State) -> None:
     texts = {skill: _text(state, skill) for skill in _listable(state)}
     new = {skill: text for skill, text in texts.items() if _is_new(state, skill.name, text)}
     heads = {skill: _head(state, skill) for skill in new}
-    budget, taken = _budget(state), 0 if conversation.listed_skills else _bundled(state)
+    budget, taken = state.limits.listing_budget, 0 if conversation.listed_skills else _bundled(state)
     tails = {skill: f": {text}" if text else "" for skill, text in new.items()}
     fitting = _fitting(state, tails, budget - taken - sum(length(head) + 1 for head in heads.values()))
     for skill, tail in tails.items():
@@ -89,15 +87,6 @@ def _text(state: State, skill: SkillFile) -> str:
         text = _BREAKS.sub(" ", text)
     longest = int(state.setup.settings.value("skillListingMaxDescChars") or _LONGEST_TEXT)
     return text if length(text) <= longest else first_units(text, longest - 1) + "…"
-
-
-def _budget(state: State) -> int:
-    given = trim(state.setup.variable("SLASH_COMMAND_TOOL_CHAR_BUDGET"))
-    if re.fullmatch("[0-9]{1,12}", given) and int(given):
-        return int(given)
-    if state.process.resumes and (resumed := state.client.resumed_listing_budget):
-        return resumed
-    return _SMALL_BUDGET if state.setup.launch.window == _SMALL_WINDOW else _BUDGET
 
 
 def _bundled(state: State) -> int:

@@ -2,6 +2,8 @@
 
 from typing import Unpack
 
+from ctxsim.engine.config.limits import WindowLimits
+from ctxsim.engine.config.model import ChosenModel
 from ctxsim.engine.config.setup import Setup
 from ctxsim.engine.context import Contents, Context, Step
 from ctxsim.engine.decisions import Decision
@@ -47,6 +49,15 @@ class State:
         return self.world.client
 
     @property
+    def model(self) -> ChosenModel:
+        """The model of this conversation. An agent may have its own."""
+        return self.setup.model
+
+    @property
+    def limits(self) -> WindowLimits:
+        return self.setup.limits
+
+    @property
     def fs(self) -> FileSystem:
         return self.world.fs
 
@@ -74,7 +85,7 @@ class State:
     def step(self, event: Event | None) -> Step:
         conversation, done = self.conversation, self.event
         front = conversation.system + conversation.front
-        context = Context(Contents(front, conversation.log, self._fixed_overhead(), self.setup.launch.window))
+        context = Context(Contents(front, conversation.log, self._fixed_overhead(), self.limits.window))
         return Step(event, context, tuple(done.decisions), tuple(done.notes), done.subagent)
 
     def decide(self, *decisions: Decision) -> None:
@@ -133,7 +144,7 @@ class State:
         self.conversation.calls[path] = self.seen_files[path]._replace(time=self.tick()) if has_text else None
 
     def _fixed_overhead(self) -> int:
-        conversation, figures, wrapping = self.conversation, self.client.figures, self.client.wrapping
+        conversation, figures, wrapping = self.conversation, self.model.figures, self.client.wrapping
         is_print, has_own_prompt = self.setup.launch.mode == "print", conversation.persona.has_own_prompt
         tokens = 0
         if has_own_prompt:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from ctxsim.engine.tables.extensions import BINARY_EXTENSIONS, TEXT_EXTENSIONS
+from ctxsim.engine.tables.models import FIRST_LINEUP, Lineup
 from ctxsim.engine.tables.versions import Figures
 from ctxsim.text.dialects import Cutoff, PatternDialect, TextDialect, YamlDialect
 
@@ -135,12 +136,17 @@ class Client(NamedTuple):
 
     managed_hooks_hear_failures: bool = False
     """A managed PostToolUse hook runs after a failed call of the main conversation too."""
-    resumed_listing_budget: int | None = 6_000
-    """The skill listing's budget after a resume, if it is another (skill-listing-budget-after-resume)."""
+
+    # Models
+    models: Lineup = FIRST_LINEUP
+    resume_drops_default_suffix: bool = True
+    """The default model has the small window after a resume (skill-listing-budget-after-resume)."""
+    claude_prefix_fixes_window: bool = True
+    """CLAUDE_CODE_MAX_CONTEXT_TOKENS does not count for an unknown id that starts with `claude-`."""
+    window_variable_takes_units: bool = False
+    """CLAUDE_CODE_AUTO_COMPACT_WINDOW reads `500k` as 500,000, and not as 500."""
 
     # Limits
-    window: int = 1_000_000
-    """The default model's context window, as Claude Code's /context reports it."""
     text_extensions: frozenset[str] = TEXT_EXTENSIONS
     instruction_bytes: int = 4 * 1024 * 1024
     import_hops: int = 4

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ctxsim.engine.tables.extensions import BINARY_EXTENSIONS, extensions
+from ctxsim.engine.tables.models import LATEST_LINEUP
 
 
 class Figures(NamedTuple):
@@ -60,7 +61,7 @@ VERSIONS = {
         Figures(2957, 3031, 18166, 22249, 2862, 5315),
         {
             "knows_omit_claude_md": True,
-            "resumed_listing_budget": None,
+            "resume_drops_default_suffix": False,
         },
     ),
     "2.1.274": Release(Figures(2957, 3031, 18268, 22351, 2876, 5362), {"unknown_command_is_prompt": True}),
@@ -183,7 +184,9 @@ VERSIONS = {
     "2.1.358": Release(
         Figures(2304, 2378, 12386, 13537, 3554, 6316),
         {
-            "window": 400000,
+            "models": LATEST_LINEUP,
+            "claude_prefix_fixes_window": False,
+            "window_variable_takes_units": True,
             "least_bundled_listing": 275,
             "wrapping.startup_block": 82,
             "wrapping.block_scopes": ("managed", "user", "project", "local"),

@@ -1,0 +1,118 @@
+"""What follows from a model and the settings: the window, when it is compacted, and the skill listing's budget."""
+
+import re
+from typing import NamedTuple
+
+from ctxsim.engine.config.model import NO_LARGE_WINDOW, ChosenModel, Configured, whole_number
+from ctxsim.engine.tables.models import LARGE_WINDOW, SMALL_WINDOW
+from ctxsim.errors import CtxsimError
+from ctxsim.text.javascript import trim
+
+_LEAST_WINDOW = 100_000
+_MOST_REPLY, _MARGIN = 20_000, 13_000
+"""What is kept free below the compaction window: room for a reply, and a margin."""
+_SIZE = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,9})?)([km]?)")
+_UNITS = {"k": 1_000, "m": 1_000_000}
+_LISTING_FRACTION = 0.01
+_CHARACTERS_PER_TOKEN = {"4.6": 4, "4.7": 3}
+
+
+class WindowLimits(NamedTuple):
+    window: int
+    compacts_at: int | None
+    """The threshold of automatic compaction, if there is one."""
+    compacts_on_refusal: bool
+    """There is no threshold, and Claude Code compacts only when the API refuses a request that passes the window."""
+    listing_budget: int
+    """In characters."""
+
+    @property
+    def compaction_point(self) -> int | None:
+        """The total at which Claude Code compacts by itself, for either cause. None if it never does."""
+        return self.window if self.compacts_on_refusal else self.compacts_at
+
+
+def window_limits(setup: Configured, model: ChosenModel) -> WindowLimits:
+    assumed = setup.launch.assumed
+    window = assumed.window or model.window
+    budget = _listing_budget(setup, model, window)
+    if not _compacts_by_itself(setup):
+        return WindowLimits(window, None, False, budget)
+    if assumed.window:
+        reserve = _MOST_REPLY + _MARGIN if window >= _LEAST_WINDOW else 0
+        return WindowLimits(window, window - reserve, False, budget)
+    chosen = _chosen_window(setup) or _default_window(setup, model)
+    return WindowLimits(window, _threshold(setup, model, min(chosen, window)) if chosen else None, not chosen, budget)
+
+
+def _compacts_by_itself(setup: Configured) -> bool:
+    assumed = setup.launch.assumed
+    if assumed.auto_compact is not None or assumed.window:
+        return bool(assumed.auto_compact)
+    is_off = setup.switch("DISABLE_AUTO_COMPACT") or setup.switch("DISABLE_COMPACT")
+    return not is_off and setup.settings.value("autoCompactEnabled") is not False
+
+
+def _chosen_window(setup: Configured) -> int | None:
+    """Return the compaction window of the variable, the flag or the setting, in that order."""
+    flag = setup.launch.arguments.last("--autocompact")
+    of_flag = None if flag is None else _flag_window(flag)
+    if of_variable := _variable_window(setup):
+        return min(max(of_variable, _LEAST_WINDOW), LARGE_WINDOW)
+    if flag is not None:
+        return of_flag
+    valid = [
+        int(setting.value)
+        for setting in setup.settings.each("autoCompactWindow")
+        if isinstance(setting.value, float) and setting.value.is_integer() and _is_allowed(setting.value)
+    ]
+    return valid[-1] if valid else None
+
+
+def _variable_window(setup: Configured) -> int | None:
+    word = trim(setup.variable("CLAUDE_CODE_AUTO_COMPACT_WINDOW")).lower()
+    if setup.launch.client.window_variable_takes_units and (written := _SIZE.fullmatch(word)) and written[2]:
+        return round(float(written[1]) * _UNITS[written[2]])
+    return whole_number(word)
+
+
+def _flag_window(text: str) -> int | None:
+    word = trim(text).lower()
+    if word == "auto":
+        return None
+    if written := _SIZE.fullmatch(word):
+        number = float(written[1])
+        tokens = round(number * _UNITS.get(written[2], 1_000 if number <= 1_000 else 1))
+        if _is_allowed(tokens):
+            return tokens
+    raise CtxsimError(f"Claude Code's --autocompact takes auto, or a size from 100k to 1M, not {text!r}.")
+
+
+def _is_allowed(window: float) -> bool:
+    return _LEAST_WINDOW <= window <= LARGE_WINDOW
+
+
+def _default_window(setup: Configured, model: ChosenModel) -> int | None:
+    row = model.row
+    if model.known_as is None:
+        waits = model.has_suffix or setup.switch("CLAUDE_CODE_DISABLE_UNKNOWN_MODEL_WINDOW_ENFORCEMENT")
+        return None if waits else model.window
+    if row.can_be_large and setup.switch(NO_LARGE_WINDOW):
+        return SMALL_WINDOW
+    return row.large_compaction if model.window == LARGE_WINDOW else row.small_compaction
+
+
+def _threshold(setup: Configured, model: ChosenModel, window: int) -> int:
+    reply = whole_number(setup.variable("CLAUDE_CODE_MAX_OUTPUT_TOKENS")) or _MOST_REPLY
+    usable = window - min(reply, model.row.most_output, _MOST_REPLY)
+    written = re.match(r"[0-9]{1,9}(\.[0-9]{1,9})?", trim(setup.variable("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE")))
+    percent = float(written[0]) if written and float(written[0]) else 100
+    return max(1, min(int(usable * percent / 100), usable - _MARGIN))
+
+
+def _listing_budget(setup: Configured, model: ChosenModel, window: int) -> int:
+    given = trim(setup.variable("SLASH_COMMAND_TOOL_CHAR_BUDGET"))
+    if re.fullmatch("[0-9]{1,12}", given) and int(given):
+        return int(given)
+    fraction = setup.settings.value("skillListingBudgetFraction") or _LISTING_FRACTION
+    return max(1, int(min(window, 10**12) * _CHARACTERS_PER_TOKEN[model.tokenizer] * fraction))
