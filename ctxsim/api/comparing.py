@@ -57,7 +57,9 @@ def document(result: Diff) -> Mapping[str, Any]:
 
 def _version(inputs: Inputs) -> DiffVersion:
     revision = inputs.tree.revision
-    return DiffVersion(revision.name if revision else None, inputs.given.client.version, inputs.conversation.state.model.name)
+    return DiffVersion(
+        revision.name if revision else None, inputs.given.client.version, inputs.conversation.state.model.name
+    )
 
 
 def _launches(before: Inputs, after: Inputs, notes: list[str]) -> Iterator[tuple[Inputs, Inputs]]:

@@ -7,7 +7,7 @@ from typing import Literal, cast
 from typing_extensions import TypedDict  # pydantic cannot make a schema from that of Python 3.11
 
 from ctxsim.analysis.why.last_changes import CommitState, LastChange
-from ctxsim.engine.config.launch import Launch
+from ctxsim.engine.config.setup import Setup
 from ctxsim.formats.timeline import PlaceJson, place_json
 from ctxsim.paths.native import outer
 from ctxsim.report.why.answer import Why
@@ -66,16 +66,21 @@ class MatchesJson(_HeaderJson):
     """Those in context come first, in their order."""
 
 
-def why_json(why: Why, launch: Launch) -> WhyJson:
-    return {**_header(launch), **_answer(why)}
+def why_json(why: Why, setup: Setup) -> WhyJson:
+    return {**_header(setup), **_answer(why)}
 
 
-def matches_json(phrase: str, found: Iterable[tuple[Match, LastChange]], launch: Launch) -> MatchesJson:
-    return {**_header(launch), "phrase": phrase, "matches": [_match(match, change) for match, change in found]}
+def matches_json(phrase: str, found: Iterable[tuple[Match, LastChange]], setup: Setup) -> MatchesJson:
+    return {**_header(setup), "phrase": phrase, "matches": [_match(match, change) for match, change in found]}
 
 
-def _header(launch: Launch) -> _HeaderJson:
-    return {"schema": 1, "client": launch.client.version, "counter": launch.counter.name}
+def _header(setup: Setup) -> _HeaderJson:
+    return {
+        "schema": 1,
+        "client": setup.client.version,
+        "model": setup.model.name,
+        "counter": setup.launch.counter.name,
+    }
 
 
 def _answer(why: Why) -> _AnswerJson:

@@ -57,9 +57,16 @@ class FindingsJson(TypedDict):
     """Those that `--fix` has fixed."""
 
 
-def findings_json(client: str, model: str, counter: str, found: Sequence[Finding], fixed: Sequence[Finding]) -> FindingsJson:
+def findings_json(
+    client: str, model: str, counter: str, found: Sequence[Finding], fixed: Sequence[Finding]
+) -> FindingsJson:
     return FindingsJson(
-        schema=1, client=client, model=model, counter=counter, findings=list(map(_finding, found)), fixed=list(map(_finding, fixed))
+        schema=1,
+        client=client,
+        model=model,
+        counter=counter,
+        findings=list(map(_finding, found)),
+        fixed=list(map(_finding, fixed)),
     )
 
 

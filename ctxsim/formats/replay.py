@@ -79,7 +79,13 @@ class ReplayJson(_EndJson, _HeadJson):
 def replay_json_text(player: Player, steps: Iterable[ReplayedStep]) -> Iterator[str]:
     """Yield the text of a `ReplayJson` in pieces, with each of the player's `steps` on a line of its own."""
     launch, transcript = player.setup.launch, transcript_json(player.transcript)
-    head = _HeadJson(client=launch.client.version, model=player.setup.model.name, counter=launch.counter.name, mode=launch.mode, transcript=transcript)
+    head = _HeadJson(
+        client=launch.client.version,
+        model=player.setup.model.name,
+        counter=launch.counter.name,
+        mode=launch.mode,
+        transcript=transcript,
+    )
     yield f'{{{_fields(head)}, "steps": '
     yield from _steps(steps)
     yield f",\n{_fields(_end(player))}}}\n"

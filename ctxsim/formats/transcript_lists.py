@@ -56,7 +56,9 @@ def transcript_json(transcript: Transcript) -> TranscriptJson:
 
 
 def transcripts_json(transcripts: Iterable[Transcript], client: str, model: str, counter: str) -> dict[str, Any]:
-    document = TranscriptsJson(client=client, model=model, counter=counter, transcripts=list(map(transcript_json, transcripts)))
+    document = TranscriptsJson(
+        client=client, model=model, counter=counter, transcripts=list(map(transcript_json, transcripts))
+    )
     return document.model_dump(by_alias=True)
 
 

@@ -114,7 +114,9 @@ class Heading(NamedTuple):
         launch = setup.launch
         scope = ", project only" if launch.project_only else ""
         title = f"Claude Code {launch.client.version} in {PathNames.of(setup).from_home(setup.cwd)}"
-        return Heading(title, f"{setup.model.label}, {launch.mode} mode{scope}; tokens by {launch.counter.name}", launch.remark)
+        return Heading(
+            title, f"{setup.model.label}, {launch.mode} mode{scope}; tokens by {launch.counter.name}", launch.remark
+        )
 
     def __str__(self) -> str:
         return f"{self.title}, {self.method}"

@@ -27,6 +27,21 @@ def is_wording(key, value):
     return key in WORDING or (key == "detail" and " " in str(value))
 
 
+def corrected(released):
+    """Return a stored document with the values that recordings have shown to be wrong set right. These are all:
+
+    - `budget.window` of 2.1.358, and so `budget.share`. Its default model has a window of 1,000,000 tokens, and
+      400,000 is only the part of it that is filled before a compaction.
+    """
+    if isinstance(released, list):
+        return list(map(corrected, released))
+    if not isinstance(released, dict):
+        return released
+    if released.get("window") == 400_000:
+        released = released | {"window": 1_000_000, "share": released["total"] / 1_000_000}
+    return {key: corrected(value) for key, value in released.items()}
+
+
 def breaks(then, now, at="$"):
     """Each place where `now` lacks a field of `then`, or has another value. Wording only has to be there."""
     if isinstance(then, dict) and isinstance(now, dict):

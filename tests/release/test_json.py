@@ -7,7 +7,7 @@ import pytest
 from jsonschema import validate
 
 from tests.release.commands import DOCUMENTS, printed
-from tests.release.released import REPOSITORY, STORED, breaks
+from tests.release.released import REPOSITORY, STORED, breaks, corrected
 from tests.support.trees import lay_out
 
 TRANSCRIPT = next((REPOSITORY / "tests/transcripts/lazy-and-compact/2.1.358").glob("*.jsonl"))
@@ -42,7 +42,7 @@ def test_a_published_schema_keeps_every_field(name):
 def test_a_command_prints_what_it_did(cli, repository, name):
     now = printed(cli, repository, name)
     validate(now, schema(DOCUMENTS[name][0]))
-    assert list(breaks(json.loads((STORED / "output" / f"{name}.json").read_bytes()), now)) == []
+    assert list(breaks(corrected(json.loads((STORED / "output" / f"{name}.json").read_bytes())), now)) == []
 
 
 @pytest.mark.parametrize(("name", "words"), [("replay", []), ("replay-list", ["--list"]), ("replay-all", ["--all"])])

@@ -41,7 +41,9 @@ class CheckRun(NamedTuple):
     def sarif(self) -> str:
         from ctxsim.formats import ci
 
-        return ci.sarif(self.found, self.project._inputs.root, self.project.client, self.project.model, self.project.counter)
+        return ci.sarif(
+            self.found, self.project._inputs.root, self.project.client, self.project.model, self.project.counter
+        )
 
     def annotations(self) -> str:
         from ctxsim.formats import ci

@@ -29,7 +29,7 @@ def exists(session: Session, path: str) -> bool:
 def why_document(session: Session, why: Why) -> Mapping[str, Any]:
     from ctxsim.formats import answers
 
-    return answers.why_json(why, session._conversation.state.setup.launch)
+    return answers.why_json(why, session._conversation.state.setup)
 
 
 def search_report(session: Session, phrase: str, *, is_on_disk: bool) -> SearchReport:
@@ -44,7 +44,7 @@ def search_document(session: Session, phrase: str, *, is_on_disk: bool) -> Mappi
     evidence = Evidence.of(session._conversation)
     words = Phrasing(evidence)
     found = [(matches.match_of(words, hit), change) for hit, change in _search(evidence, phrase, is_on_disk)]
-    return answers.matches_json(phrase, found, evidence.setup.launch)
+    return answers.matches_json(phrase, found, evidence.setup)
 
 
 def preview(session: Session) -> preview_page.TextPage:

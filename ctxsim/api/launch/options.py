@@ -15,8 +15,8 @@ from ctxsim.engine.config.assumptions import PRESETS, Assumptions, Injector, inj
 from ctxsim.engine.config.launch import Launch
 from ctxsim.engine.config.model import checked
 from ctxsim.engine.tables import clients
-from ctxsim.engine.tables.models import MODELS
 from ctxsim.engine.tables.clients import Mode
+from ctxsim.engine.tables.models import MODELS
 from ctxsim.errors import CtxsimError, suggestion
 from ctxsim.paths import native
 

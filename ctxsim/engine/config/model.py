@@ -90,7 +90,9 @@ def named(setup: Configured, asked: str) -> ChosenModel:
     is_foreign = not (key or has_suffix or (client.claude_prefix_fixes_window and name.lower().startswith("claude-")))
     if declared and (is_foreign or setup.switch("DISABLE_COMPACT")):
         window = declared
-    return ChosenModel(name, key, row, _figures(client.figures, row.extra), window, has_suffix and not (key and is_large))
+    return ChosenModel(
+        name, key, row, _figures(client.figures, row.extra), window, has_suffix and not (key and is_large)
+    )
 
 
 def provider(setup: Configured) -> str | None:

@@ -17,7 +17,7 @@ from ctxsim.fs.interface import FileSystem
 from ctxsim.live.verify import safeguards
 from ctxsim.paths import native
 
-PASSED_FLAGS = ("--add-dir", "--bare", "--disallowedTools", "--safe-mode", "--setting-sources")
+PASSED_FLAGS = ("--add-dir", "--bare", "--disallowedTools", "--model", "--safe-mode", "--setting-sources")
 
 _EVENTS = (events.Read, events.Mention, events.Compact, events.Clear)
 _MANAGED_KEYS = {

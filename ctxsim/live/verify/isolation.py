@@ -97,6 +97,8 @@ def isolate(world: World, layers: Sequence[Layer], scratch: Path, port: int) -> 
 def _passed_words(launch: Launch) -> Iterator[str]:
     for flag in filter(launch.arguments.has, guard.PASSED_FLAGS):
         yield from [f"{flag}={value}" for value in launch.arguments.all(flag)] or [flag]
+    if launch.model:
+        yield f"--model={launch.model}"
 
 
 def _given_settings(settings: Settings) -> dict[str, Json]:
