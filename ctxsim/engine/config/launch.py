@@ -29,3 +29,5 @@ class Launch:
     assumed: Assumptions = Assumptions()  # noqa: RUF009 (it is a tuple)
     model: str | None = None
     """ctxsim's own option, which beats all that Claude Code would go by."""
+    agent_model: str | None = None
+    """That of the agent that the main conversation runs as. The start fills it in, once it has found the agent."""

@@ -99,6 +99,9 @@ def _default_window(setup: Configured, model: ChosenModel) -> int | None:
         return None if waits else model.window
     if row.can_be_large and setup.switch(NO_LARGE_WINDOW):
         return SMALL_WINDOW
+    early = setup.launch.client.models.early_compaction
+    if early and row.can_be_large and setup.model.row.can_be_large:
+        return early
     return row.large_compaction if model.window == LARGE_WINDOW else row.small_compaction
 
 

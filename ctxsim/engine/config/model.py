@@ -27,7 +27,9 @@ class Configured(Protocol):
     @property
     def settings(self) -> Settings: ...
     @property
-    def is_resumed(self) -> bool: ...
+    def earlier_model(self) -> str | None: ...
+    @property
+    def model(self) -> "ChosenModel": ...
     def variable(self, name: str) -> str: ...
     def switch(self, variable: str) -> Switch | None: ...
 
@@ -62,21 +64,31 @@ def checked(name: object, option: str) -> str:
 
 
 def main_model(setup: Configured) -> ChosenModel:
+    """Return the first that is set (order-flag, order-variable, order-setting, order-main-agent)."""
     flag = setup.launch.arguments.last("--model")
     given = (
         setup.launch.model,
         None if flag is None else checked(flag, "Claude Code's --model"),
+        setup.launch.agent_model,
         setup.variable("ANTHROPIC_MODEL"),
-        setup.settings.value("model"),
     )
-    return named(setup, next((name for name in given if name), "default"))
+    if asked := next(filter(None, given), None):
+        return named(setup, asked)
+    usual, earlier = named(setup, setup.settings.value("model") or "default"), setup.earlier_model
+    is_pinned = any(setup.variable(f"ANTHROPIC_DEFAULT_{part}MODEL") for part in ("", "OPUS_", "SONNET_", "HAIKU_"))
+    if earlier and earlier != usual.name and not (is_pinned or provider(setup)):
+        return with_id(setup, earlier)  # (resume-keeps-model)
+    return usual
 
 
 def named(setup: Configured, asked: str) -> ChosenModel:
     """Return the model that an alias or an id stands for."""
+    return with_id(setup, *_resolved(setup, asked))
+
+
+def with_id(setup: Configured, name: str, has_suffix: bool = False) -> ChosenModel:
     client, way = setup.launch.client, connection(setup)
     lineup = client.models
-    name, has_suffix = _resolved(setup, asked)
     key = _key(setup, name)
     row = lineup.rows[key] if key else ModelRow(lineup.unknown)
     if key:
@@ -103,6 +115,14 @@ def provider(setup: Configured) -> str | None:
 def connection(setup: Configured) -> Connection:
     lineup, variable = setup.launch.client.models, provider(setup)
     return lineup.providers[variable] if variable else lineup.gateway
+
+
+def usual_default(setup: Configured) -> str:
+    """Return the alias that `default` stands for, unless ANTHROPIC_DEFAULT_MODEL is set."""
+    is_small = (
+        _key(setup, setup.variable("ANTHROPIC_DEFAULT_OPUS_MODEL")) in setup.launch.client.models.small_as_default
+    )
+    return connection(setup).default.removesuffix(LARGE_SUFFIX if is_small else "")
 
 
 def whole_number(text: str) -> int | None:
@@ -147,12 +167,9 @@ def _default(setup: Configured) -> str:
     chosen = trim(setup.variable("ANTHROPIC_DEFAULT_MODEL"))
     if chosen and chosen.lower() not in _NEVER_DEFAULT:
         return chosen
-    client, default = setup.launch.client, connection(setup).default
-    if pinned := setup.variable("ANTHROPIC_DEFAULT_OPUS_MODEL"):
-        is_small = _key(setup, pinned) in client.models.small_as_default
-    else:
-        is_small = setup.is_resumed and client.resume_drops_default_suffix
-    return default.removesuffix(LARGE_SUFFIX) if is_small else default
+    is_restored = setup.earlier_model and not setup.variable("ANTHROPIC_DEFAULT_OPUS_MODEL")
+    drops_suffix = is_restored and setup.launch.client.resume_drops_default_suffix
+    return usual_default(setup).removesuffix(LARGE_SUFFIX if drops_suffix else "")
 
 
 def _split(name: str) -> tuple[str, bool]:

@@ -39,7 +39,8 @@ class Setup:
     """A terminal session does not start without trust. Print mode does not ask, and goes by an earlier answer."""
     memory_directory: Json = None
     """The `autoMemoryDirectory` that counts."""
-    is_resumed: bool = False
+    earlier_model: str | None = None
+    """After a resume, the id of the model that the conversation ran on."""
 
     @property
     def client(self) -> Client:
@@ -141,11 +142,11 @@ class Setup:
         return str(int(value) if whole else value), (setting.place,)
 
 
-def configure(launch: Launch, fs: FileSystem, decisions: list[Decision], *, is_resumed: bool = False) -> Setup:
+def configure(launch: Launch, fs: FileSystem, decisions: list[Decision], earlier_model: str | None = None) -> Setup:
     cwd = fs.real(launch.folder)
     if cwd is None or not fs.is_folder(cwd):
         raise CtxsimError(f"The launch folder {launch.folder} does not exist or is not a folder.")
-    setup = Setup(launch, cwd, repository.find(fs, cwd), Settings(()), is_resumed=is_resumed)
+    setup = Setup(launch, cwd, repository.find(fs, cwd), Settings(()), earlier_model=earlier_model)
     setup = replace(setup, settings=Settings(tuple(_layers(setup, fs, decisions))))
     answers = _answers(setup, fs)
     setup = replace(setup, is_trusted=launch.mode == "terminal" or answers.get("hasTrustDialogAccepted") is True)

@@ -1,6 +1,8 @@
 """The start, /clear and a resume. Each resets what `restarts` says, and then builds it again."""
 
-from ctxsim.engine.agents import system_prompt
+from dataclasses import replace
+
+from ctxsim.engine.agents import agent_models, system_prompt
 from ctxsim.engine.catalog import catalog, mcp
 from ctxsim.engine.config import model_notes
 from ctxsim.engine.config.launch import Launch
@@ -35,6 +37,9 @@ def start(launch: Launch, fs: FileSystem, observed: Observed) -> State:
     _find_catalog(state)
     conversation = state.conversation
     conversation.persona = system_prompt.main_persona(state)
+    agent = conversation.persona.agent
+    if agent and not launch.agent_model and (model := agent_models.written(agent)):
+        return start(replace(launch, agent_model=model), fs, observed)
     conversation.system, conversation.exchanges = conversation.persona.system, 1
     additions.at_session_start(state, "startup")
     additions.at_prompt(state)
@@ -51,7 +56,8 @@ def clear(state: State, event: Clear) -> None:
 def resume(state: State, event: Resume) -> None:
     client, conversation = state.client, state.conversation
     earlier_files = {(item.path, item.scope, item.text) for item in conversation.startup.items}
-    state.world = World(configure(state.setup.launch, state.fs, state.event.decisions, is_resumed=True), state.fs)
+    setup = configure(state.setup.launch, state.fs, state.event.decisions, earlier_model=state.model.name)
+    state.world = World(setup, state.fs)
     reset(state, Restart.RESUME)
     state.process.resumes += 1
     conversation.startup = found = startup.discover(state, Reason.SESSION_START)

@@ -1,8 +1,10 @@
 """A subagent's own conversation. It shares the disk and the process with its parent, and nothing else."""
 
-from ctxsim.engine.agents import agents, system_prompt
+from ctxsim.engine.agents import agent_models, agents, system_prompt
 from ctxsim.engine.catalog import agent_files
 from ctxsim.engine.catalog.agent_files import Agent
+from ctxsim.engine.config import model_notes
+from ctxsim.engine.config.limits import window_limits
 from ctxsim.engine.conversation import additions, dispatch, lifecycle
 from ctxsim.engine.decisions import Decision, Reason, Switch, failure
 from ctxsim.engine.details import Because, Cause
@@ -26,8 +28,12 @@ def start(parent: State, event: Subagent, observed: Observed) -> State | None:
         return None
     conversation = ConversationState()
     conversation.is_subagent, conversation.startup = True, parent.conversation.startup
-    conversation.persona = Persona(agent, has_own_prompt=isinstance(event, Teammate))
+    model = agent_models.of_subagent(parent, agent)
+    limits = window_limits(parent.setup, model)
+    conversation.persona = Persona(agent, has_own_prompt=isinstance(event, Teammate), model=model, limits=limits)
     inner = State(parent.world, parent.clock, parent.process.copy(), conversation, EventState(observed))
+    for remark in model_notes.notes(parent.setup, model) if model != parent.model else ():
+        inner.note(remark)
     (_start_teammate if isinstance(event, Teammate) else _start_subagent)(inner, agent)
     additions.before_request(inner)
     return inner

@@ -12,6 +12,8 @@ from ctxsim.engine.catalog.agent_files import Agent
 from ctxsim.engine.catalog.catalog import Catalog
 from ctxsim.engine.catalog.hook_files import Hook
 from ctxsim.engine.catalog.skill_files import SkillFile
+from ctxsim.engine.config.limits import WindowLimits
+from ctxsim.engine.config.model import ChosenModel
 from ctxsim.engine.context import Step
 from ctxsim.engine.decisions import Decision, Switch
 from ctxsim.engine.items import Item, Log
@@ -43,6 +45,9 @@ class Persona(NamedTuple):
     system: tuple[Item, ...] = ()
     """What the set-up adds to the system prompt and the tools, as this process would write it."""
     style: Item | None = None
+    model: ChosenModel | None = None
+    """A subagent's. The main conversation has that of the set-up."""
+    limits: WindowLimits | None = None
 
     @property
     def tools(self) -> Collection[str] | None:

@@ -51,11 +51,11 @@ class State:
     @property
     def model(self) -> ChosenModel:
         """The model of this conversation. An agent may have its own."""
-        return self.setup.model
+        return self.conversation.persona.model or self.setup.model
 
     @property
     def limits(self) -> WindowLimits:
-        return self.setup.limits
+        return self.conversation.persona.limits or self.setup.limits
 
     @property
     def fs(self) -> FileSystem:

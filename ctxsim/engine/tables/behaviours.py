@@ -145,6 +145,9 @@ class Client(NamedTuple):
     """CLAUDE_CODE_MAX_CONTEXT_TOKENS does not count for an unknown id that starts with `claude-`."""
     window_variable_takes_units: bool = False
     """CLAUDE_CODE_AUTO_COMPACT_WINDOW reads `500k` as 500,000, and not as 500."""
+    subagent_variable_wins: bool = True
+    """CLAUDE_CODE_SUBAGENT_MODEL beats an agent's own model. Else it is for agents that name none."""
+    explore_inherits_unknown_model: bool = False
 
     # Limits
     text_extensions: frozenset[str] = TEXT_EXTENSIONS

@@ -59,6 +59,8 @@ class Lineup(NamedTuple):
     unknown_window: int
     small_as_default: frozenset[str] = frozenset()
     """The models that do not get the default's suffix when a variable makes them `opus`."""
+    early_compaction: int | None = None
+    """The compaction window of all models that can be large, in a conversation whose main model is one of them."""
 
 
 def _older(extra: Extra) -> dict[str, ModelRow]:
@@ -88,12 +90,12 @@ _FIRST_CLOUD = Connection(
 FIRST_LINEUP = Lineup(
     measured_on="2.1.240",
     rows={
-        **_older(Extra(3108, 556, 556, -565)),
-        "claude-opus-4-7": ModelRow(Extra(5469, 9328, 9328, 123), can_be_large=True),
+        **_older(Extra(3108, 556, -601, -565)),
+        "claude-opus-4-7": ModelRow(Extra(5469, 9328, 9474, 123), can_be_large=True),
         "claude-opus-4-8": ModelRow(Extra(-983), can_be_large=True, small_compaction=SMALL_WINDOW),
         "claude-opus-5": ModelRow(Extra(), can_be_large=True, small_compaction=SMALL_WINDOW),
         "claude-sonnet-5": ModelRow(
-            Extra(5431, 6177, 6177, 125), can_be_large=True, small_compaction=SMALL_WINDOW, large_compaction=967_000
+            Extra(5431, 6177, 6323, 125), can_be_large=True, small_compaction=SMALL_WINDOW, large_compaction=967_000
         ),
         "claude-fable-5": ModelRow(Extra(338), can_be_large=True),
         "claude-mythos-5": ModelRow(Extra(110), can_be_large=True),
@@ -107,13 +109,13 @@ FIRST_LINEUP = Lineup(
         ),
         "CLAUDE_CODE_USE_ANTHROPIC_AWS": Connection(_FIRST_ALIASES | {"sonnet": "claude-sonnet-4-6"}, "opus"),
     },
-    unknown=Extra(-1014, 3151, 3151),
+    unknown=Extra(-1014, 3151, 3140),
     unknown_window=SMALL_WINDOW,
 )
 
 
 def _large(*extra: int) -> ModelRow:
-    return ModelRow(Extra(*extra), can_be_large=True, small_compaction=SMALL_WINDOW, large_compaction=400_000)
+    return ModelRow(Extra(*extra), can_be_large=True, small_compaction=SMALL_WINDOW, large_compaction=LARGE_WINDOW)
 
 
 _LATEST_ALIASES = {
@@ -127,13 +129,13 @@ _LATEST_CLOUD = Connection(_LATEST_ALIASES | {"haiku": _HAIKU_4_5}, "opus", repl
 LATEST_LINEUP = Lineup(
     measured_on="2.1.358",
     rows={
-        **_older(Extra(4114, 501, 501, -884)),
-        "claude-opus-4-7": _large(6493, 5499, 5499, 232),
+        **_older(Extra(4114, 501, -152, -884)),
+        "claude-opus-4-7": _large(6493, 5499, 5109, 232),
         "claude-opus-4-8": _large(-68, 12, 12, 23),
         "claude-opus-5": _large(950, 0, 0, 17),
         "claude-opus-5-5": _large(-2),
         "claude-opus-5-6": _large(),
-        "claude-sonnet-5": _large(6455, 5499, 5499, 212),
+        "claude-sonnet-5": _large(6455, 5499, 5109, 212),
         "claude-sonnet-5-5": _large(-78, 0, 0, 6),
         "claude-sonnet-5-6": _large(343, 0, 0, 6),
         "claude-haiku-5-5": _large(725, 0, 0, 26),
@@ -153,6 +155,7 @@ LATEST_LINEUP = Lineup(
     unknown=Extra(-78, 0, 0, -47),
     unknown_window=LARGE_WINDOW,
     small_as_default=frozenset({"claude-opus-4-5"}),
+    early_compaction=400_000,
 )
 
 MODELS = (

@@ -187,6 +187,8 @@ VERSIONS = {
             "models": LATEST_LINEUP,
             "claude_prefix_fixes_window": False,
             "window_variable_takes_units": True,
+            "subagent_variable_wins": False,
+            "explore_inherits_unknown_model": True,
             "least_bundled_listing": 275,
             "wrapping.startup_block": 82,
             "wrapping.block_scopes": ("managed", "user", "project", "local"),
