@@ -14,7 +14,7 @@ _UP_TO_OPUS = ("haiku", "sonnet", "opus")
 
 def written(agent: Agent) -> str | None:
     """Return the `model` of an agent's definition, unless it says to inherit."""
-    name = trim(agent.definition.text("model") or "") if agent.definition else ""
+    name = agent.definition.text("model") if agent.definition else ""
     return name if name and name.lower() != _INHERIT else None
 
 
@@ -39,7 +39,7 @@ def _asked(parent: State, agent: Agent) -> str:
 
 def _own(parent: State, agent: Agent) -> str | None:
     if agent.definition:
-        return trim(agent.definition.text("model") or "")
+        return agent.definition.text("model")
     if agent.name == "Explore" and not any(family in parent.model.name.lower() for family in _UP_TO_OPUS):
         return "opus" if parent.model.known_as or not parent.client.explore_inherits_unknown_model else _INHERIT
     return _BUILT_IN.get(agent.name)
