@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ctxsim.api import checking, findings
 from ctxsim.api.project import Project
+from ctxsim.engine.config import unmodelled
+from ctxsim.engine.config.setup import configure
 from ctxsim.report.checks.finding import Finding
 from ctxsim.report.checks.summary import CheckReport, check_report
 
@@ -28,6 +30,12 @@ class CheckRun(NamedTuple):
     def remark(self) -> str | None:
         """The note that the version which was asked for is simulated by another."""
         return self.project._inputs.launch.remark
+
+    @property
+    def unmodelled(self) -> list[str]:
+        """The notes for the settings, variables and arguments that the findings take no account of."""
+        inputs = self.project._inputs
+        return list(unmodelled.notes(configure(inputs.launch, inputs.fs, [])))
 
     def report(self) -> CheckReport:
         project = self.project

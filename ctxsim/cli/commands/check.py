@@ -48,11 +48,15 @@ def run(options: argparse.Namespace) -> int:
         if result.fixes:
             result.fixes.apply()
         _write(result, form)
-    if result.remark and (options.diff or form != "terminal"):
-        output.complain(result.remark)
+    for note in _notes(result) if options.diff or form != "terminal" else ():
+        output.complain(note)
     failing = () if options.fail_on == "never" else SEVERITIES[: SEVERITIES.index(options.fail_on) + 1]
     remaining = (*result.fixed, *result.found) if options.diff else result.found
     return int(any(finding.severity in failing for finding in remaining))
+
+
+def _notes(result: CheckRun) -> list[str]:
+    return [note for note in (result.remark, *result.unmodelled) if note]
 
 
 def _write(result: CheckRun, form: str) -> None:
@@ -69,8 +73,8 @@ def _lines(result: CheckRun) -> Iterator[Line]:
     yield from paragraph(report.summary, "bold")
     if report.how_to_fix:
         yield from paragraph(report.how_to_fix)
-    if result.remark:
-        yield from paragraph(result.remark, "dim")
+    for note in _notes(result):
+        yield from paragraph(note, "dim")
     for entry in report.entries:
         yield []
         yield [(entry.place, "bold"), "  ", (entry.label, _LABEL_STYLES[entry.label]), "  ", (entry.code, "dim")]

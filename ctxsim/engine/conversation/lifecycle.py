@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ctxsim.engine.agents import agent_models, system_prompt
 from ctxsim.engine.catalog import catalog, mcp
-from ctxsim.engine.config import model_notes
+from ctxsim.engine.config import model_notes, unmodelled
 from ctxsim.engine.config.launch import Launch
 from ctxsim.engine.config.setup import configure
 from ctxsim.engine.conversation import additions
@@ -28,9 +28,7 @@ def start(launch: Launch, fs: FileSystem, observed: Observed) -> State:
     state = State(world, fs.horizon, ProcessState(), ConversationState(), event)
     if launch.remark:
         state.note(launch.remark)
-    if launch.arguments.ignored:
-        state.note(f"These arguments of Claude Code are not modelled: {' '.join(launch.arguments.ignored)}")
-    for remark in model_notes.notes(state.setup, state.setup.model):
+    for remark in (*unmodelled.notes(state.setup), *model_notes.notes(state.setup, state.setup.model)):
         state.note(remark)
     load_startup_files(state, Reason.SESSION_START)
     _watch_startup_files(state)
