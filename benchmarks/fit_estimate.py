@@ -1,6 +1,6 @@
 """Fit the weights of the `estimate` counter to the `claude` counter, and measure it on other repositories.
 
-Needs Python 3.12 and `pip install -e ".[exact]" scipy`. docs/tokens.md names the repositories.
+Needs Python 3.12 and `pip install -e ".[exact]" scipy`. docs/contributing.md names the repositories.
 """
 
 import argparse
@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 from scipy.optimize import nnls
-from token_corpus import INSTRUCTIONS, Sample, sample
+from token_corpus import FILES_PER_KIND, INSTRUCTIONS, Sample, sample
 
-from ctxsim.tokens.estimate import WEIGHTS, estimate, features
+from ctxsim.tokens.estimate import DEFAULT_TOKENIZER, WEIGHTS, estimate, features
 
 KEPT = ("X", "V", "E")
 """Classes too rare in the corpus to be fitted. They keep their weights, which are set from short samples."""
@@ -21,12 +21,12 @@ ROUNDS = 8
 SMALL_ERROR = 0.04
 
 
-def fit(samples: list[Sample]) -> dict[str, int]:
+def fit(samples: list[Sample], weights: dict[str, int]) -> dict[str, int]:
     """The weights, none negative, with the least relative error."""
-    free = [key for key in WEIGHTS if key not in KEPT]
+    free = [key for key in weights if key not in KEPT]
     shares = [{key: count / each.tokens / 100 for key, count in features(each.text).items()} for each in samples]
     matrix = np.array([[share[key] for key in free] for share in shares])
-    target = np.array([1 - sum(share[key] * WEIGHTS[key] for key in KEPT) for share in shares])
+    target = np.array([1 - sum(share[key] * weights[key] for key in KEPT) for share in shares])
     files = Counter(each.kind for each in samples)
     importance = np.array([IMPORTANCE.get(each.kind, 1) / files[each.kind] for each in samples])
     errors = np.zeros(len(samples))
@@ -34,16 +34,18 @@ def fit(samples: list[Sample]) -> dict[str, int]:
         scale = np.sqrt(importance / np.maximum(abs(errors), SMALL_ERROR))
         solution, _ = nnls(matrix * scale[:, None], target * scale)
         errors = matrix @ solution - target
-    return WEIGHTS | {key: round(weight) for key, weight in zip(free, solution, strict=True)}
+    return weights | {key: round(weight) for key, weight in zip(free, solution, strict=True)}
 
 
-def report(samples: list[Sample]) -> None:
+def report(samples: list[Sample], tokenizer: str) -> None:
     """The errors of `estimate` as it is in the source, as a Markdown table."""
     groups: dict[str, list[float]] = defaultdict(list)
     for each in sorted(samples, key=lambda each: each.kind):
-        groups[each.kind].append(_error(each))
-    groups["all"] = [_error(each) for each in samples]
-    groups["instruction files among them"] = [_error(each) for each in samples if INSTRUCTIONS.search(each.path)]
+        groups[each.kind].append(_error(each, tokenizer))
+    groups["all"] = [_error(each, tokenizer) for each in samples]
+    groups["instruction files among them"] = [
+        _error(each, tokenizer) for each in samples if INSTRUCTIONS.search(each.path)
+    ]
     print("| text | files | median error | 95th percentile | worst | bias |\n| --- |" + " ---: |" * 5)
     for name, errors in groups.items():
         if errors:
@@ -51,20 +53,23 @@ def report(samples: list[Sample]) -> None:
             print(f"| {name} | {len(errors)} | {figures} | {np.median(errors):+.1%} |")
 
 
-def _error(each: Sample) -> float:
-    return estimate(each.text) / each.tokens - 1
+def _error(each: Sample, tokenizer: str) -> float:
+    return estimate(each.text, tokenizer) / each.tokens - 1
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("action", choices=["fit", "measure"], help="print new weights, or the present weights' errors")
     parser.add_argument("repositories", nargs="+", type=Path, help="git checkouts, read at HEAD")
+    parser.add_argument("--tokenizer", choices=list(WEIGHTS), default=DEFAULT_TOKENIZER)
+    parser.add_argument("--files", type=int, default=FILES_PER_KIND, help="of each kind, from each repository")
     options = parser.parse_args()
-    samples = [each for repository in options.repositories for each in sample(repository)]
+    tokenizer = options.tokenizer
+    samples = [each for repository in options.repositories for each in sample(repository, tokenizer, options.files)]
     if options.action == "fit":
-        print(f"WEIGHTS = {fit(samples)}  # from {len(samples)} files")
+        print(f"{fit(samples, WEIGHTS[tokenizer])}  # from {len(samples)} files")
     else:
-        report(samples)
+        report(samples, tokenizer)
 
 
 if __name__ == "__main__":

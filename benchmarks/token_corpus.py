@@ -40,16 +40,16 @@ class Sample:
     tokens: int
 
 
-def sample(repository: Path) -> Iterator[Sample]:
+def sample(repository: Path, tokenizer: str, files: int = FILES_PER_KIND) -> Iterator[Sample]:
     """Some files of each kind at HEAD. The hashes of their contents choose them, so no seed is needed."""
     taken: dict[str, set[str]] = defaultdict(set)
     for path, text in _texts(repository):
         kind = _kind(path, text)
         quota = taken[kind + " instructions" * bool(INSTRUCTIONS.search(path))]
         digest = hashlib.sha256(text.encode()).hexdigest()
-        if len(quota) < FILES_PER_KIND and digest not in quota:
+        if len(quota) < files and digest not in quota:
             quota.add(digest)
-            yield Sample(str(repository), path, kind, text, counter("claude").count(text))
+            yield Sample(str(repository), path, kind, text, counter("claude", tokenizer).count(text))
 
 
 def _texts(repository: Path) -> Iterator[tuple[str, str]]:

@@ -73,6 +73,26 @@ CLAUDE_COUNTS = {
     "emoji": 22,
 }
 """From ctok 1.3.0. The texts are short, so the estimate is further off than on files."""
+OLDER_CLAUDE_COUNTS = {
+    "English": 71,
+    "Chinese": 86,
+    "Japanese": 81,
+    "Korean": 104,
+    "Russian": 88,
+    "code": 79,
+    "table": 67,
+    "Greek": 52,
+    "Hebrew": 41,
+    "Thai": 57,
+    "Georgian": 49,
+    "Amharic": 41,
+    "Armenian": 37,
+    "emoji": 22,
+}
+COUNTS = {"4.6": OLDER_CLAUDE_COUNTS, "4.7": CLAUDE_COUNTS}
+CHEAPEST = {"4.6": 4, "4.7": 6}
+"""The tokens of a hundred of the cheapest character."""
+each_tokenizer = pytest.mark.parametrize("tokenizer", COUNTS)
 
 
 @pytest.fixture(autouse=True)
@@ -83,32 +103,39 @@ def _fresh_counters():
 
 
 @pytest.mark.parametrize("name", SAMPLES)
-def test_the_estimate_is_near_the_claude_count(name):
-    assert counter("estimate").count(SAMPLES[name]) == pytest.approx(CLAUDE_COUNTS[name], rel=0.15)
+@each_tokenizer
+def test_the_estimate_is_near_the_claude_count(name, tokenizer):
+    assert counter("estimate", tokenizer).count(SAMPLES[name]) == pytest.approx(COUNTS[tokenizer][name], rel=0.15)
 
 
 @pytest.mark.parametrize("name", OTHER_SAMPLES)
-def test_the_estimate_is_sane_on_other_scripts(name):
-    assert estimate(OTHER_SAMPLES[name]) == pytest.approx(CLAUDE_COUNTS[name], rel=0.4)
+@each_tokenizer
+def test_the_estimate_is_sane_on_other_scripts(name, tokenizer):
+    assert estimate(OTHER_SAMPLES[name], tokenizer) == pytest.approx(COUNTS[tokenizer][name], rel=0.4)
 
 
+@each_tokenizer
 @settings(derandomize=True, deadline=None, database=None)
 @given(st.text(st.characters(exclude_categories=())), st.text())
-def test_only_empty_text_is_free_and_more_text_never_costs_less(text, more):
-    assert (estimate(text) == 0) == (text == "")
-    assert 0 <= estimate(text) <= estimate(text + more)
+def test_only_empty_text_is_free_and_more_text_never_costs_less(tokenizer, text, more):
+    assert (estimate(text, tokenizer) == 0) == (text == "")
+    assert 0 <= estimate(text, tokenizer) <= estimate(text + more, tokenizer)
 
 
-def test_every_first_byte_of_a_character_has_a_price():
+@each_tokenizer
+def test_every_first_byte_of_a_character_has_a_price(tokenizer):
     for code in [*range(0x800), *range(0x800, 0x110000, 0x800)]:
-        assert 6 <= estimate(chr(code) * 100) <= max(WEIGHTS.values()), hex(code)
+        assert CHEAPEST[tokenizer] <= estimate(chr(code) * 100, tokenizer) <= max(WEIGHTS[tokenizer].values()), hex(
+            code
+        )
 
 
-def test_the_claude_counter_leaves_out_the_frame_of_the_message():
+@each_tokenizer
+def test_the_claude_counter_leaves_out_the_frame_of_the_message(tokenizer):
     pytest.importorskip("ctok", reason="needs the extra `exact`, on Python 3.12 or newer")
-    count = counter("claude").count
+    count = counter("claude").for_tokenizer(tokenizer).count
     assert count("") == 0
-    assert {name: count(text) for name, text in (SAMPLES | OTHER_SAMPLES).items()} == CLAUDE_COUNTS
+    assert {name: count(text) for name, text in (SAMPLES | OTHER_SAMPLES).items()} == COUNTS[tokenizer]
 
 
 def test_without_ctok_the_error_says_what_to_install(monkeypatch):
@@ -127,7 +154,8 @@ def test_tiktoken_counts_a_special_token_as_text(monkeypatch):
     monkeypatch.setattr(tiktoken.registry, "ENCODING_CONSTRUCTORS", {"tiny": lambda: tiny})
     monkeypatch.setattr(tiktoken.registry, "ENCODINGS", {})
     found = counter("tiktoken:tiny")
-    assert found.name == "tiktoken:tiny"
+    assert found.name == found.label == "tiktoken:tiny"
+    assert found.for_tokenizer("4.6") is found
     assert [found.count(text) for text in ("", "abab c", "<end>", "é")] == [0, 4, 5, 2]
 
 

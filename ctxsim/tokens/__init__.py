@@ -1,42 +1,65 @@
 """Token counters. The vendor publishes no tokenizer, so every count is shown with the name of its counter.
 
 The default, `estimate`, needs no library. The others import theirs when they are first asked for.
+Claude models have two tokenizers, so `estimate` and `claude` each have two forms. The model chooses between them.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 from ctxsim.errors import CtxsimError
-from ctxsim.tokens.estimate import estimate
+from ctxsim.tokens.estimate import DEFAULT_TOKENIZER, estimate
 
-CLAUDE_FAMILY = "4.8"
+CTOK_FAMILIES = {"4.6": "3.0", "4.7": "4.8"}
+"""What ctok calls each tokenizer. Its 4.7 and 4.8 differ only in the frame of a message."""
 CACHED_TEXTS = 4096
+FEW_TEXTS, LONGEST_OF_FEW = 256, 40_000
+
+_Count = Callable[[str], int]
 
 
 @dataclass(frozen=True)
 class Counter:
     name: str
-    count: Callable[[str], int]
+    count: _Count
+    tokenizer: str | None = None
+    """The Claude tokenizer that it follows: "4.6" or "4.7". With None, it counts the same for every model."""
+    has_small_cache: bool = False
+
+    @property
+    def label(self) -> str:
+        """The name for people. It gives the tokenizer, unless that is the usual one."""
+        is_usual = self.tokenizer in (None, DEFAULT_TOKENIZER)
+        return self.name if is_usual else f"{self.name} ({self.tokenizer} tokenizer)"
+
+    def for_tokenizer(self, tokenizer: str) -> "Counter":
+        return self if self.tokenizer in (None, tokenizer) else counter(self.name, tokenizer, self.has_small_cache)
+
+    def with_small_cache(self) -> "Counter":
+        """A counter's cache keeps its texts in memory, and those of a long transcript would not fit."""
+        return counter(self.name, self.tokenizer or DEFAULT_TOKENIZER, True)
 
 
 @cache
-def counter(name: str) -> Counter:
+def counter(name: str, tokenizer: str = DEFAULT_TOKENIZER, has_small_cache: bool = False) -> Counter:
     """Return the counter called `estimate`, `claude` or `tiktoken:ENCODING`."""
-    return Counter(name, lru_cache(CACHED_TEXTS)(_load(name)))
-
-
-def _load(name: str) -> Callable[[str], int]:
+    cached = _small_cache if has_small_cache else lru_cache(CACHED_TEXTS)
     if name == "estimate":
-        return estimate
+        return Counter(name, cached(partial(estimate, tokenizer=tokenizer)), tokenizer, has_small_cache)
     if name == "claude":
-        return _claude()
+        return Counter(name, cached(_claude(CTOK_FAMILIES[tokenizer])), tokenizer, has_small_cache)
     if name.startswith("tiktoken:"):
-        return _tiktoken(name.removeprefix("tiktoken:"))
+        return Counter(name, cached(_tiktoken(name.removeprefix("tiktoken:"))), None, has_small_cache)
     raise CtxsimError(f"There is no counter named {name!r}: use estimate, claude or tiktoken:ENCODING.")
 
 
-def _claude() -> Callable[[str], int]:
+def _small_cache(count: _Count) -> _Count:
+    cached = lru_cache(FEW_TEXTS)(count)
+    return lambda text: cached(text) if len(text) <= LONGEST_OF_FEW else count(text)
+
+
+def _claude(family: str) -> _Count:
     try:
         from ctok import token_count
     except ImportError as error:
@@ -45,11 +68,11 @@ def _claude() -> Callable[[str], int]:
         ) from error
 
     # ctok counts a whole message, with the frame around it.
-    frame = token_count("", CLAUDE_FAMILY)
-    return lambda text: int(token_count(text, CLAUDE_FAMILY) - frame)
+    frame = token_count("", family)
+    return lambda text: int(token_count(text, family) - frame)
 
 
-def _tiktoken(name: str) -> Callable[[str], int]:
+def _tiktoken(name: str) -> _Count:
     import tiktoken
 
     known = tiktoken.list_encoding_names()

@@ -30,26 +30,37 @@ _CLASS_OF_BYTE = bytes(map(_FIRST_CLASS.__getitem__, range(0x100)))
 _CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 
 # fmt: off
-WEIGHTS = {
+_FROM_4_7 = {
     "a": 25, "b": 53, "A": 101, "0": 36, " ": 6, "t": 88, "n": 32, "-": 25, ".": 37,
     "L": 247, "C": 35, "X": 100, "G": 78, "I": 89, "V": 100, "S": 31, "J": 83, "H": 106, "K": 143, "F": 154, "E": 300,
     " 0": 227, "a0": 115, "b0": 307, "A0": 209, "-0": 206, ".0": 102, " .": 111, "a.": 99, "b.": 109,
     "-.": 100, "- ": 116, "-a": 169, "n ": 35, "an": 130, "Aa": 26, " H": 165, "S ": 228, "C.": 269,
     "і": 80, "ъ": 47,
 }
+_UP_TO_4_6 = {
+    "a": 17, "b": 38, "A": 60, "0": 23, " ": 6, "t": 83, "n": 81, "-": 4, ".": 21,
+    "L": 221, "C": 35, "X": 100, "G": 77, "I": 89, "V": 100, "S": 113, "J": 80, "H": 101, "K": 141, "F": 225, "E": 300,
+    " 0": 233, "a0": 224, "b0": 354, "A0": 435, "-0": 295, ".0": 124, " .": 87, "a.": 88, "b.": 116,
+    "-.": 178, "- ": 62, "-a": 147, "n ": 64, "an": 45, "Aa": 0, " H": 188, "S ": 299, "C.": 309,
+    "і": 80, "ъ": 39,
+}
 # fmt: on
-"""Hundredths of a token for each class and each pair of classes, as printed by benchmarks/fit_estimate.py.
+DEFAULT_TOKENIZER = "4.7"
+WEIGHTS = {"4.6": _UP_TO_4_6, "4.7": _FROM_4_7}
+"""For each tokenizer, the hundredths of a token that a class or a pair of classes costs.
 
-The two Cyrillic letters stand for themselves. They mark Ukrainian and Bulgarian, which cost more than Russian.
+benchmarks/fit_estimate.py prints them. The two Cyrillic letters stand for themselves. They mark Ukrainian and
+Bulgarian, which cost more than Russian.
 """
 
 
 def features(text: str) -> dict[str, int]:
-    """Count how often each key of `WEIGHTS` occurs."""
+    """Count how often each class and pair that has a weight occurs."""
     classes = text.encode(errors="replace").translate(_CLASS_OF_BYTE, _CONTINUATION_BYTES).decode()
-    return {key: (classes if key.isascii() else text).count(key) for key in WEIGHTS}
+    return {key: (classes if key.isascii() else text).count(key) for key in _FROM_4_7}
 
 
-def estimate(text: str) -> int:
-    hundredths = sum(WEIGHTS[key] * count for key, count in features(text).items())
+def estimate(text: str, tokenizer: str = DEFAULT_TOKENIZER) -> int:
+    weights = WEIGHTS[tokenizer]
+    hundredths = sum(weights[key] * count for key, count in features(text).items())
     return max((hundredths + 50) // 100, 1) if text else 0

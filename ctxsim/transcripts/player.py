@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import lru_cache
-from inspect import unwrap
 from typing import Self
 
 from ctxsim.engine import events
@@ -14,7 +12,6 @@ from ctxsim.engine.state.observed import Observed
 from ctxsim.engine.state.seen_files import SeenAs
 from ctxsim.engine.state.state import State
 from ctxsim.fs.interface import FileSystem
-from ctxsim.tokens import Counter
 from ctxsim.transcripts import past_files, play_starts
 from ctxsim.transcripts.conversation import ReplayedConversation
 from ctxsim.transcripts.logged import LoggedEvent, LoggedRound, LoggedStart
@@ -26,7 +23,6 @@ from ctxsim.transcripts.store import Transcript
 from ctxsim.transcripts.totals import ReplayTotals
 
 _FORK, _DEFAULT_AGENT = "fork", "general-purpose"
-_TEXTS_CACHED, _LONGEST_CACHED = 256, 40_000
 
 
 class Player:
@@ -40,7 +36,7 @@ class Player:
         self._logs, self._fs, self._launch_of = LogFiles(transcript.path, relocation), fs, launch_of
         self.transcript, self.setup, self.is_moved = transcript, setup, relocation.moves
         self.totals, self.skipped = ReplayTotals(), self._logs.skipped
-        self._counter = _with_small_cache(launch_of(None).counter)
+        self._counter = launch_of(None).counter.with_small_cache()
 
     def steps(self, progress: Progress | None = None) -> Iterator[ReplayedStep]:
         """Yield each step as the file is read. They can be taken only once."""
@@ -103,13 +99,6 @@ class Player:
         steps = (first, *self._play_parts(inner, parts))
         subagents.finish(state, inner.state, call)
         return steps
-
-
-def _with_small_cache(counter: Counter) -> Counter:
-    """A counter's cache keeps its texts in memory, and those of a long log would not fit."""
-    uncached: Callable[[str], int] = unwrap(counter.count)
-    cached = lru_cache(_TEXTS_CACHED)(uncached)
-    return replace(counter, count=lambda text: cached(text) if len(text) <= _LONGEST_CACHED else uncached(text))
 
 
 def _start_of(parts: Parts) -> LoggedStart:
