@@ -91,17 +91,19 @@ class Session(Drawn):
         self,
         turns: int | None = None,
         *,
-        input: float,
+        input: float | None = None,
         cache_write: float | None = None,
         cache_read: float | None = None,
+        cache_write_1h: float | None = None,
     ) -> "Cost":
         """Price the input of the first `turns` steps, by default of all.
 
-        `input`, `cache_write` and `cache_read` are your prices per million tokens. Give both cache prices, or neither.
+        Without prices, it uses the model's list prices, in US dollars. Your own are per million tokens, and need
+        `input`. For a cached figure, add `cache_read` with `cache_write` (five minutes), `cache_write_1h` or both.
         """
-        from ctxsim.analysis.prices import cost
+        from ctxsim.analysis.prices import OwnPrices, cost
 
-        return cost(self._conversation, turns, input=input, cache_write=cache_write, cache_read=cache_read)
+        return cost(self._conversation, turns, OwnPrices(input, cache_write, cache_read, cache_write_1h))
 
     def __repr__(self) -> str:
         return f"<Session after {len(self.steps) - 1} events: {self.context.tokens:,} tokens>"

@@ -19,7 +19,12 @@ def describe(parser: argparse.ArgumentParser) -> None:
     add("--text", action="store_true", help="print the text that is in context at the end")
     add("--all", action="store_true", help="list every skill, hook, waiting rule, skipped file and empty place")
     add("--budget", action="store_true", help="split the window at each step")
-    add("--prices", metavar="input=P,cache-write=P,cache-read=P", help="per million tokens: give the input's cost")
+    add("--cost", action="store_true", help="price the input at the model's list prices")
+    add(
+        "--prices",
+        metavar="input=P,cache-write=P,cache-read=P",
+        help="price it at your own, per million tokens; cache-write-1h=P is for the one-hour cache",
+    )
     add("--turns", metavar="N", type=int, help="how many turns to price (default: one for each step)")
 
 
@@ -34,12 +39,12 @@ def present(
     if options.text and not options.json:
         _print_text(session, of_subagent)
         return
-    cost = showing.cost_at(session, options.prices, options.turns)
+    cost = showing.cost_at(session, options.prices, options.turns, is_wanted=options.cost)
     if options.json:
         output.write_json(showing.document(session, cost, with_decisions=options.all, expectations=expectations))
         return
     view = TimelineView(showing.report(session, of_subagent=of_subagent), options.all, options.budget, of_subagent)
-    output.write(view.lines(budget.cost_title(cost), budget.cost_figures(cost)) if cost else view.lines())
+    output.write(view.lines(budget.cost_report(cost) if cost else None))
 
 
 def _print_text(session: Session, of_subagent: bool) -> None:

@@ -17,7 +17,7 @@ class TimelineView(NamedTuple):
     """Whether each step divides the window."""
     is_subagent: bool = False
 
-    def lines(self, cost_title: str = "", cost: Sequence[budget.Figure] = ()) -> Iterator[Line]:
+    def lines(self, cost: budget.CostReport | None = None) -> Iterator[Line]:
         report = self.report
         yield from paragraph(report.summary, "bold")
         yield from paragraph(str(report.heading), "dim")
@@ -28,9 +28,11 @@ class TimelineView(NamedTuple):
             yield from self._step(step, table, "At the subagent's start" if self.is_subagent else "At the start")
         yield from self._waiting(table)
         if cost:
-            yield from ([], [(cost_title, "bold")])
-        for label, figure in cost:
-            yield from table.total(label, figure, "")
+            yield from ([], [(cost.title, "bold")])
+            for label, figure in cost.figures:
+                yield from table.total(label, figure, "")
+            for note in cost.notes:
+                yield from paragraph(note, "dim", table.indent + 2)
         if report.notes:
             yield []
         for note in report.notes:

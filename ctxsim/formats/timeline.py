@@ -68,7 +68,18 @@ class CostJson(TypedDict):
     tokens: int
     uncached: float
     cached: float | None
+    """With the five-minute cache."""
     at_least: bool
+    cached_1h: float | None
+    """With the one-hour cache."""
+    caching_off: str | None
+    """The variable that turns prompt caching off."""
+    model: str | None
+    """The model whose list prices these are. With `--prices`, this and the fields below are null."""
+    currency: str | None
+    price_source: str | None
+    price_date: str | None
+    """The day on which the source was released, or `after` a day."""
 
 
 class StepFiguresJson(TypedDict):
@@ -110,7 +121,7 @@ class TimelineJson(TypedDict):
     waiting: list[WaitingRuleJson]
     """The path rules that Claude Code has found, and that are not in context after the last step."""
     cost: CostJson | None
-    """With `--prices`."""
+    """With `--cost`, `--turns` or `--prices`."""
 
 
 class ExpectationJson(TypedDict):

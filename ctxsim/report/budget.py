@@ -1,6 +1,6 @@
 """How a context fills the window, and what its turns cost, as pairs of a label and a figure."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ctxsim.engine.budget import Budget
 from ctxsim.report.labels import KINDS, OVERHEAD
@@ -10,6 +10,12 @@ if TYPE_CHECKING:
     from ctxsim.analysis.prices import Cost
 
 Figure = tuple[str, str]
+
+
+class CostReport(NamedTuple):
+    title: str
+    figures: list[Figure]
+    notes: list[str]
 
 
 def whole(budget: Budget) -> Figure:
@@ -31,12 +37,16 @@ def share(budget: Budget) -> Figure:
     return f"{budget.share:.1%} of the window of {budget.window:,}", str(Size(budget.total, budget.at_least))
 
 
-def cost_title(cost: "Cost") -> str:
-    return f"The input of {counted(cost.turns, 'turn')}, at your prices"
-
-
-def cost_figures(cost: "Cost") -> list[Figure]:
-    prices = {"without prompt caching": cost.uncached, "with prompt caching": cost.cached}
+def cost_report(cost: "Cost") -> CostReport:
+    amounts = {
+        "without prompt caching": cost.uncached,
+        "with prompt caching" if cost.cached_1h is None else "with the five-minute cache": cost.cached,
+        "with the one-hour cache": cost.cached_1h,
+    }
     form = "at least {:,.4f}" if cost.at_least else "{:,.4f}"
-    money = [(label, form.format(price)) for label, price in prices.items() if price is not None]
-    return [("tokens", str(Size(cost.tokens, cost.at_least))), *money]
+    money = [(label, form.format(amount)) for label, amount in amounts.items() if amount is not None]
+    notes = [f"{cost.caching_off} turns prompt caching off."] if cost.caching_off else []
+    if cost.model:
+        notes.append(f"Anthropic's list prices for {cost.model}, from {cost.price_source} ({cost.price_date}).")
+    title = f"The input of {counted(cost.turns, 'turn')}, {'in US dollars' if cost.model else 'at your prices'}"
+    return CostReport(title, [("tokens", str(Size(cost.tokens, cost.at_least))), *money], notes)

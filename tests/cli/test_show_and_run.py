@@ -120,7 +120,7 @@ def test_colour_on_a_terminal(project, variables, coloured):
         (["--mcp-tokens", "x=many"], "whole number"),
         (["--inject", "claude-men"], "did you mean `claude-mem`?"),
         (["--inject", "later:1x1"], "cannot run on 'later'"),
-        (["--turns", "3"], "needs --prices"),
+        (["--turns", "0"], "between 1 and 2,000"),
         (["--prices", "inptu=1"], "did you mean `input`?"),
         (["--prices", "input=$3"], "plain number"),
         (["--prices", "input=1,cache-read=1"], "two prices"),

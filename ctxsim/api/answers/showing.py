@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ctxsim.analysis.prices import Cost
     from ctxsim.report.expectations import Expectation
 
-_PRICES = ("input", "cache-write", "cache-read")
+_PRICES = ("input", "cache-write", "cache-write-1h", "cache-read")
 
 
 def report(session: Session, *, of_subagent: bool = False) -> TimelineReport:
@@ -49,12 +49,13 @@ def version_warning(session: Session) -> str | None:
     return session._conversation.state.setup.launch.remark
 
 
-def cost_at(session: Session, prices: str | None, turns: int | None) -> "Cost | None":
-    """Return the cost at prices that are typed as `input=3,cache-write=3.75,cache-read=0.3`."""
+def cost_at(session: Session, prices: str | None, turns: int | None, *, is_wanted: bool = False) -> "Cost | None":
+    """Return the cost at prices that are typed as `input=3,cache-write=3.75,cache-read=0.3`.
+
+    Without them, return the cost at the model's list prices, if it `is_wanted` or `turns` is given.
+    """
     if prices is None:
-        if turns is not None:
-            raise CtxsimError("--turns needs --prices, as in --prices input=P; ctxsim knows no price itself.")
-        return None
+        return session.cost(turns) if is_wanted or turns is not None else None
     given = {}
     for name, price in pairs("--prices", prices.replace(" ", "").split(",")):
         if name not in _PRICES:

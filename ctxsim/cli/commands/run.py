@@ -3,7 +3,7 @@ The exit status is 1 if one of the scenario's `expect` entries fails.
 
 examples:
   ctxsim run read:src/api/users.ts compact
-  ctxsim run skill:deploy --budget --turns 50 --prices input=1
+  ctxsim run skill:deploy --budget --turns 50
   ctxsim run --events events.yaml
   ctxsim run scenario.yaml --client 2.1.240
 """
