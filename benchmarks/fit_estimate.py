@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy.optimize import nnls
-from token_corpus import FILES_PER_KIND, INSTRUCTIONS, Sample, sample
+from token_corpus import FILES_PER_KIND, INSTRUCTIONS, Sample, numbered, sample
 
 from ctxsim.tokens.estimate import DEFAULT_TOKENIZER, WEIGHTS, estimate, features
 
@@ -21,10 +21,11 @@ ROUNDS = 8
 SMALL_ERROR = 0.04
 
 
-def fit(samples: list[Sample], weights: dict[str, int]) -> dict[str, int]:
+def fit(samples: list[Sample], tokenizer: str) -> dict[str, int]:
     """The weights, none negative, with the least relative error."""
+    weights = WEIGHTS[tokenizer]
     free = [key for key in weights if key not in KEPT]
-    shares = [{key: count / each.tokens / 100 for key, count in features(each.text).items()} for each in samples]
+    shares = [{key: n / each.tokens / 100 for key, n in features(each.text, tokenizer).items()} for each in samples]
     matrix = np.array([[share[key] for key in free] for share in shares])
     target = np.array([1 - sum(share[key] * weights[key] for key in KEPT) for share in shares])
     files = Counter(each.kind for each in samples)
@@ -63,11 +64,13 @@ def main() -> None:
     parser.add_argument("repositories", nargs="+", type=Path, help="git checkouts, read at HEAD")
     parser.add_argument("--tokenizer", choices=list(WEIGHTS), default=DEFAULT_TOKENIZER)
     parser.add_argument("--files", type=int, default=FILES_PER_KIND, help="of each kind, from each repository")
+    parser.add_argument("--numbered", action="store_true", help="add copies of some files, with line numbers")
     options = parser.parse_args()
     tokenizer = options.tokenizer
     samples = [each for repository in options.repositories for each in sample(repository, tokenizer, options.files)]
+    samples += numbered(samples, tokenizer) if options.numbered else []
     if options.action == "fit":
-        print(f"{fit(samples, WEIGHTS[tokenizer])}  # from {len(samples)} files")
+        print(f"{fit(samples, tokenizer)}  # from {len(samples)} files")
     else:
         report(samples, tokenizer)
 

@@ -5,7 +5,8 @@ import re
 import subprocess
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import cycle
 from pathlib import Path, PurePosixPath
 
 from ctxsim.tokens import counter
@@ -13,6 +14,9 @@ from ctxsim.tokens import counter
 MIN_BYTES = 500
 MAX_CHARACTERS = 8000
 FILES_PER_KIND = 80
+LINE_NUMBERS = ("{:6}→", "{}\t")
+"""As the Read tool of older and of newer versions writes them."""
+NUMBERED_EVERY = 4
 INSTRUCTIONS = re.compile(r"(^|/)(CLAUDE|AGENTS|SKILL)\.md$|(^|/)\.claude/.*\.md$")
 
 _PROSE = {".md", ".mdx", ".rst"}
@@ -50,6 +54,17 @@ def sample(repository: Path, tokenizer: str, files: int = FILES_PER_KIND) -> Ite
         if len(quota) < files and digest not in quota:
             quota.add(digest)
             yield Sample(str(repository), path, kind, text, counter("claude", tokenizer).count(text))
+
+
+def numbered(samples: list[Sample], tokenizer: str) -> list[Sample]:
+    """Copies of some of the code and the English, with line numbers in each form by turns."""
+    chosen = [each for each in samples if each.kind in ("code", "English")][::NUMBERED_EVERY]
+    copies = []
+    for each, form in zip(chosen, cycle(LINE_NUMBERS)):
+        text = "\n".join(form.format(number) + line for number, line in enumerate(each.text.split("\n"), 1))
+        tokens = counter("claude", tokenizer).count(text)
+        copies.append(replace(each, path="", kind="with line numbers", text=text, tokens=tokens))
+    return copies
 
 
 def _texts(repository: Path) -> Iterator[tuple[str, str]]:

@@ -90,7 +90,7 @@ OLDER_CLAUDE_COUNTS = {
     "emoji": 22,
 }
 COUNTS = {"4.6": OLDER_CLAUDE_COUNTS, "4.7": CLAUDE_COUNTS}
-CHEAPEST = {"4.6": 4, "4.7": 6}
+CHEAPEST = {"4.6": 1, "4.7": 6}
 """The tokens of a hundred of the cheapest character."""
 each_tokenizer = pytest.mark.parametrize("tokenizer", COUNTS)
 

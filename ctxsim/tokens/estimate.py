@@ -38,29 +38,30 @@ _FROM_4_7 = {
     "і": 80, "ъ": 47,
 }
 _UP_TO_4_6 = {
-    "a": 17, "b": 38, "A": 60, "0": 23, " ": 6, "t": 83, "n": 81, "-": 4, ".": 21,
-    "L": 221, "C": 35, "X": 100, "G": 77, "I": 89, "V": 100, "S": 113, "J": 80, "H": 101, "K": 141, "F": 225, "E": 300,
-    " 0": 233, "a0": 224, "b0": 354, "A0": 435, "-0": 295, ".0": 124, " .": 87, "a.": 88, "b.": 116,
-    "-.": 178, "- ": 62, "-a": 147, "n ": 64, "an": 45, "Aa": 0, " H": 188, "S ": 299, "C.": 309,
-    "і": 80, "ъ": 39,
+    "a": 17, "b": 40, "A": 61, "0": 31, " ": 7, "t": 39, "n": 70, "-": 1, ".": 18,
+    "L": 222, "C": 35, "X": 100, "G": 77, "I": 89, "V": 100, "S": 90, "J": 81, "H": 102, "K": 141, "F": 229, "E": 300,
+    " 0": 98, "a0": 200, "b0": 257, "A0": 458, "-0": 277, ".0": 106, " .": 108, "a.": 94, "b.": 107,
+    "-.": 195, "- ": 57, "-a": 145, "n ": 49, "an": 107, " H": 189, "S ": 57, "C.": 285,
+    "a 0": 8, "b 0": 422, ". 0": 162, "0t": 145, "nt": 105,
+    "і": 81, "ъ": 60,
 }
 # fmt: on
 DEFAULT_TOKENIZER = "4.7"
 WEIGHTS = {"4.6": _UP_TO_4_6, "4.7": _FROM_4_7}
-"""For each tokenizer, the hundredths of a token that a class or a pair of classes costs.
+"""For each tokenizer, the hundredths of a token that a class, or a short run of classes, costs.
 
 benchmarks/fit_estimate.py prints them. The two Cyrillic letters stand for themselves. They mark Ukrainian and
 Bulgarian, which cost more than Russian.
 """
 
 
-def features(text: str) -> dict[str, int]:
-    """Count how often each class and pair that has a weight occurs."""
+def features(text: str, tokenizer: str = DEFAULT_TOKENIZER) -> dict[str, int]:
+    """Count how often each class and run that has a weight occurs."""
     classes = text.encode(errors="replace").translate(_CLASS_OF_BYTE, _CONTINUATION_BYTES).decode()
-    return {key: (classes if key.isascii() else text).count(key) for key in _FROM_4_7}
+    return {key: (classes if key.isascii() else text).count(key) for key in WEIGHTS[tokenizer]}
 
 
 def estimate(text: str, tokenizer: str = DEFAULT_TOKENIZER) -> int:
     weights = WEIGHTS[tokenizer]
-    hundredths = sum(weights[key] * count for key, count in features(text).items())
+    hundredths = sum(weights[key] * count for key, count in features(text, tokenizer).items())
     return max((hundredths + 50) // 100, 1) if text else 0
