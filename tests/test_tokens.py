@@ -154,7 +154,7 @@ def test_tiktoken_counts_a_special_token_as_text(monkeypatch):
     monkeypatch.setattr(tiktoken.registry, "ENCODING_CONSTRUCTORS", {"tiny": lambda: tiny})
     monkeypatch.setattr(tiktoken.registry, "ENCODINGS", {})
     found = counter("tiktoken:tiny")
-    assert found.name == found.label == "tiktoken:tiny"
+    assert found.name == "tiktoken:tiny"
     assert found.for_tokenizer("4.6") is found
     assert [found.count(text) for text in ("", "abab c", "<end>", "é")] == [0, 4, 5, 2]
 

@@ -16,6 +16,7 @@ from ctxsim.errors import CtxsimError
 from ctxsim.fs.committable import Committable
 from ctxsim.report.diff import OTHER_EVENTS_NOTE, DiffReport, diff_report, new_folder_note
 from ctxsim.report.diff_rows import Quote
+from ctxsim.report.labels import tokenizer_notes
 
 
 def diff(before: Inputs, after: Inputs, progress: Progress | None = None) -> Diff:
@@ -30,6 +31,8 @@ def diff(before: Inputs, after: Inputs, progress: Progress | None = None) -> Dif
     if before.given.client.version != after.given.client.version:
         notes.append(OTHER_EVENTS_NOTE)
     pairs = list(_launches(before, after, notes))
+    for pair in pairs:
+        notes += tokenizer_notes(inputs.conversation.state.setup for inputs in pair)
 
     def advance(number: int, done: int, total: int) -> None:
         if progress:

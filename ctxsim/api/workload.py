@@ -18,6 +18,7 @@ from ctxsim.engine.events import Event, Read
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.disk import Disk
 from ctxsim.git import commits
+from ctxsim.report.labels import tokenizer_notes
 from ctxsim.report.progress import bar
 from ctxsim.report.wording import counted
 
@@ -160,6 +161,7 @@ class Workload:
             raise CtxsimError("A comparison needs at least one layout.")
         if len(counters) > 1:
             raise CtxsimError(f"Tokens by {counters[0]} cannot be compared with tokens by {counters[1]}.")
+        warnings = tokenizer_notes(project._inputs.conversation.state.setup for project in layouts.values())
         costs = {}
         with nullcontext(progress) if progress else bar("Playing conversations") as report:
             for number, (name, project) in enumerate(layouts.items()):
@@ -168,7 +170,7 @@ class Workload:
                     played.append(conversation)
                     if report:
                         report(number * len(self) + len(played), len(layouts) * len(self))
-                costs[name] = self._cost(project, played)
+                costs[name] = self._cost(project, played, " ".join((*warnings, self._about)))
         return Footprints(costs)
 
     def __len__(self) -> int:
@@ -186,13 +188,13 @@ class Workload:
             located = [event.located(project.root, project._inputs.given.home) for event in events]
             yield workloads.play(project._inputs.conversation, name, located)
 
-    def _cost(self, project: Project, played: Sequence[workloads.Played]) -> Footprint:
+    def _cost(self, project: Project, played: Sequence[workloads.Played], about: str) -> Footprint:
         setups = [conversation.setup for conversation in played]
         median, p95, worst = (workloads.percentile(setups, share) for share in (50, 95, 100))
         start = workloads.setup_tokens(project.start().context)
         unknown = any(conversation.at_least for conversation in played)
         figures = (project.client, project.counter, start, median, p95, worst, unknown)
-        return Footprint(*figures, _conversations=tuple(played), _about=self._about)
+        return Footprint(*figures, _conversations=tuple(played), _about=about)
 
 
 def _reads(project: Project, files: Iterable[str]) -> list[Read]:

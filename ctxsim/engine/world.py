@@ -52,7 +52,7 @@ class World:
         return Denials(self.setup, self.fs)
 
     def count(self, text: str) -> int:
-        return self.setup.launch.counter.count(text)
+        return self.setup.counter.count(text)
 
     def item(self, kind: Kind, path: str | None, text: str | None, reason: str, **given: Unpack[ItemFields]) -> Item:
         """Make an item, and count its tokens. Without `text` or `tokens`, its size is unknown."""

@@ -1,6 +1,6 @@
 """What each kind of item, each item, each event and each launch is called."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -120,6 +120,14 @@ class Heading(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.title}, {self.method}"
+
+
+def tokenizer_notes(setups: Iterable[Setup]) -> list[str]:
+    """Return a warning if the same text has another count in one of the set-ups that are compared."""
+    models = {setup.counter.tokenizer: setup.model.name for setup in setups}
+    if len(models) < 2:
+        return []
+    return [f"{' and '.join(models.values())} have different tokenizers, so the same text has different counts."]
 
 
 def _hook_title(item: Item) -> str:

@@ -27,12 +27,6 @@ class Counter:
     """The Claude tokenizer that it follows: "4.6" or "4.7". With None, it counts the same for every model."""
     has_small_cache: bool = False
 
-    @property
-    def label(self) -> str:
-        """The name for people. It gives the tokenizer, unless that is the usual one."""
-        is_usual = self.tokenizer in (None, DEFAULT_TOKENIZER)
-        return self.name if is_usual else f"{self.name} ({self.tokenizer} tokenizer)"
-
     def for_tokenizer(self, tokenizer: str) -> "Counter":
         return self if self.tokenizer in (None, tokenizer) else counter(self.name, tokenizer, self.has_small_cache)
 

@@ -79,6 +79,8 @@ class LoggedRound:
     """A changed file, and the lines that were sent."""
     complete: bool = False
     """Whether a file that `loads` lacks was surely not loaded."""
+    model: str | None = None
+    """The model that it was sent to."""
 
 
 @dataclass
@@ -102,4 +104,6 @@ class LoggedStart:
     """The name and text of each that a compaction kept."""
     summary: str | None = None
     automatic: bool = False
+    model: str | None = None
+    """The model that it was sent to."""
     hooks: list[tuple[str, str]] = field(default_factory=list)

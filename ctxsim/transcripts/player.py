@@ -12,7 +12,7 @@ from ctxsim.engine.state.observed import Observed
 from ctxsim.engine.state.seen_files import SeenAs
 from ctxsim.engine.state.state import State
 from ctxsim.fs.interface import FileSystem
-from ctxsim.transcripts import past_files, play_starts
+from ctxsim.transcripts import past_files, play_starts, store
 from ctxsim.transcripts.conversation import ReplayedConversation
 from ctxsim.transcripts.logged import LoggedEvent, LoggedRound, LoggedStart
 from ctxsim.transcripts.logs import LogFiles, Parts, Progress
@@ -34,7 +34,10 @@ class Player:
         """`launch_of` is given a version from the log, since Claude Code may be upgraded before a resume."""
         relocation = Relocation(transcript.folder, setup)
         self._logs, self._fs, self._launch_of = LogFiles(transcript.path, relocation), fs, launch_of
-        self.transcript, self.setup, self.is_moved = transcript, setup, relocation.moves
+        self._configured = setup
+        self._has_own_model = bool(setup.launch.model or setup.launch.arguments.has("--model"))
+        self.setup = replace(setup, launch=self._on_model(setup.launch, store.first_model(transcript)))
+        self.transcript, self.is_moved = transcript, relocation.moves
         self.totals, self.skipped = ReplayTotals(), self._logs.skipped
         self._counter = launch_of(None).counter.with_small_cache()
 
@@ -62,6 +65,8 @@ class Player:
 
     def _play_parts(self, replayed: ReplayedConversation, parts: Parts) -> Iterator[ReplayedStep]:
         for part in parts:
+            if not self._runs_on(replayed.state, part.model):
+                self._change_model(replayed.begin_step(), part.model)
             if isinstance(part, LoggedRound):
                 if _shows_a_resume(replayed.state, part):
                     replayed.maybe_reloaded |= replayed.state.seen_files.keys()
@@ -75,14 +80,41 @@ class Player:
                 yield play_starts.resume(replayed, part)
 
     def _launch(self, start: LoggedStart) -> Launch:
-        return replace(self._launch_of(start.version), counter=self._counter)
+        return self._on_model(replace(self._launch_of(start.version), counter=self._counter), start.model)
+
+    def _on_model(self, launch: Launch, logged: str | None) -> Launch:
+        """Return the launch with the log's model, unless the user gave one.
+
+        If the settings choose the same model, they are left to choose it: the log does not tell its window.
+        """
+        if logged is None or self._has_own_model:
+            return launch
+        is_configured = replace(self._configured, launch=replace(launch, model=None)).model.name == logged
+        return replace(launch, model=None if is_configured else logged)
+
+    def _runs_on(self, state: State, logged: str | None) -> bool:
+        return logged in (None, state.setup.model.name, state.setup.launch.model) or self._has_own_model
+
+    def _change_model(self, state: State, logged: str | None) -> None:
+        """Count what enters from here on with another model's tokenizer."""
+        operations.change_launch(state, self._on_model(state.setup.launch, logged))
 
     def _play_subagent(self, parent: ReplayedConversation, logged: LoggedEvent) -> tuple[ReplayedStep, ...] | None:
         if not self._logs.has_subagent(logged):
             return () if isinstance(logged.event, events.Subagent) else None
-        parts, state, kind = self._logs.of_subagent(logged), parent.state, logged.event.subject
-        start, call = _start_of(parts), events.Subagent(kind)
-        observed = Observed(hook_texts=tuple(start.hooks))
+        parts, state, launch = self._logs.of_subagent(logged), parent.state, parent.state.setup.launch
+        start = _start_of(parts)
+        if not self._runs_on(state, start.model):
+            self._change_model(state, start.model)
+        steps = self._play_agent(parent, logged.event.subject, start, parts)
+        if state.setup.launch is not launch:
+            operations.change_launch(state, launch)
+        return steps
+
+    def _play_agent(
+        self, parent: ReplayedConversation, kind: str, start: LoggedStart, parts: Parts
+    ) -> tuple[ReplayedStep, ...]:
+        state, call, observed = parent.state, events.Subagent(kind), Observed(hook_texts=tuple(start.hooks))
         started = subagents.start(state, call, observed)
         if started is None:
             if kind != _FORK:
@@ -90,6 +122,7 @@ class Player:
             started = subagents.start(state, events.Subagent(_DEFAULT_AGENT), observed)
         if started is None:
             return ()
+        operations.recount_inherited(started)
         inner = ReplayedConversation(started, parent.past, parent.inferred if start.startup is None else frozenset())
         if kind == _FORK:
             operations.inherit_context(started, state)

@@ -45,6 +45,7 @@ class _LogReader:
         self._version: str | None = None
         self._time: str | None = None
         self._reply: str | None = None
+        self._model: str | None = None
         self._has_exited = False
 
     def take(self, record: Record) -> None:
@@ -83,6 +84,7 @@ class _LogReader:
             return
         # Each block of a reply has a record of its own, and results may come between them.
         if (reply := text(message, "id") or record["uuid"]) != self._reply:
+            self._model = store.model_of(record) or self._model
             self._release(answered=True)
             self._reply = reply
         for block in listed(message, "content"):
@@ -213,6 +215,7 @@ class _LogReader:
         # Files that came without an event go with the next one.
         waiting = [part for part in self.held[-1:] if isinstance(part, LoggedRound) and not part.events]
         for part in self.held:
+            part.model = self._model
             part.complete = version >= (LOGS_LAZY_FILES if self._delegated_by is None else LOGS_EVERYTHING)
             if isinstance(part, LoggedStart) or part.events:
                 self.ready.append(part)

@@ -68,6 +68,24 @@ def version_of(record: Record) -> str | None:
     return found[0] if found else None
 
 
+def model_of(record: Record) -> str | None:
+    """Return the model that wrote a reply. Claude Code's own words have `<synthetic>`, which is none."""
+    name = text(record.get("message"), "model")
+    return name if text(record, "type") == "assistant" and re.fullmatch(r"\w[\w.:/@-]{0,199}", name) else None
+
+
+def first_model(transcript: Transcript) -> str | None:
+    """Return the model of the main conversation's first reply."""
+    replies = records.read(transcript.path, Counter(), holding=b'"assistant"')
+    first = next((reply for reply in replies if _is_main_reply(reply)), None)
+    return model_of(first) if first else None
+
+
+def _is_main_reply(record: Record) -> bool:
+    is_own_words = text(record.get("message"), "model") == "<synthetic>"
+    return text(record, "type") == "assistant" and not record.get("isSidechain") and not is_own_words
+
+
 def folder(setup: Setup) -> str:
     """Return where Claude Code keeps the transcripts of the launch folder."""
     return native.outer(paths.join(setup.config_dir, "projects", project_name(setup.cwd)))

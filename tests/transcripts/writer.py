@@ -15,6 +15,7 @@ class Log:
         self.common = {"cwd": cwd, "version": version, "entrypoint": "cli", "timestamp": "2026-01-02T03:04:05.000Z"}
         self.common |= common
         self._numbers = count(1)
+        self.model = None
 
     def __enter__(self):
         return self
@@ -23,6 +24,8 @@ class Log:
         self.file.close()
 
     def record(self, kind, **fields):
+        if kind == "assistant" and self.model:
+            fields["message"]["model"] = self.model
         uuid = f"{next(self._numbers):036}"
         self.file.write(json.dumps({"type": kind, "uuid": uuid, **self.common, **fields}) + "\n")
         return uuid

@@ -204,7 +204,7 @@ class CheckedLaunch:
         return SizedFile(path, self.cost(path))
 
     def count(self, text: str) -> int:
-        return self.launch.counter.count(text)
+        return self.setup.counter.count(text)
 
     def relaunched(self, launch: Launch) -> "CheckedLaunch":
         return replace(self, launch=launch, progress=None)

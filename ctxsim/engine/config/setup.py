@@ -17,6 +17,7 @@ from ctxsim.engine.tables.clients import Client
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.interface import FileSystem
 from ctxsim.text.javascript import trim
+from ctxsim.tokens import Counter
 
 ON = frozenset({"1", "true", "yes", "on"})
 OFF = frozenset({"0", "false", "no", "off"})
@@ -68,6 +69,11 @@ class Setup:
     @cached_property
     def model(self) -> ChosenModel:
         return main_model(self)
+
+    @cached_property
+    def counter(self) -> Counter:
+        """The user's counter, in its form for the model's tokenizer."""
+        return self.launch.counter.for_tokenizer(self.model.tokenizer)
 
     @cached_property
     def limits(self) -> WindowLimits:

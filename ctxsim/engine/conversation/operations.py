@@ -78,8 +78,17 @@ def inherit_context(fork: State, parent: State) -> None:
 
 
 def change_launch(state: State, launch: Launch) -> None:
-    """Let the next resume start another launch, as after an upgrade of Claude Code."""
+    """Go on with another launch: one with another model, or for the next resume an upgraded Claude Code."""
     state.world = World(replace(state.setup, launch=launch), state.fs)
+
+
+def recount_inherited(state: State) -> None:
+    """Count the startup files that a subagent got from its parent again, for the subagent's own model."""
+    count, conversation = state.world.count, state.conversation
+    conversation.front = tuple(
+        replace(item, tokens=count(item.text)) if item.kind == "instructions" and item.text else item
+        for item in conversation.front
+    )
 
 
 def keep_results_across_writes(state: State) -> None:
