@@ -50,6 +50,8 @@ class Project:
     auto_compact     compact when the window is full
     summary_tokens   the size of a compaction's summary
     hook_outputs     what hooks print, by a part of the command or by the event's name
+    hook_stderr      what they print to standard error, by the same keys
+    hook_status      their exit status, by the same keys (default: 0)
     mcp_tokens       the size of each MCP server's tools, by its name
     inject           models of memory systems: names of presets, or `Injector` objects
     """

@@ -50,9 +50,9 @@ def run_scenario(path: StrPath, folder: StrPath = ".", **options: Unpack[Options
     A claim that fails raises nothing: look at `passed` and `expectations`.
 
     The options are those of `Project`: `client`, `model`, `mode`, `counter`, `home`, `managed_dir`, `env`, `args`,
-    `approve_imports`, `project_only`, `window`, `auto_compact`, `summary_tokens`, `hook_outputs`, `mcp_tokens` and
-    `inject`. `client`, `model` and `mode` beat the scenario's own, `args` come after its own, and its `env` is added
-    to `env`. A scenario with `files` ignores `home`, `managed_dir` and `env`.
+    `approve_imports`, `project_only`, `window`, `auto_compact`, `summary_tokens`, `hook_outputs`, `hook_stderr`,
+    `hook_status`, `mcp_tokens` and `inject`. `client`, `model` and `mode` beat the scenario's own, `args` come after
+    its own, and its `env` is added to `env`. A scenario with `files` ignores `home`, `managed_dir` and `env`.
     """
     scenario = load(path)
     return run(scenario, project_of(scenario, folder, options))

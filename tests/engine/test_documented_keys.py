@@ -28,6 +28,8 @@ ONCE_IGNORED = """
     CLAUDE_CODE_DISABLE_EXPLORE_PLAN_AGENTS policyHelper DISABLE_PROMPT_CACHING CLAUDE_CODE_PROJECT_DIR_NAME
     --append-subagent-system-prompt
 """
+READ_IN_PART = ("strictKnownMarketplaces", "blockedMarketplaces")
+"""Only their effect on the plugins of the skills folder is modelled, so they keep their note."""
 NOTED = [key for key in KEYS.values() if not key.is_modelled]
 
 
@@ -69,7 +71,7 @@ def test_the_keys_that_the_first_release_ignored_are_listed():
 
 def test_a_key_is_marked_as_modelled_if_the_code_reads_it(strings):
     assert [key.name for key in KEYS.values() if key.is_modelled and not is_read(key, strings)] == []
-    assert [key.name for key in NOTED if key.name in strings[0]] == []
+    assert [key.name for key in NOTED if key.name in strings[0]] == list(READ_IN_PART)
 
 
 def test_the_manual_has_the_same_table():

@@ -12,14 +12,18 @@ from ctxsim.analysis.why.definition_loads import WayToLoad, agents_of, skills_of
 from ctxsim.analysis.why.evidence import Evidence
 from ctxsim.analysis.why.facts import FileFacts
 from ctxsim.analysis.why.notes import FileNote, SimpleNote
+from ctxsim.engine.agents.system_prompt import FORCE
+from ctxsim.engine.catalog import plugin_sources, policy
+from ctxsim.engine.catalog.plugin_sources import MANIFEST
 from ctxsim.engine.catalog.skill_files import FILE_NAME
 from ctxsim.engine.config import arguments
-from ctxsim.engine.decisions import Decision, Reason
+from ctxsim.engine.decisions import Decision, Reason, Switch
 from ctxsim.engine.details import OtherFile
 from ctxsim.engine.events import Skill, Subagent
 
 _IN_DOT_CLAUDE = re.compile(r"(.*)/\.claude/(skills|commands|agents|output-styles)/.+")
 _IN_A_PLUGIN = re.compile(r"(.*)/(skills|commands|agents)/.+\.md")
+_PLUGIN_PARTS = ("skills", "commands", "agents", "output-styles")
 _MEMORY = re.compile(r".*/agent-memory(?:-local)?/([^/]+)/(.+)")
 _SKIPS_A_DEFINITION = (
     Reason.MALFORMED,
@@ -128,7 +132,9 @@ def _not_in_use(evidence: Evidence, path: str, way: WayToLoad | None) -> FileFac
     """Explain a file that lies among definitions, and is not a skill or an agent that Claude Code uses."""
     if memory := _MEMORY.fullmatch(path):
         return _memory(evidence, path, memory[1], memory[2], way)
-    for skill in skills_of(evidence):
+    if in_skipped_plugin := _in_skipped_plugin(evidence, path):
+        return in_skipped_plugin
+    for skill in () if way else skills_of(evidence):
         if paths.is_within(evidence.real(path), evidence.real(skill.folder or skill.path)):
             return FileFacts(path, "supporting_file", causes.SupportingFile(skill.name))
     in_dot_claude = _IN_DOT_CLAUDE.fullmatch(path)
@@ -142,13 +148,29 @@ def _not_in_use(evidence: Evidence, path: str, way: WayToLoad | None) -> FileFac
             return FileFacts(path, decision.reason, KeptOut(decision, is_about_folder=not is_own), decision.chain)
     if style := _style(evidence, path, way):
         return style
+    if in_dot_claude and (lock := policy.folder_off(evidence.setup, in_dot_claude[2], "project")):
+        return _kept_out(path, lock.skips(path))
     return _not_found(evidence, path, *in_dot_claude.groups()) if in_dot_claude else _of_a_plugin(evidence, path)
+
+
+def _in_skipped_plugin(evidence: Evidence, path: str) -> FileFacts | None:
+    """Explain a part of a plugin whose manifest is turned off or broken."""
+    for decision in evidence.decisions:
+        root = decision.path.removesuffix(MANIFEST)
+        if root != decision.path and path.startswith(tuple(f"{root}{part}/" for part in _PLUGIN_PARTS)):
+            return FileFacts(path, decision.reason, causes.BrokenPlugin(decision), decision.chain)
+    return None
 
 
 def _style(evidence: Evidence, path: str, way: WayToLoad | None) -> FileFacts | None:
     for item in evidence.context:
         if item.kind == "output_style" and item.path and item.name in set(definition_loads.style_names(evidence, path)):
             return _kept_out(path, Decision(path, Reason.SHADOWED, OtherFile(item.path)))
+    for style in (item for item in evidence.context if item.kind == "output_style"):
+        chain = style.decision.chain if style.decision else ()
+        is_forced = bool(chain) and chain[-1].path == style.path
+        if is_forced and "/output-styles/" in path:
+            return _kept_out(path, Switch(FORCE, chain).skips(path))
     if not way or way.item.kind != "output_style":
         return None
     if evidence.parent:
@@ -165,8 +187,11 @@ def _of_a_plugin(evidence: Evidence, path: str) -> FileFacts | None:
     if not found:
         return None
     root, part = found.groups()
+    if any(evidence.is_same(plugin.root, root) for plugin in evidence.conversation.state.process.catalog.plugins):
+        return FileFacts(path, "not_found", causes.NotPartOfPlugin(part))
+    entries = [source.entry_label for source in plugin_sources.find(evidence.world, []) if source.root == root]
     for decision in evidence.decisions:
-        if decision.reason is Reason.MALFORMED and decision.path.startswith(f"{root}/.claude-plugin/"):
+        if decision.reason is Reason.MALFORMED and decision.path in entries:
             return FileFacts(path, decision.reason, causes.BrokenPlugin(decision), decision.chain)
     start = started(evidence, replace(evidence.setup.launch, arguments=arguments.parse(["--plugin-dir", root])))
     is_meant_as_plugin = paths.name(path) == FILE_NAME or evidence.fs.stat(f"{root}/.claude-plugin")

@@ -6,7 +6,7 @@ To add a key, add a field with its reader and a default. A key that is also an o
 import re
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Annotated, Any, NamedTuple, cast
+from typing import Annotated, Any, Literal, NamedTuple, cast
 
 from ctxsim import paths
 from ctxsim.api.launch.config_values import (
@@ -28,6 +28,7 @@ from ctxsim.fs.interface import FileSystem
 from ctxsim.paths import native
 
 SCHEMA = 1
+_SAMPLES: tuple[Literal["hook_outputs", "hook_stderr"], ...] = ("hook_outputs", "hook_stderr")
 
 # Most pyproject.toml files hold nothing for ctxsim, and tomllib is slow to import.
 _MAY_HOLD_TABLE = r"""(?m)tool["']?\s*\.\s*["']?ctxsim|^[ \t]*["']?ctxsim["']?\s*(?:\.|=\s*\{)"""
@@ -91,17 +92,18 @@ def read(fs: FileSystem, root: str) -> Config:
         else:
             tools = document.get("tool")
             config = _checked(tools.get("ctxsim", {}) if isinstance(tools, dict) else {}, "tool.ctxsim")
-        if files := config.options.get("hook_outputs"):
-            config.options["hook_outputs"] = {match: _sample(fs, root, file) for match, file in files.items()}
+        for key in _SAMPLES:
+            if files := config.options.get(key):
+                config.options[key] = {match: _sample(fs, root, key, file) for match, file in files.items()}
         return config
     except Refused as refusal:
         raise CtxsimError(f"{native.outer(path)}: {refusal}") from None
 
 
-def _sample(fs: FileSystem, root: str, file: str) -> str:
+def _sample(fs: FileSystem, root: str, key: str, file: str) -> str:
     text = fs.text(paths.join(root, file))
     if text is None:
-        raise Refused(f"`hook_outputs` names {file}, which is not a readable file.")
+        raise Refused(f"`{key}` names {file}, which is not a readable file.")
     return text
 
 

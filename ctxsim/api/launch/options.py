@@ -75,6 +75,21 @@ def _samples(flag: str, words: Sequence[str]) -> dict[str, str]:
     return samples
 
 
+_STATUS = "a whole number from 0 to 255"
+
+
+def _is_status(value: object) -> bool:
+    return type(value) is int and 0 <= value <= 255
+
+
+def _statuses(flag: str, words: Sequence[str]) -> dict[str, int]:
+    statuses = dict(pairs(flag, words))
+    for text in statuses.values():
+        if not (text.isdecimal() and len(text) <= 3 and _is_status(int(text))):
+            raise CtxsimError(f"{flag} takes {_STATUS}, not {text!r}.")
+    return {match: int(text) for match, text in statuses.items()}
+
+
 class Options(TypedDict, total=False):
     client: Annotated[
         str | None,
@@ -110,6 +125,26 @@ class Options(TypedDict, total=False):
             _samples,
             repeats=True,
             in_config=values.table_of(values.path_inside),
+        ),
+    ]
+    hook_stderr: Annotated[
+        Mapping[str, str],
+        Option(
+            "what those hooks print to standard error",
+            "MATCH=FILE",
+            _samples,
+            repeats=True,
+            in_config=values.table_of(values.path_inside),
+        ),
+    ]
+    hook_status: Annotated[
+        Mapping[str, int],
+        Option(
+            "the exit status of those hooks (default: 0)",
+            "MATCH=STATUS",
+            _statuses,
+            repeats=True,
+            in_config=values.table_of(values.plain(_STATUS, _is_status)),
         ),
     ]
     mcp_tokens: Annotated[
@@ -184,4 +219,7 @@ def _assumptions(options: Options) -> Assumptions:
         raise CtxsimError(f"The window must be at least 1 token, not {assumed.window}.")
     if min([assumed.summary_tokens or 0, *assumed.mcp_tokens.values()]) < 0:
         raise CtxsimError("The size of a summary or of an MCP server cannot be below 0 tokens.")
+    for status in assumed.hook_status.values():
+        if not _is_status(status):
+            raise CtxsimError(f"A hook's exit status must be {_STATUS}, not {status!r}.")
     return assumed

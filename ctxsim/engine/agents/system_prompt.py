@@ -1,6 +1,7 @@
 """What the set-up puts in the main conversation's system prompt: flags, `--agent`, and the output style."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ctxsim import paths
 from ctxsim.engine.agents import agents
@@ -17,6 +18,14 @@ from ctxsim.text.javascript import trim
 
 _OWN_STYLES = ("Explanatory", "Learning", "Proactive", "Concise")
 _STYLE_WRAPPING = 30
+FORCE = "force-for-plugin"
+
+
+class _OutputStyle(NamedTuple):
+    name: str
+    definition: Definition | None = None
+    """None for one of Claude Code's own."""
+    scope: Scope | None = None
 
 
 def main_persona(state: State) -> Persona:
@@ -59,9 +68,16 @@ def from_flag(state: State, flag: str) -> Iterator[Item]:
 
 
 def _main_agent(state: State) -> Agent | None:
-    name = state.setup.launch.arguments.last("--agent") or state.setup.settings.value("agent")
-    agent = agent_files.named(state.process.catalog.agents, name) if name else None
-    if name and agent is None:
+    """Any setting wins over a plugin's, and the last plugin over the others (plugin-forces-style-and-agent)."""
+    of_plugins = (plugin.main_agent(state.world) for plugin in reversed(state.process.catalog.plugins))
+    chosen = state.setup.launch.arguments.last("--agent") or state.setup.settings.value("agent")
+    name = chosen or next(filter(None, of_plugins), None)
+    if not name:
+        return None
+    offered = state.process.catalog.agents
+    unprefixed = (agent for agent in offered if agent.name.endswith(f":{name}"))
+    agent = agent_files.named(offered, name) or next(unprefixed, None)
+    if agent is None:
         state.note(f"There is no agent {name}, so Claude Code starts without one.")
     return agent
 
@@ -69,37 +85,67 @@ def _main_agent(state: State) -> Agent | None:
 def _style(state: State, displaced_by: Switch | None) -> Item | None:
     setup = state.setup
     setting = setup.settings.highest("outputStyle")
-    if setting is None or setting.value == "default":
+    found = _forced(state)
+    if found and found.definition:
+        place = found.definition.place(FORCE)
+        chosen = _named(state, setting.value) if setting else None
+        if chosen and chosen.definition and chosen.name != found.name:
+            state.decide(Switch(FORCE, (place,)).skips(chosen.definition.path))
+    elif setting and setting.value != "default":
+        found, place = _named(state, setting.value), setting.place
+    else:
         return None
-    found = next((style for style in _styles(state) if style[0] == setting.value), None)
     if off := setup.bare or setup.safe_mode or displaced_by:
-        state.decide(off.skips(found[1].path if found else setting.value))
+        name = setting.value if setting else ""
+        state.decide(off.skips(found.definition.path if found and found.definition else name))
         return None
     if found is None:
-        if setting.value in _OWN_STYLES:
-            return Item("output_style", None, None, 0, Reason.SYSTEM_PROMPT, size_known=False, name=setting.value)
-        state.decide(
-            definitions.malformed(f"{setting.layer.path}#outputStyle", "no style has that name", setting.place)
-        )
+        state.decide(definitions.malformed(f"{place.path}#outputStyle", "no style has that name", place))
         return None
-    name, definition, scope = found
-    text = trim(definition.body)
+    if found.definition is None:
+        return Item("output_style", None, None, 0, Reason.SYSTEM_PROMPT, size_known=False, name=found.name)
+    text = trim(found.definition.body)
     details, tokens = Because(Cause.OUTPUT_STYLE), state.world.count(text)
-    decision = Decision(definition.path, Reason.SYSTEM_PROMPT, details, (setting.place,), tokens=tokens)
-    return state.admit(decision, "output_style", text, wrapping=_STYLE_WRAPPING, scope=scope, name=name)
+    decision = Decision(found.definition.path, Reason.SYSTEM_PROMPT, details, (place,), tokens=tokens)
+    return state.admit(decision, "output_style", text, wrapping=_STYLE_WRAPPING, scope=found.scope, name=found.name)
 
 
-def _styles(state: State) -> Iterator[tuple[str, Definition, Scope | None]]:
+def _forced(state: State) -> _OutputStyle | None:
+    """Return the first style of a plugin that needs no setting, and wins over one (plugin-forces-style)."""
+    return next((style for style in _of_plugins(state, []) if style.definition and style.definition.flag(FORCE)), None)
+
+
+def _named(state: State, name: str) -> _OutputStyle | None:
+    alike: dict[str, _OutputStyle] = {}
+    for style in _styles(state):
+        if style.name == name:
+            return style
+        if state.client.style_name_ignores_case and style.name.lower() == name.lower():
+            alike.setdefault(style.name, style)
+    # Letter case counts for the styles of a project or a plugin (style-name-in-another-case).
+    return next((style for style in alike.values() if not style.definition or style.scope in ("user", "managed")), None)
+
+
+def _styles(state: State) -> Iterator[_OutputStyle]:
     """In the order of precedence."""
-    roots = sorted(
-        definitions.roots(state.world, "output-styles", state.event.decisions), key=lambda root: root.scope == "user"
-    )
-    places: list[tuple[str, Scope | None, str]] = [(root.folder, root.scope, "") for root in roots]
+    decisions = state.event.decisions
+    roots = definitions.roots(state.world, "output-styles", decisions)
+    for root in sorted(roots, key=lambda root: root.scope == "user"):
+        yield from _in_place(state, root.folder, root.scope, "", decisions)
+    yield from _of_plugins(state, decisions)
+    yield from map(_OutputStyle, _OWN_STYLES)
+
+
+def _of_plugins(state: State, decisions: list[Decision]) -> Iterator[_OutputStyle]:
     for plugin in state.process.catalog.plugins:
-        places += (
-            (place, None, f"{plugin.name}:") for place in plugin.places("outputStyles", "output-styles", replaces=True)
-        )
-    for place, scope, prefix in places:
-        for path in definitions.markdown_files(state.fs, place):
-            if definition := definitions.read(state.world, path, state.event.decisions):
-                yield prefix + (definition.text("name") or paths.name(path).removesuffix(".md")), definition, scope
+        for place in plugin.places("outputStyles", "output-styles", replaces=True):
+            yield from _in_place(state, place, None, f"{plugin.name}:", decisions)
+
+
+def _in_place(
+    state: State, place: str, scope: Scope | None, prefix: str, decisions: list[Decision]
+) -> Iterator[_OutputStyle]:
+    for path in definitions.markdown_files(state.fs, place):
+        if definition := definitions.read(state.world, path, decisions):
+            name = definition.text("name") or paths.name(path).removesuffix(".md")
+            yield _OutputStyle(prefix + name, definition, scope)

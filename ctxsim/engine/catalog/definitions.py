@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ctxsim import paths
+from ctxsim.engine.catalog import policy
 from ctxsim.engine.decisions import Decision, Place, Reason, Switch
 from ctxsim.engine.details import Because, Cause
 from ctxsim.engine.items import Scope
@@ -96,7 +97,7 @@ def roots(world: World, kind: str, decisions: list[Decision], *, bare_spares_add
         if not world.fs.is_folder(folder):
             continue
         bare: Switch | None = None if added and bare_spares_added else setup.bare
-        if off := setup.scope_off(scope) or setup.safe_mode or bare:
+        if off := setup.scope_off(scope) or setup.safe_mode or bare or policy.folder_off(setup, kind, scope):
             decisions.append(off.skips(folder))
         else:
             yield Root(scope, folder, added)

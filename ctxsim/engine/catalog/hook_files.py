@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from ctxsim.engine.catalog import policy
 from ctxsim.engine.catalog.definitions import Definition, malformed
 from ctxsim.engine.catalog.plugins import Plugin
 from ctxsim.engine.config import hook_shapes, json_files
@@ -37,6 +38,7 @@ def discover(world: World, plugins: Iterable[Plugin], decisions: list[Decision])
         layer = setting.layer
         scope = None if layer.source == "flag" else layer.source
         declared += _hooks(hook_shapes.sort_out(setting.value)[0], layer.path, layer.text, scope)
+    declared = list(_unlocked(world.setup, declared, decisions))
     for plugin in plugins:
         for path, table in plugin.hooks:
             declared += _hooks(table, path, world.fs.text(path) or "", None, plugin.root)
@@ -44,7 +46,13 @@ def discover(world: World, plugins: Iterable[Plugin], decisions: list[Decision])
 
 
 def in_frontmatter(
-    setup: Setup, definition: Definition, scope: Scope | None, root: str | None, decisions: list[Decision]
+    setup: Setup,
+    definition: Definition,
+    scope: Scope | None,
+    root: str | None,
+    decisions: list[Decision],
+    *,
+    of_plugin: bool = False,
 ) -> tuple[Hook, ...]:
     if definition.values.get("hooks") is None:
         return ()
@@ -53,7 +61,8 @@ def in_frontmatter(
         decisions.append(malformed(f"{definition.path}#hooks", faults[0].problem, definition.place("hooks")))
         if not setup.client.spares_sound_hooks:
             return ()
-    return _allowed(setup, _hooks(table, definition.path, "", scope, root), decisions)
+    hooks = _hooks(table, definition.path, "", scope, root)
+    return _allowed(setup, hooks if of_plugin else _unlocked(setup, hooks, decisions), decisions)
 
 
 def _hooks(
@@ -80,6 +89,16 @@ def _hooks(
                 scope,
                 root,
             )
+
+
+def _unlocked(setup: Setup, hooks: Iterable[Hook], decisions: list[Decision]) -> Iterator[Hook]:
+    """None of `hooks` is a plugin's (plugin-only-hooks, plugin-only-hooks-of-agents)."""
+    lock = policy.lock(setup, "hooks")
+    for hook in hooks:
+        if lock and hook.scope != "managed":
+            decisions.append(lock.skips(f"{hook.place.path}#{hook.event}"))
+        else:
+            yield hook
 
 
 def _allowed(setup: Setup, hooks: Iterable[Hook], decisions: list[Decision]) -> tuple[Hook, ...]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ctxsim import paths
+from ctxsim.engine.catalog import policy
 from ctxsim.engine.catalog.definitions import malformed
 from ctxsim.engine.catalog.plugins import Plugin
 from ctxsim.engine.config import json_files
@@ -25,6 +26,7 @@ def discover(world: World, plugins: Iterable[Plugin], decisions: list[Decision])
     found: dict[str, Item] = {}
     for path, scope, prefix, servers in _sources(world, plugins, decisions):
         off = None if scope is None and not prefix else strict or setup.bare or setup.safe_mode
+        off = off or (policy.lock(setup, "mcp") if scope in ("user", "project", "local") else None)
         for name in (prefix + name for name in (servers if isinstance(servers, dict) else ())):
             if off or (scope == "project" and name in disabled):
                 decisions.append(

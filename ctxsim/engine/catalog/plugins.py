@@ -1,18 +1,20 @@
-"""Which plugins load, and from where."""
+"""Which plugins load, and which parts each has."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ctxsim import paths
+from ctxsim.engine.catalog import plugin_sources
 from ctxsim.engine.catalog.definitions import malformed
+from ctxsim.engine.catalog.plugin_sources import MANIFEST, PluginSource, as_list
 from ctxsim.engine.config import hook_shapes, json_files
 from ctxsim.engine.config.json_files import InvalidJson, Json, dig
-from ctxsim.engine.decisions import Decision, Place, Reason, Switch
+from ctxsim.engine.decisions import Decision, Place, Reason
 from ctxsim.engine.details import OtherFile
 from ctxsim.engine.world import World
 
-_MANIFEST = ".claude-plugin/plugin.json"
 _PATH_KEYS = ("agents", "commands", "hooks", "outputStyles", "skills")
+_HookFiles = tuple[tuple[str, hook_shapes.Table], ...]
 
 
 @dataclass(eq=False, repr=False)
@@ -20,82 +22,92 @@ class Plugin:
     """A plugin that is enabled and installed."""
 
     name: str
-    root: str
+    source: PluginSource
     manifest: Mapping[str, Json]
-    hooks: tuple[tuple[str, hook_shapes.Table], ...]
+    hooks: _HookFiles
     """Its sound hooks, by the file that holds them."""
 
+    @property
+    def root(self) -> str:
+        return self.source.root
+
     def places(self, key: str, default: str, *, replaces: bool) -> list[str]:
-        """Where its parts of one kind lie (plugin-manifest-paths)."""
+        """Where its parts of one kind lie (plugin-manifest-paths). An entry only adds (plugin-entry-components)."""
         named = _named(self.root, self.manifest, key)
-        return list(dict.fromkeys(named if named and replaces else [paths.join(self.root, default), *named]))
+        own = named if named and replaces else [paths.join(self.root, default), *named]
+        added = _named(self.root, self.source.entry, key) if key in _PATH_KEYS else []
+        return list(dict.fromkeys([*own, *added]))
+
+    def skill_places(self, world: World) -> list[str]:
+        """At the top of its marketplace, it has only those that its entry names (plugin-entry-shared-root)."""
+        entry = self.source.entry
+        named = [place for place in _named(self.root, entry, "skills") if world.fs.is_folder(place)]
+        if named and entry.get("source") in ("./", ".") and self.root not in named:
+            return list(dict.fromkeys([*_named(self.root, self.manifest, "skills"), *named]))
+        return self.places("skills", "skills", replaces=False)
+
+    def main_agent(self, world: World) -> str | None:
+        """Return the agent that its own settings choose (plugin-forces-style-and-agent)."""
+        in_file = json_files.object_or_empty(world.fs.text(paths.child(self.root, "settings.json")))
+        names = (in_file.get("agent"), dig(self.manifest, "settings", "agent"))
+        return next((name for name in names if isinstance(name, str)), None)
 
 
 def discover(world: World, decisions: list[Decision]) -> list[Plugin]:
     setup = world.setup
-    given = (paths.join(setup.cwd, folder) for folder in setup.launch.arguments.all("--plugin-dir"))
     found: dict[str, Plugin] = {}
-    for root, name in (*((root, paths.name(root)) for root in given), *_enabled(world, decisions)):
+    for source in list(plugin_sources.find(world, decisions)):
+        root = source.root
         if setup.safe_mode:
             decisions.append(setup.safe_mode.skips(root))
         elif not world.fs.is_folder(root):
-            decisions.append(malformed(root, "a plugin must be a folder"))
-        elif plugin := _load(world, root, name, decisions):
+            decisions.append(malformed(root, "a plugin must be a folder or a zip file"))
+        elif plugin := _load(world, source, decisions):
             winner = found.setdefault(plugin.name, plugin)
             if winner.root != root:
                 decisions.append(Decision(root, Reason.SHADOWED, OtherFile(winner.root)))
     return list(found.values())
 
 
-def _enabled(world: World, decisions: list[Decision]) -> Iterator[tuple[str, str]]:
-    settings = world.setup.settings
-    for key in {key: None for setting in settings.each("enabledPlugins") for key in setting.value}:
-        setting = settings.highest("enabledPlugins", key)
-        if setting is None:
-            continue
-        if setting.value is False:
-            decisions.append(Switch("enabledPlugins", (setting.place,)).skips(key))
-        elif root := _installed_at(world, key):
-            yield root, key.partition("@")[0]
-        elif off := world.setup.scope_off("managed"):
-            decisions.append(off.skips(key))
-        else:
-            decisions.append(Decision(key, Reason.NOT_INSTALLED, None, (setting.place,)))
-
-
-def _installed_at(world: World, key: str) -> str | None:
-    def load(folder: str, name: str) -> Json:
-        return json_files.object_or_empty(world.fs.text(paths.join(folder, name)))
-
-    name, _, market = key.partition("@")
-    store = paths.child(world.setup.config_dir, "plugins")
-    known = dig(load(store, "known_marketplaces.json"), market)
-    location = dig(known, "installLocation")
-    if not isinstance(location, str):
-        return None
-    offered = _list(dig(load(location, ".claude-plugin/marketplace.json"), "plugins"))
-    entry = next((entry for entry in offered if dig(entry, "name") == name), None)
-    if entry is None:
-        return None
-    if dig(known, "source", "source") == "directory" and isinstance(entry.get("source"), str):
-        return paths.join(store, location, entry["source"])
-    installs = (dig(one, "installPath") for one in _list(dig(load(store, "installed_plugins.json"), "plugins", key)))
-    return next((paths.join(store, path) for path in installs if isinstance(path, str)), None)
-
-
-def _load(world: World, root: str, default_name: str, decisions: list[Decision]) -> Plugin | None:
-    path = paths.join(root, _MANIFEST)
+def _load(world: World, source: PluginSource, decisions: list[Decision]) -> Plugin | None:
+    path = paths.join(source.root, MANIFEST)
     text = world.fs.text(path)
     try:
-        manifest = {"name": default_name} if text is None else json_files.parse_object(text)
+        # An entry's MCP servers count only where there is no manifest.
+        stand_in = {"name": source.name, "mcpServers": source.entry.get("mcpServers")}
+        manifest = stand_in if text is None else json_files.parse_object(text)
     except InvalidJson as problem:
         decisions.append(malformed(path, f"{problem}, so the plugin does not load", Place(path, problem.line)))
         return None
     if fault := _manifest_fault(manifest):
         decisions.append(malformed(path, f"{fault}, so the plugin does not load"))
         return None
-    hooks = _hooks(world, root, manifest, decisions)
-    return None if hooks is None else Plugin(manifest["name"], root, manifest, hooks)
+    if source.entry and (fault := _entry_fault(source.entry, has_manifest=text is not None)):
+        place = Place(
+            source.entry_path, json_files.line_of(world.fs.text(source.entry_path) or "", "plugins", source.name)
+        )
+        decisions.append(malformed(source.entry_label, f"{fault}, so the plugin does not load", place))
+        return None
+    hooks = _hooks(world, source.root, manifest, decisions)
+    if hooks is None:
+        return None
+    return Plugin(manifest["name"], source, manifest, _with_entry(hooks, source, has_manifest=text is not None))
+
+
+def _entry_fault(entry: Mapping[str, Json], *, has_manifest: bool) -> str | None:
+    """(plugin-entry-components, plugin-entry-details)"""
+    if has_manifest and entry.get("strict") is False and any(key in entry for key in _PATH_KEYS):
+        return "it has `strict: false` and names parts, while the plugin has a plugin.json"
+    return _manifest_fault(entry)
+
+
+def _with_entry(hooks: _HookFiles, source: PluginSource, *, has_manifest: bool) -> _HookFiles:
+    """An entry's hooks replace the plugin's own: for their events, or without a manifest all (plugin-entry-details)."""
+    if not isinstance(source.entry.get("hooks"), dict):
+        return hooks
+    given = hook_shapes.sort_out(source.entry["hooks"])[0]
+    kept = ((path, {event: table[event] for event in table if event not in given}) for path, table in hooks)
+    return (*(kept if has_manifest else ()), (source.entry_path, given))
 
 
 def _manifest_fault(manifest: Mapping[str, Json]) -> str | None:
@@ -111,9 +123,7 @@ def _manifest_fault(manifest: Mapping[str, Json]) -> str | None:
     return None
 
 
-def _hooks(
-    world: World, root: str, manifest: Mapping[str, Json], decisions: list[Decision]
-) -> tuple[tuple[str, hook_shapes.Table], ...] | None:
+def _hooks(world: World, root: str, manifest: Mapping[str, Json], decisions: list[Decision]) -> _HookFiles | None:
     """None if a fault keeps the whole plugin from loading."""
     given: list[tuple[str, Json]] = []
     for path in dict.fromkeys([paths.join(root, "hooks/hooks.json"), *_named(root, manifest, "hooks")]):
@@ -123,7 +133,7 @@ def _hooks(
             except InvalidJson as problem:
                 decisions.append(malformed(path, str(problem), Place(path, problem.line)))
     inline = manifest.get("hooks")
-    given += ((paths.join(root, _MANIFEST), one) for one in _list(inline) or [inline] if isinstance(one, dict))
+    given += ((paths.join(root, MANIFEST), one) for one in as_list(inline) or [inline] if isinstance(one, dict))
     tables = []
     spares = world.client.spares_sound_hooks
     for path, value in given:
@@ -142,8 +152,4 @@ def _named(root: str, manifest: Mapping[str, Json], key: str) -> list[str]:
 
 
 def _strings(value: Json) -> list[str]:
-    return [one for one in _list(value) or [value] if isinstance(one, str)]
-
-
-def _list(value: Json) -> list[Json]:
-    return value if isinstance(value, list) else []
+    return [one for one in as_list(value) or [value] if isinstance(one, str)]

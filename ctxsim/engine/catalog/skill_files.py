@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ctxsim import paths
-from ctxsim.engine.catalog import definitions
+from ctxsim.engine.catalog import definitions, plugin_sources
 from ctxsim.engine.catalog.definitions import Definition
 from ctxsim.engine.catalog.plugins import Plugin
 from ctxsim.engine.decisions import Decision, Place, Reason, Switch
@@ -93,8 +93,9 @@ def discover(world: World, plugins: Iterable[Plugin], decisions: list[Decision])
     for plugin in plugins:
         for place in plugin.places("commands", "commands", replaces=True):
             found += _commands(world, place, None, plugin, decisions)
-    for plugin in plugins:
-        found += _of_plugin(world, plugin, decisions)
+    of_plugins = (skill for plugin in plugins for skill in _of_plugin(world, plugin, decisions))
+    # A skill that plugins share goes to the first, unlike a command (plugin-entry-missing-skills).
+    found += _each_file_once(world, of_plugins, decisions, per_plugin=False)
     return tuple(_one_waiting_skill_per_name(list(_each_file_once(world, found, decisions)), decisions))
 
 
@@ -109,9 +110,12 @@ def in_folder(
 ) -> Iterator[SkillFile]:
     for name in sorted(world.fs.names(folder), key=str.lower):
         own = paths.child(folder, name)
+        is_plugin = plugin is None and world.fs.is_file(paths.join(own, plugin_sources.MANIFEST))
         if not world.fs.lstat(paths.child(own, FILE_NAME)):
-            if world.fs.is_folder(own) or name.endswith(".md"):
+            if not is_plugin and (world.fs.is_folder(own) or name.endswith(".md")):
                 decisions.append(Decision(own, Reason.NOT_A_SKILL))
+        elif is_plugin and (off := plugin_sources.turned_off(world, own)):
+            decisions.append(off.skips(paths.child(own, FILE_NAME)))
         elif definition := definitions.read(world, paths.child(own, FILE_NAME), decisions):
             try:
                 waits_for = conditions(definition.frontmatter, world.client.patterns) if may_wait else None
@@ -138,9 +142,11 @@ def _commands(
 
 
 def _of_plugin(world: World, plugin: Plugin, decisions: list[Decision]) -> Iterator[SkillFile]:
-    places = [place for place in plugin.places("skills", "skills", replaces=False) if world.fs.is_folder(place)]
+    places = [place for place in plugin.skill_places(world) if world.fs.is_folder(place)]
     for place in places or [plugin.root]:
         own = paths.child(place, FILE_NAME)
+        if place == plugin.root and plugin.source.is_in_skills_folder:
+            continue  # It is a plain skill already (plugin-in-skills-folder).
         if world.fs.is_file(own):
             if definition := definitions.read(world, own, decisions):
                 name = definition.text("name") or paths.name(place)
@@ -149,10 +155,12 @@ def _of_plugin(world: World, plugin: Plugin, decisions: list[Decision]) -> Itera
             yield from in_folder(world, place, None, decisions, may_wait=False, plugin=plugin)
 
 
-def _each_file_once(world: World, skills: Iterable[SkillFile], decisions: list[Decision]) -> Iterator[SkillFile]:
+def _each_file_once(
+    world: World, skills: Iterable[SkillFile], decisions: list[Decision], *, per_plugin: bool = True
+) -> Iterator[SkillFile]:
     seen: dict[tuple[str, Plugin | None], SkillFile] = {}
     for skill in skills:
-        first = seen.setdefault((world.fs.destination(skill.path), skill.plugin), skill)
+        first = seen.setdefault((world.fs.destination(skill.path), skill.plugin if per_plugin else None), skill)
         if first is skill:
             yield skill
         elif first.path != skill.path:

@@ -58,6 +58,8 @@ class Assumptions(NamedTuple):
     summary_tokens: int | None = None
     hook_outputs: Mapping[str, str] = MappingProxyType({})
     """By a part of a hook's command, or by an event's name."""
+    hook_stderr: Mapping[str, str] = MappingProxyType({})
+    hook_status: Mapping[str, int] = MappingProxyType({})
     mcp_tokens: Mapping[str, int] = MappingProxyType({})
     injectors: tuple[Injector, ...] = ()
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ctxsim.engine.agents import agent_models, system_prompt
-from ctxsim.engine.catalog import catalog, mcp
+from ctxsim.engine.catalog import catalog, mcp, plugin_sources
 from ctxsim.engine.config import model_notes, unmodelled
 from ctxsim.engine.config.launch import Launch
 from ctxsim.engine.config.setup import configure
@@ -24,7 +24,7 @@ from ctxsim.fs.interface import FileSystem
 
 def start(launch: Launch, fs: FileSystem, observed: Observed) -> State:
     event = EventState(observed)
-    world = World(configure(launch, fs, event.decisions), fs)
+    world = plugin_sources.with_zips(World(configure(launch, fs, event.decisions), fs))
     state = State(world, fs.horizon, ProcessState(), ConversationState(), event)
     if launch.remark:
         state.note(launch.remark)
@@ -55,7 +55,7 @@ def resume(state: State, event: Resume) -> None:
     client, conversation = state.client, state.conversation
     earlier_files = {(item.path, item.scope, item.text) for item in conversation.startup.items}
     setup = configure(state.setup.launch, state.fs, state.event.decisions, earlier_model=state.model.name)
-    state.world = World(setup, state.fs)
+    state.world = plugin_sources.with_zips(World(setup, state.fs))
     reset(state, Restart.RESUME)
     state.process.resumes += 1
     conversation.startup = found = startup.discover(state, Reason.SESSION_START)

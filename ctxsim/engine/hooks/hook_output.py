@@ -13,7 +13,8 @@ CAP = 10_000
 _PREVIEW = 2_000
 _TAKE_PLAIN_TEXT = ("SessionStart", "UserPromptSubmit", "UserPromptExpansion")
 _SHOW_RAW_OUTPUT = ("PreCompact", "PostCompact")
-_SHOW_OBJECTIONS = ("PreToolUse", "PostToolUse", "PostToolUseFailure")
+_SHOW_OBJECTIONS = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "PostToolBatch", "Stop")
+_CAN_BLOCK = ("PreToolUse", "PostToolBatch", "Stop", "UserPromptSubmit", "UserPromptExpansion")
 _BLOCKING_STATUS = 2
 
 _Shape = Mapping[str, type | tuple[str, ...]]
@@ -38,19 +39,42 @@ _VERDICTS: Mapping[str, Verdict] = {"allow": "allow", "approve": "allow", "deny"
 
 
 class HookAnswer(NamedTuple):
-    context: str = ""
+    context: str | None = ""
+    """None if it has some that is not known."""
     objection: str | None = ""
-    """Its reason against a tool call; None if it has one that is not known."""
+    """Its reason against what is happening; None if it has one that is not known."""
     verdict: Verdict | None = None
     silent_because: Because = Because(Cause.NO_OUTPUT)
 
 
-def interpret(event: str, output: str, status: int, client: Client) -> HookAnswer:
-    text = trim(output)
+class HookRun(NamedTuple):
+    """What a hook's command gives."""
+
+    command: str
+    output: str
+    status: int = 0
+    errors: str | None = ""
+    """Its standard error; None if that is unknown."""
+
+    @property
+    def complaint(self) -> str | None:
+        """Claude Code quotes the command before its standard error (hook-status-2)."""
+        return None if self.errors is None else f"[{self.command}]: {trim(self.errors)}"
+
+
+def interpret(event: str, run: HookRun, client: Client) -> HookAnswer:
+    blocks = run.status == _BLOCKING_STATUS
     if event in _SHOW_RAW_OUTPUT:
-        return HookAnswer(text)
-    if status == _BLOCKING_STATUS and event in _SHOW_OBJECTIONS:
-        return HookAnswer(objection=None, verdict="deny" if event == "PreToolUse" else None)
+        if blocks and event == "PreCompact":  # hook-blocks-stop-and-compact
+            return HookAnswer(objection=run.complaint, verdict="deny")
+        return HookAnswer(run.complaint if run.status else trim(run.output))  # hook-status-1
+    answer = _from_output(event, trim(run.output), run.status, client)
+    if blocks and event in _SHOW_OBJECTIONS:
+        answer = answer._replace(objection=answer.objection or run.complaint)
+    return answer._replace(verdict="deny") if blocks and event in _CAN_BLOCK else answer
+
+
+def _from_output(event: str, text: str, status: int, client: Client) -> HookAnswer:
     if text.startswith("{"):
         try:
             return _from_json(event, json_files.parse_object(text))
@@ -94,7 +118,8 @@ def _from_json(event: str, output: Mapping[str, Json]) -> HookAnswer:
         return HookAnswer(silent_because=Because(Cause.WRONG_EVENT_NAME, event))
     context, blocks = specific.get("additionalContext", ""), output.get("decision") == "block"
     if event != "PreToolUse":
-        return HookAnswer(context, output.get("reason", "") if blocks and event in _SHOW_OBJECTIONS else "")
+        objection = output.get("reason", "") if blocks and event in _SHOW_OBJECTIONS else ""
+        return HookAnswer(context, objection, "deny" if blocks and event in _CAN_BLOCK else None)
     verdict = _VERDICTS.get(specific.get("permissionDecision") or output.get("decision", ""))
     reason = specific.get("permissionDecisionReason") or output.get("reason", "")
     return HookAnswer(context, reason if verdict in ("deny", "ask") else "", verdict)

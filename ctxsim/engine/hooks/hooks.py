@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ctxsim.engine.catalog.hook_files import Hook
+from ctxsim.engine.config.assumptions import Assumptions
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.details import Limit, Name
 from ctxsim.engine.events import ToolCall
 from ctxsim.engine.hooks import hook_matching, hook_output
-from ctxsim.engine.hooks.hook_output import HookAnswer
+from ctxsim.engine.hooks.hook_output import HookAnswer, HookRun
 from ctxsim.engine.items import Item
 from ctxsim.engine.state.state import State
 from ctxsim.text.javascript import length
@@ -16,7 +17,13 @@ from ctxsim.text.javascript import length
 UNKNOWN = "Hooks are never run. To count one, give a sample: --hook-output MATCH=FILE."
 ASYNC = "An async hook's text is shown where the hook starts; Claude Code adds it later, at no fixed time."
 OBJECTION = "hook_objection"
-"""The reason of an item that holds a hook's word against a tool call. Other hook items have their event's name."""
+"""The reason of an item that holds a hook's word against something. Other hook items have their event's name."""
+_NOT_FOLLOWED = {
+    "UserPromptSubmit": "A hook blocks the prompt, so Claude Code would send nothing. ctxsim goes on as if it did not.",
+    "PostToolBatch": "A hook ends the turn after a tool call. ctxsim goes on as if it did not.",
+    "Stop": "A Stop hook's text is shown once a turn. Claude Code adds it again for as long as the hook gives it.",
+}
+"""The notes for a hook whose block has effects that are not simulated."""
 _WRAPPING = 15
 _OVER_CAP_WRAPPING = 125
 
@@ -43,11 +50,15 @@ def fire(
         if managed_only and hook.scope != "managed":
             continue
         answer = _predict_answer(state, hook)
+        if event == "Stop" and (answer is None or (answer.context, answer.objection) == ("", "")):
+            continue  # Most are for the user alone, so one of unknown output is taken to add nothing.
         if answer and answer.verdict == "ask" and state.setup.launch.mode == "terminal":
             answer = answer._replace(objection="", verdict="allow")  # the user is taken to approve
         items += _items(state, hook, answer)
         if answer and answer.verdict in ("deny", "ask"):
             refuser = refuser or hook
+            if event in _NOT_FOLLOWED:
+                state.note(_NOT_FOLLOWED[event])
         approves |= answer is not None and answer.verdict == "allow"
         if hook.once:
             state.process.remove_skill_hook(hook)
@@ -71,7 +82,9 @@ def watch_reads(state: State) -> bool:
 def active(state: State) -> tuple[Hook, ...]:
     """Return the hooks that can run in this conversation."""
     process, conversation = state.process, state.conversation
-    of_agent = conversation.persona.agent.hooks if conversation.persona.agent else ()
+    declared = conversation.persona.agent.hooks if conversation.persona.agent else ()
+    # A subagent's own hooks count only once it has started (skill-bundled-off-by-variable).
+    of_agent = (hook for hook in declared if hook.event != "SubagentStart")
     of_skills = () if conversation.is_subagent else process.skill_hooks
     return (*process.catalog.hooks, *of_agent, *of_skills)
 
@@ -87,23 +100,34 @@ def _due(state: State, event: str, subject: str | None, call: ToolCall | None) -
 def _predict_answer(state: State, hook: Hook) -> HookAnswer | None:
     """Return what the hook gives the model, or None if that is unknown."""
     setup, client = state.setup, state.client
-    samples = setup.launch.assumed.hook_outputs
-    if match := max((match for match in samples if match in hook.command), key=len, default=None):
-        return hook_output.interpret(hook.event, samples[match], 0, client)
+    assumed = setup.launch.assumed
+    matches = (*assumed.hook_outputs, *assumed.hook_stderr, *assumed.hook_status)
+    if match := max((match for match in matches if match in hook.command), key=len, default=None):
+        return hook_output.interpret(hook.event, _sample(assumed, match, hook), client)
     if hook.is_shell:
         from ctxsim.engine.shell import running  # it is slow to import, and many set-ups have no hook
 
         variables = {"CLAUDE_PROJECT_DIR": setup.cwd} | ({"CLAUDE_PLUGIN_ROOT": hook.root} if hook.root else {})
         command = hook.command.replace("${CLAUDE_PLUGIN_ROOT}", hook.root) if hook.root else hook.command
-        outcome = running.run(command, state.fs, folder=state.shell_folder, home=setup.launch.home, variables=variables)
+        outcome = running.run(
+            command, state.fs, folder=state.shell_folder, home=setup.launch.home, variables=variables, keeps_errors=True
+        )
         if outcome.output is not None and outcome.status is not None:
-            return hook_output.interpret(hook.event, outcome.output, outcome.status, client)
-    return hook_output.interpret(hook.event, samples[hook.event], 0, client) if hook.event in samples else None
+            run = HookRun(hook.command, outcome.output, outcome.status, outcome.errors)
+            return hook_output.interpret(hook.event, run, client)
+    if hook.event in matches:
+        return hook_output.interpret(hook.event, _sample(assumed, hook.event, hook), client)
+    return None
+
+
+def _sample(assumed: Assumptions, match: str, hook: Hook) -> HookRun:
+    output, errors = assumed.hook_outputs.get(match, ""), assumed.hook_stderr.get(match, "")
+    return HookRun(hook.command, output, assumed.hook_status.get(match, 0), errors)
 
 
 def _items(state: State, hook: Hook, answer: HookAnswer | None) -> Iterator[Item]:
     path, world = hook.place.path, state.world
-    if answer is None:
+    if answer is None or answer.context is None:
         state.note(UNKNOWN)
         yield _item(state, hook, None, hook.event)
         return

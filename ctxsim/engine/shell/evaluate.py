@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from ctxsim.engine.shell import words
+from ctxsim.engine.shell import views, words
 from ctxsim.engine.shell.process import UNKNOWN, Result, Shell, Unknown, encode
 from ctxsim.engine.shell.programs import PROGRAMS
 from ctxsim.engine.shell.syntax import Chain, Command, Node, Pipeline
@@ -20,6 +20,7 @@ def evaluate(chain: Chain, shell: Shell) -> tuple[Result, bool]:
             if operator == "&&":
                 _node(node, shell, status)
             printed.append(None)
+            shell.report(None)
         elif operator == ";" or (operator == "&&") == (status == 0):
             result, exited = _node(node, shell, status)
             printed.append(result.output)
@@ -50,6 +51,7 @@ def _node(node: Node, shell: Shell, last_status: int | None) -> tuple[Result, bo
                 result = _command(node, shell)
             except Unknown:
                 result = _despite_unknown_words(name, node, shell)
+                shell.report(None)
             shell.finished.append((name, result))
             return result, False
 
@@ -69,16 +71,24 @@ def _command(command: Command, shell: Shell) -> Result:
     if name not in PROGRAMS:
         raise Unknown
     discarded, given = False, None
+    redirects = [operator + word for operator, word in command.redirects]
+    to_errors = shell.errors is not None and redirects in ([">&2"], ["1>&2"])
     for operator, word in command.redirects:
         if operator in (">", "1>", "&>") and word == "/dev/null":
             discarded = True
-        elif operator + word in ("2>/dev/null", "2>&1"):
+        elif to_errors or operator + word in ("2>/dev/null", "2>&1"):
             continue
         elif operator in ("<", "<<<") and len(found := words.expand(word, shell)) == 1:
             given = shell.read(found[0]) if operator == "<" else encode(found[0] + "\n")
             if given is None:
+                shell.report(None)
                 return Result(status=1)
         else:
             raise Unknown
     result = PROGRAMS[name](arguments, shell if given is None else replace(shell, input=given))
-    return Result(b"", result.status) if discarded else result
+    is_quiet = name == "false" or (name in views.SEARCHERS and result.status == 1)
+    if result.status and not is_quiet and {"2>/dev/null", "&>/dev/null"}.isdisjoint(redirects):
+        shell.report(None)  # the program's own error message
+    if to_errors:
+        shell.report(result.output)
+    return Result(b"", result.status) if discarded or to_errors else result

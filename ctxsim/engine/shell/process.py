@@ -44,7 +44,7 @@ class Allowance:
 
 @dataclass(slots=True)
 class Shell:
-    """A subshell is a copy. It shares the two fields that belong to the whole command line."""
+    """A subshell is a copy. It shares the three fields that belong to the whole command line."""
 
     fs: FileSystem
     folder: str
@@ -54,6 +54,12 @@ class Shell:
     allowance: Allowance = field(default_factory=Allowance)
     finished: list[tuple[str, Result]] = field(default_factory=list)
     """Each program that has run so far, by name. The name is empty where even that is unknown."""
+    errors: list[bytes | None] | None = None
+    """What has gone to standard error, with None for an unknown part. Without a list, `>&2` is unknown."""
+
+    def report(self, error: bytes | None) -> None:
+        if self.errors is not None:
+            self.errors.append(error)
 
     def variable(self, name: str) -> str:
         value = {"HOME": self.home, "PWD": self.folder}.get(name, self.variables.get(name))

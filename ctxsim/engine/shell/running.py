@@ -39,6 +39,8 @@ class CommandResult(NamedTuple):
     """Whether Claude Code reports an error. A search that finds nothing is none."""
     shown: str | None = None
     """What the model gets of `output`. Claude Code's remarks and the programs' error messages are not in it."""
+    errors: str | None = None
+    """What it prints to standard error; None if that is unknown, or was not asked for."""
 
 
 def run(
@@ -50,6 +52,7 @@ def run(
     variables: Mapping[str, str] = MappingProxyType({}),
     checks_output: bool = True,
     failure_slack: int = 0,
+    keeps_errors: bool = False,
 ) -> CommandResult:
     """What `command` would do in `folder`. `variables` are the environment variables that are known.
 
@@ -59,6 +62,7 @@ def run(
     if len(command) > MAX_COMMAND_LENGTH or _CONTROL.search(command):
         return CommandResult(None, None, folder)
     start, shell = (Shell(fs, folder, home, variables) for _ in range(2))
+    shell.errors = errors = [] if keeps_errors else None
     result, exited = evaluate(parse(command), shell)
     window = delivery.window(variables)
     aimed = [] if result.status else list(dict.fromkeys(views.views(command, start)))
@@ -83,6 +87,7 @@ def run(
         undecided=paths if result.status is None else (),
         failed=failed,
         shown=delivery.of_failure(result, window, failure_slack) if failed else delivery.of_success(result, window),
+        errors=None if errors is None or None in errors else b"".join(filter(None, errors)).decode(errors="replace"),
     )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from ctxsim.engine.catalog import policy
 from ctxsim.engine.catalog.skill_files import SkillFile
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.details import Because, Cause, Limit, Name, OtherFile
@@ -91,8 +92,4 @@ def _text(state: State, skill: SkillFile) -> str:
 
 def _bundled(state: State) -> int:
     client = state.client
-    return (
-        client.least_bundled_listing
-        if state.setup.settings.value("disableBundledSkills")
-        else client.figures.bundled_listing
-    )
+    return client.least_bundled_listing if policy.bundled_skills_off(state.setup) else client.figures.bundled_listing

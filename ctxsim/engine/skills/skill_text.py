@@ -5,12 +5,14 @@ import shlex
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ctxsim.engine.catalog import policy
 from ctxsim.engine.catalog.skill_files import SkillFile
 from ctxsim.engine.shell import running
 from ctxsim.engine.state.state import State
 from ctxsim.text.javascript import trim
 
 _COMMAND = re.compile(r"```!\s*?\n?(.*?)\n?```|(?<!\S)!`([^`]+)`", re.DOTALL)
+_LEFT_OUT_TOKENS = 12
 
 
 class Rendered(NamedTuple):
@@ -18,6 +20,8 @@ class Rendered(NamedTuple):
     is_whole: bool
     """False if it embeds a command whose output is unknown."""
     failed_command: str | None
+    wrapping: int = 0
+    """Tokens of Claude Code's own words in place of the commands that may not run."""
 
 
 def render(state: State, skill: SkillFile, arguments: str) -> Rendered:
@@ -29,6 +33,9 @@ def render(state: State, skill: SkillFile, arguments: str) -> Rendered:
     }
     for variable, folder in folders.items():
         text = text.replace(f"${{{variable}}}", folder) if folder else text
+    if skill.scope != "managed" and policy.skill_commands_off(state.setup):
+        text, left_out = _COMMAND.subn("", text)
+        return Rendered(text, True, None, left_out * _LEFT_OUT_TOKENS)
     outcomes: dict[str, running.CommandResult] = {}
 
     def output(found: re.Match[str]) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from ctxsim import paths
-from ctxsim.engine.catalog import skill_files
+from ctxsim.engine.catalog import policy, skill_files
 from ctxsim.engine.catalog.skill_files import SkillFile
 from ctxsim.engine.decisions import Decision, Place, Reason
 from ctxsim.engine.details import OtherFile
@@ -72,7 +72,7 @@ def _with_settled_names(state: State, new: list[SkillFile]) -> list[SkillFile]:
 def _nested_folders(world: World, base: str, folder: str) -> tuple[str, ...]:
     """The skills folders between `base` and `folder`, from the top down."""
     setup = world.setup
-    off = setup.scope_off("project") or setup.bare or setup.safe_mode
+    off = setup.scope_off("project") or setup.bare or setup.safe_mode or policy.lock(setup, "skills")
     if folder == base or off or setup.launch.arguments.has("--disable-slash-commands"):
         return ()
     skills = paths.child(folder, ".claude/skills")

@@ -42,8 +42,11 @@ SKILL = Tool(_call, _accepts, _permits)
 def invoke_typed(state: State, prompt: str, name: str, arguments: str) -> bool:
     """The user has typed `/name arguments`. Return whether Claude Code knows that name."""
     if skill := find(state, name, typed=True):
-        state.add_text("prompt", None, prompt, "prompt")
         fired = hooks.fire(state, "UserPromptExpansion", skill.name)
+        if fired.refuser:  # The prompt is erased too (hook-status-2).
+            state.decide(failure(skill.path, Cause.HOOK_REFUSES, chain=(fired.refuser.place,)))
+            return True
+        state.add_text("prompt", None, prompt, "prompt")
         _invoke(state, skill, arguments, typed=True)
         state.add(*fired.items)
     return any(name in (skill.name, *skill.aliases) for skill in skill_triggers.available(state))
@@ -123,18 +126,20 @@ def _invoke(state: State, skill: SkillFile, arguments: str, *, typed: bool) -> b
         return False
     state.conversation.record_invocation(Invocation(item, _PREAMBLE + length(skill.folder) if skill.folder else 0))
     root = skill.plugin.root if skill.plugin else skill.folder
-    declared = hook_files.in_frontmatter(state.setup, skill.definition, skill.scope, root, state.event.decisions)
+    declared = hook_files.in_frontmatter(
+        state.setup, skill.definition, skill.scope, root, state.event.decisions, of_plugin=bool(skill.plugin)
+    )
     state.process.add_skill_hooks(declared)
     mentions.attach_all(state, item.text or "")
     return True
 
 
 def _add_body(state: State, skill: SkillFile, arguments: str, reason: Reason, *, once: bool = False) -> Item | None:
-    text, is_whole, failed = skill_text.render(state, skill, arguments)
+    text, is_whole, failed, wrapping = skill_text.render(state, skill, arguments)
     if failed:
         state.decide(failure(skill.path, Cause.SKILL_COMMAND_FAILS, failed))
         return None
-    wrapping = _PREAMBLE_TOKENS + state.world.count(skill.folder) if skill.folder else 0
+    wrapping += _PREAMBLE_TOKENS + state.world.count(skill.folder) if skill.folder else 0
     decision = Decision(skill.path, reason, Name(skill.name), tokens=state.world.count(text))
     item = state.world.item_for(
         decision, "skill", text, size_known=is_whole, wrapping=wrapping, scope=skill.scope, name=skill.name

@@ -110,6 +110,8 @@ class Client(NamedTuple):
     """A name that the model has been told of is listed again when its text changes."""
     unknown_command_is_prompt: bool = False
     """Mentions count after a `/name` that names no skill."""
+    project_can_enable_skill_commands: bool = True
+    """`disableSkillShellExecution: false` counts in project settings (plugin-skills-folder-denied)."""
 
     # Agents
     knows_omit_claude_md: bool = False
@@ -133,6 +135,8 @@ class Client(NamedTuple):
 
     style_in_history: bool = False
     """The output style is a message, and not a part of the system prompt that a flag can replace."""
+    style_name_ignores_case: bool = False
+    """This holds for Claude Code's own styles and the user's, and not for a project's or a plugin's."""
 
     managed_hooks_hear_failures: bool = False
     """A managed PostToolUse hook runs after a failed call of the main conversation too."""
