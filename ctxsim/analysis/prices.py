@@ -13,9 +13,14 @@ from ctxsim.errors import CtxsimError
 
 MOST_TURNS = 2_000
 _MILLION = 1_000_000
-_NO_CACHING = "DISABLE_PROMPT_CACHING"
-_MODEL_FAMILIES = ("haiku", "sonnet", "opus", "fable")
-"""Each has a form of that variable, such as DISABLE_PROMPT_CACHING_OPUS."""
+_NO_CACHING = {
+    "DISABLE_PROMPT_CACHING": "",
+    "DISABLE_PROMPT_CACHING_HAIKU": "haiku",
+    "DISABLE_PROMPT_CACHING_SONNET": "sonnet",
+    "DISABLE_PROMPT_CACHING_OPUS": "opus",
+    "DISABLE_PROMPT_CACHING_FABLE": "fable",
+}
+"""Each variable holds for the models that have this word in their name. It follows the vendor's docs."""
 _OLDEST_PRICES = ("0.4.1", "2026-12-22")
 """The oldest genai-prices that pyproject.toml allows, and the day of its release. Its data carries no date itself."""
 
@@ -140,8 +145,7 @@ def _at_list_prices(unpriced: Cost, turns: Sequence[_Turn], setup: Setup) -> Cos
 
 def _caching_off(setup: Setup) -> str | None:
     model = setup.model.name.lower()
-    variables = (_NO_CACHING, *(f"{_NO_CACHING}_{family.upper()}" for family in _MODEL_FAMILIES if family in model))
-    return next(filter(setup.switch, variables), None)
+    return next((name for name, word in _NO_CACHING.items() if word in model and setup.switch(name)), None)
 
 
 def _requests(conversation: Conversation, turns: int | None) -> list[Context]:

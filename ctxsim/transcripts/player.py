@@ -6,6 +6,7 @@ from typing import Self
 
 from ctxsim.engine import events
 from ctxsim.engine.config.launch import Launch
+from ctxsim.engine.config.model import with_id
 from ctxsim.engine.config.setup import Setup
 from ctxsim.engine.conversation import lifecycle, operations, subagents
 from ctxsim.engine.state.observed import Observed
@@ -34,9 +35,8 @@ class Player:
         """`launch_of` is given a version from the log, since Claude Code may be upgraded before a resume."""
         relocation = Relocation(transcript.folder, setup)
         self._logs, self._fs, self._launch_of = LogFiles(transcript.path, relocation), fs, launch_of
-        self._configured = setup
         self._has_own_model = bool(setup.launch.model or setup.launch.arguments.has("--model"))
-        self.setup = replace(setup, launch=self._on_model(setup.launch, store.first_model(transcript)))
+        self.setup = replace(setup, launch=self._on_model(setup, store.first_model(transcript)))
         self.transcript, self.is_moved = transcript, relocation.moves
         self.totals, self.skipped = ReplayTotals(), self._logs.skipped
         self._counter = launch_of(None).counter.with_small_cache()
@@ -65,8 +65,7 @@ class Player:
 
     def _play_parts(self, replayed: ReplayedConversation, parts: Parts) -> Iterator[ReplayedStep]:
         for part in parts:
-            if not self._runs_on(replayed.state, part.model):
-                self._change_model(replayed.begin_step(), part.model)
+            self._follow_model(replayed, part.model)
             if isinstance(part, LoggedRound):
                 if _shows_a_resume(replayed.state, part):
                     replayed.maybe_reloaded |= replayed.state.seen_files.keys()
@@ -80,49 +79,41 @@ class Player:
                 yield play_starts.resume(replayed, part)
 
     def _launch(self, start: LoggedStart) -> Launch:
-        return self._on_model(replace(self._launch_of(start.version), counter=self._counter), start.model)
+        launch = replace(self._launch_of(start.version), counter=self._counter)
+        return self._on_model(replace(self.setup, launch=launch), start.model)
 
-    def _on_model(self, launch: Launch, logged: str | None) -> Launch:
+    def _on_model(self, setup: Setup, logged: str | None) -> Launch:
         """Return the launch with the log's model, unless the user gave one.
 
-        If the settings choose the same model, they are left to choose it: the log does not tell its window.
+        If the set-up chooses the same model, it is left to choose it, because the log does not tell the window.
         """
         if logged is None or self._has_own_model:
-            return launch
-        is_configured = replace(self._configured, launch=replace(launch, model=None)).model.name == logged
-        return replace(launch, model=None if is_configured else logged)
+            return setup.launch
+        launch = replace(setup.launch, model=None)
+        return launch if replace(setup, launch=launch).model.name == logged else replace(launch, model=logged)
 
-    def _runs_on(self, state: State, logged: str | None) -> bool:
-        return logged in (None, state.setup.model.name, state.setup.launch.model) or self._has_own_model
-
-    def _change_model(self, state: State, logged: str | None) -> None:
-        """Count what enters from here on with another model's tokenizer."""
-        operations.change_launch(state, self._on_model(state.setup.launch, logged))
+    def _follow_model(self, replayed: ReplayedConversation, logged: str | None) -> None:
+        """After a change of model, count what enters with its tokenizer."""
+        state = replayed.state
+        is_same = logged in (None, state.model.name, state.setup.launch.model)
+        if not (is_same or self._has_own_model or state.conversation.is_subagent):
+            operations.change_launch(replayed.begin_step(), self._on_model(state.setup, logged))
 
     def _play_subagent(self, parent: ReplayedConversation, logged: LoggedEvent) -> tuple[ReplayedStep, ...] | None:
         if not self._logs.has_subagent(logged):
             return () if isinstance(logged.event, events.Subagent) else None
-        parts, state, launch = self._logs.of_subagent(logged), parent.state, parent.state.setup.launch
-        start = _start_of(parts)
-        if not self._runs_on(state, start.model):
-            self._change_model(state, start.model)
-        steps = self._play_agent(parent, logged.event.subject, start, parts)
-        if state.setup.launch is not launch:
-            operations.change_launch(state, launch)
-        return steps
-
-    def _play_agent(
-        self, parent: ReplayedConversation, kind: str, start: LoggedStart, parts: Parts
-    ) -> tuple[ReplayedStep, ...]:
-        state, call, observed = parent.state, events.Subagent(kind), Observed(hook_texts=tuple(start.hooks))
-        started = subagents.start(state, call, observed)
+        parts, state, kind = self._logs.of_subagent(logged), parent.state, logged.event.subject
+        start, call = _start_of(parts), events.Subagent(kind)
+        observed, model = Observed(hook_texts=tuple(start.hooks)), None
+        if start.model and not self._has_own_model:
+            model = state.model if start.model == state.model.name else with_id(state.setup, start.model)
+        started = subagents.start(state, call, observed, model)
         if started is None:
             if kind != _FORK:
                 state.note(f"The {kind} agent cannot be started from today's files; {_DEFAULT_AGENT} stands in for it.")
-            started = subagents.start(state, events.Subagent(_DEFAULT_AGENT), observed)
+            started = subagents.start(state, events.Subagent(_DEFAULT_AGENT), observed, model)
         if started is None:
             return ()
-        operations.recount_inherited(started)
         inner = ReplayedConversation(started, parent.past, parent.inferred if start.startup is None else frozenset())
         if kind == _FORK:
             operations.inherit_context(started, state)

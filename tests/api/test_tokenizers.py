@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from ctxsim import Project, Workload
+from ctxsim import Project, Read, Subagent, Workload, Write
 from ctxsim.tokens.estimate import estimate
 from tests.transcripts.samples import replayed
 from tests.transcripts.writer import Log
@@ -27,6 +27,14 @@ def test_the_two_counts_differ():
 def test_a_session_counts_for_the_model_of_the_settings(model):
     project = Project.from_files(FILES | {".claude/settings.json": json.dumps({"model": model})})
     assert counts(project.start().apply("read:a.txt", f"prompt:{TEXT}").steps[-1]) == [TOKENS[model]] * 3
+
+
+def test_a_subagent_counts_for_its_own_model_and_its_parent_keeps_its_own():
+    agent = f"---\nname: small\ndescription: Looks around.\nmodel: {OLDER}\n---\nLook.\n"
+    project = Project.from_files(FILES | {".claude/agents/small.md": agent}, model=NEWER)
+    session = project.start().apply(Subagent("small", [Read("a.txt"), Write("b.txt", TEXT)]), Read("b.txt"))
+    assert counts(session.steps[1].subagent[1]) == [TOKENS[OLDER]] * 2
+    assert counts(session.steps[2]) == [TOKENS[NEWER]] * 2
 
 
 @pytest.mark.parametrize(("model", "tokenizer"), [(OLDER, "4.6"), (NEWER, "4.7")])

@@ -42,6 +42,8 @@ class Setup:
     """The `autoMemoryDirectory` that counts."""
     earlier_model: str | None = None
     """After a resume, the id of the model that the conversation ran on."""
+    subagent_tokenizer: str | None = None
+    """Only a subagent's set-up has one, and only if its parent's model has another."""
 
     @property
     def client(self) -> Client:
@@ -73,7 +75,7 @@ class Setup:
     @cached_property
     def counter(self) -> Counter:
         """The user's counter, in its form for the model's tokenizer."""
-        return self.launch.counter.for_tokenizer(self.model.tokenizer)
+        return self.launch.counter.for_tokenizer(self.subagent_tokenizer or self.model.tokenizer)
 
     @cached_property
     def limits(self) -> WindowLimits:

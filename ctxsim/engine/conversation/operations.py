@@ -82,15 +82,6 @@ def change_launch(state: State, launch: Launch) -> None:
     state.world = World(replace(state.setup, launch=launch), state.fs)
 
 
-def recount_inherited(state: State) -> None:
-    """Count the startup files that a subagent got from its parent again, for the subagent's own model."""
-    count, conversation = state.world.count, state.conversation
-    conversation.front = tuple(
-        replace(item, tokens=count(item.text)) if item.kind == "instructions" and item.text else item
-        for item in conversation.front
-    )
-
-
 def keep_results_across_writes(state: State) -> None:
     """From here to the next resume, let a write drop only the computed results that it can change."""
     if not isinstance(state.world, TrackingWorld):

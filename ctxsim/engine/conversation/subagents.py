@@ -1,10 +1,13 @@
 """A subagent's own conversation. It shares the disk and the process with its parent, and nothing else."""
 
+from dataclasses import replace
+
 from ctxsim.engine.agents import agent_models, agents, system_prompt
 from ctxsim.engine.catalog import agent_files
 from ctxsim.engine.catalog.agent_files import Agent
 from ctxsim.engine.config import model_notes
 from ctxsim.engine.config.limits import window_limits
+from ctxsim.engine.config.model import ChosenModel
 from ctxsim.engine.conversation import additions, dispatch, lifecycle
 from ctxsim.engine.decisions import Decision, Reason, Switch, failure
 from ctxsim.engine.details import Because, Cause
@@ -16,22 +19,25 @@ from ctxsim.engine.state.observed import Observed
 from ctxsim.engine.state.parts import ConversationState, EventState, Persona
 from ctxsim.engine.state.state import State
 from ctxsim.engine.tools.calls import Tool
+from ctxsim.engine.world import World
 from ctxsim.errors import suggestion
 
 TEAMMATES = "Teammates follow the vendor's docs: they are documented, not recorded."
 
 
-def start(parent: State, event: Subagent, observed: Observed) -> State | None:
+def start(parent: State, event: Subagent, observed: Observed, logged_model: ChosenModel | None = None) -> State | None:
     """Return the subagent's state at its first request, or None if it cannot start."""
     agent = _chosen(parent, event)
     if agent is None:
         return None
     conversation = ConversationState()
     conversation.is_subagent, conversation.startup = True, parent.conversation.startup
-    model = agent_models.of_subagent(parent, agent)
+    model = logged_model or agent_models.of_subagent(parent, agent)
     limits = window_limits(parent.setup, model)
     conversation.persona = Persona(agent, has_own_prompt=isinstance(event, Teammate), model=model, limits=limits)
     inner = State(parent.world, parent.clock, parent.process.copy(), conversation, EventState(observed))
+    if model.tokenizer != parent.model.tokenizer:
+        _change_tokenizer(inner, model.tokenizer)
     for remark in model_notes.notes(parent.setup, model) if model != parent.model else ():
         inner.note(remark)
     (_start_teammate if isinstance(event, Teammate) else _start_subagent)(inner, agent)
@@ -43,7 +49,11 @@ def finish(parent: State, inner: State, event: Subagent) -> None:
     """Give the parent what its subagent has changed, and a result of unknown size."""
     process = inner.process.copy()
     process.move_shell(parent.process.shell_folder)
-    parent.world, parent.clock, parent.process = inner.world, inner.clock, process
+    parent.clock, parent.process = inner.clock, process
+    if inner.setup is parent.setup:
+        parent.world = inner.world
+    elif inner.fs is not parent.fs:
+        parent.world = World(parent.setup, inner.fs)
     parent.add_text("tool_result", None, None, event.name)
 
 
@@ -78,6 +88,14 @@ def _chosen(state: State, event: Subagent) -> Agent | None:
     else:
         return agent
     return None
+
+
+def _change_tokenizer(inner: State, tokenizer: str) -> None:
+    """Give the subagent a world of its own, since a world's results hold counts, and count its startup files again."""
+    inner.world = World(replace(inner.setup, subagent_tokenizer=tokenizer), inner.fs)
+    startup = inner.conversation.startup
+    items = (replace(item, tokens=inner.world.count(item.text)) if item.text else item for item in startup.items)
+    inner.conversation.startup = startup._replace(items=tuple(items))
 
 
 def _start_subagent(inner: State, agent: Agent) -> None:
