@@ -74,7 +74,7 @@ def _load(world: World, source: PluginSource, decisions: list[Decision]) -> Plug
     text = world.fs.text(path)
     try:
         # An entry's MCP servers count only where there is no manifest.
-        stand_in = {"name": source.name, "mcpServers": source.entry.get("mcpServers")}
+        stand_in: dict[str, Json] = {"name": source.name, "mcpServers": source.entry.get("mcpServers")}
         manifest = stand_in if text is None else json_files.parse_object(text)
     except InvalidJson as problem:
         decisions.append(malformed(path, f"{problem}, so the plugin does not load", Place(path, problem.line)))
@@ -97,7 +97,7 @@ def _load(world: World, source: PluginSource, decisions: list[Decision]) -> Plug
 def _entry_fault(entry: Mapping[str, Json], *, has_manifest: bool) -> str | None:
     """(plugin-entry-components, plugin-entry-details)"""
     if has_manifest and entry.get("strict") is False and any(key in entry for key in _PATH_KEYS):
-        return "it has `strict: false` and names parts, while the plugin has a plugin.json"
+        return "it has `strict: false` and names parts beside a plugin.json"
     return _manifest_fault(entry)
 
 

@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from ctxsim.engine.shell import views, words
+from ctxsim.engine.shell import words
 from ctxsim.engine.shell.process import UNKNOWN, Result, Shell, Unknown, encode
-from ctxsim.engine.shell.programs import PROGRAMS
+from ctxsim.engine.shell.programs import PROGRAMS, SEARCHERS
 from ctxsim.engine.shell.syntax import Chain, Command, Node, Pipeline
 
 
@@ -86,7 +86,7 @@ def _command(command: Command, shell: Shell) -> Result:
         else:
             raise Unknown
     result = PROGRAMS[name](arguments, shell if given is None else replace(shell, input=given))
-    is_quiet = name == "false" or (name in views.SEARCHERS and result.status == 1)
+    is_quiet = name == "false" or (name in SEARCHERS and result.status == 1)
     if result.status and not is_quiet and {"2>/dev/null", "&>/dev/null"}.isdisjoint(redirects):
         shell.report(None)  # the program's own error message
     if to_errors:

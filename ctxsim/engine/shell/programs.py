@@ -10,6 +10,7 @@ from ctxsim.engine.shell.process import Result, Shell, Unknown, encode, lines, p
 
 Program = Callable[[Sequence[str], Shell], Result]
 
+SEARCHERS = ("grep", "egrep", "fgrep", "rg")
 _CONTROLS = dict(zip(b"abefnrtv\\", b"\a\b\x1b\f\n\r\t\v\\", strict=True))
 _MAX_WIDTH = 999
 _RANGE = re.compile(r" *([0-9]{1,18})(?:,([0-9]{1,18}|\$))? *p *")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ctxsim.engine.shell import delivery, views
 from ctxsim.engine.shell.evaluate import evaluate
 from ctxsim.engine.shell.process import Result, Shell
+from ctxsim.engine.shell.programs import SEARCHERS
 from ctxsim.engine.shell.syntax import parse
 from ctxsim.fs.interface import FileSystem
 
@@ -62,7 +63,7 @@ def run(
     if len(command) > MAX_COMMAND_LENGTH or _CONTROL.search(command):
         return CommandResult(None, None, folder)
     start, shell = (Shell(fs, folder, home, variables) for _ in range(2))
-    shell.errors = errors = [] if keeps_errors else None
+    errors = shell.errors = list[bytes | None]() if keeps_errors else None
     result, exited = evaluate(parse(command), shell)
     window = delivery.window(variables)
     aimed = [] if result.status else list(dict.fromkeys(views.views(command, start)))
@@ -92,6 +93,4 @@ def run(
 
 
 def _found_nothing(result: Result, shell: Shell) -> bool:
-    return result.status == 1 and any(
-        name in views.SEARCHERS and last.status == 1 for name, last in shell.finished[-1:]
-    )
+    return result.status == 1 and any(name in SEARCHERS and last.status == 1 for name, last in shell.finished[-1:])

@@ -9,6 +9,7 @@ from ctxsim import paths
 from ctxsim.engine.shell import words
 from ctxsim.engine.shell.evaluate import evaluate
 from ctxsim.engine.shell.process import Shell
+from ctxsim.engine.shell.programs import SEARCHERS
 from ctxsim.engine.shell.syntax import Chain, Command, parse
 from ctxsim.text.javascript import trim
 
@@ -32,7 +33,6 @@ _OPTIONS = {
     "rg": _RIPGREP,
 }
 """The options that each viewer may have. A NUL stands between an option and a value that is a word of its own."""
-SEARCHERS = ("grep", "egrep", "fgrep", "rg")
 
 
 @dataclass(frozen=True, slots=True)
