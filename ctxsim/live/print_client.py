@@ -9,7 +9,7 @@ import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Protocol
+from typing import Any, Protocol
 
 from ctxsim.errors import CtxsimError
 
@@ -44,6 +44,8 @@ class PrintClient:
         timeout: float = TURN_SECONDS,
     ) -> None:
         self._timeout, self._pending = timeout, b""
+        self.last_result: Mapping[str, Any] = {}
+        """The message that ended the latest turn."""
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (kill closes it)
         self._process = subprocess.Popen(
             command,
@@ -61,7 +63,17 @@ class PrintClient:
         self._input, self._output = self._process.stdin, self._process.stdout
 
     def say(self, text: str) -> None:
-        message = {"type": "user", "message": {"role": "user", "content": text}}
+        self.last_result = self._exchange({"type": "user", "message": {"role": "user", "content": text}}, "result")
+
+    def ask(self, subtype: str, **fields: str) -> Mapping[str, Any]:
+        """Send one of the Agent SDK's control requests, and return the answer."""
+        request = {"type": "control_request", "request_id": subtype, "request": {"subtype": subtype, **fields}}
+        response = self._exchange(request, "control_response")["response"]
+        if "error" in response:
+            raise ClientError(f"Claude Code refused {subtype}: {response['error']}")
+        return response.get("response") or {}
+
+    def _exchange(self, message: Mapping[str, Any], answer_type: str) -> Mapping[str, Any]:
         with suppress(BrokenPipeError):  # the end of its output tells why
             self._input.write(json.dumps(message).encode() + b"\n")
         deadline = time.monotonic() + self._timeout
@@ -70,8 +82,9 @@ class PrintClient:
             if not chunk:
                 raise ClientError(f"Claude Code stopped before it answered: {self._complaint()}")
             *lines, self._pending = (self._pending + chunk).split(b"\n")
-            if any(map(_is_result, lines)):
-                return
+            for answer in map(_parsed, lines):
+                if answer.get("type") == answer_type:
+                    return answer
         raise ClientError(f"Claude Code gave no answer in {self._timeout:g} seconds, and was stopped.")
 
     def quit(self) -> None:
@@ -95,8 +108,8 @@ def kill_group(process: "subprocess.Popen[bytes]") -> None:
     process.wait()
 
 
-def _is_result(line: bytes) -> bool:
+def _parsed(line: bytes) -> Mapping[str, Any]:
     try:
-        return line.startswith(b"{") and json.loads(line).get("type") == "result"
+        return dict(json.loads(line)) if line.startswith(b"{") else {}
     except ValueError:
-        return False
+        return {}

@@ -11,7 +11,7 @@ from typing import Any
 
 from ctxsim.engine.tables.clients import CLIENTS
 from ctxsim.errors import CtxsimError
-from ctxsim.live import builds, case, figures, recorder
+from ctxsim.live import builds, case, figures, model_limits, recorder
 from ctxsim.live.print_client import ClientError
 from ctxsim.live.recorded_steps import RecordedStep, first_difference
 from ctxsim.scenarios import syntax
@@ -73,7 +73,12 @@ def _parser() -> argparse.ArgumentParser:
     sizes = commands.add_parser("figures", help="measure Claude Code's own wording, and print rows for versions.py")
     sizes.add_argument("versions", metavar="VERSION", nargs="+")
     sizes.add_argument("--counter", metavar="NAME", default="claude", help="(default: claude, which the table uses)")
+    sizes.add_argument("--model", metavar="NAME", action="append", help="print its row for models.py; may repeat")
     sizes.set_defaults(run=_measure)
+    limits = commands.add_parser("limits", help="ask clients for the limits of models, and store them in FILE")
+    limits.add_argument("path", metavar="FILE", type=Path, help="a case with `models`, a list of names")
+    limits.add_argument("--client", metavar="VERSION", action="append", help="(default: the oldest and newest)")
+    limits.set_defaults(run=_store_limits)
     remove = commands.add_parser("remove", help="delete cached builds")
     remove.add_argument("versions", metavar="VERSION", nargs="+")
     remove.set_defaults(run=_remove)
@@ -130,7 +135,21 @@ def _run_corpus(options: argparse.Namespace) -> int:
 def _measure(options: argparse.Namespace) -> int:
     counting = counter(options.counter)
     for version in options.versions:
-        print(figures.table_row(version, figures.measure(version, counting)), flush=True)
+        usual = figures.measure(version, counting)
+        print(figures.table_row(version, usual), flush=True)
+        for model in options.model or ():
+            print(f'"{model}": Extra{tuple(figures.measure_extra(version, counting, model, usual))},', flush=True)
+    return 0
+
+
+def _store_limits(options: argparse.Namespace) -> int:
+    written = syntax.load(options.path.read_bytes(), str(options.path))
+    if not (isinstance(written, dict) and isinstance(written.get("models"), list)):
+        raise CtxsimError(f"{options.path} needs `models`, a list of names.")
+    launch = {key: value for key, value in written.items() if key not in ("models", "reported")}
+    for version in options.client or (CLIENTS[0].version, CLIENTS[-1].version):
+        written.setdefault("reported", {})[version] = model_limits.measure(launch, version, written["models"])
+        options.path.write_text(f"{case.dumps(written)}\n", encoding="utf-8")
     return 0
 
 

@@ -4,7 +4,8 @@ import json
 import shutil
 import socket
 import time
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from ctxsim import paths
@@ -46,10 +47,17 @@ def record(written: WrittenCase, version: str, *, keep: Path | None = None) -> l
 
 def first_request(written: WrittenCase, version: str) -> requests.Request:
     """Return all that Claude Code sends with its first prompt. The case's events are not played."""
+    with launched(written, version) as (client, api):
+        return playing.play(client, api, playing.START)
+
+
+@contextmanager
+def launched(written: WrittenCase, version: str) -> Iterator[tuple[RunningClient, ScriptedApi]]:
+    """Run a client among the case's files. It has had no prompt yet."""
     parsed, binary = case.parse(written), builds.binary(version)
     with sandbox.laid_out(parsed.files) as machine, ExitStack() as running:
         recording = _Recording(parsed, binary, machine, running)
-        return playing.play(recording.client, recording.api, playing.START)
+        yield recording.client, recording.api
 
 
 class _Recording:

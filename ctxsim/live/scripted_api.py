@@ -104,12 +104,24 @@ class _Handler(BaseHTTPRequestHandler):
     def log_message(self, format: str, *args: Any) -> None:
         pass
 
+    def _accept_model(self, model: str) -> None:
+        """Answer the short request with which Claude Code tries a model before it switches to it."""
+        usage = {"input_tokens": 1, "output_tokens": 1}
+        message = {"id": "msg_0", "type": "message", "role": "assistant", "model": model, "content": [], "usage": usage}
+        self.send_response(200)
+        self.send_header("content-type", "application/json")
+        self.end_headers()
+        self.wfile.write(json.dumps(message).encode())
+
     def do_POST(self) -> None:
         body = self.rfile.read(int(self.headers.get("content-length", 0)))
         if not self.path.partition("?")[0].endswith("/messages"):
             return self.send_error(404)
         try:
-            events = list(self.server.api.reply(json.loads(body)))
+            request = json.loads(body)
+            if request.get("max_tokens") == 1 and not request.get("stream"):
+                return self._accept_model(request["model"])
+            events = list(self.server.api.reply(request))
         except (ValueError, KeyError):
             return self.send_error(400)
         self.send_response(200)

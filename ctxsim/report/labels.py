@@ -114,9 +114,9 @@ class Heading(NamedTuple):
         launch = setup.launch
         scope = ", project only" if launch.project_only else ""
         title = f"Claude Code {launch.client.version} in {PathNames.of(setup).from_home(setup.cwd)}"
-        return Heading(
-            title, f"{setup.model.label}, {launch.mode} mode{scope}; tokens by {launch.counter.name}", launch.remark
-        )
+        measured_on = launch.client.models.measured_on
+        model = setup.model.label + ("" if measured_on == launch.client.version else f" as in {measured_on}")
+        return Heading(title, f"{model}, {launch.mode} mode{scope}; tokens by {launch.counter.name}", launch.remark)
 
     def __str__(self) -> str:
         return f"{self.title}, {self.method}"

@@ -105,7 +105,7 @@ FIRST_LINEUP = Lineup(
         "CLAUDE_CODE_USE_BEDROCK": _FIRST_CLOUD,
         "CLAUDE_CODE_USE_VERTEX": _FIRST_CLOUD,
         "CLAUDE_CODE_USE_FOUNDRY": _FIRST_CLOUD._replace(
-            aliases={**_FIRST_CLOUD.aliases, "opus": "claude-opus-4-6"}, default="sonnet"
+            aliases={**_FIRST_CLOUD.aliases, "opus": "claude-opus-4-6", "haiku": "claude-haiku-4-5"}, default="sonnet"
         ),
         "CLAUDE_CODE_USE_ANTHROPIC_AWS": Connection(_FIRST_ALIASES | {"sonnet": "claude-sonnet-4-6"}, "opus"),
     },
@@ -149,7 +149,9 @@ LATEST_LINEUP = Lineup(
     providers={
         "CLAUDE_CODE_USE_BEDROCK": _LATEST_CLOUD,
         "CLAUDE_CODE_USE_VERTEX": _LATEST_CLOUD,
-        "CLAUDE_CODE_USE_FOUNDRY": _LATEST_CLOUD._replace(default="sonnet"),
+        "CLAUDE_CODE_USE_FOUNDRY": _LATEST_CLOUD._replace(
+            aliases=_LATEST_ALIASES | {"haiku": "claude-haiku-4-5"}, default="sonnet"
+        ),
         "CLAUDE_CODE_USE_ANTHROPIC_AWS": _LATEST_CLOUD._replace(replaces_retired=True),
     },
     unknown=Extra(-78, 0, 0, -47),
