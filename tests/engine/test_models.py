@@ -30,9 +30,9 @@ def test_the_table_gives_what_claude_code_reported(name, client):
     reported = ASKED[name]["reported"][client]
     setups = {model: set_up(client=client, model=model, env=ASKED[name].get("env", {})) for model in reported}
     assert {
-        model: {"id": setup.model.name, "window": setup.window, "compacts_at": setup.compacts_at}
+        model: {"id": setup.model.name.lower(), "window": setup.window, "compacts_at": setup.compacts_at}
         for model, setup in setups.items()
-    } == reported
+    } == {model: limits | {"id": limits["id"].lower()} for model, limits in reported.items()}
 
 
 def test_each_source_of_the_model_beats_those_after_it():

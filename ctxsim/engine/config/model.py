@@ -15,8 +15,8 @@ NO_LARGE_WINDOW = "CLAUDE_CODE_DISABLE_1M_CONTEXT"
 _RETIRED = ("claude-opus-4-0", "claude-opus-4-20250514", "claude-opus-4-1", "claude-opus-4-1-20250805")
 """These stand for `opus`."""
 _NEVER_DEFAULT = ("default", "inherit", "opusplan", "haiku")
-_ID = r"(?!-[0-9]{1,2}(?![0-9]))"
-"""What follows a known id is not a further part of the version. A date may follow."""
+_MORE_VERSION = r"-[0-9]{1,2}(?![0-9])"
+"""A further part of a version, as against a date."""
 
 
 class Configured(Protocol):
@@ -154,7 +154,8 @@ def _resolved(setup: Configured, asked: str) -> tuple[str, bool]:
     if alias == "opusplan":
         alias = "sonnet"
     elif alias == "best":
-        alias, has_suffix = "opus", False
+        is_fable = setup.launch.client.best_is_pinned_fable and setup.variable("ANTHROPIC_DEFAULT_FABLE_MODEL")
+        alias, has_suffix = "fable" if is_fable else "opus", False
     elif alias in _RETIRED and way.replaces_retired and not setup.switch("CLAUDE_CODE_DISABLE_LEGACY_MODEL_REMAP"):
         alias = "opus"
     if alias not in way.aliases:
@@ -180,6 +181,10 @@ def _split(name: str) -> tuple[str, bool]:
 
 def _key(setup: Configured, name: str) -> str | None:
     """Return the known model whose id is inside `name`, as in `us.anthropic.claude-opus-4-6-v1`."""
-    lowered = name.lower().replace("-4-0", "-4")
-    found = (key for key in setup.launch.client.models.rows if key in lowered and re.search(key + _ID, lowered))
-    return max(found, key=len, default=None)
+    client, lowered = setup.launch.client, name.lower().replace("-4-0", "-4")
+    for key in sorted(client.models.rows, key=len, reverse=True):
+        _, found, rest = lowered.partition(key)
+        may_go_on = client.later_model_counts_as_known and not key.endswith("-4")
+        if found and (may_go_on or not re.match(_MORE_VERSION, rest)):
+            return key
+    return None

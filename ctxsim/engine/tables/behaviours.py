@@ -152,6 +152,10 @@ class Client(NamedTuple):
     subagent_variable_wins: bool = True
     """CLAUDE_CODE_SUBAGENT_MODEL beats an agent's own model. Else it is for agents that name none."""
     explore_inherits_unknown_model: bool = False
+    best_is_pinned_fable: bool = True
+    """`best` is the model of ANTHROPIC_DEFAULT_FABLE_MODEL, if that is set."""
+    later_model_counts_as_known: bool = True
+    """`claude-opus-5-6` is taken for Opus 5. That never holds for the models that are called just 4."""
 
     # Limits
     text_extensions: frozenset[str] = TEXT_EXTENSIONS

@@ -189,6 +189,8 @@ VERSIONS = {
             "window_variable_takes_units": True,
             "subagent_variable_wins": False,
             "explore_inherits_unknown_model": True,
+            "best_is_pinned_fable": False,
+            "later_model_counts_as_known": False,
             "least_bundled_listing": 275,
             "project_can_enable_skill_commands": False,
             "style_name_ignores_case": True,
