@@ -14,5 +14,4 @@ RECORDINGS = [
 
 @pytest.mark.parametrize(("name", "client", "recorded"), RECORDINGS)
 def test_the_simulation_equals_the_recording(name, client, recorded):
-    session = recordings.play(recordings.load(name), client=client)
-    assert [recordings.as_recorded(step) for step in session.steps] == recorded
+    assert recordings.simulated(recordings.load(name), client=client) == recorded

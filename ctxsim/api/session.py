@@ -8,7 +8,7 @@ from ctxsim import paths
 from ctxsim.api.context import Context, public_steps
 from ctxsim.api.drawing import Drawn, Record
 from ctxsim.api.launch.options import StrPath
-from ctxsim.engine import event_words
+from ctxsim.engine import events as event_types
 from ctxsim.engine.context import Step
 from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.events import Event
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def parsed(event: Event | str) -> Event:
-    made = event_words.parse(event) if isinstance(event, str) else event
+    made = event_types.parse(event) if isinstance(event, str) else event
     if not isinstance(made, Event):
         raise TypeError(f"{event!r} is not an event, such as Read('src/a.py') or Compact().")
     return made.with_paths(native.inner)

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from ctxsim.api.launch.inputs import Inputs
-from ctxsim.engine import event_words
+from ctxsim.engine import events as event_types
 from ctxsim.engine.events import Event
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.disk import Disk
@@ -83,7 +83,7 @@ def verify(
         raise CtxsimError(f"--timeout takes seconds, above 0 and up to {_LONGEST_TIMEOUT:,}.")
     if not isinstance(inputs.tree.fs, Disk):
         raise CtxsimError("verify needs the files on disk: Claude Code cannot see a revision, or files in memory.")
-    parsed = (event_words.parse(event) if isinstance(event, str) else event for event in events)
+    parsed = (event_types.parse(event) if isinstance(event, str) else event for event in events)
     outcome = run.verify(
         inputs.launch,
         [event.with_paths(native.inner) for event in parsed],

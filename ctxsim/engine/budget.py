@@ -24,15 +24,17 @@ class Budget:
     window: int
     at_least: bool
     """Whether something of unknown size is left out."""
+    compacts_at: int | None = None
+    """The total at which Claude Code compacts by itself. None if it does not."""
 
     @staticmethod
-    def of(items: Iterable[Item], overhead: int, window: int) -> "Budget":
+    def of(items: Iterable[Item], overhead: int, window: int, compacts_at: int | None = None) -> "Budget":
         kinds, at_least = Counter[str](), False
         for item in items:
             kinds[item.kind] += item.tokens
             at_least |= not item.size_known
         files, conversation = (sum(kinds.pop(kind, 0) for kind in group) for group in (_FILES, _CONVERSATION))
-        return Budget(overhead, dict(kinds), files, conversation, window, at_least)
+        return Budget(overhead, dict(kinds), files, conversation, window, at_least, compacts_at)
 
     @property
     def total(self) -> int:

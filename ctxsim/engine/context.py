@@ -19,6 +19,7 @@ class Contents(NamedTuple):
     log: Log[Item]
     fixed_overhead: int
     window: int
+    compacts_at: int | None
 
 
 class Context(Sequence[Item]):
@@ -61,7 +62,7 @@ class Context(Sequence[Item]):
 
     @cached_property
     def budget(self) -> Budget:
-        return Budget.of(self.items, self.overhead, self._contents.window)
+        return Budget.of(self.items, self.overhead, self._contents.window, self._contents.compacts_at)
 
     def __iter__(self) -> Iterator[Item]:
         return iter(self.items)
@@ -99,6 +100,8 @@ class Step:
     """What to know before relying on this step."""
     subagent: tuple["Step", ...] | None
     """For a subagent event, the subagent's own steps."""
+    automatic: bool = False
+    """True for a compaction that Claude Code began by itself. No event of the user's stands for such a step."""
 
     def __repr__(self) -> str:
         return f"<Step {self.event or 'start'}: {self.context.tokens:,} tokens>"
@@ -115,10 +118,13 @@ def changes_between(before: Context | None, after: Context) -> tuple[Sequence[It
 
 def extends(later: Context, earlier: Context) -> bool:
     """Return whether `later` is `earlier` with more history."""
-    log: Log[Item] | None = later._contents.log
-    while log is not None and log is not earlier._contents.log:
-        log = log.earlier
-    return log is not None and later._contents.front == earlier._contents.front
+    return later._contents.log.grew_from(earlier._contents.log) and later._contents.front == earlier._contents.front
+
+
+def without(context: Context, items: Sequence[Item]) -> Context:
+    """Return `context` with these very items taken out of its history."""
+    gone, contents = set(map(id, items)), context._contents
+    return Context(contents._replace(log=Log(latest=tuple(item for item in contents.log if id(item) not in gone))))
 
 
 def only_in(context: Context, other: Context | None) -> Sequence[Item]:

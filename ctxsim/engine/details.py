@@ -16,6 +16,7 @@ class Cause(StrEnum):
     BINARY_FILE = "Claude Code does not read binary files"
     OVER_KIB = "it is over {} KiB"
     ONLY_FIRST_PAGE = "it is too long for one read, so only its start is given"
+    TOO_MANY_LINES = "those lines are too long for one read"
     TOO_LONG_TO_ATTACH = "it is too long to attach"
     NEEDS_APPROVAL = "it needs an approval, which print mode cannot ask for"
     WRITE_TO_LINK = "it is a link, and Claude Code writes only to a link's target"

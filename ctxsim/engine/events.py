@@ -6,11 +6,11 @@ help and its entry in the pickers all follow from `EVENT_TYPES`. A class that ad
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import ClassVar, NamedTuple, Self, TypeVar
 
 from ctxsim import paths
-from ctxsim.errors import CtxsimError
+from ctxsim.errors import CtxsimError, suggestion
 from ctxsim.fs.interface import Content
 
 
@@ -25,10 +25,14 @@ class Event:
         return type(other) is type(self) and vars(other) == vars(self)
 
     def __hash__(self) -> int:
-        return hash(tuple(vars(self).values()))
+        return hash(frozenset(vars(self).items()))
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in vars(self).items())})"
+        given = (field.name for field in fields(self) if not field.kw_only or getattr(self, field.name) is not None)
+        return f"{type(self).__name__}({', '.join(f'{name}={getattr(self, name)!r}' for name in given)})"
+
+    def __post_init__(self) -> None:
+        """A subclass checks its fields here."""
 
     def __str__(self) -> str:
         """The event as it is typed on the command line."""
@@ -82,7 +86,27 @@ def declare(name: str, handler: str, placeholder: str | None = None, *, has_word
     return register
 
 
-class ToolCall(Event):
+@dataclass(frozen=True, eq=False, repr=False)
+class Exchange(Event):
+    """An event that the model answers."""
+
+    usage: int | None = field(default=None, kw_only=True)
+    """The input tokens that the API reports with that answer. Without it, the simulated total stands in."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _require_count(self, "usage", 0)
+
+
+def _require_count(event: Event, name: str, least: int) -> None:
+    value = getattr(event, name)
+    if value is not None and (type(value) is not int or value < least):
+        raise CtxsimError(
+            f"The `{name}` of a {event.name} event must be a whole number, {least} or more, not {value!r}."
+        )
+
+
+class ToolCall(Exchange):
     """The model does it, so it can happen in a subagent."""
 
     tool: ClassVar[str]
@@ -95,6 +119,7 @@ class FileEvent(Event):
     path: str
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         object.__setattr__(self, "path", str(self.path))  # so that a pathlib.Path will do
         if not self.path or "\0" in self.path:
             raise CtxsimError(f"A {self.name} event needs a path, and {self.path!r} is not one.")
@@ -107,16 +132,50 @@ class FileEvent(Event):
         return replace(self, path=respell(self.path))
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class FileExchange(FileEvent, Exchange):
+    """An event about one file or folder, which the model answers."""
+
+
 @declare("read", "tools.reading:READ", "PATH")
-class Read(FileEvent, ToolCall):
-    """The model reads a file."""
+@dataclass(frozen=True, eq=False, repr=False)
+class Read(FileExchange, ToolCall):
+    """The model reads a file, or with PATH#L10-20 some lines. `offset` is the first line, and `limit` their number."""
 
     tool = "Read"
+    offset: int | None = field(default=None, kw_only=True)
+    limit: int | None = field(default=None, kw_only=True)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _require_count(self, "offset", 0)
+        _require_count(self, "limit", 1)
+
+    def __str__(self) -> str:
+        first, count = self.lines
+        if (first, count) == (1, None):
+            return super().__str__()
+        return f"{super().__str__()}#L{first}" + {None: "-", 1: ""}.get(count, f"-{first + (count or 0) - 1}")
+
+    @classmethod
+    def _from_word(cls, text: str) -> Self:
+        found = re.fullmatch(r"(.+)#L([0-9]{1,9})(-L?([0-9]{0,9}))?", text, re.DOTALL)
+        if found is None:
+            return cls(text)
+        first, last = int(found[2]), found[4] if found[3] else found[2]
+        if first < 1 or (last and int(last) < first):
+            raise CtxsimError(f"The lines of read:{text} must count from 1, and the last cannot come before the first.")
+        return cls(found[1], offset=first, limit=int(last) - first + 1 if last else None)
+
+    @property
+    def lines(self) -> tuple[int, int | None]:
+        """The first line, counted from 1, and how many are read. None is all the rest."""
+        return self.offset or 1, self.limit
 
 
 @declare("write", "tools.writing:WRITE", "PATH")
 @dataclass(frozen=True, eq=False, repr=False)
-class Write(FileEvent, ToolCall):
+class Write(FileExchange, ToolCall):
     """The model writes a file. Without `text`, the file keeps the text that it has."""
 
     tool = "Write"
@@ -125,7 +184,7 @@ class Write(FileEvent, ToolCall):
 
 @declare("edit", "tools.writing:EDIT", "PATH")
 @dataclass(frozen=True, eq=False, repr=False)
-class Edit(FileEvent, ToolCall):
+class Edit(FileExchange, ToolCall):
     """The model edits a file. It replaces `old` by `new`; without them, the text stays as it is."""
 
     tool = "Edit"
@@ -139,19 +198,19 @@ class Edit(FileEvent, ToolCall):
 
 
 @declare("mention", "tools.mentions:mention", "PATH")
-class Mention(FileEvent):
+class Mention(FileExchange):
     """The user @-mentions a file."""
 
 
 @declare("grep", "tools.searching:SEARCH", "PATH")
-class Grep(FileEvent, ToolCall):
+class Grep(FileExchange, ToolCall):
     """The model searches the text of a file or folder."""
 
     tool = "Grep"
 
 
 @declare("glob", "tools.searching:SEARCH", "PATH")
-class Glob(FileEvent, ToolCall):
+class Glob(FileExchange, ToolCall):
     """The model lists the files of a folder."""
 
     tool = "Glob"
@@ -212,6 +271,7 @@ class Subagent(ToolCall):
     events: Iterable[Event] = ()
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         object.__setattr__(self, "events", tuple(self.events))
         for event in self.events:
             if not isinstance(event, ToolCall):
@@ -230,9 +290,42 @@ class Teammate(Subagent):
     """The lead of an agent team starts a teammate. This follows the vendor's docs, and is not recorded."""
 
 
+@declare("parallel", "conversation.parallel:parallel", "CALL,CALL")
+@dataclass(frozen=True, eq=False, repr=False)
+class Parallel(ToolCall):
+    """The model makes several tool calls in one reply. Each is an event such as `Read`."""
+
+    calls: Iterable[Event]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "calls", tuple(self.calls))
+        if not self.calls:
+            raise CtxsimError("A parallel event needs at least one tool call.")
+        for call in self.calls:
+            if not isinstance(call, ToolCall) or isinstance(call, Parallel):
+                raise CtxsimError(f"Only single tool calls can be parallel, and {call} is not one.")
+            if call.usage is not None:
+                raise CtxsimError(
+                    f"Parallel calls share one reply, so give `usage` to the parallel event, not to {call}."
+                )
+
+    @classmethod
+    def _from_word(cls, text: str) -> Self:
+        """A comma divides two calls only if the name of an event follows it."""
+        return cls(map(parse, re.split(rf",\s*(?=(?:{'|'.join(EVENT_TYPES)})(?::|,|$))", text)))
+
+    @property
+    def subject(self) -> str:
+        return ",".join(map(str, self.calls))
+
+    def with_paths(self, respell: Callable[[str], str]) -> Self:
+        return replace(self, calls=[call.with_paths(respell) for call in self.calls])
+
+
 @declare("prompt", "conversation.prompts:prompt", "TEXT")
 @dataclass(frozen=True, eq=False, repr=False)
-class Prompt(Event):
+class Prompt(Exchange):
     """The user types a prompt. Each `@path` in it is a mention, and `/name` at its start invokes a skill."""
 
     text: str
@@ -255,7 +348,7 @@ class Compact(Event):
 
 @declare("auto-compact", "conversation.compaction:compact")
 class AutoCompact(Compact):
-    """Claude Code compacts by itself. This is modelled on /compact, and is not recorded."""
+    """Claude Code compacts by itself, as if the event before had filled the window."""
 
 
 @declare("clear", "conversation.lifecycle:clear")
@@ -266,3 +359,26 @@ class Clear(Event):
 @declare("resume", "conversation.lifecycle:resume")
 class Resume(Event):
     """The user quits, and comes back with `--continue`."""
+
+
+WORDS = {name: declared for name, declared in EVENT_TYPES.items() if declared.from_word}
+"""The events that can be typed as one word."""
+
+
+def names_an_event(word: str) -> bool:
+    return word.partition(":")[0] in WORDS
+
+
+def parse(word: str) -> Event:
+    """Return the event that is typed as `word`, such as `read:src/a.ts` or `compact`."""
+    name, colon, subject = word.partition(":")
+    declared = WORDS.get(name)
+    if declared is None or declared.from_word is None:
+        raise CtxsimError(f"{word!r} is not an event; {suggestion(name, WORDS)}")
+    if declared.placeholder is None:
+        if colon:
+            raise CtxsimError(f"The event `{name}` takes nothing after it, but {word!r} was given.")
+        return declared.from_word()
+    if not subject:
+        raise CtxsimError(f"The event `{name}` needs a subject, as in {declared.word}.")
+    return declared.from_word(subject)

@@ -1,6 +1,6 @@
 """What a context holds."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Generic, Literal, TypeVar
 
@@ -84,13 +84,32 @@ T = TypeVar("T")
 class Log(Generic[T]):
     """An immutable sequence that shares its beginning with those it grew from."""
 
-    __slots__ = ("earlier", "latest")
+    __slots__ = ("_total", "earlier", "latest")
 
     def __init__(self, earlier: "Log[T] | None" = None, latest: tuple[T, ...] = ()) -> None:
         self.earlier, self.latest = earlier, latest
+        self._total: int | None = None
 
     def plus(self, *values: T) -> "Log[T]":
         return Log(self, values) if values else self
+
+    def total(self, weigh: Callable[[T], int]) -> int:
+        """Return the sum of `weigh` over all values. It is cached, so `weigh` must be the same at every call."""
+        pending = []
+        log: Log[T] | None = self
+        while log and log._total is None:
+            pending.append(log)
+            log = log.earlier
+        total = (log._total or 0) if log else 0
+        for log in reversed(pending):
+            total = log._total = total + sum(map(weigh, log.latest))
+        return total
+
+    def grew_from(self, mark: "Log[T]") -> bool:
+        log: Log[T] | None = self
+        while log is not None and log is not mark:
+            log = log.earlier
+        return log is mark
 
     def since(self, mark: "Log[T]") -> list[T]:
         """Return what was added after this log was `mark`."""

@@ -27,8 +27,6 @@ class ReplayStepJson(StepFiguresJson):
     inferred: bool
     """The log does not show the event itself, only its effects."""
     failed: bool
-    automatic: bool
-    """A compaction that Claude Code began by itself."""
     absent: list[str]
     """For a write or an edit: the instructions for its file that the model did not have when it made the call."""
     subagent: list["ReplayStepJson"] | None

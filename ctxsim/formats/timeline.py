@@ -59,6 +59,8 @@ class BudgetJson(TypedDict):
     total: int
     window: int
     share: float
+    compacts_at: int | None
+    """The total at which Claude Code compacts by itself, or null if it does not."""
 
 
 class CostJson(TypedDict):
@@ -85,6 +87,8 @@ class CostJson(TypedDict):
 class StepFiguresJson(TypedDict):
     event: str
     """`start`, or the event as it is typed, with an absolute path."""
+    automatic: bool
+    """True for a compaction that Claude Code began by itself."""
     tokens: int
     """The sum over `context`."""
     at_least: bool
@@ -162,6 +166,7 @@ def step_figures_json(step: Step, *, with_decisions: bool = False) -> StepFigure
     context, budget = step.context, step.context.budget
     return {
         "event": str(step.event.with_paths(outer)) if step.event else "start",
+        "automatic": step.automatic,
         "tokens": context.tokens,
         "at_least": context.at_least,
         "overhead": context.overhead,

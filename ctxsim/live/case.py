@@ -29,6 +29,7 @@ class Case:
     env: Mapping[str, str]
     args: Sequence[str]
     events: Sequence[Event]
+    any_order: bool
 
 
 def parse(written: WrittenCase, source: str = "The case") -> Case:
@@ -39,6 +40,7 @@ def parse(written: WrittenCase, source: str = "The case") -> Case:
         mode=given.mode or "print",
         env=given.env,
         args=[*given.args, *(("--model", given.model) if given.model else ())],
+        any_order=given.any_order,
         events=[_event(entry, source).located(PROJECT, HOME) for entry in written.get("events") or ()],
     )
 

@@ -8,7 +8,7 @@ from ctxsim.engine.events import Event, ToolCall
 from ctxsim.errors import CtxsimError
 from ctxsim.live.print_client import ClientError, RunningClient
 from ctxsim.live.requests import Request
-from ctxsim.live.scripted_api import SUBAGENT_TASK, Call, ScriptedApi
+from ctxsim.live.scripted_api import SUBAGENT_TASK, Call, Reply, ScriptedApi
 
 START = events.Prompt("hello")
 GO_ON = events.Prompt("go on")
@@ -27,19 +27,22 @@ class RawCall(ToolCall):
         return self.called
 
 
-def play(client: RunningClient, api: ScriptedApi, event: Event) -> Request:
-    """Play an event with absolute paths as one turn, and return the turn's last request."""
+def play(client: RunningClient, api: ScriptedApi, event: Event, *, then_refuse: bool = False) -> Request:
+    """Play an event with absolute paths as one turn, and return the turn's last request.
+
+    With `then_refuse`, the API refuses the request that follows the model's tool call, as too long.
+    """
     prompt = GO_ON.text
     match event:
         case events.Compact() | events.Clear():
             client.say(f"/{event.name}")
         case events.Prompt(text):
-            prompt = text
+            prompt, api.main.script = text, [Reply(usage=event.usage)]
         case events.Mention(path):
-            prompt = f'look at @"{path}"'
+            prompt, api.main.script = f'look at @"{path}"', [Reply(usage=event.usage)]
         case _:
-            api.main.script = [_call(event)]
-            api.subagent.script = list(map(_call, event.events)) if isinstance(event, events.Subagent) else []
+            api.main.script = [_reply(event)._replace(is_refused=then_refuse)]
+            api.subagent.script = list(map(_reply, event.events)) if isinstance(event, events.Subagent) else []
     api.subagent.requests.clear()
     seen = len(api.main.requests)
     for text in (prompt, GO_ON.text):  # a slash command may send nothing
@@ -49,13 +52,19 @@ def play(client: RunningClient, api: ScriptedApi, event: Event) -> Request:
     raise ClientError("Claude Code ended its turn without a request to the scripted API.")
 
 
+def _reply(event: Event) -> Reply:
+    calls = event.calls if isinstance(event, events.Parallel) else [event]
+    return Reply(list(map(_call, calls)), event.usage if isinstance(event, ToolCall) else None)
+
+
 def _call(event: Event) -> Call:
     given: dict[str, Any]
     match event:
         case RawCall():
             return {"name": event.called, "input": event.input}
         case events.Read(path):
-            given = {"file_path": path}
+            part = {"offset": event.offset, "limit": event.limit}
+            given = {"file_path": path} | {key: value for key, value in part.items() if value is not None}
         case events.Write(path, text) if text is not None:
             given = {"file_path": path, "content": text}
         case events.Edit(path, old, new) if old is not None:

@@ -3,9 +3,11 @@
 import hashlib
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ctxsim.engine.context import Step
+from ctxsim.engine.events import AutoCompact, ToolCall
 
 RecordedStep = dict[str, Any]
 """One step: `files`, and where there are any, `attached`, `marks` and `subagent`."""
@@ -13,6 +15,24 @@ RecordedFile = dict[str, Any]
 
 LONG_TEXT = 1500
 MARK = re.compile(r"MARK_[A-Z0-9_]*[A-Z0-9]")
+
+
+def all_as_recorded(steps: Iterable[Step], *, any_order: bool = False) -> list[RecordedStep]:
+    """Return one step for each turn. A turn's last request shows the compaction that its tool call has caused."""
+    turns: list[Step] = []
+    for step in steps:
+        if not isinstance(step.event, AutoCompact):
+            turns.append(step)
+        elif isinstance(turns[-1].event, ToolCall):
+            turns[-1] = replace(turns[-1], context=step.context)
+    recorded = map(as_recorded, turns)
+    return list(map(by_path, recorded) if any_order else recorded)
+
+
+def by_path(step: RecordedStep) -> RecordedStep:
+    """Return the step with its files sorted, and those of its subagent too."""
+    inner = {"subagent": list(map(by_path, step["subagent"]))} if "subagent" in step else {}
+    return step | {"files": sorted(step["files"], key=lambda file: file["path"])} | inner
 
 
 def as_recorded(step: Step) -> RecordedStep:
@@ -24,7 +44,7 @@ def as_recorded(step: Step) -> RecordedStep:
     others = [item for item in step.context if item.kind != "instructions"]
     attached = [item.path for item in others if item.kind == "attachment" and item.path]
     found = recorded_step(files, attached, (item.text or "" for item in others))
-    return found if step.subagent is None else found | {"subagent": [as_recorded(inner) for inner in step.subagent]}
+    return found if step.subagent is None else found | {"subagent": all_as_recorded(step.subagent)}
 
 
 def recorded_step(files: list[RecordedFile], attached: Sequence[str], other_texts: Iterable[str]) -> RecordedStep:

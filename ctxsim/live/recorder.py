@@ -4,17 +4,19 @@ import json
 import shutil
 import socket
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import zip_longest
 from pathlib import Path
 
 from ctxsim import paths
 from ctxsim.engine import events
 from ctxsim.engine.events import Event
+from ctxsim.errors import CtxsimError
 from ctxsim.live import builds, case, playing, requests, sandbox, scripted_api, terminal_client
 from ctxsim.live.case import Case, WrittenCase
 from ctxsim.live.print_client import PRINT_MODE, PrintClient, RunningClient
-from ctxsim.live.recorded_steps import RecordedStep
+from ctxsim.live.recorded_steps import RecordedStep, by_path
 from ctxsim.live.sandbox import Sandbox
 from ctxsim.live.scripted_api import ScriptedApi
 
@@ -33,7 +35,7 @@ def record(written: WrittenCase, version: str, *, keep: Path | None = None) -> l
     with sandbox.laid_out(parsed.files) as machine, ExitStack() as running:
         recording = _Recording(parsed, binary, machine, running)
         try:
-            steps = [recording.step(event) for event in (playing.START, *parsed.events)]
+            steps = list(recording.steps((playing.START, *parsed.events)))
             if keep:
                 recording.client.quit()
             return steps
@@ -72,7 +74,17 @@ class _Recording:
             )
         self.client = self._launch()
 
-    def step(self, event: Event) -> RecordedStep:
+    def steps(self, played: Sequence[Event]) -> Iterator[RecordedStep]:
+        """An `auto-compact` after a tool call is played as the API's refusal of the request that follows the call."""
+        for event, following in zip_longest(played, played[1:]):
+            if not isinstance(event, events.AutoCompact):
+                is_refused = isinstance(following, events.AutoCompact)
+                if is_refused and not isinstance(event, events.ToolCall):
+                    raise CtxsimError(f"auto-compact can be recorded only after a tool call, not after {event}.")
+                step = self.step(event, then_refuse=is_refused)
+                yield by_path(step) if self.case.any_order else step
+
+    def step(self, event: Event, *, then_refuse: bool = False) -> RecordedStep:
         turn: Event = playing.GO_ON
         match event:
             case events.Change(path, text):
@@ -87,7 +99,7 @@ class _Recording:
                 self.client = self._launch("--continue")
             case _:
                 turn = event
-        step = requests.read(playing.play(self.client, self.api, turn)).recorded()
+        step = requests.read(playing.play(self.client, self.api, turn, then_refuse=then_refuse)).recorded()
         if isinstance(event, events.Subagent):
             step["subagent"] = [requests.read(request).recorded() for request in self.api.subagent.requests]
         return step

@@ -3,12 +3,12 @@
 import json
 import socket
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 from ctxsim.live import requests
 from ctxsim.live.requests import Request
@@ -19,6 +19,8 @@ Call = dict[str, Any]
 SUBAGENT_TASK = "delegated-task-7f3a"
 """The prompt of every subagent, by which its requests can be separated from those of the main conversation."""
 PLACEHOLDER_KEY = "placeholder"
+_FEW_TOKENS = 10
+_TOO_LONG = {"type": "error", "error": {"type": "invalid_request_error", "message": "prompt is too long"}}
 
 
 def variables(port: int) -> dict[str, str]:
@@ -30,11 +32,21 @@ def variables(port: int) -> dict[str, str]:
     }
 
 
+class Reply(NamedTuple):
+    """What the model answers: tool calls, or without any a word."""
+
+    calls: Sequence[Call] = ()
+    usage: int | None = None
+    """The input tokens that the API reports. Without it they are few, so that nothing compacts."""
+    is_refused: bool = False
+    """Whether the API refuses the request that follows, as too long."""
+
+
 @dataclass
 class ScriptedConversation:
     """The main conversation, or its subagents."""
 
-    script: list[Call] = field(default_factory=list)
+    script: list[Reply] = field(default_factory=list)
     requests: list[Request] = field(default_factory=list)
 
 
@@ -44,6 +56,8 @@ class ScriptedApi:
         self.finished = threading.Event()
         """Set when the main conversation gets a reply that calls no tool."""
         self._numbers = count(1)
+        self._refuses_next = False
+        self._main_prompt, self._subagent_prompts = "", set[str]()
 
     @contextmanager
     def serving(self, listener: socket.socket) -> Iterator[None]:
@@ -57,34 +71,60 @@ class ScriptedApi:
 
     def reply(self, request: Request) -> Iterator[tuple[str, dict[str, Any]]]:
         """Yield the events of a streamed reply."""
-        number, call = next(self._numbers), self._next_call(request)
-        if call:
-            start = {"type": "tool_use", "id": f"toolu_{number}", "name": call["name"], "input": {}}
-            delta = {"type": "input_json_delta", "partial_json": json.dumps(call["input"])}
-        else:
-            start = {"type": "text", "text": ""}
-            delta = {"type": "text_delta", "text": "<summary>done</summary>"}  # a compaction accepts it too
+        number, reply = next(self._numbers), self._next_reply(request)
         message = {"id": f"msg_{number}", "type": "message", "role": "assistant", "content": []}
-        usage = {"input_tokens": 10, "output_tokens": 1}
+        usage = {"input_tokens": _FEW_TOKENS if reply.usage is None else reply.usage, "output_tokens": 1}
         yield "message_start", {"message": {**message, "model": request["model"], "usage": usage}}
-        yield "content_block_start", {"index": 0, "content_block": start}
-        yield "content_block_delta", {"index": 0, "delta": delta}
-        yield "content_block_stop", {"index": 0}
-        stop = {"stop_reason": "tool_use" if call else "end_turn"}
+        for index, (start, delta) in enumerate(_blocks(number, reply)):
+            yield "content_block_start", {"index": index, "content_block": start}
+            yield "content_block_delta", {"index": index, "delta": delta}
+            yield "content_block_stop", {"index": index}
+        stop = {"stop_reason": "tool_use" if reply.calls else "end_turn"}
         yield "message_delta", {"delta": stop, "usage": {"output_tokens": 1}}
         yield "message_stop", {}
 
-    def _next_call(self, request: Request) -> Call | None:
-        if not request.get("tools"):  # a side request, as for a title
-            return None
-        delegated = any(text.endswith(SUBAGENT_TASK) for text in requests.prompts(request))
+    def _next_reply(self, request: Request) -> Reply:
+        if not request.get("tools") or _asks_for_summary(request):  # a side request, as for a title
+            return Reply()
+        if self._refuses_next:
+            self._refuses_next = False
+            raise _TooLong
+        delegated = self._is_delegated(request)
         conversation = self.subagent if delegated else self.main
         conversation.requests.append(request)
-        if conversation.script:
-            return conversation.script.pop(0)
-        if not delegated:
+        reply = conversation.script.pop(0) if conversation.script else Reply()
+        self._refuses_next = reply.is_refused
+        if not (delegated or reply.calls):
             self.finished.set()
-        return None
+        return reply
+
+    def _is_delegated(self, request: Request) -> bool:
+        """A subagent that compacts loses its task, and is then known by its system prompt."""
+        system = json.dumps(request.get("system", [])[-1:])
+        if any(text.endswith(SUBAGENT_TASK) for text in requests.prompts(request)):
+            self._subagent_prompts.add(system)
+            return True
+        if not self.main.requests:
+            self._main_prompt = system
+        return system in self._subagent_prompts and system != self._main_prompt
+
+
+class _TooLong(Exception):
+    """The API refuses a request."""
+
+
+def _asks_for_summary(request: Request) -> bool:
+    """A compaction's request ends by asking for a reply in summary tags. A tool's result may hold those too."""
+    last = [message for message in request["messages"] if message["role"] == "user"][-1:]
+    return any("<summary>" in text and "<analysis>" in text for text in requests.prompts({"messages": last}))
+
+
+def _blocks(number: int, reply: Reply) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
+    for index, call in enumerate(reply.calls):
+        start = {"type": "tool_use", "id": f"toolu_{number}_{index}", "name": call["name"], "input": {}}
+        yield start, {"type": "input_json_delta", "partial_json": json.dumps(call["input"])}
+    if not reply.calls:  # a compaction accepts this word too
+        yield {"type": "text", "text": ""}, {"type": "text_delta", "text": "<summary>done</summary>"}
 
 
 class _ApiServer(ThreadingHTTPServer):
@@ -122,6 +162,8 @@ class _Handler(BaseHTTPRequestHandler):
             if request.get("max_tokens") == 1 and not request.get("stream"):
                 return self._accept_model(request["model"])
             events = list(self.server.api.reply(request))
+        except _TooLong:
+            return self._refuse()
         except (ValueError, KeyError):
             return self.send_error(400)
         self.send_response(200)
@@ -130,3 +172,9 @@ class _Handler(BaseHTTPRequestHandler):
         for kind, data in events:
             self.wfile.write(f"event: {kind}\ndata: {json.dumps({'type': kind, **data})}\n\n".encode())
         return None
+
+    def _refuse(self) -> None:
+        self.send_response(400)
+        self.send_header("content-type", "application/json")
+        self.end_headers()
+        self.wfile.write(json.dumps(_TOO_LONG).encode())

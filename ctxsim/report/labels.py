@@ -98,7 +98,7 @@ def series(item: Item) -> Series:
 def event_title(event: Event | None, names: PathNames) -> str:
     if event is None:
         return "start"
-    return clipped(" ".join(f"{event.name} {event.with_paths(names).subject}".split()), 200)
+    return clipped(" ".join(str(event.with_paths(names)).replace(":", " ", 1).split()), 200)
 
 
 class Heading(NamedTuple):

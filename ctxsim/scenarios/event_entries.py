@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Union, get_args
 
 from pydantic import BeforeValidator, Discriminator, Tag, create_model
 
-from ctxsim.engine import event_words
+from ctxsim.engine import events
 from ctxsim.engine.events import EVENT_TYPES, Event, EventType
 from ctxsim.errors import CtxsimError, suggestion
 from ctxsim.scenarios.contents import Given, Yes, built
@@ -37,7 +37,7 @@ class ExpectEntry(Strict):
 
 
 def event_of(entry: "str | EventEntry") -> Event:
-    return event_words.parse(entry) if isinstance(entry, str) else entry.event()
+    return events.parse(entry) if isinstance(entry, str) else entry.event()
 
 
 def events_of(entries: "Iterable[str | EventEntry | ExpectEntry]") -> list[Event]:
@@ -94,7 +94,7 @@ def _tag(given: Any) -> str:
 def _names_an_event(given: Any) -> Any:
     if isinstance(given, str):
         try:
-            event_words.parse(given)
+            events.parse(given)
         except CtxsimError as error:
             raise ValueError(str(error)) from None
     elif not isinstance(given, dict | Strict) or not given:

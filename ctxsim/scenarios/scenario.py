@@ -35,6 +35,8 @@ class Scenario(Strict):
     events: list[Entry] = Field(default_factory=list)
     expect: Expect | None = None
     """What must hold after the last event. An `expect` entry among the events looks at that moment instead."""
+    any_order: bool = False
+    """For a recorded case whose order is a race: its files are stored and compared sorted by path."""
     recorded: Any = None
     """What a real client did. The simulation never looks at it."""
 

@@ -2,7 +2,7 @@ import pytest
 import yaml
 
 from ctxsim import Project
-from ctxsim.engine import event_words
+from ctxsim.engine import events as event_types
 from tests.editor.client import RefusedError, labels, row, sections
 from tests.editor.conftest import SHOP
 from tests.support.trees import lay_out
@@ -61,7 +61,7 @@ def test_the_picker_offers_each_declared_event_and_each_can_be_played_and_saved(
     lay_out(shop, SKILL)
     offered = editor.view("events")
     assert [(event["name"], event["label"], event["description"]) for event in offered] == [
-        (name, declared.word, declared.summary) for name, declared in event_words.WORDS.items()
+        (name, declared.word, declared.summary) for name, declared in event_types.WORDS.items()
     ]
     subjects = {"path": shop / "api/orders.ts", "text": "true", "skill": "ship", "subagent": "Explore"}
     events = [

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ctxsim.engine import event_words
+from ctxsim.engine import events
 from ctxsim.engine.conversation import dispatch
 from ctxsim.engine.events import EVENT_TYPES, ToolCall
 from ctxsim.engine.tools.calls import Tool
@@ -18,7 +18,7 @@ def test_it_has_a_handler_and_a_scenario_entry(declared):
     assert list(map(type, events_of(scenario.of([entry], "test").events))) == [declared.cls]
 
 
-@pytest.mark.parametrize("declared", event_words.WORDS.values(), ids=event_words.WORDS)
+@pytest.mark.parametrize("declared", events.WORDS.values(), ids=events.WORDS)
 def test_its_word_is_parsed_printed_and_in_the_help(declared, cli):
-    assert str(event_words.parse(declared.word)) == declared.word
+    assert str(events.parse(declared.word)) == declared.word
     assert f"{declared.word} {declared.summary}" in " ".join(cli("run", "--help").out.split())

@@ -21,7 +21,7 @@ AGENTS = {"about": "Only AGENTS.md.", "files": {"AGENTS.md": "é\n", "a.ts": "MA
 @pytest.fixture
 def run(monkeypatch, capsys, tmp_path):
     def simulate(written, version, keep=None):
-        return [recordings.as_recorded(step) for step in recordings.play(written, client=version).steps]
+        return recordings.simulated(written, client=version)
 
     def main(*words):
         return record.main([str(word) for word in words]), *capsys.readouterr()

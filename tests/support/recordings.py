@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from ctxsim.api import scenarios
-from ctxsim.live.recorded_steps import as_recorded as as_recorded
+from ctxsim.live.recorded_steps import all_as_recorded
 from ctxsim.scenarios import scenario as scenario_format
 
 CASES = Path(__file__).parent.parent / "cases"
@@ -25,3 +25,7 @@ def project_of(case, **options):
 
 def play(case, **options):
     return scenarios.play(scenario_format.of(case, "case"), project_of(case, **options))
+
+
+def simulated(case, **options):
+    return all_as_recorded(play(case, **options).steps, any_order=case.get("any_order", False))

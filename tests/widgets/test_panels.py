@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks import trees
 from ctxsim import Bash, Compact, CtxsimError, Project, Read, Subagent, Write
-from ctxsim.api.values import event_words
+from ctxsim.api.values import events
 from tests.widgets.support import ROOT, control, matches, pick, screen, walk
 
 
@@ -111,7 +111,7 @@ def test_a_subagent_is_shown_with_its_own_steps_and_rows(shop):
 
 
 def test_every_event_that_has_a_word_can_be_chosen(shop):
-    assert control(shop.timeline(), "Event").options == tuple(event_words.WORDS)
+    assert control(shop.timeline(), "Event").options == tuple(events.WORDS)
 
 
 def test_a_mistake_in_the_timeline_is_shown_and_loses_nothing(shop):

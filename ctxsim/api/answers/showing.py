@@ -7,7 +7,7 @@ from ctxsim.analysis.names import PathNames
 from ctxsim.api.launch.options import pairs
 from ctxsim.api.project import Project
 from ctxsim.api.session import Session
-from ctxsim.engine import event_words
+from ctxsim.engine import events
 from ctxsim.engine.context import Step
 from ctxsim.engine.decisions import Reason
 from ctxsim.engine.events import Read
@@ -87,7 +87,7 @@ def read_of(project: Project, path: str, commands: Iterable[str]) -> Read:
         problem = "is not a regular file."
     elif inputs.given.project_only and inputs.tree.fs.stat(located):
         problem = "is outside the repository or ignored by git, so --project-only leaves it out."
-    elif event_words.names_an_event(path):
+    elif events.names_an_event(path):
         problem = f"is not a file; events go to `ctxsim run {path}`."
     elif command := get_close_matches(path, commands, n=1, cutoff=0.7):
         problem = f"is neither a file nor a command; did you mean `ctxsim {command[0]}`?"

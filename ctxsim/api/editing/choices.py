@@ -7,7 +7,7 @@ from ctxsim import paths
 from ctxsim.analysis.checks.file_index import FileIndex, has_instruction_name
 from ctxsim.api.editing.edited_project import EditedProject
 from ctxsim.api.editing.viewpoint import Viewpoint
-from ctxsim.engine import event_words
+from ctxsim.engine import events as event_types
 from ctxsim.engine.events import EventType, FileEvent, Skill, Subagent
 from ctxsim.engine.instructions.places import owner
 from ctxsim.engine.skills import skill_triggers
@@ -30,7 +30,7 @@ def events() -> list[EventChoice]:
     """Return each event that can be typed as one word."""
     return [
         EventChoice(name, declared.word, declared.summary, _asks(declared))
-        for name, declared in event_words.WORDS.items()
+        for name, declared in event_types.WORDS.items()
     ]
 
 

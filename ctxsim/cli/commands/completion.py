@@ -15,7 +15,7 @@ from ctxsim.api.values import event_words
 from ctxsim.cli.parsing import COMMANDS, parser_of
 
 _TAKE_EVENTS = ("run", "why", "verify")
-_EVENTS = [f"{name}:" if declared.placeholder else name for name, declared in event_words.WORDS.items()]
+_EVENTS = [f"{name}:" if declared.placeholder else name for name, declared in events.WORDS.items()]
 _VALUES = {flag: OPTIONS[name].suggestions for name, flag in FLAGS.items()}
 
 # bash splits a word at a colon, so the path of `read:PATH` falls to its own completion of files.

@@ -14,7 +14,8 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ctxsim.api.values import CtxsimError, event_words
+from ctxsim.api.values import CtxsimError
+from ctxsim.api.values import events as event_types
 from ctxsim.cli import common, output, timeline
 from ctxsim.cli.output import Line, paragraph
 
@@ -27,7 +28,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("words", metavar="EVENT | SCENARIO", nargs="*", help="events may also follow a scenario")
     parser.add_argument("--events", metavar="FILE", help="a JSON or YAML list of events; - is standard input")
     timeline.describe(parser)
-    words = (f"  {declared.word:<15} {declared.summary}" for declared in event_words.WORDS.values())
+    words = (f"  {declared.word:<15} {declared.summary}" for declared in event_types.WORDS.values())
     parser.epilog = "\n".join(("events:", *words, "", parser.epilog or ""))
 
 
@@ -37,7 +38,7 @@ def run(options: argparse.Namespace) -> int:
         source = words.pop(0)
     if source is None and not words:
         raise CtxsimError("run needs events or a scenario, as in `ctxsim run read:README.md compact`.")
-    events = [event_words.parse(word) for word in words]
+    events = [event_types.parse(word) for word in words]
     if source is None:
         timeline.present(common.project(options).start().apply(*events), options, expectations=())
         return 0
@@ -55,7 +56,7 @@ def read_scenario(source: str) -> "Scenario":
 
 
 def _names_a_scenario(word: str) -> bool:
-    if event_words.names_an_event(word):
+    if event_types.names_an_event(word):
         return False
     return word == "-" or os.path.exists(word) or (word.endswith((".json", ".yaml", ".yml")) and ":" not in word[2:])
 

@@ -34,7 +34,7 @@ def run(options: argparse.Namespace) -> int:
     if options.text is None and not words:
         raise CtxsimError("why needs a file or --text, as in `ctxsim why CLAUDE.md`.")
     subject = words.pop(0) if options.text is None else options.text
-    events = [event_words.parse(word) for word in words]
+    events = [event_types.parse(word) for word in words]
     session, is_on_disk = _start(options)
     session = session.apply(*events)
     if warning := why_answers.version_warning(session):
@@ -68,8 +68,8 @@ def _ask(session: Session, word: str) -> Why:
         return session.why(word)
     if re.fullmatch(r".+:[0-9]+-[0-9]+", word):
         raise CtxsimError(f"why takes one line and no range, as in `ctxsim why {word.rpartition('-')[0]}`.")
-    if (word in event_words.WORDS and not event_words.WORDS[word].placeholder) or (
-        ":" in word and event_words.names_an_event(word) and not _WITH_LINE.fullmatch(word)
+    if (word in event_types.WORDS and not event_types.WORDS[word].placeholder) or (
+        ":" in word and event_types.names_an_event(word) and not _WITH_LINE.fullmatch(word)
     ):
         raise CtxsimError(f"{word} is an event; name the file first, as in `ctxsim why CLAUDE.md {word}`.")
     found = _WITH_LINE.fullmatch(word)

@@ -1,5 +1,6 @@
-"""/compact: what is dropped, and which five files come back."""
+"""A compaction: what is dropped, what an automatic one keeps, and which five files come back."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -22,7 +23,6 @@ TIE = (
     "Files with equal modification times compete for the last of the five places, and Claude Code's choice varies. "
     "A touch event before their read settles it."
 )
-AUTOMATIC = "An automatic compaction is a model: it is not recorded, and is taken to work as /compact does."
 _UNDATED = -1
 """The time of a named file from a resume on. It ranks last (resume-forgets-named-file, resume-names-file-again)."""
 
@@ -37,34 +37,57 @@ class _Contender(NamedTuple):
 
 
 def compact(state: State, event: Compact) -> None:
-    if _is_too_early(state, event):
+    if isinstance(event, AutoCompact):
+        compact_automatically(state, state.last_exchange)
+    elif _is_too_early(state):
         state.note(f"In {state.client.version}, /compact does nothing straight after a start or a /clear.")
-        return
-    is_automatic, slots = isinstance(event, AutoCompact), state.client.compaction_slots
-    ranked = _rank(state) if state.event.observed.brought_back is None else _as_observed(state)
-    begin_again(state, Restart.AUTO_COMPACT if is_automatic else Restart.COMPACT)
+    else:
+        _summarise(state, Restart.COMPACT, ())
+        hooks.add(state, "PreCompact", "manual")
+        hooks.add(state, "PostCompact", "manual")
+        _send_again(state)
+
+
+def compact_automatically(state: State, kept: Sequence[Item]) -> None:
+    """Compact, and keep the last exchange. What PreCompact and PostCompact hooks print never enters (auto-hooks)."""
+    _summarise(state, Restart.AUTO_COMPACT, kept)
+    _send_again(state)
+
+
+def _summarise(state: State, restart: Restart, kept: Sequence[Item]) -> None:
+    slots, calls = state.client.compaction_slots, state.conversation.calls
+    # A file whose read is kept takes none of the five places (auto-kept-read-takes-no-place).
+    read = {item.path for item in kept if item.kind == "read"}
+    ranked = _rank(state, read) if state.event.observed.brought_back is None else _as_observed(state)
+    begin_again(state, restart, kept)
     size = state.setup.launch.assumed.summary_tokens
-    state.add(Item("summary", None, None, size or 0, Reason.COMPACT, size_known=size is not None))
+    state.add(Item("summary", None, None, size or 0, Reason.COMPACT, size_known=size is not None), *kept)
+    for item in kept:
+        if item.kind == "instructions":
+            state.conversation.record_copy(item)
+        elif item.kind in ("read", "write") and item.path and item.path in calls:
+            state.conversation.calls[item.path] = calls[item.path]
     if state.client.compaction_attaches:
         for contender in ranked[:slots]:
             _attach(state, contender)
     else:
         restored = [item for contender in ranked[:slots] if (item := _restore(state, contender))]
         state.conversation.front = (*restored, *state.conversation.front)
-    state.decide(*(contender.decision(Reason.NOT_AMONG_NEWEST, Limit(slots)) for contender in ranked[slots:]))
+    staying = {item.path for item in kept}
+    left_out = [contender for contender in ranked[slots:] if contender.path not in staying]
+    state.decide(*(contender.decision(Reason.NOT_AMONG_NEWEST, Limit(slots)) for contender in left_out))
     if not all(contender.certain for contender in ranked):
         state.note(TIE)
-    if is_automatic:
-        state.note(AUTOMATIC)
-    else:
-        hooks.add(state, "PreCompact", "manual")
-        hooks.add(state, "PostCompact", "manual")
+
+
+def _send_again(state: State) -> None:
     state.conversation.restored_skills = skills.restore(state)
     additions.after_compaction(state)
+    state.conversation.log_at_reply = state.conversation.log
 
 
-def _is_too_early(state: State, event: Compact) -> bool:
-    has_happened = isinstance(event, AutoCompact) or state.event.observed != UNOBSERVED
+def _is_too_early(state: State) -> bool:
+    has_happened = state.event.observed != UNOBSERVED
     return state.conversation.exchanges < 2 and not (state.client.compacts_one_exchange or has_happened)
 
 
@@ -77,12 +100,12 @@ def _as_observed(state: State) -> list[_Contender]:
     return [_Contender(path, state.seen_files.get(path, unseen), certain=True) for path in chosen]
 
 
-def _rank(state: State) -> list[_Contender]:
+def _rank(state: State, left_out: Collection[str | None] = ()) -> list[_Contender]:
     """Return the files that compete, newest first. Names break ties."""
     setup = state.setup
     main, _, _, local = places.folder_slots(setup.cwd)
     slots = (places.managed_slots(setup)[0], places.user_slots(setup)[0], main, local)
-    fixed = {memory.index_path(setup), *(slot.path for slot in slots)}
+    fixed = {*left_out, memory.index_path(setup), *(slot.path for slot in slots)}
     entries = [
         (path, record)
         for path, record in state.seen_files.items()

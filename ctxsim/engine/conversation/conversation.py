@@ -7,7 +7,7 @@ from ctxsim.engine.config.launch import Launch
 from ctxsim.engine.context import Step
 from ctxsim.engine.conversation import lifecycle
 from ctxsim.engine.decisions import Decision, Reason
-from ctxsim.engine.events import AutoCompact, Compact, Event
+from ctxsim.engine.events import Event
 from ctxsim.engine.items import Log
 from ctxsim.engine.state.observed import UNOBSERVED, Observed
 from ctxsim.engine.state.state import State
@@ -31,19 +31,12 @@ class Conversation(NamedTuple):
 
     def after(self, event: Event, observed: Observed = UNOBSERVED) -> "Conversation":
         """A relative path in `event` starts at the launch folder. An automatic compaction is a step of its own."""
-        from ctxsim.engine.conversation import dispatch  # a run without events needs no tool
+        from ctxsim.engine.conversation import turns  # a run without events needs no tool
 
         setup = self.state.setup
         located = event.located(setup.cwd, setup.launch.home)
-        state = dispatch.advance(self.state, located, observed)
-        after = Conversation(state, self.history.plus(state.step(located)))
-        if (
-            setup.launch.assumed.auto_compact
-            and not isinstance(event, Compact)
-            and after.latest.context.budget.share > 1
-        ):
-            return after.after(AutoCompact())
-        return after
+        state, steps = turns.play(self.state, located, observed)
+        return Conversation(state, self.history.plus(*steps))
 
     def waiting(self) -> Iterator[Decision]:
         """The path rules that Claude Code has met and that are not in context now. No tree is walked for more."""

@@ -5,7 +5,8 @@ from importlib import import_module
 from typing import Any
 
 from ctxsim.engine.conversation import additions
-from ctxsim.engine.events import EVENT_TYPES, AutoCompact, Event, Subagent, ToolCall
+from ctxsim.engine.events import EVENT_TYPES, AutoCompact, Event, Parallel, Subagent, ToolCall
+from ctxsim.engine.hooks import hooks
 from ctxsim.engine.state.observed import UNOBSERVED, Observed
 from ctxsim.engine.state.state import State
 from ctxsim.engine.tools import calls, changes
@@ -20,17 +21,27 @@ def advance(before: State, event: Event, observed: Observed = UNOBSERVED) -> Sta
     if isinstance(event, ToolCall):
         if not state.conversation.is_subagent:
             additions.at_prompt(state)
+        state.conversation.log_at_reply = state.conversation.log
         state.event.subagent = () if isinstance(event, Subagent) else None
-        calls.make(state, event, handler(event.name))
+        if isinstance(event, Parallel):
+            handler(event.name)(state, event)
+        else:
+            calls.make(state, event, handler(event.name))
+        hooks.add(state, "PostToolBatch")
     else:
         handler(event.name)(state, event)
         if not isinstance(event, AutoCompact):
             additions.at_prompt(state)
     state.conversation.exchanges += 1
+    finish(state, before)
+    return state
+
+
+def finish(state: State, before: State) -> None:
+    """Add what Claude Code adds just before a request."""
     additions.before_request(state, before)
     if state.fs is not before.fs:
         changes.report_changes(state)
-    return state
 
 
 @cache

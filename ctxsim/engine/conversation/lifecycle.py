@@ -1,5 +1,6 @@
 """The start, /clear and a resume. Each resets what `restarts` says, and then builds it again."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from ctxsim.engine.agents import agent_models, system_prompt
@@ -12,7 +13,7 @@ from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.details import Name
 from ctxsim.engine.events import Clear, Resume
 from ctxsim.engine.instructions import sources, startup
-from ctxsim.engine.items import FILE_KINDS, Log
+from ctxsim.engine.items import FILE_KINDS, Item, Log
 from ctxsim.engine.state.observed import Observed
 from ctxsim.engine.state.parts import ConversationState, EventState, ProcessState
 from ctxsim.engine.state.restarts import Restart, reset
@@ -20,6 +21,8 @@ from ctxsim.engine.state.seen_files import Portion, SeenAs
 from ctxsim.engine.state.state import State
 from ctxsim.engine.world import World
 from ctxsim.fs.interface import FileSystem
+
+_NAMES = {Restart.CLEAR: "/clear", Restart.COMPACT: "/compact", Restart.AUTO_COMPACT: "the automatic compaction"}
 
 
 def start(launch: Launch, fs: FileSystem, observed: Observed) -> State:
@@ -42,6 +45,7 @@ def start(launch: Launch, fs: FileSystem, observed: Observed) -> State:
     additions.at_session_start(state, "startup")
     additions.at_prompt(state)
     additions.before_request(state)
+    conversation.log_at_reply = conversation.log
     return state
 
 
@@ -77,15 +81,21 @@ def resume(state: State, event: Resume) -> None:
     additions.at_session_start(state, "resume", history)
 
 
-def begin_again(state: State, restart: Restart) -> None:
-    """Empty the context for a compaction or /clear, and read the startup files again."""
+def begin_again(state: State, restart: Restart, kept: Collection[Item] = ()) -> None:
+    """Empty the context for a compaction or /clear, and read the startup files again. The caller puts `kept` back."""
     conversation, is_clear = state.conversation, restart is Restart.CLEAR
-    held = (item.path for item in (*conversation.front, *conversation.log) if item.kind in (*FILE_KINDS, "skill"))
-    command = Name("/clear" if is_clear else "/compact")
+    staying = set(map(id, kept))
+    dropped = (item for item in (*conversation.front, *conversation.log) if id(item) not in staying)
+    held = (item.path for item in dropped if item.kind in (*FILE_KINDS, "skill"))
+    command = Name(_NAMES[restart])
     state.decide(*(Decision(path, Reason.DROPPED, command) for path in dict.fromkeys(held) if path))
+    startup_files, front = conversation.startup, tuple(item for item in conversation.front if not item.lazy)
     reset(state, restart)
-    conversation.system = conversation.persona.system
-    load_startup_files(state, Reason.SESSION_START if is_clear else Reason.COMPACT)
+    conversation.system, state.event.has_emptied = conversation.persona.system, True
+    if conversation.is_subagent:  # it keeps the text that it started with (auto-in-a-subagent)
+        conversation.startup, conversation.front = startup_files, front
+    else:
+        load_startup_files(state, Reason.SESSION_START if is_clear else Reason.COMPACT)
 
 
 def load_startup_files(state: State, reason: Reason) -> None:

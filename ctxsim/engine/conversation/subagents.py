@@ -8,7 +8,7 @@ from ctxsim.engine.catalog.agent_files import Agent
 from ctxsim.engine.config import model_notes
 from ctxsim.engine.config.limits import window_limits
 from ctxsim.engine.config.model import ChosenModel
-from ctxsim.engine.conversation import additions, dispatch, lifecycle
+from ctxsim.engine.conversation import additions, lifecycle, turns
 from ctxsim.engine.decisions import Decision, Reason, Switch, failure
 from ctxsim.engine.details import Because, Cause
 from ctxsim.engine.events import Subagent, Teammate
@@ -41,6 +41,7 @@ def start(parent: State, event: Subagent, observed: Observed, logged_model: Chos
     for remark in model_notes.notes(parent.setup, model) if model != parent.model else ():
         inner.note(remark)
     (_start_teammate if isinstance(event, Teammate) else _start_subagent)(inner, agent)
+    conversation.persona = conversation.persona._replace(system=conversation.system)
     additions.before_request(inner)
     return inner
 
@@ -64,9 +65,9 @@ def _delegate(state: State, event: Subagent) -> bool:
         return False
     steps = [inner.step(None)]
     for number, call in enumerate(event.events, 1):
-        inner = dispatch.advance(inner, call, observed.in_subagent(number))
+        inner, played = turns.play(inner, call, observed.in_subagent(number))
         inner.process.move_shell(state.process.shell_folder)  # its `cd` never lasts (folder-is-reset)
-        steps.append(inner.step(call))
+        steps += played
     state.event.subagent = tuple(steps)
     finish(state, inner, event)
     return True

@@ -48,6 +48,8 @@ def at_start(
 
 def on_read(state: State, path: str) -> None:
     """Add the AGENTS.md files between the launch folder and a file that was read or mentioned."""
+    if state.postpone(on_read, path):
+        return
     setup, conversation = state.setup, state.conversation
     folders = [
         folder for folder in paths.lineage(paths.parent(path)) if paths.is_within(paths.parent(folder), setup.cwd)

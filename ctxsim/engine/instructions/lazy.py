@@ -50,11 +50,10 @@ class Stop(NamedTuple):
         return self.visit.plain if self.takes_plain else ()
 
 
-def trigger(state: State, path: str) -> list[Item]:
-    """Load what the model's touching `path` calls for, and return it."""
-    loaded = load(state, path)
-    state.add(*loaded)
-    return loaded
+def trigger(state: State, path: str) -> None:
+    """Load what the model's touching `path` calls for."""
+    if not state.postpone(trigger, path):
+        state.add(*load(state, path))
 
 
 def load(state: State, path: str) -> list[Item]:

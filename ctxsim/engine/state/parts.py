@@ -111,6 +111,10 @@ class ConversationState(_Part):
     """What stands before the history: any lazy files that a compaction brought back, then the startup files."""
     log: Log[Item] = Log()
     """The history."""
+    log_at_reply: Log[Item] = log
+    """The history as it was when the model last began to reply. An automatic compaction keeps what follows."""
+    reported_usage: int | None = None
+    """The input size that the API reported with the last reply, if an event gave one."""
     seen_files: Ledger[FileRecord]
     calls: Ledger[FileRecord | None]
     """All that a resume can rebuild of `seen_files`: reads, writes and named files, and None for an edited file."""
@@ -165,3 +169,7 @@ class EventState:
         self.decisions: list[Decision] = []
         self.notes: list[str] = []
         self.subagent: tuple[Step, ...] | None = None
+        self.postponed: list[tuple[object, str]] | None = None
+        """While parallel calls run: each function that would load files, and the path that it is to be called for."""
+        self.has_emptied = False
+        """Whether it has compacted or cleared the conversation."""

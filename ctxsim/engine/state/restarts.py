@@ -34,7 +34,9 @@ CONVERSATION_RESETS: Mapping[str, Restart] = {
     "startup": COMPACTION | CLEAR | RESUME,
     "system": COMPACTION | CLEAR,  # An older version writes it anew at a resume too.
     "front": COMPACTION | CLEAR,  # The same.
-    "log": COMPACTION | CLEAR,
+    "log": COMPACTION | CLEAR,  # An automatic compaction puts the last exchange back.
+    "log_at_reply": COMPACTION | CLEAR,
+    "reported_usage": COMPACTION | CLEAR,
     "seen_files": COMPACTION | CLEAR | RESUME,  # A resume fills it again from `calls`.
     "calls": COMPACTION | CLEAR,
     "copies": COMPACTION | CLEAR,

@@ -7,6 +7,8 @@ from ctxsim.engine.items import Item
 from ctxsim.engine.state.ledger import Ledger
 from ctxsim.fs.interface import Entry
 
+WHOLE_FILE = (1, None)
+
 
 class SeenAs(Enum):
     LAZY = auto()
@@ -45,7 +47,9 @@ class FileRecord(NamedTuple):
     """What it was loaded as, if it is an instruction file."""
     portion: Portion = Portion.WHOLE
     lines: slice | None = None
-    """Those that a mention asked for, if it gave a range."""
+    """Those that were given, if they are not all."""
+    asked: tuple[int, int | None] = WHOLE_FILE
+    """The first line and the number of lines that a read asked for."""
 
     @property
     def is_watched(self) -> bool:
@@ -54,6 +58,12 @@ class FileRecord(NamedTuple):
     @property
     def blocks_loading(self) -> bool:
         return self.how is not SeenAs.NAMED
+
+    def answers_read(self, entry: Entry, asked: tuple[int, int | None]) -> bool:
+        """Return whether the model has had the very lines that it asks for, as they are on disk now."""
+        is_same = asked == self.asked and self.time == entry.time and not self.partial
+        has_text = self.how in (SeenAs.READ, SeenAs.LAZY, SeenAs.STARTUP, SeenAs.CHANGED)
+        return is_same and has_text and (asked != WHOLE_FILE or self.portion is Portion.WHOLE)
 
     def is_current(self, entry: Entry) -> bool:
         return self.time == entry.time and not self.partial and self.portion is Portion.WHOLE

@@ -11,7 +11,7 @@ from ctxsim.engine.events import Event
 from ctxsim.engine.items import MANAGED_SETTINGS, Item, Kind
 from ctxsim.engine.state.observed import UNOBSERVED, Observed
 from ctxsim.engine.state.parts import ConversationState, EventState, ProcessState
-from ctxsim.engine.state.seen_files import FileRecord, Portion, SeenAs, SeenFiles
+from ctxsim.engine.state.seen_files import WHOLE_FILE, FileRecord, Portion, SeenAs, SeenFiles
 from ctxsim.engine.tables.clients import Client
 from ctxsim.engine.world import ItemFields, World
 from ctxsim.fs.interface import Content, FileSystem
@@ -76,17 +76,37 @@ class State:
         held = conversation.front if conversation.is_subagent else conversation.startup.items
         return [item for item in held if item.path != MANAGED_SETTINGS]
 
+    @property
+    def last_exchange(self) -> list[Item]:
+        """The model's last tool calls, their results, and all that they loaded."""
+        return self.conversation.log.since(self.conversation.log_at_reply)
+
+    @property
+    def total(self) -> int:
+        """The tokens of the next request. This takes no longer in a long conversation than in a short one."""
+        conversation = self.conversation
+        front = sum(map(_weight, conversation.system + conversation.front))
+        return self._fixed_overhead() + front + conversation.log.total(_weight)
+
+    def postpone(self, load: object, path: str) -> bool:
+        """Return whether `load` must wait for the other calls of the same reply. If so, record that it is due."""
+        if self.event.postponed is not None:
+            self.event.postponed.append((load, path))
+        return self.event.postponed is not None
+
     def has_tool(self, tool: str) -> bool:
         if self.setup.bare and tool not in _BARE_TOOLS:
             return False
         tools = self.conversation.persona.tools
         return (tools is None or tool in tools) and not self.world.denials.of_tool(tool, tool)
 
-    def step(self, event: Event | None) -> Step:
+    def step(self, event: Event | None, *, automatic: bool = False) -> Step:
         conversation, done = self.conversation, self.event
         front = conversation.system + conversation.front
-        context = Context(Contents(front, conversation.log, self._fixed_overhead(), self.limits.window))
-        return Step(event, context, tuple(done.decisions), tuple(done.notes), done.subagent)
+        context = Context(
+            Contents(front, conversation.log, self._fixed_overhead(), self.limits.window, self.limits.compaction_point)
+        )
+        return Step(event, context, tuple(done.decisions), tuple(done.notes), done.subagent, automatic)
 
     def decide(self, *decisions: Decision) -> None:
         self.event.decisions += decisions
@@ -131,10 +151,13 @@ class State:
         item: Item | None = None,
         portion: Portion = Portion.WHOLE,
         lines: slice | None = None,
+        asked: tuple[int, int | None] = WHOLE_FILE,
     ) -> None:
         """Enter a file in `seen_files`, as it is on disk now."""
         if entry := self.fs.stat(path):
-            self.seen_files[path] = FileRecord(how, entry.time, self.fs.text(path) or "", partial, item, portion, lines)
+            self.seen_files[path] = FileRecord(
+                how, entry.time, self.fs.text(path) or "", partial, item, portion, lines, asked
+            )
 
     def forget(self, path: str) -> None:
         self.seen_files.pop(path, None)
@@ -154,3 +177,7 @@ class State:
         if any(item.scope in wrapping.block_scopes for item in conversation.front):
             tokens += wrapping.startup_block
         return tokens
+
+
+def _weight(item: Item) -> int:
+    return item.tokens + item.wrapping

@@ -80,7 +80,8 @@ class Client(NamedTuple):
     skips_worktree_folders: bool = False
     skips_text_in_context: bool = False
     """A lazy file whose text is in context already is not added again."""
-    rereads_lazy_files: bool = False
+    rereads_unchanged_files: bool = False
+    """A read gives the text again, though the model has it already (auto-keeps-a-repeated-read)."""
     repeats_mentioned_range: bool = False
     """The same lines of an unchanged file are attached again at a second mention."""
     edits_unread_outside_files: bool = False

@@ -132,7 +132,7 @@ VERSIONS = {
     "2.1.317": Release(
         Figures(1962, 2036, 11831, 13312, 3403, 5968),
         {
-            "rereads_lazy_files": True,
+            "rereads_unchanged_files": True,
             "repeats_mentioned_range": True,
         },
     ),

@@ -49,7 +49,6 @@ def make(state: State, event: ToolCall, tool: Tool) -> None:
             injection.add(state, "read", entry.size)
         if succeeded and tool.after:
             tool.after(state, event)
-    hooks.add(state, "PostToolBatch")
 
 
 def _has_tool(state: State, event: ToolCall) -> bool:

@@ -5,7 +5,7 @@ from ctxsim.engine.decisions import Decision, failure
 from ctxsim.engine.details import Cause
 from ctxsim.engine.events import Read
 from ctxsim.engine.instructions import agents_md, lazy
-from ctxsim.engine.state.seen_files import SeenAs
+from ctxsim.engine.state.seen_files import WHOLE_FILE, Portion, SeenAs
 from ctxsim.engine.state.state import State
 from ctxsim.engine.tools.calls import Tool
 from ctxsim.text.javascript import length
@@ -22,7 +22,7 @@ def _accepts(state: State, event: Read) -> bool:
 def _read(state: State, event: Read) -> bool:
     path = event.path
     state.event.touched.append(path)
-    succeeded = _read_file(state, path)
+    succeeded = _read_file(state, event)
     lazy.trigger(state, path)
     if succeeded:
         agents_md.on_read(state, path)
@@ -58,31 +58,50 @@ def denial(state: State, path: str) -> Decision | None:
     return state.world.denials.of_path(path, "Read", folder=state.shell_folder)
 
 
-def _read_file(state: State, path: str) -> bool:
-    entry, record, client = state.fs.stat(path), state.seen_files.get(path), state.client
+def _read_file(state: State, event: Read) -> bool:
+    path, client = event.path, state.client
+    entry, record = state.fs.stat(path), state.seen_files.get(path)
     if entry is None or entry.kind != "file":
         state.decide(failure(path, Cause.NOT_A_FILE if entry else Cause.NO_SUCH_FILE))
         return False
     if paths.extension(path) in MEDIA:
         state.add_text("read", path, None, "read")
         return True
-    reusable = (
-        (SeenAs.READ,) if client.rereads_lazy_files else (SeenAs.READ, SeenAs.LAZY, SeenAs.STARTUP, SeenAs.CHANGED)
-    )
-    if record and record.how in reusable and record.is_current(entry):
+    if record and not client.rereads_unchanged_files and record.answers_read(entry, event.lines):
         if record.how is SeenAs.CHANGED:  # change-then-read-gives-no-text
             state.remember(path, SeenAs.READ)
         return True
-    if entry.size > client.read_bytes:
+    if entry.size > client.read_bytes and event.limit is None:  # partial-read-of-large-file
         state.decide(failure(path, Cause.OVER_KIB, client.read_bytes // 1024))
         return False
+    succeeded = _read_whole(state, path) if event.lines == WHOLE_FILE else _read_lines(state, path, *event.lines)
+    if succeeded:
+        state.record_call(path, has_text=True)
+    return succeeded
+
+
+def _read_whole(state: State, path: str) -> bool:
     text = text_as_read(state, path)
     page = _first_page(state, path, text)
     if page != text:
         state.decide(failure(path, Cause.ONLY_FIRST_PAGE))
     state.add_text("read", path, page, "read")
     state.remember(path, SeenAs.READ, partial=page != text)
-    state.record_call(path, has_text=True)
+    return True
+
+
+def _read_lines(state: State, path: str, first: int, count: int | None) -> bool:
+    rows, lines = text_as_read(state, path).split("\n"), slice(first - 1, count and first - 1 + count)
+    text = "\n".join(rows[lines])
+    if rough_tokens(path, text) > state.client.read_tokens:
+        state.decide(failure(path, Cause.TOO_MANY_LINES))
+        return False
+    state.add_text("read", path, text, "read")
+    # As in a mention, the lines are the whole file only if they go past its last one (partial-read-then-mention).
+    if first > 1 or lines.stop <= len(rows):
+        state.remember(path, SeenAs.READ, portion=Portion.PART, lines=lines, asked=(first, count))
+    else:
+        state.remember(path, SeenAs.READ, asked=(first, count))
     return True
 
 

@@ -15,7 +15,7 @@ from ctxsim.fs.interface import Folder
 from ctxsim.fs.memory import Memory
 from ctxsim.live import case, recorder
 from ctxsim.live.case import WrittenCase
-from ctxsim.live.recorded_steps import RecordedStep, as_recorded, first_difference
+from ctxsim.live.recorded_steps import RecordedStep, all_as_recorded, first_difference
 from ctxsim.paths import native
 
 
@@ -54,7 +54,7 @@ def simulate(written: WrittenCase, version: str) -> list[RecordedStep]:
     conversation = Conversation.start(launch, Memory({case.PROJECT: Folder(), **given.files}))
     for event in given.events:
         conversation = conversation.after(event)
-    return [as_recorded(step) for step in conversation.history]
+    return all_as_recorded(conversation.history, any_order=parsed.any_order)
 
 
 def difference(written: WrittenCase, version: str, recorded: list[RecordedStep]) -> str | None:

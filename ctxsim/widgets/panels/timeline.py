@@ -10,7 +10,7 @@ from ctxsim.api import exploring
 from ctxsim.api.context import Context
 from ctxsim.api.project import Project
 from ctxsim.api.session import Session
-from ctxsim.api.values import CtxsimError, event_words
+from ctxsim.api.values import CtxsimError
 from ctxsim.api.values import events as event_types
 from ctxsim.report.html.timeline import StepPages
 from ctxsim.widgets.panels.controls import control, row
@@ -24,7 +24,7 @@ class Timeline(Panel):
     def __init__(self, project: Project, events: Iterable[event_types.Event | str]) -> None:
         super().__init__()
         self._project = project
-        self._kind = control(ipywidgets.Dropdown, "Event", "220px", options=list(event_words.WORDS))
+        self._kind = control(ipywidgets.Dropdown, "Event", "220px", options=list(event_types.WORDS))
         self._files = Picker(
             "Path", exploring.files(project), exploring.path_labels(project), "Search files, or type a new path"
         )
@@ -92,7 +92,7 @@ class Timeline(Panel):
 
     def _add(self) -> None:
         word, done = self._kind.value, bisect_right(self._playback.event_steps, self._step)
-        if placeholder := event_words.WORDS[word].placeholder:
+        if placeholder := event_types.WORDS[word].placeholder:
             word += f":{self._files.best_path() if placeholder == 'PATH' else self._subject.value.strip()}"
         self._play((*self.events[:done], word, *self.events[done:]), done + 1)
 
@@ -102,7 +102,7 @@ class Timeline(Panel):
             self._play((*self.events[:index], *self.events[index + 1 :]), index)
 
     def _show_subject(self) -> None:
-        wanted = event_words.WORDS[self._kind.value].placeholder or ""
+        wanted = event_types.WORDS[self._kind.value].placeholder or ""
         self._files.box.layout.display = None if wanted == "PATH" else "none"
         self._subject.description = "" if wanted == "PATH" else wanted.capitalize()
         self._subject.layout.display = None if self._subject.description else "none"

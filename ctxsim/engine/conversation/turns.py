@@ -1,0 +1,101 @@
+"""Playing one event, with the automatic compactions that happen around it.
+
+Before each request, Claude Code takes the input size that the API reported with the last reply, and adds its own
+rough count of what has come since. If that reaches the threshold, it compacts first. The API's figure is an event's
+`usage`, or else the simulated total.
+"""
+
+from dataclasses import replace
+
+from ctxsim.engine.context import Step, without
+from ctxsim.engine.conversation import dispatch
+from ctxsim.engine.events import AutoCompact, Event, ToolCall
+from ctxsim.engine.items import Item
+from ctxsim.engine.state.observed import UNOBSERVED, Observed
+from ctxsim.engine.state.state import State
+from ctxsim.text.javascript import length
+
+_EXCHANGE_WRAPPING = 120
+"""Rough tokens of Claude Code's own wording between two requests (auto-counts-the-result)."""
+_LEAST_ROOM = 0.1
+"""A compaction that leaves less than this share of the threshold free will soon be followed by the next."""
+
+
+def play(before: State, event: Event, observed: Observed = UNOBSERVED) -> tuple[State, tuple[Step, ...]]:
+    """Return the state after `event`, whose paths are absolute, and its step with those of any compactions."""
+    if isinstance(event, ToolCall):
+        return _play_call(before, event, observed)
+    state = dispatch.advance(before, event, observed)
+    new = _added_since(state, before)
+    if state.event.has_emptied or not _is_full(state, new, before.conversation.reported_usage):
+        return _with_reply(state, event), (state.step(event),)
+    # The compaction comes between the prompt and its request, so its step comes first (auto-between-turns).
+    compacted = _compacted(state, new)
+    compaction = compacted.step(AutoCompact(), automatic=True)
+    first = replace(compaction, context=without(compaction.context, new))
+    return _with_reply(compacted, event), (first, replace(state.step(event), context=compaction.context))
+
+
+def _play_call(before: State, event: ToolCall, observed: Observed) -> tuple[State, tuple[Step, ...]]:
+    steps = []
+    if not before.conversation.is_subagent and _is_full(before, [], before.conversation.reported_usage):
+        before = _compacted(before, [])
+        steps.append(before.step(AutoCompact(), automatic=True))
+    state = dispatch.advance(before, event, observed)
+    state.conversation.reported_usage = None
+    steps.append(state.step(event))
+    if _is_full(state, state.last_exchange, event.usage):
+        state = _compacted(state, state.last_exchange)
+        steps.append(state.step(AutoCompact(), automatic=True))
+    return state, tuple(steps)
+
+
+def _with_reply(state: State, event: Event) -> State:
+    """The model answers a prompt with plain text, so nothing of the exchange is kept by a later compaction."""
+    state.conversation.reported_usage = getattr(event, "usage", None)
+    state.conversation.log_at_reply = state.conversation.log
+    return state
+
+
+def _added_since(state: State, before: State) -> list[Item]:
+    log, mark = state.conversation.log, before.conversation.log
+    if log.grew_from(mark):
+        return log.since(mark)
+    earlier = set(map(id, mark))  # a resume may have taken items out
+    return [item for item in log if id(item) not in earlier]
+
+
+def _is_full(state: State, new: list[Item], usage: int | None) -> bool:
+    """`new` is what has come since the reply that `usage` was reported with."""
+    setup = state.setup
+    if usage is None and setup.compacts_on_refusal:
+        return state.total > setup.window
+    if setup.compacts_at is None:
+        return False
+    if usage is None:
+        usage = state.total - sum(item.tokens + item.wrapping for item in new if item.kind != "write")
+    return usage + _EXCHANGE_WRAPPING + sum(map(_rough_tokens, new)) >= setup.compacts_at
+
+
+def _rough_tokens(item: Item) -> int:
+    if item.kind == "write":  # the model wrote it, so it is a part of the reply
+        return 0
+    if item.text is None:
+        return item.tokens + item.wrapping
+    line_numbers = item.lines * (len(str(item.lines)) + 1) if item.kind in ("read", "attachment") else 0
+    return (length(item.text) + line_numbers) // 4 + item.wrapping
+
+
+def _compacted(before: State, kept: list[Item]) -> State:
+    from ctxsim.engine.conversation import compaction  # most runs never need it
+
+    state = before.next()
+    compaction.compact_automatically(state, kept)
+    dispatch.finish(state, before)
+    limit = state.setup.compacts_at or state.setup.window
+    if state.total > limit * (1 - _LEAST_ROOM):
+        state.note(
+            f"This compaction frees too little: {state.total:,} tokens stay, and Claude Code compacts at {limit:,}. "
+            "Make the start or the files that one read loads smaller."
+        )
+    return state
