@@ -7,7 +7,7 @@ help and its entry in the pickers all follow from `EVENT_TYPES`. A class that ad
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields, replace
-from typing import ClassVar, NamedTuple, Self, TypeVar
+from typing import ClassVar, NamedTuple, Self, TypeVar, cast
 
 from ctxsim import paths
 from ctxsim.errors import CtxsimError, suggestion
@@ -295,7 +295,7 @@ class Teammate(Subagent):
 class Parallel(ToolCall):
     """The model makes several tool calls in one reply. Each is an event such as `Read`."""
 
-    calls: Iterable[Event]
+    calls: Iterable[ToolCall]
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -313,7 +313,8 @@ class Parallel(ToolCall):
     @classmethod
     def _from_word(cls, text: str) -> Self:
         """A comma divides two calls only if the name of an event follows it."""
-        return cls(map(parse, re.split(rf",\s*(?=(?:{'|'.join(EVENT_TYPES)})(?::|,|$))", text)))
+        words = re.split(rf",\s*(?=(?:{'|'.join(EVENT_TYPES)})(?::|,|$))", text)
+        return cls(cast("Iterable[ToolCall]", map(parse, words)))
 
     @property
     def subject(self) -> str:

@@ -1,4 +1,4 @@
-"""Running a real Claude Code, as a black box, to see what it sends to the model (docs/recording.md).
+"""Running a real Claude Code, as a black box, to see what it sends to the model (docs/contributing.md).
 
 `playing` makes an event happen in a `print_client` or a `terminal_client`. That talks to `scripted_api`, which keeps
 each request, and `requests` finds the instruction files in it. Three tools build on this:

@@ -1,4 +1,4 @@
-"""Record real clients (docs/recording.md): python -m ctxsim.live.record"""
+"""Record real clients (docs/contributing.md): python -m ctxsim.live.record"""
 
 import argparse
 import os
@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from ctxsim.engine.events import AutoCompact
 from ctxsim.engine.tables.clients import CLIENTS
 from ctxsim.errors import CtxsimError
 from ctxsim.live import builds, case, figures, model_limits, recorder
@@ -183,7 +184,8 @@ def _described(written: case.WrittenCase, groups: Sequence[Group]) -> Iterator[s
         files = [file["path"] + ("!" if file.get("cut") else "") for file in step["files"]]
         return short(" ".join([*files, *(f"[{path}]" for path in step.get("attached", ())), *step.get("marks", ())]))
 
-    titles = ["start", *(short(str(event)).partition("\n")[0][:60] for event in case.parse(written).events)]
+    turns = (event for event in case.parse(written).events if not isinstance(event, AutoCompact))
+    titles = ["start", *(short(str(event)).partition("\n")[0][:60] for event in turns)]
     for group in groups:
         yield f"  {', '.join(group['clients'])}"
         for title, step in zip(titles, group["steps"], strict=True):

@@ -1,4 +1,4 @@
-"""Steps in the form that a recording has (docs/recording.md), whether a client or the simulation took them."""
+"""Steps in the form that a recording has (docs/contributing.md), whether a client or the simulation took them."""
 
 import hashlib
 import re

@@ -116,7 +116,8 @@ class _TooLong(Exception):
 def _asks_for_summary(request: Request) -> bool:
     """A compaction's request ends by asking for a reply in summary tags. A tool's result may hold those too."""
     last = [message for message in request["messages"] if message["role"] == "user"][-1:]
-    return any("<summary>" in text and "<analysis>" in text for text in requests.prompts({"messages": last}))
+    texts = requests.prompts({"messages": last})
+    return any("<summary>" in text and ("<analysis>" in text or "TEXT ONLY" in text) for text in texts)
 
 
 def _blocks(number: int, reply: Reply) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:

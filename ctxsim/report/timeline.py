@@ -135,7 +135,11 @@ def changed_rows(step: Step, before: Context | None, names: PathNames) -> list[R
 def _dropped_rows(step: Step, dropped: Sequence[Item], names: PathNames) -> Iterator[Row]:
     if not dropped:
         return
-    causes = {decision.path: decision for decision in step.decisions if not decision.loaded}
+    causes = {
+        decision.path: decision
+        for decision in step.decisions
+        if not decision.loaded and decision.reason.category is not Category.WAITING
+    }
     present = {item.path for item in step.context if item.kind in (*FILE_KINDS, "skill")}
     for one in rows((item for item in dropped if item.kind in _NAMED_WHEN_DROPPED), names, "dropped"):
         if one.kind == "skill_listing":

@@ -11,7 +11,7 @@ import shlex
 from collections.abc import Iterator, Mapping
 
 from ctxsim.api.launch.options import FLAGS, OPTIONS
-from ctxsim.api.values import event_words
+from ctxsim.api.values import events
 from ctxsim.cli.parsing import COMMANDS, parser_of
 
 _TAKE_EVENTS = ("run", "why", "verify")

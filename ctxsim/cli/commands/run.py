@@ -28,7 +28,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("words", metavar="EVENT | SCENARIO", nargs="*", help="events may also follow a scenario")
     parser.add_argument("--events", metavar="FILE", help="a JSON or YAML list of events; - is standard input")
     timeline.describe(parser)
-    words = (f"  {declared.word:<15} {declared.summary}" for declared in event_types.WORDS.values())
+    words = (f"  {declared.word:<23} {declared.summary}" for declared in event_types.WORDS.values())
     parser.epilog = "\n".join(("events:", *words, "", parser.epilog or ""))
 
 

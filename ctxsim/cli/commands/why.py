@@ -13,7 +13,8 @@ from collections.abc import Iterator
 
 from ctxsim.api.answers import why as why_answers
 from ctxsim.api.session import Session
-from ctxsim.api.values import CtxsimError, event_words
+from ctxsim.api.values import CtxsimError
+from ctxsim.api.values import events as event_types
 from ctxsim.cli import common, output
 from ctxsim.cli.commands.run import read_scenario
 from ctxsim.cli.output import Line, paragraph

@@ -48,7 +48,7 @@ PRESETS: Mapping[str, tuple[Injector, ...]] = {
     ),
     "indexed-folder": (Injector("indexed-folder", _AFRESH, notes=50, size=120, through_hook=False),),
 }
-"""docs/memory-systems.md says which figures come from each system's source, and which are assumed."""
+"""docs/tokens.md says which figures come from each system's source, and which are assumed."""
 
 
 class Assumptions(NamedTuple):

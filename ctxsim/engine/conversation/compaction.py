@@ -71,7 +71,7 @@ def _summarise(state: State, restart: Restart, kept: Sequence[Item]) -> None:
         for contender in ranked[:slots]:
             _attach(state, contender)
     else:
-        restored = [item for contender in ranked[:slots] if (item := _restore(state, contender))]
+        restored = [back for contender in ranked[:slots] if (back := _restore(state, contender))]
         state.conversation.front = (*restored, *state.conversation.front)
     staying = {item.path for item in kept}
     left_out = [contender for contender in ranked[slots:] if contender.path not in staying]

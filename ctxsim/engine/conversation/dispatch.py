@@ -4,7 +4,7 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from ctxsim.engine.conversation import additions
+from ctxsim.engine.conversation import additions, lifecycle
 from ctxsim.engine.events import EVENT_TYPES, AutoCompact, Event, Parallel, Subagent, ToolCall
 from ctxsim.engine.hooks import hooks
 from ctxsim.engine.state.observed import UNOBSERVED, Observed
@@ -12,13 +12,15 @@ from ctxsim.engine.state.state import State
 from ctxsim.engine.tools import calls, changes
 
 
-def advance(before: State, event: Event, observed: Observed = UNOBSERVED) -> State:
+def advance(before: State, event: Event, observed: Observed = UNOBSERVED, *, turn_has_begun: bool = False) -> State:
     """Return the state after `event`, whose paths are absolute. `before` stays as it is.
 
     In the main conversation each event is a turn with one prompt: before a tool call, or after anything else.
     """
     state = before.next(observed)
     if isinstance(event, ToolCall):
+        if not turn_has_begun:
+            lifecycle.begin_turn(state)
         if not state.conversation.is_subagent:
             additions.at_prompt(state)
         state.conversation.log_at_reply = state.conversation.log
@@ -31,6 +33,7 @@ def advance(before: State, event: Event, observed: Observed = UNOBSERVED) -> Sta
     else:
         handler(event.name)(state, event)
         if not isinstance(event, AutoCompact):
+            lifecycle.begin_turn(state)
             additions.at_prompt(state)
     state.conversation.exchanges += 1
     finish(state, before)

@@ -92,10 +92,19 @@ def begin_again(state: State, restart: Restart, kept: Collection[Item] = ()) -> 
     startup_files, front = conversation.startup, tuple(item for item in conversation.front if not item.lazy)
     reset(state, restart)
     conversation.system, state.event.has_emptied = conversation.persona.system, True
-    if conversation.is_subagent:  # it keeps the text that it started with (auto-in-a-subagent)
+    is_late = restart is Restart.AUTO_COMPACT and not state.client.auto_compaction_rereads_at_once
+    if conversation.is_subagent or is_late:  # a subagent keeps the text that it started with (auto-in-a-subagent)
         conversation.startup, conversation.front = startup_files, front
+        conversation.startup_is_stale = not conversation.is_subagent
+        state.decide(*(item.decision for item in front if item.decision))
     else:
         load_startup_files(state, Reason.SESSION_START if is_clear else Reason.COMPACT)
+
+
+def begin_turn(state: State) -> None:
+    if state.conversation.startup_is_stale:
+        state.conversation.startup_is_stale = False
+        load_startup_files(state, Reason.COMPACT)
 
 
 def load_startup_files(state: State, reason: Reason) -> None:

@@ -27,7 +27,7 @@ def play(before: State, event: Event, observed: Observed = UNOBSERVED) -> tuple[
         return _play_call(before, event, observed)
     state = dispatch.advance(before, event, observed)
     new = _added_since(state, before)
-    if state.event.has_emptied or not _is_full(state, new, before.conversation.reported_usage):
+    if state.event.has_emptied or not _is_full_at_prompt(state, new, before, event):
         return _with_reply(state, event), (state.step(event),)
     # The compaction comes between the prompt and its request, so its step comes first (auto-between-turns).
     compacted = _compacted(state, new)
@@ -38,10 +38,10 @@ def play(before: State, event: Event, observed: Observed = UNOBSERVED) -> tuple[
 
 def _play_call(before: State, event: ToolCall, observed: Observed) -> tuple[State, tuple[Step, ...]]:
     steps = []
-    if not before.conversation.is_subagent and _is_full(before, [], before.conversation.reported_usage):
+    if not before.conversation.is_subagent and _is_full_at_prompt(before, [], before, event):
         before = _compacted(before, [])
         steps.append(before.step(AutoCompact(), automatic=True))
-    state = dispatch.advance(before, event, observed)
+    state = dispatch.advance(before, event, observed, turn_has_begun=bool(steps))
     state.conversation.reported_usage = None
     steps.append(state.step(event))
     if _is_full(state, state.last_exchange, event.usage):
@@ -63,6 +63,12 @@ def _added_since(state: State, before: State) -> list[Item]:
         return log.since(mark)
     earlier = set(map(id, mark))  # a resume may have taken items out
     return [item for item in log if id(item) not in earlier]
+
+
+def _is_full_at_prompt(state: State, new: list[Item], before: State, event: Event) -> bool:
+    """An event that gives `usage` has said how large its request was, so the simulated total has no say."""
+    usage = before.conversation.reported_usage
+    return (usage is not None or getattr(event, "usage", None) is None) and _is_full(state, new, usage)
 
 
 def _is_full(state: State, new: list[Item], usage: int | None) -> bool:

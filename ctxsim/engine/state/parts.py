@@ -105,6 +105,8 @@ class ConversationState(_Part):
     is_subagent: bool = False
     persona: Persona = Persona()
     startup: Startup = Startup()
+    startup_is_stale: bool = False
+    """Whether the startup files are to be read again when the next turn begins."""
     system: tuple[Item, ...] = ()
     """The `system` of the persona, as it was last sent."""
     front: tuple[Item, ...] = ()

@@ -32,6 +32,7 @@ CONVERSATION_RESETS: Mapping[str, Restart] = {
     "is_subagent": NEVER,
     "persona": RESUME,
     "startup": COMPACTION | CLEAR | RESUME,
+    "startup_is_stale": COMPACTION | CLEAR | RESUME,
     "system": COMPACTION | CLEAR,  # An older version writes it anew at a resume too.
     "front": COMPACTION | CLEAR,  # The same.
     "log": COMPACTION | CLEAR,  # An automatic compaction puts the last exchange back.

@@ -194,6 +194,7 @@ VERSIONS = {
             "least_bundled_listing": 275,
             "project_can_enable_skill_commands": False,
             "style_name_ignores_case": True,
+            "auto_compaction_rereads_at_once": True,
             "wrapping.startup_block": 82,
             "wrapping.block_scopes": ("managed", "user", "project", "local"),
             "wrapping.startup_file": {"managed": 18, "user": 19, "project": 20, "local": 20, "auto_memory": 74},

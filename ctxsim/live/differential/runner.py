@@ -54,7 +54,7 @@ def simulate(written: WrittenCase, version: str) -> list[RecordedStep]:
     conversation = Conversation.start(launch, Memory({case.PROJECT: Folder(), **given.files}))
     for event in given.events:
         conversation = conversation.after(event)
-    return all_as_recorded(conversation.history, any_order=parsed.any_order)
+    return all_as_recorded(conversation.history, any_order=given.any_order)
 
 
 def difference(written: WrittenCase, version: str, recorded: list[RecordedStep]) -> str | None:
