@@ -290,10 +290,10 @@ class Teammate(Subagent):
     """The lead of an agent team starts a teammate. This follows the vendor's docs, and is not recorded."""
 
 
-@declare("parallel", "conversation.parallel:parallel", "CALL,CALL")
+@declare("parallel", "conversation.parallel:parallel", "read:A,read:B")
 @dataclass(frozen=True, eq=False, repr=False)
 class Parallel(ToolCall):
-    """The model makes several tool calls in one reply. Each is an event such as `Read`."""
+    """The model makes several tool calls in one reply."""
 
     calls: Iterable[ToolCall]
 

@@ -107,8 +107,8 @@ class Simulation:
         return self._tested
 
     def _on(self, project: Project) -> Self:
-        played = (step.event for step in self.session.steps if step.event)
-        session = project.start().apply(*(event for event in played if not isinstance(event, event_types.AutoCompact)))
+        played = (step.event for step in self.session.steps if step.event and not step.automatic)
+        session = project.start().apply(*played)
         return replace(self, project=project, _tested=replace(self._tested, session=session))
 
 

@@ -13,8 +13,9 @@ from ctxsim.scenarios.event_entries import events_of
 @pytest.mark.parametrize("declared", EVENT_TYPES.values(), ids=EVENT_TYPES)
 def test_it_has_a_handler_and_a_scenario_entry(declared):
     handler = dispatch.handler(declared.name)
-    assert isinstance(handler, Tool) if issubclass(declared.cls, ToolCall) else callable(handler)
-    entry = {declared.name: "x" if declared.placeholder else True}
+    is_parallel = declared.cls is events.Parallel
+    assert isinstance(handler, Tool) if issubclass(declared.cls, ToolCall) and not is_parallel else callable(handler)
+    entry = {declared.name: [{"read": "x"}] if is_parallel else "x" if declared.placeholder else True}
     assert list(map(type, events_of(scenario.of([entry], "test").events))) == [declared.cls]
 
 

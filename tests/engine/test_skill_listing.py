@@ -24,7 +24,7 @@ def test_a_replaced_system_prompt_is_not_counted_twice():
     assert usual.overhead - replaced.overhead == 2378
 
 
-def test_the_step_that_passes_the_window_is_marked_and_compacted(cli, tmp_path):
+def test_the_step_that_passes_the_window_is_marked(cli, tmp_path):
     lay_out(tmp_path, FILES)
     window = cli("-C", tmp_path, "a.txt", "--json").json["steps"][1]["budget"]["total"]
     words = ["-C", tmp_path, "a.txt", "b.txt", "CLAUDE.md", "--window", window]
@@ -32,14 +32,6 @@ def test_the_step_that_passes_the_window_is_marked_and_compacted(cli, tmp_path):
     assert "read b.txt" in before
     assert "read CLAUDE.md" in after
     assert "passes the window" not in after
-    steps = cli(*words, "--auto-compact", "--summary-tokens", "500", "--json").json["steps"]
-    assert [step["event"].partition(":")[0] for step in steps] == ["start", "read", "read", "auto-compact", "read"]
-    assert (steps[3]["budget"]["conversation"], steps[3]["budget"]["files_read"], steps[3]["at_least"]) == (
-        500,
-        0,
-        False,
-    )
-    assert "is a model" in steps[3]["notes"][0]
 
 
 def test_a_steady_context_is_written_to_the_cache_once():

@@ -73,14 +73,14 @@ def _is_full_at_prompt(state: State, new: list[Item], before: State, event: Even
 
 def _is_full(state: State, new: list[Item], usage: int | None) -> bool:
     """`new` is what has come since the reply that `usage` was reported with."""
-    setup = state.setup
-    if usage is None and setup.compacts_on_refusal:
-        return state.total > setup.window
-    if setup.compacts_at is None:
+    limits = state.limits
+    if usage is None and limits.compacts_on_refusal:
+        return state.total > limits.window
+    if limits.compacts_at is None:
         return False
     if usage is None:
         usage = state.total - sum(item.tokens + item.wrapping for item in new if item.kind != "write")
-    return usage + _EXCHANGE_WRAPPING + sum(map(_rough_tokens, new)) >= setup.compacts_at
+    return usage + _EXCHANGE_WRAPPING + sum(map(_rough_tokens, new)) >= limits.compacts_at
 
 
 def _rough_tokens(item: Item) -> int:
@@ -98,7 +98,7 @@ def _compacted(before: State, kept: list[Item]) -> State:
     state = before.next()
     compaction.compact_automatically(state, kept)
     dispatch.finish(state, before)
-    limit = state.setup.compacts_at or state.setup.window
+    limit = state.limits.compaction_point or state.limits.window
     if state.total > limit * (1 - _LEAST_ROOM):
         state.note(
             f"This compaction frees too little: {state.total:,} tokens stay, and Claude Code compacts at {limit:,}. "
