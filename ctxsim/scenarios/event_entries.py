@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import MISSING, Field, fields
-from typing import Annotated, Any, ClassVar, Union, get_args
+from typing import Annotated, Any, ClassVar, Union, get_args, get_origin
 
 from pydantic import BeforeValidator, Discriminator, Tag, create_model
 
@@ -52,7 +52,7 @@ def _keys(declared: EventType) -> dict[str, Field[Any]]:
 
 
 def _holds_events(field: Field[Any]) -> bool:
-    return field.type == Iterable[Event]
+    return get_origin(field.type) is Iterable
 
 
 def _holds_content(field: Field[Any]) -> bool:
