@@ -43,7 +43,7 @@ def compact(state: State, event: Compact) -> None:
         state.note("DISABLE_COMPACT turns /compact off.")
     elif _is_too_early(state):
         state.note(f"In {state.client.version}, /compact does nothing straight after a start or a /clear.")
-    else:
+    elif not hooks.refuses_compaction(state, "manual"):
         _summarise(state, Restart.COMPACT, ())
         hooks.add(state, "PreCompact", "manual")
         hooks.add(state, "PostCompact", "manual")

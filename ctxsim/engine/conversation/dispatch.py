@@ -37,6 +37,8 @@ def advance(before: State, event: Event, observed: Observed = UNOBSERVED, *, tur
             additions.at_prompt(state)
     state.conversation.exchanges += 1
     finish(state, before)
+    if not (state.conversation.is_subagent or isinstance(event, AutoCompact)):
+        hooks.add(state, "Stop")
     return state
 
 

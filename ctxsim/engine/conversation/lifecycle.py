@@ -12,6 +12,7 @@ from ctxsim.engine.conversation import additions
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.details import Name
 from ctxsim.engine.events import Clear, Resume
+from ctxsim.engine.hooks import hooks
 from ctxsim.engine.instructions import sources, startup
 from ctxsim.engine.items import FILE_KINDS, Item, Log
 from ctxsim.engine.state.observed import Observed
@@ -45,6 +46,7 @@ def start(launch: Launch, fs: FileSystem, observed: Observed) -> State:
     additions.at_session_start(state, "startup")
     additions.at_prompt(state)
     additions.before_request(state)
+    hooks.add(state, "Stop")
     conversation.log_at_reply = conversation.log
     return state
 

@@ -10,6 +10,7 @@ from dataclasses import replace
 from ctxsim.engine.context import Step, without
 from ctxsim.engine.conversation import dispatch
 from ctxsim.engine.events import AutoCompact, Event, ToolCall
+from ctxsim.engine.hooks import hooks
 from ctxsim.engine.items import Item
 from ctxsim.engine.state.observed import UNOBSERVED, Observed
 from ctxsim.engine.state.state import State
@@ -27,7 +28,7 @@ def play(before: State, event: Event, observed: Observed = UNOBSERVED) -> tuple[
         return _play_call(before, event, observed)
     state = dispatch.advance(before, event, observed)
     new = _added_since(state, before)
-    if state.event.has_emptied or not _is_full_at_prompt(state, new, before, event):
+    if state.event.has_emptied or not _is_full_at_prompt(state, new, before, event) or _is_refused(state):
         return _with_reply(state, event), (state.step(event),)
     # The compaction comes between the prompt and its request, so its step comes first (auto-between-turns).
     compacted = _compacted(state, new)
@@ -38,13 +39,15 @@ def play(before: State, event: Event, observed: Observed = UNOBSERVED) -> tuple[
 
 def _play_call(before: State, event: ToolCall, observed: Observed) -> tuple[State, tuple[Step, ...]]:
     steps = []
-    if not before.conversation.is_subagent and _is_full_at_prompt(before, [], before, event):
+    is_due = not before.conversation.is_subagent and _is_full_at_prompt(before, [], before, event)
+    if is_due and not _is_refused(before.next()):
         before = _compacted(before, [])
         steps.append(before.step(AutoCompact(), automatic=True))
     state = dispatch.advance(before, event, observed, turn_has_begun=bool(steps))
     state.conversation.reported_usage = None
+    compacts = _is_full(state, state.last_exchange, event.usage) and not _is_refused(state)
     steps.append(state.step(event))
-    if _is_full(state, state.last_exchange, event.usage):
+    if compacts:
         state = _compacted(state, state.last_exchange)
         steps.append(state.step(AutoCompact(), automatic=True))
     return state, tuple(steps)
@@ -81,6 +84,10 @@ def _is_full(state: State, new: list[Item], usage: int | None) -> bool:
     if usage is None:
         usage = state.total - sum(item.tokens + item.wrapping for item in new if item.kind != "write")
     return usage + _EXCHANGE_WRAPPING + sum(map(_rough_tokens, new)) >= limits.compacts_at
+
+
+def _is_refused(state: State) -> bool:
+    return hooks.refuses_compaction(state, "auto")
 
 
 def _rough_tokens(item: Item) -> int:

@@ -65,7 +65,10 @@ class HookRun(NamedTuple):
 def interpret(event: str, run: HookRun, client: Client) -> HookAnswer:
     blocks = run.status == _BLOCKING_STATUS
     if event in _SHOW_RAW_OUTPUT:
-        if blocks and event == "PreCompact":  # hook-blocks-stop-and-compact
+        given = json_files.object_or_empty(run.output)
+        if event == "PreCompact" and given.get("decision") == "block":  # hook-blocks-automatic-compaction
+            return HookAnswer(objection=str(given.get("reason", "")), verdict="deny")
+        if event == "PreCompact" and blocks:  # hook-blocks-stop-and-compact
             return HookAnswer(objection=run.complaint, verdict="deny")
         return HookAnswer(run.complaint if run.status else trim(run.output))  # hook-status-1
     answer = _from_output(event, trim(run.output), run.status, client)

@@ -24,6 +24,7 @@ _NOT_FOLLOWED = {
     "Stop": "A Stop hook's text is shown once a turn. Claude Code adds it again for as long as the hook gives it.",
 }
 """The notes for a hook whose block has effects that are not simulated."""
+_BLOCKED_COMPACTION = "A PreCompact hook blocks the compaction."
 _WRAPPING = 15
 _OVER_CAP_WRAPPING = 125
 
@@ -63,6 +64,21 @@ def fire(
         if hook.once:
             state.process.remove_skill_hook(hook)
     return Fired(tuple(items), refuser, approves)
+
+
+def refuses_compaction(state: State, trigger: str) -> bool:
+    """Return whether a PreCompact hook blocks a compaction, and if so, record that.
+
+    Only after /compact does the model get its reason (hook-blocks-stop-and-compact, hook-blocks-automatic-compaction).
+    """
+    due = _due(state, "PreCompact", trigger, None) if state.event.observed.hook_texts is None else []
+    answers = [(hook, _predict_answer(state, hook)) for hook in due]
+    refusals = [(hook, answer) for hook, answer in answers if answer and answer.verdict == "deny"]
+    for hook, answer in refusals:
+        state.note(_BLOCKED_COMPACTION)
+        if trigger == "manual":
+            state.add(*_items(state, hook, answer))
+    return bool(refusals)
 
 
 def add_observed(state: State) -> None:
