@@ -8,6 +8,7 @@ from tests.support import recordings
 REPORTS = {
     "17204-globs-key": ("2.1.358", "unknown-rule-key"),
     "39811-memory-past-200-lines": ("2.1.358", "memory-cut"),
+    "55750-start-hook-preview": ("2.1.358", "hook-over-cap"),
     "6235-agents-md-only": ("2.1.240", "agents-md-not-loaded"),
     "66027-import-in-scoped-rule": ("2.1.358", "import-loads-early"),
     "78697-ancestor-import": ("2.1.358", "import-outside"),
