@@ -6,12 +6,15 @@ from ctxsim.api.checking import check, repair
 from tests.support import recordings
 
 REPORTS = {
+    "14757-links-checked-out-as-text": ("2.1.358", "agents-md-not-loaded"),
     "17204-globs-key": ("2.1.358", "unknown-rule-key"),
     "39811-memory-past-200-lines": ("2.1.358", "memory-cut"),
     "55750-start-hook-preview": ("2.1.358", "hook-over-cap"),
     "6235-agents-md-only": ("2.1.240", "agents-md-not-loaded"),
+    "64606-skill-descriptions-dropped": ("2.1.358", "skill-squeezed-out"),
     "66027-import-in-scoped-rule": ("2.1.358", "import-loads-early"),
     "78697-ancestor-import": ("2.1.358", "import-outside"),
+    "85489-automatic-compaction": ("2.1.358", "long-file"),
     "86060-import-then-punctuation": ("2.1.240", "import-punctuation"),
     "88813-import-wrong-base": ("2.1.358", "import-wrong-base"),
     "90523-rules-linked-from-outside": ("2.1.358", "rule-link-skipped"),
