@@ -85,6 +85,16 @@ def test_a_model_without_a_threshold_waits_for_the_refusal():
     assert not set_up(model="claude-haiku-4-5", env={"DISABLE_AUTO_COMPACT": "1"}).compacts_on_refusal
 
 
+def test_a_note_says_where_claude_code_stops_if_it_may_not_compact():
+    def notes_at(usage, **options):
+        project = Project.from_files({"a.txt": "a"}, model="claude-haiku-4-5", **options)
+        return " ".join(project.start().apply(Read("a.txt", usage=usage)).steps[-1].notes)
+
+    off = {"DISABLE_AUTO_COMPACT": "1"}
+    assert "from about 177,000 tokens" in notes_at(178_000, env=off)
+    assert notes_at(176_000, env=off) == notes_at(178_000) == notes_at(178_000, auto_compact=False) == ""
+
+
 @pytest.mark.parametrize("wrong", [{"skillListingBudgetFraction": 2}, {"autoCompactEnabled": "no"}])
 def test_a_wrong_value_voids_the_settings_file(wrong):
     assert set_up({"model": "haiku"} | wrong).model.name == "claude-opus-5-6"

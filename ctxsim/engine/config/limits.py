@@ -11,6 +11,7 @@ from ctxsim.text.javascript import trim
 _LEAST_WINDOW = 100_000
 _MOST_REPLY, _MARGIN = 20_000, 13_000
 """What is kept free below the compaction window: room for a reply, and a margin."""
+_MANUAL_MARGIN = 3_000
 _SIZE = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,9})?)([km]?)")
 _UNITS = {"k": 1_000, "m": 1_000_000}
 _LISTING_FRACTION = 0.01
@@ -25,6 +26,8 @@ class WindowLimits(NamedTuple):
     """There is no threshold, and Claude Code compacts only when the API refuses a request that passes the window."""
     listing_budget: int
     """In characters."""
+    stops_at: int | None = None
+    """Where Claude Code's own settings turn compaction off, the total from which it sends no more requests."""
 
     @property
     def compaction_point(self) -> int | None:
@@ -37,7 +40,9 @@ def window_limits(setup: Configured, model: ChosenModel) -> WindowLimits:
     window = assumed.window or model.window
     budget = _listing_budget(setup, model, window)
     if not _compacts_by_itself(setup):
-        return WindowLimits(window, None, False, budget)
+        is_asked = assumed.auto_compact is False or assumed.window
+        stops_at = None if is_asked else _usable(setup, model, window) - _MANUAL_MARGIN
+        return WindowLimits(window, None, False, budget, stops_at)
     if assumed.window:
         reserve = _MOST_REPLY + _MARGIN if window >= _LEAST_WINDOW else 0
         return WindowLimits(window, window - reserve, False, budget)
@@ -54,7 +59,7 @@ def _compacts_by_itself(setup: Configured) -> bool:
 
 
 def _chosen_window(setup: Configured) -> int | None:
-    """Return the compaction window of the variable, the flag or the setting, in that order."""
+    """Return the compaction window of the variable, else the flag, else the setting (compaction-variable-units)."""
     flag = setup.launch.arguments.last("--autocompact")
     of_flag = None if flag is None else _flag_window(flag)
     if of_variable := _variable_window(setup):
@@ -105,9 +110,14 @@ def _default_window(setup: Configured, model: ChosenModel) -> int | None:
     return row.large_compaction if model.window == LARGE_WINDOW else row.small_compaction
 
 
-def _threshold(setup: Configured, model: ChosenModel, window: int) -> int:
+def _usable(setup: Configured, model: ChosenModel, window: int) -> int:
     reply = whole_number(setup.variable("CLAUDE_CODE_MAX_OUTPUT_TOKENS")) or _MOST_REPLY
-    usable = window - min(reply, model.row.most_output, _MOST_REPLY)
+    return window - min(reply, model.row.most_output, _MOST_REPLY)
+
+
+def _threshold(setup: Configured, model: ChosenModel, window: int) -> int:
+    """A percentage can only bring it forward (compaction-flag)."""
+    usable = _usable(setup, model, window)
     written = re.match(r"[0-9]{1,9}(\.[0-9]{1,9})?", trim(setup.variable("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE")))
     percent = float(written[0]) if written and float(written[0]) else 100
     return max(1, min(int(usable * percent / 100), usable - _MARGIN))

@@ -7,13 +7,13 @@ from ctxsim.engine.tables.models import LARGE_SUFFIX, LARGE_WINDOW, SMALL_WINDOW
 
 
 def notes(setup: Configured, model: ChosenModel) -> Iterator[str]:
-    client = setup.launch.client
+    version = setup.launch.client.models.measured_on
     if model.known_as is None:
         yield _unknown(setup, model)
     is_held_back = model.row.can_be_large and model.window == SMALL_WINDOW and not setup.switch(NO_LARGE_WINDOW)
     if is_held_back and not (provider(setup) or setup.variable("ANTHROPIC_BASE_URL") or setup.launch.assumed.window):
         yield (
-            f"Claude Code {client.version} gives {model.name} a window of {SMALL_WINDOW:,} tokens through a gateway, "
+            f"Claude Code {version} gives {model.name} a window of {SMALL_WINDOW:,} tokens through a gateway, "
             f"as shown here, and {LARGE_WINDOW:,} without one. For that, name the model {model.name}{LARGE_SUFFIX}."
         )
 

@@ -61,6 +61,8 @@ def resume(state: State, event: Resume) -> None:
     client, conversation = state.client, state.conversation
     earlier_files = {(item.path, item.scope, item.text) for item in conversation.startup.items}
     setup = configure(state.setup.launch, state.fs, state.event.decisions, earlier_model=state.model.name)
+    for remark in model_notes.notes(setup, setup.model) if setup.model != state.model else ():
+        state.note(remark)
     state.world = plugin_sources.with_zips(World(setup, state.fs))
     reset(state, Restart.RESUME)
     state.process.resumes += 1

@@ -27,6 +27,7 @@ def play(before: State, event: Event, observed: Observed = UNOBSERVED) -> tuple[
     if isinstance(event, ToolCall):
         return _play_call(before, event, observed)
     state = dispatch.advance(before, event, observed)
+    _note_stop(state, before, event)
     new = _added_since(state, before)
     if state.event.has_emptied or not _is_full_at_prompt(state, new, before, event) or _is_refused(state):
         return _with_reply(state, event), (state.step(event),)
@@ -46,6 +47,7 @@ def _play_call(before: State, event: ToolCall, observed: Observed) -> tuple[Stat
     state = dispatch.advance(before, event, observed, turn_has_begun=bool(steps))
     state.conversation.reported_usage = None
     compacts = _is_full(state, state.last_exchange, event.usage) and not _is_refused(state)
+    _note_stop(state, before, event)
     steps.append(state.step(event))
     if compacts:
         state = _compacted(state, state.last_exchange)
@@ -88,6 +90,15 @@ def _is_full(state: State, new: list[Item], usage: int | None) -> bool:
 
 def _is_refused(state: State) -> bool:
     return hooks.refuses_compaction(state, "auto")
+
+
+def _note_stop(state: State, before: State, event: Event) -> None:
+    limit, usage = state.limits.stops_at, getattr(event, "usage", None)
+    if limit and (before.total < limit <= state.total if usage is None else usage >= limit):
+        state.note(
+            f"Automatic compaction is off, so Claude Code sends no more requests from about {limit:,} tokens on. "
+            "The simulation goes on."
+        )
 
 
 def _rough_tokens(item: Item) -> int:
