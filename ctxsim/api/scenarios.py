@@ -111,10 +111,14 @@ def run(scenario: Scenario, project: Project) -> ScenarioResult:
         session = session.apply(*(event.with_paths(locate) for event in events_of([entry])))
         if _may_expect(entry):
             evidence = Evidence.of(before._conversation)
-            step = len(evidence.steps) - 1 if isinstance(entry, ExpectEntry) else len(evidence.steps)
+            step = len(evidence.steps) - 1 if isinstance(entry, ExpectEntry) else _last_event_number(session)
             for where, result in _check_entry(evidence, entry, locate):
                 checked.append(Expectation(step, moment(where), *worded(result)))
     return ScenarioResult(session, tuple(checked))
+
+
+def _last_event_number(session: Session) -> int:
+    return max(number for number, step in enumerate(session._conversation.history) if not step.automatic)
 
 
 def expected_at(session: Session, step: int, spell: _Respell) -> list[dict[str, list[str]]]:

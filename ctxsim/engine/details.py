@@ -121,4 +121,16 @@ class Limit(NamedTuple):
         return f"{self.amount:,}"
 
 
-Details = Because | OtherFile | Name | Limit | None
+class Lines(NamedTuple):
+    """The only lines of a file that the model was given, counted from 1."""
+
+    first: int
+    last: int
+
+    def __str__(self) -> str:
+        if self.first > self.last:
+            return "a place past the end"
+        return f"line {self.first}" if self.first == self.last else f"lines {self.first}-{self.last}"
+
+
+Details = Because | OtherFile | Name | Limit | Lines | None

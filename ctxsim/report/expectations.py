@@ -28,6 +28,7 @@ _SIMPLE: Mapping[SimpleProblem, str] = {
 _ORDER_DECIDED_BY = {
     "modification_time": "a compaction orders files by modification time, and theirs are equal",
     "disk": "Claude Code takes the rules of one folder in the order of the disk, which differs between machines",
+    "parallel_calls": "parallel calls load them, in an order that varies from run to run",
 }
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from ctxsim.analysis.names import PathNames
 from ctxsim.engine.decisions import Decision, Reason, other_file
+from ctxsim.engine.details import Lines
 from ctxsim.engine.items import Item
 
 _CLAUSES: Mapping[Reason, str] = {
@@ -61,6 +62,7 @@ _CLAUSES: Mapping[Reason, str] = {
     Reason.ONLY_NAMED: "the compaction only names it{because}",
     Reason.DROPPED: "{detail} dropped it",
 }
+_SEEN_IN_PART = "the model has read only {detail} of it, and that keeps the rest from loading"
 _WITHOUT_DECISION: Mapping[str, str] = {
     Reason.SESSION_START: "it loads at the start",
     Reason.SYSTEM_PROMPT: "it is part of the system prompt",
@@ -104,7 +106,7 @@ def short_reason(item: Item) -> str:
 def clause(decision: Decision, names: PathNames) -> str:
     """Return why, as a clause whose subject is the decision's file."""
     cause = names.place(decision.chain[-1]) if decision.chain else ""
-    return _CLAUSES[decision.reason].format(
+    return (_SEEN_IN_PART if isinstance(decision.details, Lines) else _CLAUSES[decision.reason]).format(
         detail=decision.detail,
         because=f", because {decision.detail}" if decision.detail else "",
         file=names(other_file(decision) or ""),

@@ -119,7 +119,7 @@ def reach(evidence: Evidence, path: str, targets: Sequence[str]) -> ClaimResult:
 
 
 def starts(evidence: Evidence, call: Subagent) -> ClaimResult:
-    step = evidence.after(call).steps[len(evidence.steps)]
+    step = evidence.after(call).last_event
     refusals = tuple(decision for decision in step.decisions if decision.reason in (Reason.CALL_FAILED, Reason.DENIED))
     problems = () if step.subagent else (results.SubagentRefused(refusals),)
     return ClaimResult(evidence, results.SubagentClaim(call.type), problems)

@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from ctxsim import paths
 from ctxsim.analysis.expectations.results import UncertainOrder, WrongOrder
 from ctxsim.analysis.why.evidence import Evidence, is_brought_back
 from ctxsim.engine.decisions import Reason
+from ctxsim.engine.events import Bash, Edit, Parallel, Read, Write
+from ctxsim.engine.instructions import places
 from ctxsim.engine.items import Item
 
 
@@ -17,6 +20,8 @@ def problem(evidence: Evidence, wanted: Sequence[Item]) -> UncertainOrder | Wron
             return UncertainOrder(pair, "modification_time")
         if _disk_decides(evidence, first, second):
             return UncertainOrder(pair, "disk")
+        if _calls_race(evidence, first, second):
+            return UncertainOrder(pair, "parallel_calls")
     position = evidence.context.items.index
     if all(position(first) < position(second) for first, second in pairwise(wanted)):
         return None
@@ -40,6 +45,20 @@ def _disk_decides(evidence: Evidence, first: Item, second: Item) -> bool:
         return False
     # A nested folder's plain rules all come before its path rules.
     return (first.reason == Reason.PATH_GLOB_MATCH) == (second.reason == Reason.PATH_GLOB_MATCH)
+
+
+def _calls_race(evidence: Evidence, first: Item, second: Item) -> bool:
+    """The call that ends first loads its files first."""
+    number = evidence.arrival(first)
+    event = evidence.steps[number].event
+    if not (isinstance(event, Parallel) and first.lazy and second.lazy and number == evidence.arrival(second)):
+        return False
+    rules = (_rule_of(first) or "", _rule_of(second) or "")
+    if rules[0] == rules[1] or sum(isinstance(call, Read | Write | Edit | Bash) for call in event.calls) < 2:
+        return False
+    # Any call that loads a folder's own file has passed the folders above it.
+    upper, lower = sorted(map(places.owner, rules), key=len)
+    return not (first.reason == second.reason == Reason.NESTED_TRAVERSAL and paths.is_within(lower, upper))
 
 
 def _rule_of(item: Item) -> str | None:

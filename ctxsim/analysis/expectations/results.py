@@ -85,7 +85,7 @@ class SubagentRefused(NamedTuple):
 
 class UncertainOrder(NamedTuple):
     paths: tuple[str, str]
-    decided_by: Literal["modification_time", "disk"]
+    decided_by: Literal["modification_time", "disk", "parallel_calls"]
 
 
 class WrongOrder(NamedTuple):

@@ -51,7 +51,7 @@ class LoadAttempts:
     def decisions(self) -> list[Decision]:
         """What the reads that are most likely to load the file decide."""
         tried = (played(self.evidence, [Read(trigger)]) for trigger in self.triggers)
-        return [decision for after in tried for decision in after.steps[-1].decisions]
+        return [decision for after in tried for decision in after.last_event.decisions]
 
     def is_loaded_by(self, read: str) -> bool:
         return self._loaded_in(self.evidence.after(Read(read))) is not None

@@ -76,7 +76,7 @@ def _skill(evidence: Evidence, path: str, attempts: LoadAttempts) -> FileFacts |
     skill = definition_loads.known_skill(evidence, path, attempts)
     if skill is None:
         return None
-    invocation, entry = evidence.after(Skill(skill.name)).steps[-1], _entry_decision(evidence, path)
+    invocation, entry = evidence.after(Skill(skill.name)).last_event, _entry_decision(evidence, path)
     for decision in evidence.decisions_about(path, invocation):
         if decision.reason is Reason.FORKED:
             return _kept_out(path, decision, *_listing(evidence, path))

@@ -71,7 +71,7 @@ class Evidence:
     def inside(self, call: Subagent) -> "Evidence":
         """Return the subagent that `call` starts, after its own calls. It has no steps if it does not start."""
         outer = self.after(call)
-        return Evidence(outer.conversation, outer.steps[len(self.steps)].subagent or (), ParentCall(self, call))
+        return Evidence(outer.conversation, outer.last_event.subagent or (), ParentCall(self, call))
 
     @property
     def world(self) -> World:
@@ -88,6 +88,11 @@ class Evidence:
     @property
     def context(self) -> Context:
         return self.steps[-1].context
+
+    @property
+    def last_event(self) -> Step:
+        """The step of the last event. An automatic compaction may follow it."""
+        return next(step for step in reversed(self.steps) if not step.automatic)
 
     @property
     def survey(self) -> Survey:

@@ -180,7 +180,7 @@ def _ordinary(evidence: Evidence, path: str) -> FileFacts:
     named = (notes.NamedNotImported(place),) if place else ()
     if own_reads := tuple(_own_reads(evidence, path)):
         return FileFacts(path, "not_referenced", SimpleCause.ONLY_READ, (), (*own_reads, *named))
-    before, after = set(evidence.context.paths), evidence.after(Read(path)).steps[-1]
+    before, after = set(evidence.context.paths), evidence.after(Read(path)).last_event
     refusal = next((decision for decision in after.decisions if decision.path == path and not decision.loaded), None)
     effect = notes.EffectOfRead(tuple(loaded for loaded in after.context.paths if loaded not in before), refusal)
     return FileFacts(path, "not_referenced", SimpleCause.NOT_REFERENCED, (place,) if place else (), (*named, effect))

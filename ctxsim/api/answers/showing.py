@@ -97,7 +97,7 @@ def read_of(project: Project, path: str, commands: Iterable[str]) -> Read:
 
 
 def _subagent_steps(session: Session) -> Sequence[Step]:
-    step = list(session._conversation.history)[1]
+    step = next(step for step in session._conversation.history if step.event and not step.automatic)
     if step.subagent:
         return step.subagent
     decision = next(one for one in step.decisions if one.reason in (Reason.CALL_FAILED, Reason.DENIED))

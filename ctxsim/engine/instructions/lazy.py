@@ -206,9 +206,8 @@ def _admit(state: State, candidate: Candidate, trigger: str) -> Item | None:
         return None
     record = state.seen_files.get(file.path)
     if record and record.blocks_loading:
-        state.decide(
-            Decision(file.path, Reason.ALREADY_LOADED if record.item else Reason.SEEN_BY_MODEL, None, candidate.chain)
-        )
+        reason, lines = (Reason.ALREADY_LOADED, None) if record.item else (Reason.SEEN_BY_MODEL, record.lines_given)
+        state.decide(Decision(file.path, reason, lines, candidate.chain))
         return None
     reason = file.reason(Reason.PATH_GLOB_MATCH if candidate.pattern else Reason.NESTED_TRAVERSAL)
     patterns = file.source.conditions.patterns if candidate.pattern and file.source.conditions else ()

@@ -3,6 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
+from ctxsim.engine.details import Lines
 from ctxsim.engine.items import Item
 from ctxsim.engine.state.ledger import Ledger
 from ctxsim.fs.interface import Entry
@@ -58,6 +59,13 @@ class FileRecord(NamedTuple):
     @property
     def blocks_loading(self) -> bool:
         return self.how is not SeenAs.NAMED
+
+    @property
+    def lines_given(self) -> Lines | None:
+        """None if they are all of the file, or not known."""
+        total = self.raw.removesuffix("\n").count("\n") + 1
+        start, stop, _ = (self.lines or slice(None)).indices(total)
+        return None if (start, stop) == (0, total) else Lines(start + 1, stop)
 
     def answers_read(self, entry: Entry, asked: tuple[int, int | None]) -> bool:
         """Return whether the model has had the very lines that it asks for, as they are on disk now."""

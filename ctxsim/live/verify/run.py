@@ -55,7 +55,9 @@ def verify(
         usual = Conversation.start(launch, disk)
         isolated = isolation.isolate(usual.state.world, layers, scratch, port)
         # All of the simulation comes first, since Claude Code may write into the copy.
-        simulated = Conversation.start(isolated.launch, Disk())
+        # The scripted API reports few tokens, so Claude Code does not compact by itself.
+        assumed = isolated.launch.assumed._replace(auto_compact=False)
+        simulated = Conversation.start(replace(isolated.launch, assumed=assumed), Disk())
         played, unreached = (played, []) if played else reads.covering(simulated)
         for event in played:
             simulated = simulated.after(event)
