@@ -64,6 +64,8 @@ class TimelineView(NamedTuple):
             for label, figure in budget.parts(step.context.budget):
                 yield from table.total(f"  {label}", figure, "dim")
             yield from table.total(*budget.share(step.context.budget))
+            if step is self.report.steps[-1]:
+                yield from table.total(*budget.compaction(step.context.budget), "dim")
         elif step is self.report.steps[-1] and not self.is_subagent:
             yield from table.total(*budget.whole(step.context.budget), "dim")
         if step.overflow:

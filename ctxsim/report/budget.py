@@ -37,6 +37,10 @@ def share(budget: Budget) -> Figure:
     return f"{budget.share:.1%} of the window of {budget.window:,}", str(Size(budget.total, budget.at_least))
 
 
+def compaction(budget: Budget) -> Figure:
+    return "compacts by itself at", "never" if budget.compacts_at is None else f"{budget.compacts_at:,}"
+
+
 def cost_report(cost: "Cost") -> CostReport:
     amounts = {
         "without prompt caching": cost.uncached,

@@ -117,9 +117,10 @@ def _compacted(before: State, kept: list[Item]) -> State:
     compaction.compact_automatically(state, kept)
     dispatch.finish(state, before)
     limit = state.limits.compaction_point or state.limits.window
+    state.note(f"Claude Code compacts by itself at {limit:,} tokens. The last exchange stays.")
     if state.total > limit * (1 - _LEAST_ROOM):
         state.note(
-            f"This compaction frees too little: {state.total:,} tokens stay, and Claude Code compacts at {limit:,}. "
+            f"This compaction frees too little: {state.total:,} tokens stay, so the next one comes soon. "
             "Make the start or the files that one read loads smaller."
         )
     return state

@@ -146,3 +146,27 @@ def test_a_bad_entry_is_wrong_use(run, expect, said):
     result = run(events=[{"expect": expect}])
     assert result.status == 2
     assert said in result.err
+
+
+@pytest.mark.parametrize(
+    ("calls", "order", "holds"),
+    [
+        (["read:a/x", "read:b/x"], ["a/CLAUDE.md", "b/CLAUDE.md"], False),
+        (["read:a/x", "read:a/sub/x"], ["a/CLAUDE.md", "a/sub/CLAUDE.md"], True),
+        (["read:a/x", "read:b/x"], ["CLAUDE.md", "b/CLAUDE.md"], True),
+    ],
+)
+def test_the_order_of_parallel_loads_is_asserted_only_where_no_race_decides_it(run, calls, order, holds):
+    files = {f"{folder}{name}": folder + name for folder in ("", "a/", "b/", "a/sub/") for name in ("CLAUDE.md", "x")}
+    (outcome,) = run("--json", files=files, events=[{"parallel": calls}], expect={"order": order}).json["expectations"][
+        -1:
+    ]
+    assert outcome["passed"] is holds
+    assert holds or "varies from run to run" in outcome["message"]
+
+
+def test_a_subagent_is_found_between_automatic_compactions(run):
+    call = {"subagent": "Explore", "usage": 990_000, "events": [READ, {"expect": {"loaded": NESTED}}]}
+    result = run("--json", events=[{"prompt": "hello", "usage": 990_000}, call]).json
+    assert [step["automatic"] for step in result["steps"]] == [False, False, True, False, True]
+    assert {(one["step"], one["passed"]) for one in result["expectations"]} == {(3, True)}

@@ -232,3 +232,15 @@ def test_inline_managed_instructions():
 
 def test_a_printed_answer_cannot_drive_the_terminal():
     assert "\x1b" not in str(ask({"CLAUDE.md": "@a.md \x1b[2J\n", "a.md": "A.\n"}, "a.md"))
+
+
+@pytest.mark.parametrize(
+    ("lines", "said"),
+    [("#L1-2", "only lines 1-2 of it"), ("#L3", "only line 3 of it"), ("#L9", "only a place past the end")],
+)
+def test_a_partial_read_keeps_the_rest_of_a_nested_file_out(lines, said):
+    files = {"api/CLAUDE.md": "a\nb\nc\nd\n", "api/app.py": ""}
+    why = ask(files, "api/CLAUDE.md", f"read:api/CLAUDE.md{lines}", "read:api/app.py")
+    assert (why.loaded, why.reason) == (False, "seen_by_model")
+    assert said in why.message
+    assert [str(event).partition(":")[0] for event in why.loads_after] == ["compact", "read"]
