@@ -46,7 +46,10 @@ if TYPE_CHECKING:
     from ctxsim.errors import CtxsimError
     from ctxsim.report.checks.finding import Finding
     from ctxsim.report.expectations import Expectation
+    from ctxsim.report.replay import ReplayDifference
+    from ctxsim.report.verification import VerifiedDifference, VerifiedStep
     from ctxsim.transcripts.store import Transcript
+    from ctxsim.transcripts.totals import EditWithoutRule
 
 __all__ = [
     "Bash",
@@ -61,6 +64,7 @@ __all__ = [
     "Decision",
     "Diff",
     "Edit",
+    "EditWithoutRule",
     "Event",
     "Expectation",
     "Finding",
@@ -80,6 +84,7 @@ __all__ = [
     "Read",
     "Reason",
     "Replay",
+    "ReplayDifference",
     "Resume",
     "ScenarioResult",
     "Session",
@@ -90,6 +95,8 @@ __all__ = [
     "Touch",
     "Transcript",
     "Verification",
+    "VerifiedDifference",
+    "VerifiedStep",
     "Why",
     "Workload",
     "Write",
@@ -124,6 +131,10 @@ _MODULES = {
     "CtxsimError": "errors",
     "Finding": "report.checks.finding",
     "Transcript": "transcripts.store",
+    "EditWithoutRule": "transcripts.totals",
+    "ReplayDifference": "report.replay",
+    "VerifiedDifference": "report.verification",
+    "VerifiedStep": "report.verification",
     "Expectation": "report.expectations",
 }
 """Where each export is defined, if it is not an event."""

@@ -41,7 +41,7 @@ class Expect(Strict):
     no_text: _Texts = []  # noqa: RUF012
     """None of these phrases is in context."""
     max_tokens: int | None = Field(default=None, ge=0)
-    """The budget for what the client loads. Prompts, reads, writes and tool results do not count."""
+    """The budget for what Claude Code loads. Prompts, reads, writes and tool results do not count."""
     reach: dict[str, _Texts] = {}  # noqa: RUF012
     """For an instruction file or a skill, the folders, files or globs whose reading loads or wakes it, and no other."""
 

@@ -93,7 +93,8 @@ def check(checked: CheckedLaunch) -> Iterator[Mistake]:
         if checked.only and not paths.is_within(checked.only, folder):
             continue
         files = list(_files(checked, folder, folder))
-        index = next((path for name in _INDEX_NAMES if (path := paths.child(folder, name)) in files), None)
+        candidates = (paths.child(folder, name) for name in _INDEX_NAMES)
+        index = next((path for path in candidates if path in files), None)
         if index and (source := checked.source(index)):
             yield from _cutoff(checked, source)
             yield from _broken_links(checked, source)

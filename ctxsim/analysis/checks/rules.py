@@ -96,9 +96,8 @@ def _quoting(raw: str) -> tuple[TextEdit, ...]:
 
 def _renaming(raw: str) -> TextEdit | None:
     """Return the edit that turns another tool's key into `paths`."""
-    keys = [
-        TextEdit(number, 0, key[1], "paths") for number, line in _block(raw) if (key := re.match(_SCOPING_KEY, line))
-    ]
+    matches = ((number, re.match(_SCOPING_KEY, line)) for number, line in _block(raw))
+    keys = [TextEdit(number, 0, key[1], "paths") for number, key in matches if key]
     return keys[0] if keys and all(edit.old != "paths" for edit in keys) else None
 
 

@@ -73,8 +73,8 @@ def _summarise(state: State, restart: Restart, kept: Sequence[Item]) -> None:
         for contender in ranked[:slots]:
             _attach(state, contender)
     else:
-        restored = [back for contender in ranked[:slots] if (back := _restore(state, contender))]
-        state.conversation.front = (*restored, *state.conversation.front)
+        restored = [_restore(state, contender) for contender in ranked[:slots]]
+        state.conversation.front = (*filter(None, restored), *state.conversation.front)
     staying = {item.path for item in kept}
     left_out = [contender for contender in ranked[slots:] if contender.path not in staying]
     state.decide(*(contender.decision(Reason.NOT_AMONG_NEWEST, Limit(slots)) for contender in left_out))

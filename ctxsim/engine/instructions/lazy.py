@@ -65,7 +65,8 @@ def load(state: State, path: str) -> list[Item]:
         state.decide(no_trigger(path, Cause.OUTSIDE_LAUNCH_FOLDER))
         return []
     real = _as_triggered(state.world, path)
-    return [item for candidate in _candidates(state, path, real) if (item := _admit(state, candidate, real))]
+    admitted = (_admit(state, candidate, real) for candidate in _candidates(state, path, real))
+    return [item for item in admitted if item is not None]
 
 
 def note_rule_order(state: State, rules: Sequence[Found]) -> None:

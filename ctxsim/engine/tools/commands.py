@@ -55,7 +55,7 @@ def _result(world: World, command: str, folder: str) -> CommandResult:
         world.fs,
         folder=folder,
         home=world.setup.launch.home,
-        variables={name: value for name in _VARIABLES if (value := world.setup.variable(name))},
+        variables={name: world.setup.variable(name) for name in _VARIABLES if world.setup.variable(name)},
         checks_output=world.client.shell_checks_output,
         failure_slack=world.client.shell_failure_slack,
     )

@@ -199,7 +199,8 @@ class _GlobWalk:
             elif isinstance(step, str):
                 places = {place + len(step) for place in places if self.path.startswith(step, place)}
             else:
-                places = {found.end() for place in places if (found := step.match(self.path, place))}
+                matches = [step.match(self.path, place) for place in places]
+                places = {found.end() for found in matches if found}
             self.visits += len(places) + 1
             if self.visits > MAX_STEPS:
                 raise _too_complex(self.pattern)
