@@ -56,6 +56,8 @@ class Cause(StrEnum):
     AGENT_PROMPT = "the prompt of {}"
     AGENT_MEMORY = "the memory of {}"
     SERVER_TOOLS = "the tools of {}"
+    SERVER_TOOL_NAMES = "the names of the tools of {}, whose definitions wait for a search"
+    LANGUAGE = "the `language` setting"
     FILE_OF_FLAG = "the file of {}"
     OUTPUT_STYLE = "the output style"
 

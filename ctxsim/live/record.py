@@ -12,7 +12,7 @@ from typing import Any
 from ctxsim.engine.events import AutoCompact
 from ctxsim.engine.tables.clients import CLIENTS
 from ctxsim.errors import CtxsimError
-from ctxsim.live import builds, case, figures, model_limits, recorder
+from ctxsim.live import builds, case, figures, model_limits, overhead_parts, recorder
 from ctxsim.live.print_client import ClientError
 from ctxsim.live.recorded_steps import RecordedStep, first_difference
 from ctxsim.scenarios import syntax
@@ -80,6 +80,10 @@ def _parser() -> argparse.ArgumentParser:
     limits.add_argument("path", metavar="FILE", type=Path, help="a case with `models`, a list of names")
     limits.add_argument("--client", metavar="VERSION", action="append", help="(default: the oldest and newest)")
     limits.set_defaults(run=_store_limits)
+    parts = commands.add_parser("parts", help="measure what settings take from it, for overhead_parts.py")
+    parts.add_argument("version", metavar="VERSION")
+    parts.add_argument("--counter", metavar="NAME", default="claude", help="(default: claude, which the table uses)")
+    parts.set_defaults(run=_measure_parts)
     remove = commands.add_parser("remove", help="delete cached builds")
     remove.add_argument("versions", metavar="VERSION", nargs="+")
     remove.set_defaults(run=_remove)
@@ -151,6 +155,11 @@ def _store_limits(options: argparse.Namespace) -> int:
     for version in options.client or (CLIENTS[0].version, CLIENTS[-1].version):
         written.setdefault("reported", {})[version] = model_limits.measure(launch, version, written["models"])
         options.path.write_text(f"{case.dumps(written)}\n", encoding="utf-8")
+    return 0
+
+
+def _measure_parts(options: argparse.Namespace) -> int:
+    print(repr(overhead_parts.measure(options.version, counter(options.counter))))
     return 0
 
 

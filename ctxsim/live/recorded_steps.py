@@ -43,7 +43,9 @@ def as_recorded(step: Step) -> RecordedStep:
     ]
     others = [item for item in step.context if item.kind != "instructions"]
     attached = [item.path for item in others if item.kind == "attachment" and item.path]
-    found = recorded_step(files, attached, (item.text or "" for item in others))
+    # A server's name is in those of its tools.
+    texts = (item.name if item.kind == "mcp_server" else item.text for item in others)
+    found = recorded_step(files, attached, filter(None, texts))
     return found if step.subagent is None else found | {"subagent": all_as_recorded(step.subagent)}
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ctxsim import paths
 from ctxsim.engine.config.setup import Setup
-from ctxsim.engine.instructions.memory import project_name
+from ctxsim.engine.instructions.memory import given_name, project_name
 from ctxsim.engine.tables.clients import Mode
 from ctxsim.errors import CtxsimError
 from ctxsim.paths import native
@@ -88,18 +88,23 @@ def _is_main_reply(record: Record) -> bool:
 
 def folder(setup: Setup) -> str:
     """Return where Claude Code keeps the transcripts of the launch folder."""
-    return native.outer(paths.join(setup.config_dir, "projects", project_name(setup.cwd)))
+    return native.outer(paths.join(setup.config_dir, "projects", given_name(setup) or project_name(setup.cwd)))
 
 
 def of_project(setup: Setup) -> list[Transcript]:
     """Return those of every launch folder in the repository, newest first."""
     own, prefix = Path(folder(setup)), project_name(setup.root)
-    found = list(_within(own))
+    # Launches in any folder can share a name that the user has chosen.
+    found = [log for log in _within(own) if not given_name(setup) or _is_inside(log, setup)]
     for other in own.parent.glob(f"{prefix}*"):
         # A folder's name does not tell `shop/api` from `shop-api`.
         if other != own:
-            found += (log for log in _within(other) if paths.is_within(native.inner(log.folder), setup.root))
+            found += (log for log in _within(other) if _is_inside(log, setup))
     return sorted(found, key=lambda log: (os.path.getmtime(log.path), log.started or "", log.path), reverse=True)
+
+
+def _is_inside(log: Transcript, setup: Setup) -> bool:
+    return paths.is_within(native.inner(log.folder), setup.root)
 
 
 def _within(place: Path) -> Iterator[Transcript]:

@@ -55,3 +55,12 @@ def test_a_listed_transcript_can_be_replayed(tmp_path, home):
     assert (transcript.session, transcript.client, transcript.mode) == ("aa11", OLD, "terminal")
     assert project.replay(transcript).transcript == transcript
     assert [str(step.event) for step in project.replay().steps()] == ["None", "prompt:hello"]
+
+
+def test_transcripts_are_found_under_the_name_that_a_variable_gives(tmp_path, home):
+    for name, folder in (("aa11", str(tmp_path)), ("bb22", "/srv/other")):
+        with Log(home / f"tenant/projects/work/{name}.jsonl", OLD, folder) as log:
+            log.prompt()
+    env = {"CLAUDE_CONFIG_DIR": str(home / "tenant"), "CLAUDE_CODE_PROJECT_DIR_NAME": "work"}
+    project = Project(tmp_path, home=home, managed_dir=tmp_path / "managed", env=env)
+    assert [transcript.session for transcript in project.transcripts()] == ["aa11"]

@@ -18,6 +18,7 @@ from ctxsim.text.javascript import trim
 
 _OWN_STYLES = ("Explanatory", "Learning", "Proactive", "Concise")
 _STYLE_WRAPPING = 30
+_LANGUAGE_WRAPPING = 137
 FORCE = "force-for-plugin"
 
 
@@ -36,17 +37,23 @@ def main_persona(state: State) -> Persona:
         base = [*agents.prompt(state, agent), *agents.memory_index(state, agent)]
     style = _style(state, Switch(base[0].name or "") if base and not is_message else None)
     styles = [style] if style and not is_message else []
-    system = (*state.process.catalog.servers, *base, *styles, *from_flag(state, "--append-system-prompt"))
-    return Persona(agent, not base, system, style)
+    language = _language(state)
+    languages = [language] if language and not (base or state.client.language_in_history) else []
+    system = (*state.process.catalog.servers, *base, *languages, *styles, *from_flag(state, "--append-system-prompt"))
+    return Persona(agent, not base, system, style, language=language, keeps_coding=_keeps_coding(state, style))
 
 
 def send_style(state: State) -> None:
-    """Where the style is a message, send it unless it is the latest that was sent."""
-    style = state.conversation.persona.style
-    if style and state.client.style_in_history:
-        latest = next((item for item in reversed(state.conversation.log) if item.kind == "output_style"), None)
-        if latest != style:
-            state.add(style)
+    """Where the style or the language is a message, send it unless it is the latest that was sent."""
+    persona, client = state.conversation.persona, state.client
+    for wanted, is_message in (
+        (persona.style, client.style_in_history),
+        (persona.language, client.language_in_history),
+    ):
+        if wanted and is_message:
+            latest = next((item for item in reversed(state.conversation.log) if item.kind == wanted.kind), None)
+            if latest != wanted:
+                state.add(wanted)
 
 
 def from_flag(state: State, flag: str) -> Iterator[Item]:
@@ -65,6 +72,21 @@ def from_flag(state: State, flag: str) -> Iterator[Item]:
         item = state.world.item("system_prompt", None, text, Reason.SYSTEM_PROMPT, name=flag)
     if text:
         yield item
+
+
+def _language(state: State) -> Item | None:
+    """Return the language's name, in Claude Code's words about it (language, language-with-own-prompt)."""
+    setting = state.setup.settings.highest("language")
+    if not (setting and setting.value) or state.setup.bare:
+        return None
+    tokens = state.world.count(setting.value)
+    decision = Decision(setting.layer.path, Reason.SYSTEM_PROMPT, Because(Cause.LANGUAGE), tokens=tokens)
+    return state.admit(decision, "system_prompt", setting.value, wrapping=_LANGUAGE_WRAPPING, name="language")
+
+
+def _keeps_coding(state: State, style: Item | None) -> bool:
+    definition = definitions.read(state.world, style.path, []) if style and style.path else None
+    return definition is None or definition.flag("keep-coding-instructions")
 
 
 def _main_agent(state: State) -> Agent | None:

@@ -76,9 +76,11 @@ def discover(
             decisions.append(Decision(agent.path or "", Reason.SHADOWED, OtherFile(winner.path or "")))
     of_files = {agent.path: agent for some in folders.values() for one in some for agent in one}.values()
     given = (agent for agent in winners.values() if agent.path == FLAG)
+    removed = ("Explore", "Plan") if world.setup.explore_and_plan_off else ()  # language
+    built_in = [agent for agent in BUILT_IN if agent.name not in removed]
     return (
-        (*_by_name(winners.values()), *(agent for agent in BUILT_IN if agent.name not in winners)),
-        (*BUILT_IN, *_by_name((*of_plugins, *of_files, *given))),
+        (*_by_name(winners.values()), *(agent for agent in built_in if agent.name not in winners)),
+        (*built_in, *_by_name((*of_plugins, *of_files, *given))),
     )
 
 

@@ -1,20 +1,21 @@
 """MCP servers in the configuration. None is started, so only a name is known, and a size if the user gives one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ctxsim import paths
-from ctxsim.engine.catalog import policy
+from ctxsim.engine.catalog import mcp_policy, policy
 from ctxsim.engine.catalog.definitions import malformed
 from ctxsim.engine.catalog.plugins import Plugin
-from ctxsim.engine.config import json_files
+from ctxsim.engine.config import json_files, tool_search
 from ctxsim.engine.config.json_files import Json, dig
-from ctxsim.engine.decisions import Decision, Place, Reason, Switch
-from ctxsim.engine.details import Because, Cause
+from ctxsim.engine.decisions import Decision, Place, Reason, Switch, cause_of
+from ctxsim.engine.details import Because, Cause, OtherFile
 from ctxsim.engine.items import Item, Scope
 from ctxsim.engine.world import World
 
 UNKNOWN = "MCP servers are never started. To count one, give its size: --mcp-tokens NAME=N."
 _FLAG = "--mcp-config"
+_DISABLED = "disabledMcpServers"
 _Source = tuple[str, Scope | None, str, Json]
 """A file, its scope, a prefix for the names in it, and its servers."""
 
@@ -22,33 +23,68 @@ _Source = tuple[str, Scope | None, str, Json]
 def discover(world: World, plugins: Iterable[Plugin], decisions: list[Decision]) -> tuple[Item, ...]:
     setup = world.setup
     strict = Switch("--strict-mcp-config") if setup.launch.arguments.has("--strict-mcp-config") else None
-    disabled = {setting.value: setting for setting in setup.settings.strings("disabledMcpjsonServers")}
-    found: dict[str, Item] = {}
-    for path, scope, prefix, servers in _sources(world, plugins, decisions):
+    rejected = {setting.value: setting for setting in setup.settings.strings("disabledMcpjsonServers")}
+    stored = {} if setup.launch.project_only else json_files.object_or_empty(world.fs.text(setup.state_file))
+    disabled = dig(stored, "projects", setup.project_root, _DISABLED)
+    winners: dict[str, tuple[str, Scope | None, bool, Json]] = {}
+    for path, scope, prefix, servers in _sources(world, stored, plugins, decisions):
         off = None if scope is None and not prefix else strict or setup.bare or setup.safe_mode
         off = off or (policy.lock(setup, "mcp") if scope in ("user", "project", "local") else None)
-        for name in (prefix + name for name in (servers if isinstance(servers, dict) else ())):
-            if off or (scope == "project" and name in disabled):
+        for key, server in servers.items() if isinstance(servers, dict) else ():
+            name = prefix + key
+            if off or (scope == "project" and name in rejected):
                 decisions.append(
-                    (off or Switch("disabledMcpjsonServers", (disabled[name].place,))).skips(f"{path}#{name}")
+                    (off or Switch("disabledMcpjsonServers", (rejected[name].place,))).skips(f"{path}#{name}")
                 )
-            elif name not in found:
-                tokens = setup.launch.assumed.mcp_tokens.get(name)
-                decision = Decision(path, Reason.SYSTEM_PROMPT, Because(Cause.SERVER_TOOLS, name), tokens=tokens or 0)
-                decisions.append(decision)
-                found[name] = world.item_for(
-                    decision,
-                    "mcp_server",
-                    None,
-                    tokens=tokens or 0,
-                    size_known=tokens is not None,
-                    scope=scope,
-                    name=name,
-                )
-    return tuple(found.values())
+            else:
+                winners.setdefault(name, (path, scope, bool(prefix), server))
+    # A server that is kept out from here on does not give way to another of its name (mcp-denied).
+    found: list[Item] = []
+    targets: dict[str, str] = {}
+    for name, (path, scope, is_plugins, server) in winners.items():
+        subject, target = f"{path}#{name}", repr([dig(server, key) or None for key in ("command", "args", "url")])
+        if isinstance(disabled, list) and name in disabled:
+            decisions.append(Switch(_DISABLED, (Place(setup.state_file),)).skips(subject))
+        elif refusal := mcp_policy.refusal(setup, name, server):
+            decisions.append(refusal.skips(subject))
+        elif is_plugins and target in targets:
+            decisions.append(Decision(subject, Reason.SHADOWED, OtherFile(targets[target])))
+        elif denied := world.denials.of_server(name, subject):
+            decisions.append(denied)
+        else:
+            targets.setdefault(target, path)
+            found.append(_item(world, path, scope, name, server, decisions))
+    return tuple(found)
 
 
-def _sources(world: World, plugins: Iterable[Plugin], decisions: list[Decision]) -> Iterator[_Source]:
+def notes(servers: Sequence[Item]) -> Iterator[str]:
+    if not all(server.size_known for server in servers):
+        yield UNKNOWN
+    if names := [server.name or "" for server in servers if server.tokens and is_deferred(server)]:
+        yield (
+            f"Until the model searches for the tools of {', '.join(names)}, only their names are in context. "
+            "The size that you gave is counted in full."
+        )
+
+
+def is_deferred(server: Item) -> bool:
+    """Return whether the definitions of its tools wait for a search."""
+    return server.decision is not None and cause_of(server.decision) is Cause.SERVER_TOOL_NAMES
+
+
+def _item(world: World, path: str, scope: Scope | None, name: str, server: Json, decisions: list[Decision]) -> Item:
+    waits = dig(server, "alwaysLoad") is not True and tool_search.is_on(world.setup, world.denials)
+    tokens = world.setup.launch.assumed.mcp_tokens.get(name)
+    details = Because(Cause.SERVER_TOOL_NAMES if waits else Cause.SERVER_TOOLS, name)
+    decisions.append(decision := Decision(path, Reason.SYSTEM_PROMPT, details, tokens=tokens or 0))
+    return world.item_for(
+        decision, "mcp_server", None, tokens=tokens or 0, size_known=tokens is not None, scope=scope, name=name
+    )
+
+
+def _sources(
+    world: World, stored: Mapping[str, Json], plugins: Iterable[Plugin], decisions: list[Decision]
+) -> Iterator[_Source]:
     """In the order of precedence."""
 
     def load(path: str, text: str | None = None) -> Json:
@@ -66,7 +102,6 @@ def _sources(world: World, plugins: Iterable[Plugin], decisions: list[Decision])
     for given in setup.launch.arguments.all(_FLAG):
         path, text = (_FLAG, given) if given.lstrip().startswith("{") else (paths.join(setup.cwd, given), None)
         yield path, None, "", load(path, text).get("mcpServers")
-    stored = {} if setup.launch.project_only else json_files.object_or_empty(world.fs.text(setup.state_file))
     if not setup.scope_off("local"):
         yield setup.state_file, "local", "", dig(stored, "projects", setup.project_root, "mcpServers")
     for folder in () if setup.scope_off("project") else reversed(paths.lineage(setup.cwd)):

@@ -29,6 +29,7 @@ _FLAGS: Mapping[str, Literal["none", "one", "many"]] = {
     "--strict-mcp-config": "none",
     "--system-prompt": "one",
     "--system-prompt-file": "one",
+    "--tools": "many",
 }
 _ALIASES = {"--disallowed-tools": "--disallowedTools"}
 

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from ctxsim import paths
 from ctxsim.engine.config.setup import Setup
-from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.engine.decisions import Decision, Place, Reason, Switch
 from ctxsim.engine.details import Name
 from ctxsim.engine.events import Bash, FileEvent, Skill, ToolCall
 from ctxsim.fs.interface import FileSystem
@@ -83,6 +83,11 @@ def spellings(tool: str) -> tuple[str, ...]:
     return (tool, "Task") if tool == "Agent" else (tool,)
 
 
+def wildcard_matches(pattern: str, text: str) -> bool:
+    """Return whether `pattern` matches all of `text`. Only `*` is special in it."""
+    return fnmatchcase(text, re.sub(r"[\[?]", r"[\g<0>]", pattern)) if "*" in pattern else pattern == text
+
+
 def rule(text: str, setup: Setup, root: str, chain: tuple[Place, ...] = ()) -> Rule | None:
     found = _RULE.fullmatch(text)
     if not found:
@@ -92,16 +97,35 @@ def rule(text: str, setup: Setup, root: str, chain: tuple[Place, ...] = ()) -> R
 
 
 class Denials:
-    """The deny rules of all settings layers and of the command line."""
+    """The deny rules of all settings layers and of the command line, and what else takes a tool away."""
 
     def __init__(self, setup: Setup, fs: FileSystem) -> None:
         self._fs = fs
         self.rules = [found for found in _deny_rules(setup) if found]
+        self._whole_tools = [found for found in self.rules if found.argument is None]
+        self._listed = _listed_tools(setup)
+
+    def leaves(self, tool: str) -> bool:
+        """Return whether the set-up leaves one of Claude Code's own tools."""
+        return self.of_tool(tool, tool) is None
 
     def of_tool(self, tool: str, subject: str) -> Decision | None:
-        """A rule that takes a whole tool away."""
-        found = next((rule for rule in self.rules if rule.argument is None and rule.tool in spellings(tool)), None)
-        return Decision(subject, Reason.DENIED, Name(found.text), found.chain) if found else None
+        """A rule or a flag that takes a whole tool away (deny-tool-patterns, tools-flag)."""
+        if found := self._against(subject, *spellings(tool)):
+            return found
+        is_unlisted = self._listed is not None and self._listed.isdisjoint(spellings(tool))
+        return Switch("--tools").skips(subject) if is_unlisted else None
+
+    def of_server(self, server: str, subject: str) -> Decision | None:
+        """A rule that takes all the tools of an MCP server away, whatever their names are (mcp-denied)."""
+        name = "mcp__" + re.sub(r"[^A-Za-z0-9_-]", "_", server)
+        return self._against(subject, name, f"{name}__*")
+
+    def _against(self, subject: str, *names: str) -> Decision | None:
+        for found in self._whole_tools:
+            if any(wildcard_matches(found.tool, name) for name in names):
+                return Decision(subject, Reason.DENIED, Name(found.text), found.chain)
+        return None
 
     def of_name(self, tool: str, name: str) -> Decision | None:
         """A rule against one skill or agent."""
@@ -118,8 +142,19 @@ class Denials:
         return None
 
 
+def _listed_tools(setup: Setup) -> frozenset[str] | None:
+    """Return the names after `--tools`, or None for all tools."""
+    arguments = setup.launch.arguments
+    names = frozenset(name for listed in arguments.all("--tools") for name in _LISTED_RULE.findall(listed))
+    return names if arguments.has("--tools") and "default" not in names else None
+
+
 def _deny_rules(setup: Setup) -> Iterator[Rule | None]:
+    """Under `allowManagedPermissionRulesOnly`, those of the command line still count (managed-rules-only)."""
+    is_locked = setup.settings.value("allowManagedPermissionRulesOnly", sources=["managed"]) is True
     for setting in setup.settings.strings("permissions", "deny"):
+        if is_locked and setting.layer.source != "managed":
+            continue
         root = setup.config_dir if setting.layer.source == "user" else setup.cwd
         yield rule(setting.value, setup, root, (setting.place,))
     for listed in setup.launch.arguments.all("--disallowedTools"):

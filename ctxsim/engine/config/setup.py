@@ -9,7 +9,7 @@ from ctxsim.engine.config import json_files, repository
 from ctxsim.engine.config.json_files import Json
 from ctxsim.engine.config.launch import Launch
 from ctxsim.engine.config.limits import WindowLimits, window_limits
-from ctxsim.engine.config.model import ChosenModel, main_model
+from ctxsim.engine.config.model import ChosenModel, main_model, whole_number
 from ctxsim.engine.config.repository import Repository
 from ctxsim.engine.config.settings import Layer, Settings, Source, read_layer
 from ctxsim.engine.decisions import Decision, Place, Reason, Switch
@@ -65,7 +65,7 @@ class Setup:
 
     @property
     def state_file(self) -> str:
-        """Only trust, import approval and the names of MCP servers are taken from it."""
+        """Only trust, import approval and MCP servers are taken from it."""
         return paths.child(self.config_dir if self.variable("CLAUDE_CONFIG_DIR") else self.launch.home, ".claude.json")
 
     @cached_property
@@ -128,6 +128,15 @@ class Setup:
     def attachments_off(self) -> Switch | None:
         """What turns off mentions, lazy files and notices of changes (attachments-off)."""
         return self.bare or self.switch("CLAUDE_CODE_DISABLE_ATTACHMENTS")
+
+    @cached_property
+    def explore_and_plan_off(self) -> Switch | None:
+        return self.switch("CLAUDE_CODE_DISABLE_EXPLORE_PLAN_AGENTS")
+
+    @cached_property
+    def read_tokens(self) -> int:
+        """The most that one read gives (read-limit-lowered, read-limit-raised)."""
+        return whole_number(self.variable("CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS")) or self.client.read_tokens
 
     def scope_off(self, scope: str) -> Switch | None:
         """What keeps the files and settings of a scope out, if anything does."""

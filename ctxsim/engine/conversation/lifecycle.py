@@ -75,7 +75,11 @@ def resume(state: State, event: Resume) -> None:
     _find_catalog(state)
     conversation.persona = system_prompt.main_persona(state)
     conversation.invoked_skills = conversation.restored_skills
-    if not client.resume_keeps_system_prompt:
+    if client.resume_keeps_system_prompt:
+        known = {item.name for item in conversation.system if item.kind == "mcp_server"}  # mcp-allowed
+        added = (server for server in state.process.catalog.servers if server.name not in known)
+        conversation.system = (*added, *conversation.system)
+    else:
         conversation.system = conversation.persona.system
     history = list(conversation.log)
     if not client.resume_keeps_pre_tool_context:
@@ -118,8 +122,8 @@ def load_startup_files(state: State, reason: Reason) -> None:
 
 def _find_catalog(state: State) -> None:
     state.process.catalog = found = catalog.discover(state.world, state.event.decisions)
-    if not all(server.size_known for server in found.servers):
-        state.note(mcp.UNKNOWN)
+    for remark in mcp.notes(found.servers):
+        state.note(remark)
 
 
 def _rebuild_seen_files(state: State) -> None:

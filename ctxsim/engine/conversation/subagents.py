@@ -100,12 +100,12 @@ def _change_tokenizer(inner: State, tokenizer: str) -> None:
 
 
 def _start_subagent(inner: State, agent: Agent) -> None:
-    conversation = inner.conversation
+    conversation, is_print = inner.conversation, inner.setup.launch.mode == "print"  # language-with-own-prompt
     conversation.system = (
         *(inner.process.catalog.servers if inner.has_tool("mcp") else ()),
         *agents.prompt(inner, agent),
         *agents.memory_index(inner, agent),
-        *system_prompt.from_flag(inner, "--append-subagent-system-prompt"),
+        *(system_prompt.from_flag(inner, "--append-subagent-system-prompt") if is_print else ()),
     )
     for item in conversation.startup.items:
         if off := _leaves_out(inner, agent, item):

@@ -24,10 +24,13 @@ def folder(setup: Setup) -> str:
         located = paths.locate(chosen, setup.cwd, setup.launch.home)
         if paths.is_absolute(chosen) or not paths.is_within(setup.launch.home, located):
             return located
-    name = setup.variable("CLAUDE_CODE_PROJECT_DIR_NAME")
-    if not (setup.variable("CLAUDE_CONFIG_DIR") and re.fullmatch(r"[A-Za-z0-9_-]+", name)):
-        name = project_name(setup.project_root)
-    return paths.join(setup.config_dir, "projects", name, "memory")
+    return paths.join(setup.config_dir, "projects", given_name(setup) or project_name(setup.project_root), "memory")
+
+
+def given_name(setup: Setup) -> str | None:
+    """Return the name that the user has chosen for the project's folder, for auto memory and transcripts."""
+    name = setup.launch.env.get("CLAUDE_CODE_PROJECT_DIR_NAME", "")  # not from settings (project-name-in-settings)
+    return name if setup.variable("CLAUDE_CONFIG_DIR") and re.fullmatch(r"[A-Za-z0-9_-]+", name) else None
 
 
 def index_path(setup: Setup) -> str:

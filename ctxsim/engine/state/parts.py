@@ -48,6 +48,9 @@ class Persona(NamedTuple):
     model: ChosenModel | None = None
     """A subagent's. The main conversation has that of the set-up."""
     limits: WindowLimits | None = None
+    language: Item | None = None
+    keeps_coding: bool = True
+    """Whether the output style leaves Claude Code's advice on coding in the system prompt."""
 
     @property
     def tools(self) -> Collection[str] | None:

@@ -9,10 +9,12 @@ from ctxsim.engine.context import Contents, Context, Step
 from ctxsim.engine.decisions import Decision
 from ctxsim.engine.events import Event
 from ctxsim.engine.items import MANAGED_SETTINGS, Item, Kind
+from ctxsim.engine.state import overhead
 from ctxsim.engine.state.observed import UNOBSERVED, Observed
 from ctxsim.engine.state.parts import ConversationState, EventState, ProcessState
 from ctxsim.engine.state.seen_files import WHOLE_FILE, FileRecord, Portion, SeenAs, SeenFiles
 from ctxsim.engine.tables.clients import Client
+from ctxsim.engine.tables.overhead_parts import Share
 from ctxsim.engine.world import ItemFields, World
 from ctxsim.fs.interface import Content, FileSystem
 
@@ -98,7 +100,8 @@ class State:
         if self.setup.bare and tool not in _BARE_TOOLS:
             return False
         tools = self.conversation.persona.tools
-        return (tools is None or tool in tools) and not self.world.denials.of_tool(tool, tool)
+        # A denied MCP server is not in the catalog.
+        return (tools is None or tool in tools) and (tool == "mcp" or self.world.denials.leaves(tool))
 
     def step(self, event: Event | None, *, automatic: bool = False) -> Step:
         conversation, done = self.conversation, self.event
@@ -169,11 +172,17 @@ class State:
     def _fixed_overhead(self) -> int:
         conversation, figures, wrapping = self.conversation, self.model.figures, self.client.wrapping
         is_print, has_own_prompt = self.setup.launch.mode == "print", conversation.persona.has_own_prompt
-        tokens = 0
+        prompt = rest = 0
         if has_own_prompt:
-            tokens += figures.print_prompt if is_print else figures.terminal_prompt
+            prompt = figures.print_prompt if is_print else figures.terminal_prompt
         if has_own_prompt or not conversation.is_subagent:
-            tokens += (figures.print_tools if is_print else figures.terminal_tools) + figures.first_request
+            rest = (figures.print_tools if is_print else figures.terminal_tools) + figures.first_request
+        tokens = overhead.adjusted(
+            self.world,
+            Share(prompt, rest),
+            has_long_prompt=self.model.row.has_long_prompt,
+            keeps_coding=conversation.persona.keeps_coding,
+        )
         if any(item.scope in wrapping.block_scopes for item in conversation.front):
             tokens += wrapping.startup_block
         return tokens

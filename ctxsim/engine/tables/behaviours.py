@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from ctxsim.engine.tables.extensions import BINARY_EXTENSIONS, TEXT_EXTENSIONS
 from ctxsim.engine.tables.models import FIRST_LINEUP, Lineup
+from ctxsim.engine.tables.overhead_parts import FIRST_PARTS, OverheadParts
 from ctxsim.engine.tables.versions import Figures
 from ctxsim.text.dialects import Cutoff, PatternDialect, TextDialect, YamlDialect
 
@@ -136,6 +137,9 @@ class Client(NamedTuple):
     spares_sound_hooks: bool = False
     """A malformed hook is dropped alone, unless it guards a tool call."""
 
+    overhead_parts: OverheadParts = FIRST_PARTS
+    language_in_history: bool = False
+    """The `language` setting is a message, and not a part of the system prompt that a flag can replace."""
     style_in_history: bool = False
     """The output style is a message, and not a part of the system prompt that a flag can replace."""
     style_name_ignores_case: bool = False

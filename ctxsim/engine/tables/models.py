@@ -34,6 +34,8 @@ class ModelRow(NamedTuple):
     large_compaction: int | None = None
     """The same in the large window."""
     most_output: int = 32_000
+    has_long_prompt: bool = False
+    """It gets the long wording of the system prompt and the tools, unless a variable says otherwise."""
 
 
 class Connection(NamedTuple):
@@ -65,7 +67,7 @@ class Lineup(NamedTuple):
 
 def _older(extra: Extra) -> dict[str, ModelRow]:
     """Return the models that have the older tokenizer. They all get the same wording."""
-    row = ModelRow(extra, "4.6")
+    row = ModelRow(extra, "4.6", has_long_prompt=True)
     early = row._replace(small_compaction=SMALL_WINDOW)
     return {
         "claude-3-5-haiku": row._replace(most_output=8_192),
@@ -91,11 +93,15 @@ FIRST_LINEUP = Lineup(
     measured_on="2.1.240",
     rows={
         **_older(Extra(3108, 556, -601, -565)),
-        "claude-opus-4-7": ModelRow(Extra(5469, 9328, 9474, 123), can_be_large=True),
+        "claude-opus-4-7": ModelRow(Extra(5469, 9328, 9474, 123), can_be_large=True, has_long_prompt=True),
         "claude-opus-4-8": ModelRow(Extra(-983), can_be_large=True, small_compaction=SMALL_WINDOW),
         "claude-opus-5": ModelRow(Extra(), can_be_large=True, small_compaction=SMALL_WINDOW),
         "claude-sonnet-5": ModelRow(
-            Extra(5431, 6177, 6323, 125), can_be_large=True, small_compaction=SMALL_WINDOW, large_compaction=967_000
+            Extra(5431, 6177, 6323, 125),
+            can_be_large=True,
+            small_compaction=SMALL_WINDOW,
+            large_compaction=967_000,
+            has_long_prompt=True,
         ),
         "claude-fable-5": ModelRow(Extra(338), can_be_large=True),
         "claude-mythos-5": ModelRow(Extra(110), can_be_large=True),
@@ -130,12 +136,12 @@ LATEST_LINEUP = Lineup(
     measured_on="2.1.358",
     rows={
         **_older(Extra(4114, 501, -152, -884)),
-        "claude-opus-4-7": _large(6493, 5499, 5109, 232),
+        "claude-opus-4-7": _large(6493, 5499, 5109, 232)._replace(has_long_prompt=True),
         "claude-opus-4-8": _large(-68, 12, 12, 23),
         "claude-opus-5": _large(950, 0, 0, 17),
         "claude-opus-5-5": _large(-2),
         "claude-opus-5-6": _large(),
-        "claude-sonnet-5": _large(6455, 5499, 5109, 212),
+        "claude-sonnet-5": _large(6455, 5499, 5109, 212)._replace(has_long_prompt=True),
         "claude-sonnet-5-5": _large(-78, 0, 0, 6),
         "claude-sonnet-5-6": _large(343, 0, 0, 6),
         "claude-haiku-5-5": _large(725, 0, 0, 26),

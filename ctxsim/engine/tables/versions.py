@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ctxsim.engine.tables.extensions import BINARY_EXTENSIONS, extensions
 from ctxsim.engine.tables.models import LATEST_LINEUP
+from ctxsim.engine.tables.overhead_parts import LATEST_PARTS
 
 
 class Figures(NamedTuple):
@@ -126,6 +127,7 @@ VERSIONS = {
         {
             "relists_skills_after_compaction": True,
             "relists_changed_skills": True,
+            "overhead_parts": LATEST_PARTS,  # from here on, the figures are nearer to those of 2.1.358
         },
     ),
     "2.1.314": Release(Figures(1968, 2042, 11831, 13312, 3403, 5968), {"pre_compact_cap": 10000}),
@@ -185,6 +187,7 @@ VERSIONS = {
         Figures(2304, 2378, 12386, 13537, 3554, 6316),
         {
             "models": LATEST_LINEUP,
+            "language_in_history": True,
             "claude_prefix_fixes_window": False,
             "window_variable_takes_units": True,
             "subagent_variable_wins": False,

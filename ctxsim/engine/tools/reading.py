@@ -93,7 +93,7 @@ def _read_whole(state: State, path: str) -> bool:
 def _read_lines(state: State, path: str, first: int, count: int | None) -> bool:
     rows, lines = text_as_read(state, path).split("\n"), slice(first - 1, count and first - 1 + count)
     text = "\n".join(rows[lines])
-    if rough_tokens(path, text) > state.client.read_tokens:
+    if rough_tokens(path, text) > state.setup.read_tokens:
         state.decide(failure(path, Cause.TOO_MANY_LINES))
         return False
     state.add_text("read", path, text, "read")
@@ -107,7 +107,7 @@ def _read_lines(state: State, path: str, first: int, count: int | None) -> bool:
 
 def _first_page(state: State, path: str, text: str) -> str:
     tokens = rough_tokens(path, text)
-    if tokens <= state.client.read_tokens:
+    if tokens <= state.setup.read_tokens:
         return text
     lines = text.split("\n")
-    return "\n".join(lines[: max(1, int(len(lines) * _PAGE_SHARE * state.client.read_tokens / tokens))])
+    return "\n".join(lines[: max(1, int(len(lines) * _PAGE_SHARE * state.setup.read_tokens / tokens))])
