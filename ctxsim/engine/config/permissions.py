@@ -104,6 +104,10 @@ class Denials:
         self.rules = [found for found in _deny_rules(setup) if found]
         self._whole_tools = [found for found in self.rules if found.argument is None]
         self._listed = _listed_tools(setup)
+        folders = setup.working_folders if setup.client.denies_in_added_folders else ()
+        self._anchored = [
+            rule.seen_from(folder) for folder in dict.fromkeys((setup.cwd, *folders)) for rule in self.rules
+        ]
 
     def leaves(self, tool: str) -> bool:
         """Return whether the set-up leaves one of Claude Code's own tools."""
@@ -135,8 +139,11 @@ class Denials:
     def of_path(
         self, path: str, *tools: str, chain: tuple[Place, ...] = (), folder: str | None = None
     ) -> Decision | None:
-        """A relative pattern counts from the launch folder, and also from the shell's `folder`."""
-        for rule in (*self.rules, *(rule.seen_from(folder) for rule in self.rules if folder)):
+        """A relative pattern counts from the launch folder and the shell's `folder`.
+
+        In newer versions it counts from each added folder too (deny-counts-from-added-folders).
+        """
+        for rule in (*self._anchored, *(rule.seen_from(folder) for rule in self.rules if folder)):
             if rule.tool in tools and rule.argument and (rule.covers(path) or rule.covers(self._fs.destination(path))):
                 return Decision(path, Reason.DENIED, Name(rule.text), (*chain, *rule.chain))
         return None

@@ -141,7 +141,7 @@ def _attach(state: State, contender: _Contender) -> None:
 def _restore(state: State, contender: _Contender) -> Item | None:
     """Bring a lazy file back as instructions. Any other file is only named."""
     path, record, world = contender.path, contender.record, state.world
-    if not state.allow_unless(world.denials.of_path(path, "Read")):  # compact-skips-denied-rule
+    if not state.allow_unless(reading.denial(state, path)):  # compact-skips-denied-rule, deny-after-cd-hides-change
         return None
     if record.how is not SeenAs.LAZY or record.item is None:
         state.remember(path, SeenAs.NAMED, partial=True, portion=Portion.NONE)

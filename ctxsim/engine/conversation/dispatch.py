@@ -45,7 +45,8 @@ def advance(before: State, event: Event, observed: Observed = UNOBSERVED, *, tur
 def finish(state: State, before: State) -> None:
     """Add what Claude Code adds just before a request."""
     additions.before_request(state, before)
-    if state.fs is not before.fs:
+    # A `cd` can lift the deny rule that held a notice back (deny-after-cd-hides-change).
+    if state.fs is not before.fs or state.shell_folder != before.shell_folder:
         changes.report_changes(state)
 
 

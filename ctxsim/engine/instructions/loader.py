@@ -144,7 +144,10 @@ def _listing(world: World, folder: str, scope: Scope, approved: bool) -> list[st
         elif leaves(path, real):
             yield Decision(path, Reason.LINK_LEAVES_FOLDER, OtherFile(real))
         elif fs.is_folder(real):
-            if real not in visited:
+            # A subfolder is tried under its own name only if a link leads to it (excludes-linked-rules-folder).
+            if path not in (folder, real) and scope != "managed" and (dropped := world.excludes.drop(path)):
+                yield dropped
+            elif real not in visited:
                 visited.add(real)
                 for name in fs.names(real):
                     yield from visit(paths.child(path, name))

@@ -32,8 +32,8 @@ class CommandResult(NamedTuple):
     """Those of `viewed` whose text Claude Code takes the model to have in full."""
     searched: tuple[str, ...] = ()
     """Those of `viewed` that were only searched."""
-    ranged: tuple[str, ...] = ()
-    """Those of `viewed` that were asked for by a range of lines, even one that covers them."""
+    ranged: Mapping[str, slice] = MappingProxyType({})
+    """Those of `viewed` that were asked for by a range of lines, even one that covers them, each with its range."""
     undecided: tuple[str, ...] = ()
     """The files that it would count if the command succeeded, where that is unknown."""
     failed: bool = False
@@ -84,7 +84,7 @@ def run(
         aimed_at=tuple(dict.fromkeys(view.path for view in aimed if result.status == 0)),
         whole=tuple(view.path for view in candidates if len(printed) <= window and views.is_whole(view, start)),
         searched=tuple(view.path for view in candidates if view.is_search),
-        ranged=tuple(view.path for view in candidates if view.is_range),
+        ranged={view.path: views.lines(view, start) for view in reversed(candidates) if view.is_range},
         undecided=paths if result.status is None else (),
         failed=failed,
         shown=delivery.of_failure(result, window, failure_slack) if failed else delivery.of_success(result, window),

@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -42,6 +43,8 @@ class FileView:
     command: Command
     first_line: int = 1
     last_line: float = math.inf
+    last_count: float = math.inf
+    """How many lines `tail` takes from the end."""
 
     @property
     def is_search(self) -> bool:
@@ -85,6 +88,14 @@ def is_whole(view: FileView, shell: Shell) -> bool:
     return view.last_line > (shell.fs.read(view.path) or b"").count(b"\n") + 1
 
 
+def lines(view: FileView, shell: Shell) -> slice:
+    """Return the range that Claude Code records for `head`, `tail` or `sed` (shell-range-then-mention)."""
+    if view.program != "tail":
+        return slice(view.first_line - 1, int(min(view.last_line, sys.maxsize)))
+    total = (shell.fs.read(view.path) or b"").removesuffix(b"\n").count(b"\n") + 1
+    return slice(int(max(total - view.last_count, 0)), total)
+
+
 def is_printed(view: FileView, shell: Shell, output: str | None) -> bool:
     """Whether the lines in view are in `output`, which is None if it was too long to be checked (`blank-views`)."""
     if view.is_search:
@@ -92,8 +103,8 @@ def is_printed(view: FileView, shell: Shell, output: str | None) -> bool:
     own = evaluate(Chain(((";", view.command),)), shell)[0].output
     if own is None:
         return True
-    if lines := trim(own.decode(errors="replace")):
-        return output is None or lines in output
+    if shown := trim(own.decode(errors="replace")):
+        return output is None or shown in output
     text = shell.fs.text(view.path) or ""
     return not trim(text) and bool(text or view.program != "tail")
 
@@ -115,8 +126,10 @@ def _view(program: str, command: Command, shell: Shell) -> FileView | None:
     if program in SEARCHERS and re.search(r"[*?\[{]", operands[-1]):  # even in quotes (`search-of-pattern-like-name`)
         return None
     path = paths.join(shell.folder, operands[-1])
-    if program == "head":
-        return FileView(path, program, command, last_line=float(re.sub("[^0-9]", "", options[-1]) if options else 10))
+    if program in ("head", "tail"):
+        count = float(re.sub("[^0-9]", "", options[-1]) if options else 10)
+        last_line, last_count = (count, math.inf) if program == "head" else (math.inf, count)
+        return FileView(path, program, command, 1, last_line, last_count)
     if program != "sed":
         return FileView(path, program, command)
     span = re.fullmatch("([0-9]{1,18})(?:,([0-9]+))?p", operands[0] or "")

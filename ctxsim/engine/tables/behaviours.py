@@ -65,6 +65,8 @@ class Client(NamedTuple):
     broken_managed_settings_stop: bool = False
     ignored_project_variables: frozenset[str] = frozenset()
     deny_rules_hide_instructions: bool = False
+    denies_in_added_folders: bool = False
+    """A relative deny pattern counts from each added folder too."""
 
     # Triggers
     write_triggers: bool = False
@@ -90,6 +92,8 @@ class Client(NamedTuple):
     """An edit of a file that the model has not seen gives back its first lines and those around the edit."""
     denies_link_write: bool = False
     """A write or edit of a link is denied like one without permission, so no failure hook runs. Else it fails."""
+    refuses_folder_write: bool = False
+    """A write to a folder is refused before any hook hears of it, and does not just fail."""
 
     # Compaction and resume
     compacts_one_exchange: bool = False

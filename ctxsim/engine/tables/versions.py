@@ -197,6 +197,8 @@ VERSIONS = {
             "least_bundled_listing": 275,
             "project_can_enable_skill_commands": False,
             "style_name_ignores_case": True,
+            "denies_in_added_folders": True,
+            "refuses_folder_write": True,
             "auto_compaction_rereads_at_once": True,
             "wrapping.startup_block": 82,
             "wrapping.block_scopes": ("managed", "user", "project", "local"),

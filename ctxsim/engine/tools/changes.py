@@ -6,7 +6,7 @@ from ctxsim import paths
 from ctxsim.engine.events import Change, Touch
 from ctxsim.engine.state.seen_files import SeenAs
 from ctxsim.engine.state.state import State
-from ctxsim.engine.tools.reading import as_read
+from ctxsim.engine.tools.reading import as_read, denial
 from ctxsim.errors import CtxsimError
 
 
@@ -28,7 +28,7 @@ def report_changes(state: State) -> None:
     if state.setup.attachments_off:
         return
     for path, record in list(state.seen_files.items()):
-        if not record.is_watched or state.world.denials.of_path(path, "Read"):  # change-to-denied-file
+        if not record.is_watched or denial(state, path):  # change-to-denied-file, deny-after-cd-hides-change
             continue
         if paths.extension(path) in state.client.binary_extensions:  # change-to-binary-file
             continue

@@ -30,7 +30,8 @@ def _run(state: State, event: Bash) -> bool:
         record = state.seen_files.get(path)
         if record is None or (record.how is SeenAs.NAMED and path in result.whole):
             how = SeenAs.EXCERPTED if path in result.ranged else SeenAs.WRITTEN
-            state.remember(path, how, portion=_portion(result, path))
+            lines = None if path in result.whole else result.ranged.get(path)
+            state.remember(path, how, portion=_portion(result, path), lines=lines)
     for path in filter(state.seen_files.__contains__, result.aimed_at):
         if client.shell_view_triggers:
             lazy.trigger(state, path)

@@ -17,7 +17,10 @@ _SHOWN_LINES, _SHOWN_UNITS = 3, 200
 
 def _accepts_write(state: State, event: Write) -> bool:
     _add_call(state, event, event.text)
-    return _is_allowed(state, event.path, _write_problem(state, event.path))
+    path = event.path
+    if state.fs.is_folder(path) and not state.client.refuses_folder_write and _write_problem(state, path) is None:
+        return state.allow_unless(_denial(state, path))  # it fails later, and hooks run for that (write-to-folder)
+    return _is_allowed(state, path, _write_problem(state, path))
 
 
 def _accepts_edit(state: State, event: Edit) -> bool:
@@ -45,6 +48,9 @@ def _permits(state: State, event: Write | Edit) -> bool:
 def _write(state: State, event: Write) -> bool:
     path = event.path
     if not _allow_unless_link(state, path):
+        return False
+    if state.fs.is_folder(path):
+        state.decide(failure(path, Cause.NOT_A_FILE))
         return False
     _save(state, path, state.fs.read(path) or b"" if event.text is None else event.text.encode(errors="replace"))
     state.record_call(path, has_text=True)
@@ -201,9 +207,12 @@ def _is_memory(state: State, path: str) -> bool:
     return paths.is_within(path, memory.folder(state.setup))
 
 
+def _denial(state: State, path: str) -> Decision | None:
+    return state.world.denials.of_path(path, "Read", "Edit", folder=state.shell_folder)
+
+
 def _is_allowed(state: State, path: str, problem: Cause | None) -> bool:
-    if denied := state.world.denials.of_path(path, "Read", "Edit", folder=state.shell_folder):
-        state.decide(denied)
+    if not state.allow_unless(_denial(state, path)):
         return False
     if state.fs.stat(path) and not state.fs.is_file(path):
         problem = Cause.NOT_A_FILE
