@@ -1,6 +1,6 @@
 """How a path is shortened for people to read."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ctxsim import paths
 from ctxsim.engine.config.setup import Setup
@@ -8,8 +8,7 @@ from ctxsim.engine.decisions import Place
 from ctxsim.paths import native
 
 
-@dataclass(frozen=True)
-class PathNames:
+class PathNames(NamedTuple):
     """Shortens a path: from the launch folder if it is in the repository, else from `~`."""
 
     cwd: str

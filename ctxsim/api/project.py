@@ -114,6 +114,7 @@ class Project:
         `within` keeps only the files at or below some paths, and `rule` only those that load that instruction file.
         `progress` is called with the steps that are done, and their total.
         """
+        self._inputs.start_listing()
         from ctxsim.api.mapping import cost_map
 
         return cost_map(self._inputs, within, rule, progress)
@@ -129,6 +130,7 @@ class Project:
 
     def check(self, *, since: str | None = None) -> "Findings":
         """Find mistakes in the set-up, and broken budgets. With `since`, only those new since that git revision."""
+        self._inputs.start_listing()
         from ctxsim.api.findings import findings
 
         return findings(self._inputs, since)
@@ -138,6 +140,7 @@ class Project:
 
         Nothing is written until you call `apply` on the result.
         """
+        self._inputs.start_listing()
         from ctxsim.api.findings import fixes
 
         return fixes(self._inputs, since)

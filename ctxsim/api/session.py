@@ -10,7 +10,6 @@ from ctxsim.api.drawing import Drawn, Record
 from ctxsim.api.launch.options import StrPath
 from ctxsim.engine import events as event_types
 from ctxsim.engine.context import Step
-from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.events import Event
 from ctxsim.engine.items import MANAGED_SETTINGS
 from ctxsim.paths import native
@@ -18,6 +17,7 @@ from ctxsim.paths import native
 if TYPE_CHECKING:
     from ctxsim.analysis.prices import Cost
     from ctxsim.api.explaining import Match, Why
+    from ctxsim.engine.conversation.conversation import Conversation
     from ctxsim.report.html.view import View
 
 
@@ -31,7 +31,7 @@ def parsed(event: Event | str) -> Event:
 class Session(Drawn):
     """An immutable conversation. `Project.start()` gives the first."""
 
-    def __init__(self, conversation: Conversation) -> None:
+    def __init__(self, conversation: "Conversation") -> None:
         self._conversation = conversation
 
     def apply(self, *events: Event | str) -> "Session":

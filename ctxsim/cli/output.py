@@ -1,6 +1,5 @@
 """Writing to the terminal or a pipe. Whatever a repository holds stays text."""
 
-import json
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -73,6 +72,8 @@ def write_json(document: Mapping[str, Any]) -> None:
 
 
 def json_text(document: Mapping[str, Any]) -> str:
+    import json
+
     text = json.dumps(document, ensure_ascii=False, indent=1)
     return re.sub(UNSAFE_IN_TEXT, lambda found: json.dumps(found[0])[1:-1].replace("\x7f", "\\u007f"), text)
 

@@ -11,6 +11,10 @@ from ctxsim.fs import ignore_files
 from ctxsim.fs.interface import FileSystem
 from ctxsim.git import command as git
 
+_SEARCHES = (("--deleted",), ("--others", "--exclude-standard"), ("--cached", "--stage", "-t"))
+_NOT_LISTED = ("S", "H 160000", "M 160000")
+"""How a row of the index starts for a file outside a sparse checkout, and for a submodule, merged or not."""
+
 
 class Checkout:
     """Its answers are None where git is not installed, or does not accept `root` as a repository.
@@ -23,7 +27,7 @@ class Checkout:
         self._ignored: dict[str, bool] = {}
         self._listed: set[str] = set()
         """The files that `files` has listed, and their folders. None of them is ignored."""
-        self._searches: tuple[git.RunningCommand, git.RunningCommand] | None = None
+        self._searches: list[git.RunningCommand] | None = None
         self._is_usable = True
 
     def ignores(self, path: str) -> bool | None:
@@ -41,30 +45,28 @@ class Checkout:
         """Return the tracked and untracked files, sorted. Submodules and other inner repositories are left out."""
         if self._is_usable:
             with self._unless_unusable():
-                prefix = paths.child(self._root, "")
-                files = sorted([prefix + name for name in self._list_names()])
+                files = sorted(self._list_files())
                 self._listed = _with_folders(files)
                 return files
         return None
 
     def start_listing(self) -> None:
-        """Let git begin the two searches of the whole tree that `files` needs."""
+        """Let git begin the searches of the whole tree that `files` needs."""
         if self._is_usable and self._searches is None:
             with self._unless_unusable():
                 self._searches = self._start_searches()
 
-    def _start_searches(self) -> tuple[git.RunningCommand, git.RunningCommand]:
-        deleted = git.RunningCommand(self._root, "ls-files", "--deleted", "-z")
-        return deleted, git.RunningCommand(self._root, "ls-files", "--others", "--exclude-standard", "-z")
+    def _start_searches(self) -> list[git.RunningCommand]:
+        return [git.RunningCommand(self._root, "ls-files", "-z", *options) for options in _SEARCHES]
 
-    def _list_names(self) -> list[str]:
-        (deleted, untracked), self._searches = self._searches or self._start_searches(), None
-        rows = git.fields(self._root, "ls-files", "--cached", "--stage", "-t", "-z")
-        # The tag S marks a file outside a sparse checkout, and the mode 160000 marks a submodule.
-        tracked = dict.fromkeys([row.partition("\t")[2] for row in rows if row[0] != "S" and row[2:8] != "160000"])
+    def _list_files(self) -> list[str]:
+        (deleted, untracked, index), self._searches = self._searches or self._start_searches(), None
+        prefix, rows = paths.child(self._root, ""), index.fields()
+        name_start = rows[0].index("\t") + 1 if rows else 0  # What comes before a name has a fixed width.
+        tracked = dict.fromkeys([prefix + row[name_start:] for row in rows if not row.startswith(_NOT_LISTED)])
         for name in deleted.fields():
-            tracked.pop(name, None)
-        return [*tracked, *(name for name in untracked.fields(self._obstacle) if not name.endswith("/"))]
+            tracked.pop(prefix + name, None)
+        return [*tracked, *(prefix + name for name in untracked.fields(self._obstacle) if not name.endswith("/"))]
 
     @contextmanager
     def _unless_unusable(self) -> Iterator[None]:

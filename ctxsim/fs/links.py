@@ -60,6 +60,8 @@ class LinkedTree(ABC):
 
     def destination(self, path: str) -> str:
         """Return where a file at `path` is or would be. Links are followed as far as the path exists."""
+        if real := self._real.get(path):
+            return real
         for known in reversed(paths.lineage(path)):
             if real := self.real(known):
                 return paths.join(real, paths.relative(path, known))

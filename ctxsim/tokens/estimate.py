@@ -58,7 +58,12 @@ Bulgarian, which cost more than Russian.
 def features(text: str, tokenizer: str = DEFAULT_TOKENIZER) -> dict[str, int]:
     """Count how often each class and run that has a weight occurs."""
     classes = text.encode(errors="replace").translate(_CLASS_OF_BYTE, _CONTINUATION_BYTES).decode()
-    return {key: (classes if key.isascii() else text).count(key) for key in WEIGHTS[tokenizer]}
+    return {key: _count(key, classes if key.isascii() else text) for key in WEIGHTS[tokenizer]}
+
+
+def _count(key: str, text: str) -> int:
+    """Most classes are absent from a text, and to look for one character is much faster than to count."""
+    return text.count(key) if key[0] in text and key[-1] in text else 0
 
 
 def estimate(text: str, tokenizer: str = DEFAULT_TOKENIZER) -> int:

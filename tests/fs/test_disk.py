@@ -42,7 +42,7 @@ def test_a_listing_that_is_started_early_is_used(root, git_commands):
     fs = Confined(Disk(), root)
     fs.start_listing(root)
     fs.start_listing(root)
-    assert len(git_commands) == 2
+    assert len(git_commands) == 3
     files = fs.files(root)
     assert len(git_commands) == 3
     assert files == Disk().files(root)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from ctxsim import paths
@@ -135,7 +134,7 @@ def _unknown_key(checked: CheckedLaunch, file: CheckedFile) -> Mistake | None:
         return None
     edits, evidence = (rename, *_quoting(raw)), UnknownKey(file, rename.old)
     if parsed.status != "broken":
-        meant = conditions(replace(parsed, values={"paths": parsed.values.get(rename.old)}), checked.client.patterns)
+        meant = conditions(parsed._replace(values={"paths": parsed.values.get(rename.old)}), checked.client.patterns)
         if meant is None or any(pattern.text in ("*", "**", "**/*") for pattern in meant.patterns):
             return None
         base = owner(file.path) if file.scope == "project" else checked.setup.cwd

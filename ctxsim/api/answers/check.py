@@ -4,26 +4,26 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ctxsim.api import checking, findings
 from ctxsim.api.project import Project
 from ctxsim.engine.config import unmodelled
 from ctxsim.engine.config.setup import configure
-from ctxsim.report.checks.finding import Finding
 from ctxsim.report.checks.summary import CheckReport, check_report
 
 if TYPE_CHECKING:
     from ctxsim.analysis.map.survey import Progress
+    from ctxsim.api.findings import Fixes
+    from ctxsim.report.checks.finding import Finding
 
 
 class CheckRun(NamedTuple):
     project: Project
     since: str | None
-    found: Sequence[Finding]
+    found: "Sequence[Finding]"
     """With `fixes`, the findings that are left after them."""
-    fixes: findings.Fixes | None
+    fixes: "Fixes | None"
 
     @property
-    def fixed(self) -> Sequence[Finding]:
+    def fixed(self) -> "Sequence[Finding]":
         return self.fixes.fixed if self.fixes else ()
 
     @property
@@ -64,6 +64,9 @@ def run_check(
 ) -> CheckRun:
     """Check a project. With `with_fixes`, also compute what applying every fix would do. Nothing is written."""
     inputs, today = project._inputs, today or date.today()
+    inputs.start_listing()
+    from ctxsim.api import checking, findings
+
     if with_fixes:
         fixes = findings.fixes(inputs, since, today=today, progress=progress)
         return CheckRun(project, since, fixes.left, fixes)

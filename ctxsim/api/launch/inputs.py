@@ -1,6 +1,7 @@
 """Everything that a project's simulation starts from. `Project` wraps one, and the calls behind it take one."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ctxsim import paths
 from ctxsim.analysis.names import PathNames
@@ -9,10 +10,12 @@ from ctxsim.api.launch.options import Options, StrPath, launch, merged
 from ctxsim.api.launch.tree import Files, Tree, contents
 from ctxsim.engine.config import repository
 from ctxsim.engine.config.launch import Launch
-from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.confined import Confined
 from ctxsim.paths import native
+
+if TYPE_CHECKING:
+    from ctxsim.engine.conversation.conversation import Conversation
 
 
 class Inputs:
@@ -39,13 +42,19 @@ class Inputs:
         return launch(self.given.folder, merged(configured, self.options)) if configured else self.given
 
     @cached_property
-    def conversation(self) -> Conversation:
+    def conversation(self) -> "Conversation":
         """The conversation at its start."""
+        from ctxsim.engine.conversation.conversation import Conversation
+
         return Conversation.start(self.launch, self.fs)
 
     @property
     def names(self) -> PathNames:
         return PathNames(self.folder, self.root, self.given.home)
+
+    def start_listing(self) -> None:
+        """Let git search the tree in the background. Call this before the engine and the analysis are imported."""
+        self.fs.start_listing(self.root)
 
     def locate(self, path: StrPath) -> str:
         """Return the engine's form of a path that the user gave."""

@@ -1,7 +1,6 @@
 """Where a project's files come from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -18,13 +17,13 @@ Files = Mapping[str, Any]
 """Path to text, bytes, or any form that a scenario's `files` takes."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Tree:
     """The disk or a dict, then perhaps a git revision, then edits."""
 
-    base: FileSystem
-    revision: "Revision | None" = None
-    edits: Mapping[str, Content | None] = field(default_factory=dict)
+    def __init__(
+        self, base: FileSystem, revision: "Revision | None" = None, edits: Mapping[str, Content | None] | None = None
+    ) -> None:
+        self.base, self.revision, self.edits = base, revision, edits or {}
 
     @cached_property
     def fs(self) -> FileSystem:
@@ -40,7 +39,7 @@ class Tree:
 
     def edited(self, changes: Mapping[str, Content | None]) -> "Tree":
         earlier = {path: content for path, content in self.edits.items() if path not in changes}
-        return replace(self, edits={**earlier, **changes})
+        return Tree(self.base, self.revision, {**earlier, **changes})
 
     def refreshed(self) -> "Tree":
         if not isinstance(self.base, Disk):

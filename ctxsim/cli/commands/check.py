@@ -17,7 +17,7 @@ from ctxsim.api.values import CtxsimError
 from ctxsim.cli import common, output
 from ctxsim.cli.output import Line, paragraph
 from ctxsim.report import progress
-from ctxsim.report.checks.finding import SEVERITIES
+from ctxsim.report.checks.summary import SEVERITIES
 
 _LABEL_STYLES = {"error": "bold red", "warning": "yellow", "note": "cyan", "fixed": "green"}
 _PATCH_STYLES = {"+": "green", "-": "red", "@": "cyan", "d": "bold"}

@@ -9,9 +9,8 @@ examples:
 
 import argparse
 
-from ctxsim.api import mapping
 from ctxsim.api.values import CtxsimError
-from ctxsim.cli import common, map_view, output
+from ctxsim.cli import common, output
 from ctxsim.report import progress
 
 
@@ -27,6 +26,10 @@ def run(options: argparse.Namespace) -> int:
     project = common.project(options)
     with progress.bar("Mapping") as advance:
         cost_map = project.map(*options.paths, rule=options.rule, progress=advance)
+    # These bring the engine with them. `Project.map` imports it while git searches the tree, so they come after it.
+    from ctxsim.api import mapping
+    from ctxsim.cli import map_view
+
     report = mapping.report(cost_map)
     if options.html is not None:
         _save(options.html, mapping.page(cost_map))

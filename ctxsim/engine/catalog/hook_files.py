@@ -1,6 +1,5 @@
 """The hooks that settings, plugins and frontmatter declare, and which of them are switched on."""
 
-import shlex
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -75,6 +74,8 @@ def _hooks(
             command = handler[hook_shapes.SUBJECT_KEYS[handler["type"]]]
             place = Place(path, json_files.line_of(text, event, command))
             if handler["type"] == "command" and "args" in handler:
+                import shlex
+
                 command = shlex.join([command, *map(str, handler["args"])])
             is_shell = handler["type"] == "command" and handler.get("shell", "bash") == "bash"
             yield Hook(

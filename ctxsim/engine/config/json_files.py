@@ -1,6 +1,5 @@
 """Claude Code's JSON: strict, except that a byte order mark is fine."""
 
-import json
 import re
 from bisect import bisect_left
 from collections.abc import Mapping
@@ -9,7 +8,7 @@ from typing import Any, NoReturn
 
 Json = Any
 
-_STRING_OR_BREAK = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|\n')
+_STRING_OR_BREAK = r'"(?:[^"\\\n]++|\\.)*+"?|\n'
 
 
 class InvalidJson(ValueError):
@@ -19,6 +18,8 @@ class InvalidJson(ValueError):
 
 
 def parse_object(text: str) -> dict[str, Json]:
+    import json
+
     try:
         value = json.loads(text.removeprefix("\ufeff"), parse_constant=_refuse, parse_int=float)
     except json.JSONDecodeError as error:
@@ -32,7 +33,7 @@ def parse_object(text: str) -> dict[str, Json]:
 
 def object_or_empty(text: str | None) -> dict[str, Json]:
     try:
-        return parse_object(text or "")
+        return parse_object(text) if text else {}
     except InvalidJson:
         return {}
 
@@ -46,6 +47,8 @@ def dig(value: Json, *keys: str) -> Json:
 
 def line_of(text: str, *strings: str) -> int | None:
     """The line of the last of `strings`, each found as a JSON string after the one before it."""
+    import json
+
     position, line = 0, None
     for string in strings:
         places = _places(text).get(json.dumps(string, ensure_ascii=False), [])
@@ -59,7 +62,7 @@ def _places(text: str) -> dict[str, list[tuple[int, int]]]:
     """The position and line of each string, as it is written."""
     places: dict[str, list[tuple[int, int]]] = {}
     line = 1
-    for found in _STRING_OR_BREAK.finditer(text):
+    for found in re.finditer(_STRING_OR_BREAK, text):
         if found[0] == "\n":
             line += 1
         else:

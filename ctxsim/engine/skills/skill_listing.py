@@ -12,7 +12,7 @@ from ctxsim.engine.state.state import State
 from ctxsim.text.javascript import first_units, length
 
 _LONGEST_TEXT = 1_536
-_BREAKS = re.compile("[\t-\r\x85\u2028\u2029]+")
+_BREAKS = "[\t-\r\x85\u2028\u2029]+"
 """Plain spaces stay (skill-listing-folds-breaks)."""
 
 
@@ -85,7 +85,7 @@ def _text(state: State, skill: SkillFile) -> str:
         return ""
     text = f"{skill.description} - {skill.when_to_use}" if skill.when_to_use else skill.description
     if state.client.folds_listed_space:
-        text = _BREAKS.sub(" ", text)
+        text = re.sub(_BREAKS, " ", text)
     longest = int(state.setup.settings.value("skillListingMaxDescChars") or _LONGEST_TEXT)
     return text if length(text) <= longest else first_units(text, longest - 1) + "…"
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import NamedTuple
 
-from ctxsim.analysis.checks.codes import CODES, SEVERITIES, Severity
+from ctxsim.analysis.checks.codes import CODES, Severity
 from ctxsim.analysis.checks.mistake import Goal, Mistake, TextEdit
 from ctxsim.analysis.names import PathNames
 from ctxsim.report.checks.phrases import Advice, Sentences
 from ctxsim.report.wording import counted
 
-__all__ = ["SEVERITIES", "Finding", "Fix", "Proposal", "TextEdit", "finding_of", "sentences_for"]
+__all__ = ["Finding", "Fix", "Proposal", "TextEdit", "finding_of", "sentences_for"]
 
 
 class Fix(NamedTuple):

@@ -2,11 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from ctxsim.analysis.checks.codes import SEVERITIES
 from ctxsim.analysis.names import PathNames
-from ctxsim.report.checks.finding import SEVERITIES, Finding
 from ctxsim.report.wording import counted, listed
+
+if TYPE_CHECKING:
+    from ctxsim.report.checks.finding import Finding
+
+__all__ = ["SEVERITIES", "CheckReport", "FindingEntry", "check_report", "counts", "entry"]
 
 _MOST_PLACES = 10
 
@@ -27,7 +32,12 @@ class CheckReport(NamedTuple):
 
 
 def check_report(
-    found: Sequence[Finding], fixed: Sequence[Finding], names: PathNames, client: str, counter: str, since: str | None
+    found: Sequence["Finding"],
+    fixed: Sequence["Finding"],
+    names: PathNames,
+    client: str,
+    counter: str,
+    since: str | None,
 ) -> CheckReport:
     answer = f"{counts(found)} since {since}" if since else counts(found)
     if fixed:
@@ -40,7 +50,7 @@ def check_report(
     )
 
 
-def counts(found: Sequence[Finding]) -> str:
+def counts(found: Sequence["Finding"]) -> str:
     """Return how many findings there are of each severity, as in `1 error and 2 notes`."""
     numbers = Counter(finding.severity for finding in found)
     return (
@@ -48,7 +58,7 @@ def counts(found: Sequence[Finding]) -> str:
     )
 
 
-def entry(finding: Finding, names: PathNames) -> FindingEntry:
+def entry(finding: "Finding", names: PathNames) -> FindingEntry:
     times = Counter(_place(other, names) for other in finding.also)
     places = [place if count == 1 else f"{place} ({count} times)" for place, count in times.items()]
     others = f"The same at {listed(places, _MOST_PLACES)}." if places else None
@@ -57,11 +67,11 @@ def entry(finding: Finding, names: PathNames) -> FindingEntry:
     )
 
 
-def _fixed_entry(finding: Finding, names: PathNames) -> FindingEntry:
+def _fixed_entry(finding: "Finding", names: PathNames) -> FindingEntry:
     return FindingEntry(
         _place(finding, names), "fixed", finding.code, (f"{finding.fix.title}.",) if finding.fix else ()
     )
 
 
-def _place(finding: Finding, names: PathNames) -> str:
+def _place(finding: "Finding", names: PathNames) -> str:
     return f"{names(finding.path)}:{finding.line}"

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Literal
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ctxsim.errors import CtxsimError
 from ctxsim.text.dialects import YamlDialect
@@ -20,16 +20,15 @@ MAX_LENGTH = 131_072
 _OPENING = rf"\A\ufeff?---{SPACE}*\n"
 
 
-@dataclass(frozen=True)
-class Frontmatter:
+class Frontmatter(NamedTuple):
     """A file's frontmatter. Equal texts share one instance, so its values must not be changed."""
 
     status: Literal["none", "valid", "repaired", "broken"]
-    values: Mapping[str, object] = field(default_factory=dict)
+    values: Mapping[str, object] = MappingProxyType({})
     """The top-level keys, with their YAML 1.2 values."""
-    lines: Mapping[str, int] = field(default_factory=dict)
+    lines: Mapping[str, int] = MappingProxyType({})
     """The line of each key in the file, from 1."""
-    string_lines: Mapping[tuple[str, str], int] = field(default_factory=dict, repr=False)
+    string_lines: Mapping[tuple[str, str], int] = MappingProxyType({})
 
     def line_of(self, key: str, text: str) -> int:
         """Return the line of the string `text` under `key`, else of the key, else 1."""
