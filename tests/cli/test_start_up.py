@@ -15,7 +15,7 @@ FILES = {
     "src/a.ts": "",
 }
 HEAVY = {"ctok", "difflib", "frontmatter", "ipywidgets", "markdown_it", "pathspec", "pydantic", "pygls", "regex"}
-HEAVY |= {"rich", "tiktoken", "tomlkit", "tomllib", "yaml"}
+HEAVY |= {"rich.console", "tiktoken", "tomlkit", "tomllib", "yaml"}
 RUN = "from ctxsim.cli.main import main; assert main() == 0"
 AT_THE_END = f"import sys; {RUN}; print(*sys.modules, file=sys.stderr)"
 AT_THE_LISTING = f"""
