@@ -7,7 +7,9 @@ from ctxsim.live.differential.generator import (
     hooks,
     instructions,
     layout,
+    models,
     plugins,
+    policies,
     script,
     skills,
 )
@@ -17,7 +19,7 @@ from ctxsim.live.differential.generator.builder import CaseBuilder
 def generate(seed: int) -> dict[str, Any]:
     """Return the case of `seed`, as its file would have it."""
     builder = CaseBuilder(seed)
-    for part in (layout, instructions, skills, hooks, plugins, configuration):
+    for part in (layout, instructions, skills, hooks, plugins, models, policies, configuration):
         part.add(builder)
     files = builder.shuffled_files()
     return builder.written(files, script.events(builder))

@@ -19,14 +19,19 @@ TOPICS = {
     "AGENTS.md": 0.4,
     "denials": 0.08,
     "excludes": 0.25,
+    "full windows": 0.45,
     "hooks": 0.25,
     "imports": 0.7,
     "large files": 0.12,
     "links": 0.3,
     "markup": 0.5,
     "memory": 0.35,
+    "models": 0.3,
     "odd patterns": 0.4,
+    "parallel calls": 0.35,
+    "partial reads": 0.5,
     "plugins": 0.12,
+    "policies": 0.2,
     "prompts": 0.12,
     "rules": 0.8,
     "skills": 0.3,
@@ -67,6 +72,11 @@ class CaseBuilder:
         self.skills: list[str] = []
         self.agents: list[str] = []
         self.has_skills_with_paths = False
+        self.has_large_window = True
+        """Whether the model is sure to take a million tokens."""
+        self.waits_for_refusal = False
+        """Whether Claude Code is sure to compact only when the API refuses a request."""
+        self.any_order = False
         self._marks = 0
 
     def has(self, topic: str, share: float = 1) -> bool:
@@ -118,6 +128,9 @@ class CaseBuilder:
         source = self.pick(sources or ("user", "project", "project", *places))
         return self.settings.setdefault(self.pick(places[source]), {})
 
+    def set_variable(self, name: str, value: str) -> None:
+        (self.env if self.chance(0.65) else self.layer().setdefault("env", {}))[name] = value
+
     def shuffled_files(self) -> dict[str, Any]:
         """Return the files as they are now. Their order is that of their modification times."""
         return dict(self.random.sample(list(self.files.items()), len(self.files)))
@@ -129,6 +142,7 @@ class CaseBuilder:
             "cwd": self.launch != PROJECT and short(self.launch),
             "env": self.env,
             "args": self.args,
+            "any_order": self.any_order,
             "events": events,
         }
         return {key: value for key, value in case.items() if value or key == "files"}

@@ -42,16 +42,12 @@ def add(builder: CaseBuilder) -> None:
         _write_settings(builder, path, values)
 
 
-def _set_variable(builder: CaseBuilder, name: str, value: str) -> None:
-    (builder.env if builder.chance(0.65) else builder.layer().setdefault("env", {}))[name] = value
-
-
 def _switch(builder: CaseBuilder) -> None:
     kind = builder.weighted({"sources": 6, "variable": 3, "flag": 1})
     if kind == "sources":
         builder.args += ["--setting-sources", ",".join(builder.some(("user", "project", "local"), 0, 2))]
     elif kind == "variable":
-        _set_variable(builder, builder.pick(_VARIABLES), builder.pick(("1", "1", "true", "0")))
+        builder.set_variable(builder.pick(_VARIABLES), builder.pick(("1", "1", "true", "0")))
     else:
         builder.args.append(builder.pick(("--bare", "--safe-mode")))
 
@@ -69,7 +65,7 @@ def _deny(builder: CaseBuilder) -> None:
 def _add_folders(builder: CaseBuilder) -> None:
     gives_files = bool(builder.added) and builder.chance(0.7)
     if gives_files:
-        _set_variable(builder, "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD", "1")
+        builder.set_variable("CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD", "1")
     for number, folder in enumerate(builder.added):
         alias = f"{HOME}/added-{number}"
         if builder.has("links", 0.4) and builder.link(alias, folder):

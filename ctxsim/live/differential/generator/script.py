@@ -6,7 +6,7 @@ import shlex
 from ctxsim import paths
 from ctxsim.fs.memory import Memory
 from ctxsim.live import case
-from ctxsim.live.differential.generator import hooks, layout, patterns, prose
+from ctxsim.live.differential.generator import hooks, layout, models, patterns, prose
 from ctxsim.live.differential.generator.builder import CaseBuilder, Entry, short
 
 _TOOL_CALLS = {"read": 30, "write": 6, "edit": 6, "bash": 7, "grep": 1, "glob": 0.5}
@@ -15,6 +15,11 @@ _COMMANDS = (
     *("cat {p}", "cat {p}", "cat -n {p}", "head -n 2 {p}", "tail -1 {p}", "sed -n '1,2p' {p}", "sed -n 9p {p}"),
     *("grep -n MARK {p}", "grep nothing {p}", "cat {p} | head -1", "echo a && cat {p}", "cat {p}; false", "nl {p}"),
     *("cd {cwd} && cat {p}", "cd {folder}", "cd {folder} && cat {name}", "wc -l {p}", "cat {p} 2>/dev/null"),
+)
+_PARTS: tuple[Entry, ...] = (
+    *({"limit": limit} for limit in (1, 1, 2, 5, 2000)),
+    *({"offset": offset} for offset in (1, 2, 3, 900)),
+    *({"offset": offset, "limit": limit} for offset, limit in ((1, 1), (1, 50), (2, 1), (2, 1), (2, 50), (9, 3))),
 )
 _PAUSE = {"bash": "sleep 1"}
 """Lets an older version notice the skills that were triggered."""
@@ -28,7 +33,7 @@ def events(builder: CaseBuilder) -> list[Entry]:
         kind = builder.weighted(weights)
         # An older version ignores /compact as the first event, and the order of files with equal times varies.
         if kind != "compact" or (made and not script.may_have_met_twice()):
-            made += script.entries(kind)
+            made += script.turn(kind, in_subagent=False)
     return made
 
 
@@ -36,6 +41,8 @@ class _Script:
     def __init__(self, builder: CaseBuilder) -> None:
         self.builder = builder
         self.tool_calls = _TOOL_CALLS | {"skill": 16 if builder.skills else 0}
+        self.single_calls = dict(self.tool_calls)
+        self.tool_calls["parallel"] = 25 if builder.has("parallel calls") else 0
         self.met: list[str] = []
         self.new_rules = 0
 
@@ -51,6 +58,17 @@ class _Script:
         names = {*self.met, *loaded, *(fs.destination(path) for path in loaded if "/rules/" in path)}
         return any(fs.destination(name) == fs.destination(other) for name in self.met for other in names - {name})
 
+    def turn(self, kind: str, *, in_subagent: bool) -> list[Entry]:
+        """Return the entries of one event. The window may fill with it."""
+        builder, entries = self.builder, self.entries(kind)
+        is_call = kind in (*self.tool_calls, "subagent")
+        can_fill = is_call or kind in ("prompt", "mention")
+        if not (can_fill and builder.has("full windows", 0.35)) or self.may_have_met_twice():
+            return entries
+        if is_call and kind != "subagent" and not in_subagent and builder.waits_for_refusal:
+            return [*entries, {"auto-compact": True}]
+        return [*entries[:-1], entries[-1] | {"usage": models.usage(builder)}]
+
     def entries(self, kind: str) -> list[Entry]:
         builder = self.builder
         pause = [_PAUSE] if kind in ("skill", "subagent") and builder.has_skills_with_paths else []
@@ -61,15 +79,18 @@ class _Script:
                 return [*pause, {"skill": builder.pick(builder.skills)}]
             case "subagent":
                 agent = builder.pick([*builder.agents * 3, "general-purpose", "general-purpose", "Explore", "Plan"])
-                inner = [
-                    entry for _ in builder.times(0, 3) for entry in self.entries(builder.weighted(self.tool_calls))
-                ]
+                kinds = [builder.weighted(self.tool_calls) for _ in builder.times(0, 3)]
+                inner = [entry for call in kinds for entry in self.turn(call, in_subagent=True)]
                 return [*pause, {"subagent": agent, "events": inner}]
             case "prompt" if builder.skills:
                 typed = f"/{builder.pick(builder.skills)}{builder.pick(('', ' A', ' A B'))}"
                 return [*([_PAUSE] if builder.has_skills_with_paths else []), {"prompt": typed}]
             case "prompt":
                 return [{"prompt": f"see @{paths.relative(self._path(), builder.cwd)}{builder.pick(('', '.', '#L1'))}"}]
+            case "parallel":
+                return self._parallel()
+            case "read" if builder.has("partial reads", 0.55):
+                return [{kind: short(self._path())} | builder.pick(_PARTS)]
             case "bash":
                 return [{"bash": self._command()}]
             case "write" | "edit":
@@ -77,6 +98,13 @@ class _Script:
             case "change":
                 return self._change()
         return [{kind: short(self._path())}]
+
+    def _parallel(self) -> list[Entry]:
+        builder = self.builder
+        builder.any_order = True
+        calls = [self.entries(builder.weighted(self.single_calls)) for _ in builder.times(2, 4)]
+        pause = [_PAUSE] if any(_PAUSE in entries for entries in calls) else []
+        return [*pause, {"parallel": [entries[-1] for entries in calls]}]
 
     def _path(self) -> str:
         builder = self.builder
