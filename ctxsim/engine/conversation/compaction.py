@@ -62,6 +62,7 @@ def _summarise(state: State, restart: Restart, kept: Sequence[Item]) -> None:
     read = {item.path for item in kept if item.kind == "read"}
     ranked = _rank(state, read) if state.event.observed.brought_back is None else _as_observed(state)
     begin_again(state, restart, kept)
+    state.conversation.turn = state.conversation.turn._replace(attached=())
     size = state.setup.launch.assumed.summary_tokens
     state.add(Item("summary", None, None, size or 0, Reason.COMPACT, size_known=size is not None), *kept)
     for item in kept:
@@ -131,6 +132,7 @@ def _attach(state: State, contender: _Contender) -> None:
     is_too_large = reading.rough_tokens(path, text) > state.client.compaction_size_limit
     # The record keeps a trigger from reloading it, but not a read (compact-size-limit, compact-large-then-read).
     state.remember(path, SeenAs.READ, partial=is_too_large)
+    state.conversation.record_return(path)
     if is_too_large:
         _name_only(state, contender, Because(Cause.TOO_LARGE_TO_RESTORE))
         return
@@ -145,6 +147,7 @@ def _restore(state: State, contender: _Contender) -> Item | None:
         return None
     if record.how is not SeenAs.LAZY or record.item is None:
         state.remember(path, SeenAs.NAMED, partial=True, portion=Portion.NONE)
+        state.conversation.record_return(path)
         if named := state.seen_files.get(path):
             state.conversation.calls[path] = named._replace(time=_UNDATED)
             if record.time == _UNDATED:

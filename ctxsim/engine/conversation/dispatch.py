@@ -7,6 +7,7 @@ from typing import Any
 from ctxsim.engine.conversation import additions, lifecycle
 from ctxsim.engine.events import EVENT_TYPES, AutoCompact, Event, Parallel, Subagent, ToolCall
 from ctxsim.engine.hooks import hooks
+from ctxsim.engine.instructions import lazy
 from ctxsim.engine.state.observed import UNOBSERVED, Observed
 from ctxsim.engine.state.state import State
 from ctxsim.engine.tools import calls, changes
@@ -25,10 +26,7 @@ def advance(before: State, event: Event, observed: Observed = UNOBSERVED, *, tur
             additions.at_prompt(state)
         state.conversation.log_at_reply = state.conversation.log
         state.event.subagent = () if isinstance(event, Subagent) else None
-        if isinstance(event, Parallel):
-            handler(event.name)(state, event)
-        else:
-            calls.make(state, event, handler(event.name))
+        _call(state, event)
         hooks.add(state, "PostToolBatch")
     else:
         handler(event.name)(state, event)
@@ -40,6 +38,20 @@ def advance(before: State, event: Event, observed: Observed = UNOBSERVED, *, tur
     if not (state.conversation.is_subagent or isinstance(event, AutoCompact)):
         hooks.add(state, "Stop")
     return state
+
+
+def _call(state: State, event: ToolCall) -> None:
+    turn = state.conversation.turn
+    if turn.calls is not None or turn.attached:
+        state.conversation.turn = turn._replace(calls=(turn.calls or 0) + 1, attached=())
+    if turn.attached:
+        state.event.postponed = [(lazy.trigger, path) for path in turn.attached]
+    if isinstance(event, Parallel):
+        handler(event.name)(state, event)
+    else:
+        calls.make(state, event, handler(event.name))
+        if turn.attached:
+            calls.load_postponed(state)
 
 
 def finish(state: State, before: State) -> None:

@@ -16,7 +16,7 @@ from ctxsim.engine.hooks import hooks
 from ctxsim.engine.instructions import sources, startup
 from ctxsim.engine.items import FILE_KINDS, Item, Log
 from ctxsim.engine.state.observed import Observed
-from ctxsim.engine.state.parts import ConversationState, EventState, ProcessState
+from ctxsim.engine.state.parts import ConversationState, EventState, ProcessState, Turn
 from ctxsim.engine.state.restarts import Restart, reset
 from ctxsim.engine.state.seen_files import Portion, SeenAs
 from ctxsim.engine.state.state import State
@@ -110,6 +110,8 @@ def begin_again(state: State, restart: Restart, kept: Collection[Item] = ()) -> 
 
 
 def begin_turn(state: State) -> None:
+    if not state.conversation.is_subagent:
+        state.conversation.turn = Turn()
     if state.conversation.startup_is_stale:
         state.conversation.startup_is_stale = False
         load_startup_files(state, Reason.COMPACT)

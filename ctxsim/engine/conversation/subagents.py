@@ -23,6 +23,7 @@ from ctxsim.engine.world import World
 from ctxsim.errors import suggestion
 
 TEAMMATES = "Teammates follow the vendor's docs: they are documented, not recorded."
+STOPPED = "The subagent is stopped at {}: its window has filled soon after a compaction, three times in a row."
 
 
 def start(parent: State, event: Subagent, observed: Observed, logged_model: ChosenModel | None = None) -> State | None:
@@ -68,6 +69,9 @@ def _delegate(state: State, event: Subagent) -> bool:
         inner, played = turns.play(inner, call, observed.in_subagent(number))
         inner.process.move_shell(state.process.shell_folder)  # its `cd` never lasts (folder-is-reset)
         steps += played
+        if inner.conversation.turn.is_stopped:
+            state.note(STOPPED.format(call))
+            break
     state.event.subagent = tuple(steps)
     finish(state, inner, event)
     return True

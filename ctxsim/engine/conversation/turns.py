@@ -20,6 +20,8 @@ _EXCHANGE_WRAPPING = 120
 """Rough tokens of Claude Code's own wording between two requests (auto-counts-the-result)."""
 _LEAST_ROOM = 0.1
 """A compaction that leaves less than this share of the threshold free will soon be followed by the next."""
+_REFILL_CALLS, _MOST_REFILLS = 3, 3
+"""A window that fills within fewer calls of the turn's last compaction is a refill. The third in a row ends the turn."""
 
 
 def play(before: State, event: Event, observed: Observed = UNOBSERVED) -> tuple[State, tuple[Step, ...]]:
@@ -40,17 +42,25 @@ def play(before: State, event: Event, observed: Observed = UNOBSERVED) -> tuple[
 
 def _play_call(before: State, event: ToolCall, observed: Observed) -> tuple[State, tuple[Step, ...]]:
     steps = []
-    is_due = not before.conversation.is_subagent and _is_full_at_prompt(before, [], before, event)
+    is_subagent = before.conversation.is_subagent
+    is_due = not is_subagent and _is_full_at_prompt(before, [], before, event)
     if is_due and not _is_refused(before.next()):
         before = _compacted(before, [])
         steps.append(before.step(AutoCompact(), automatic=True))
     state = dispatch.advance(before, event, observed, turn_has_begun=bool(steps))
     state.conversation.reported_usage = None
-    compacts = _is_full(state, state.last_exchange, event.usage) and not _is_refused(state)
+    has_history = not is_subagent or before.conversation.exchanges > 0  # auto-refills
+    compacts = has_history and _is_full(state, state.last_exchange, event.usage) and not _is_refused(state)
     _note_stop(state, before, event)
+    turn = state.conversation.turn
+    refills = turn.refills + 1 if turn.calls is not None and turn.calls < _REFILL_CALLS else 0
+    if compacts and refills == _MOST_REFILLS:  # no request follows the call, so it has no step
+        state.conversation.turn = turn._replace(is_stopped=True)
+        return state, ()
     steps.append(state.step(event))
     if compacts:
-        state = _compacted(state, state.last_exchange)
+        keeps = not refills or state.client.refill_keeps_last_exchange
+        state = _compacted(state, state.last_exchange if keeps else None, refills)
         steps.append(state.step(AutoCompact(), automatic=True))
     return state, tuple(steps)
 
@@ -110,14 +120,17 @@ def _rough_tokens(item: Item) -> int:
     return (length(item.text) + line_numbers) // 4 + item.wrapping
 
 
-def _compacted(before: State, kept: list[Item]) -> State:
+def _compacted(before: State, kept: list[Item] | None, refills: int = 0) -> State:
+    """`kept` is None where the last exchange is summarised too."""
     from ctxsim.engine.conversation import compaction  # most runs never need it
 
     state = before.next()
-    compaction.compact_automatically(state, kept)
+    compaction.compact_automatically(state, kept or ())
+    state.conversation.turn = state.conversation.turn._replace(calls=0, refills=refills)
     dispatch.finish(state, before)
     limit = state.limits.compaction_point or state.limits.window
-    state.note(f"Claude Code compacts by itself at {limit:,} tokens. The last exchange stays.")
+    rest = "The window has filled again at once, so nothing stays." if kept is None else "The last exchange stays."
+    state.note(f"Claude Code compacts by itself at {limit:,} tokens. {rest}")
     if state.total > limit * (1 - _LEAST_ROOM):
         state.note(
             f"This compaction frees too little: {state.total:,} tokens stay, so the next one comes soon. "

@@ -57,6 +57,18 @@ class Persona(NamedTuple):
         return self.agent.tools if self.agent else None
 
 
+class Turn(NamedTuple):
+    """What a turn knows of its own compactions. All that a subagent does is one turn."""
+
+    calls: int | None = None
+    """The replies with tool calls since its latest compaction. None if it has had none."""
+    refills: int = 0
+    """How many compactions in a row have come soon after the one before."""
+    attached: tuple[str, ...] = ()
+    """The files that came back raw or by name. They trigger along with the next tool call (auto-refills)."""
+    is_stopped: bool = False
+
+
 class _Part:
     def copy(self) -> Self:
         twin = object.__new__(type(self))
@@ -118,6 +130,7 @@ class ConversationState(_Part):
     """The history."""
     log_at_reply: Log[Item] = log
     """The history as it was when the model last began to reply. An automatic compaction keeps what follows."""
+    turn: Turn = Turn()
     reported_usage: int | None = None
     """The input size that the API reported with the last reply, if an event gave one."""
     seen_files: Ledger[FileRecord]
@@ -149,6 +162,10 @@ class ConversationState(_Part):
         copies = dict(self.copies)
         copies.pop(item.path or "", None)
         self.copies = copies | {item.path or "": item.text or ""}
+
+    def record_return(self, path: str) -> None:
+        """Record that a compaction has attached or named a file."""
+        self.turn = self.turn._replace(attached=(*self.turn.attached, path))
 
     def record_agents_md(self, path: str) -> None:
         self.agents_md_seen |= {path}

@@ -96,6 +96,14 @@ class State:
             self.event.postponed.append((load, path))
         return self.event.postponed is not None
 
+    def take_postponed(self, load: object) -> list[str]:
+        """Return the paths for which `load` is due, and let them wait no longer."""
+        waiting = self.event.postponed
+        if not waiting:
+            return []
+        self.event.postponed = [entry for entry in waiting if entry[0] is not load]
+        return list(dict.fromkeys(path for asked, path in waiting if asked is load))
+
     def has_tool(self, tool: str) -> bool:
         if self.setup.bare and tool not in _BARE_TOOLS:
             return False

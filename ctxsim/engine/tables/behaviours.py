@@ -100,6 +100,8 @@ class Client(NamedTuple):
     """`/compact` works straight after the first prompt of a start or a /clear."""
     auto_compaction_rereads_at_once: bool = False
     """Otherwise the startup files are read again when the next turn begins (auto-start-is-a-turn-late)."""
+    refill_keeps_last_exchange: bool = True
+    """A compaction that closely follows another in one turn keeps it, as the first does (auto-refills)."""
     compaction_attaches: bool = True
     """Chosen files come back raw. Otherwise only lazy files come back, as instructions."""
     compaction_size_limit: int = 5_000

@@ -36,6 +36,8 @@ class ModelRow(NamedTuple):
     most_output: int = 32_000
     has_long_prompt: bool = False
     """It gets the long wording of the system prompt and the tools, unless a variable says otherwise."""
+    must_read_first: bool = False
+    """It may not write over a file, or edit one, that it has not read (older-model-reads-first)."""
 
 
 class Connection(NamedTuple):
@@ -67,7 +69,7 @@ class Lineup(NamedTuple):
 
 def _older(extra: Extra) -> dict[str, ModelRow]:
     """Return the models that have the older tokenizer. They all get the same wording."""
-    row = ModelRow(extra, "4.6", has_long_prompt=True)
+    row = ModelRow(extra, "4.6", has_long_prompt=True, must_read_first=True)
     early = row._replace(small_compaction=SMALL_WINDOW)
     return {
         "claude-3-5-haiku": row._replace(most_output=8_192),
@@ -75,7 +77,7 @@ def _older(extra: Extra) -> dict[str, ModelRow]:
         "claude-haiku-4-5": row,
         "claude-sonnet-4": row,
         "claude-sonnet-4-5": row,
-        "claude-sonnet-4-6": early,
+        "claude-sonnet-4-6": early._replace(must_read_first=False),
         "claude-opus-4": row,
         "claude-opus-4-1": row,
         "claude-opus-4-5": row,

@@ -200,6 +200,7 @@ VERSIONS = {
             "denies_in_added_folders": True,
             "refuses_folder_write": True,
             "auto_compaction_rereads_at_once": True,
+            "refill_keeps_last_exchange": False,
             "wrapping.startup_block": 82,
             "wrapping.block_scopes": ("managed", "user", "project", "local"),
             "wrapping.startup_file": {"managed": 18, "user": 19, "project": 20, "local": 20, "auto_memory": 74},

@@ -7,6 +7,7 @@ from ctxsim.engine.decisions import failure
 from ctxsim.engine.details import Cause
 from ctxsim.engine.events import Read, ToolCall
 from ctxsim.engine.hooks import hooks, injection
+from ctxsim.engine.instructions import agents_md, lazy
 from ctxsim.engine.state.state import State
 
 Stage = Callable[[State, Any], bool]
@@ -49,6 +50,17 @@ def make(state: State, event: ToolCall, tool: Tool) -> None:
             injection.add(state, "read", entry.size)
         if succeeded and tool.after:
             tool.after(state, event)
+
+
+def load_postponed(state: State) -> int:
+    """Load what has waited for the calls to end, and return how many paths have loaded something."""
+    due = [(load, path) for load in (lazy.trigger, agents_md.on_read) for path in state.take_postponed(load)]
+    state.event.postponed, loading = None, 0
+    for load, path in due:
+        log = state.conversation.log
+        load(state, path)
+        loading += state.conversation.log is not log
+    return loading
 
 
 def _has_tool(state: State, event: ToolCall) -> bool:

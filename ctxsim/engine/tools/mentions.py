@@ -56,7 +56,7 @@ def _attach(state: State, path: str, lines: slice | None = None) -> None:
     else:
         _attach_text(state, path, lines)
         state.event.touched.append(path)
-        loaded = lazy.load(state, path)
+        loaded = [item for due in (*state.take_postponed(lazy.trigger), path) for item in lazy.load(state, due)]
     # Unlike after a read, AGENTS.md files come first (agents-nested-mention-order).
     agents_md.on_read(state, path)
     state.add(*loaded)

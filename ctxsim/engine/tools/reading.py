@@ -98,7 +98,7 @@ def _read_lines(state: State, path: str, first: int, count: int | None) -> bool:
         return False
     state.add_text("read", path, text, "read")
     # As in a mention, the lines are the whole file only if they go past its last one (partial-read-then-mention).
-    if first > 1 or lines.stop <= len(rows):
+    if first > 1 or lines.stop <= len(rows) or not text:  # partial-read-of-empty-file
         state.remember(path, SeenAs.READ, portion=Portion.PART, lines=lines, asked=(first, count))
     else:
         state.remember(path, SeenAs.READ, asked=(first, count))

@@ -135,7 +135,8 @@ def _write_problem(state: State, path: str) -> Cause | None:
     record = state.seen_files.get(path)
     if not state.fs.stat(path):
         return None
-    if _is_unread_outside(state, path) or (record is None and paths.extension(path) == ".ipynb"):
+    needs_read = state.model.row.must_read_first or paths.extension(path) == ".ipynb"
+    if _is_unread_outside(state, path) or (record is None and needs_read):
         return Cause.NOT_READ
     if record and record.partial:
         return Cause.NOT_READ_AS_ON_DISK
@@ -152,6 +153,8 @@ def _edit_problem(state: State, event: Edit, text: str | None) -> Cause | None:
     if paths.extension(event.path) == ".ipynb":
         return Cause.NOTEBOOK
     record = state.seen_files.get(event.path)
+    if state.model.row.must_read_first and (not record or record.partial):
+        return Cause.NOT_READ
     unread = not record or (record.partial and record.how is not SeenAs.NAMED) or _is_stale(state, event.path)
     if unread and not _reaches_outside(state) and not _is_in_reach(state, event.path):
         return Cause.NOT_READ
