@@ -102,6 +102,12 @@ def test_the_lists_match_a_remote_server_by_its_address(pattern, address, matche
     assert servers({"deniedMcpServers": listed}, s=entry) == ([] if matches else ["s"])
 
 
+def test_a_note_says_that_a_denied_server_keeps_its_instructions():
+    files = {".mcp.json": json.dumps({"mcpServers": {"s": {"command": "a"}}})}
+    assert start({"permissions": {"deny": ["mcp__s"]}}, files).steps[0].notes == (mcp.INSTRUCTIONS_STAY,)
+    assert start({"deniedMcpServers": [{"serverName": "s"}]}, files).steps[0].notes == ()
+
+
 def test_an_empty_list_allows_no_server_and_odd_entries_match_none():
     assert servers({"allowedMcpServers": []}, s={"command": "a"}) == []
     assert servers({"deniedMcpServers": [3, {"serverCommand": 3}, {}]}, s={"command": "a"}, t=None) == ["s", "t"]

@@ -14,6 +14,9 @@ from ctxsim.engine.items import Item, Scope
 from ctxsim.engine.world import World
 
 UNKNOWN = "MCP servers are never started. To count one, give its size: --mcp-tokens NAME=N."
+INSTRUCTIONS_STAY = (
+    "A deny rule takes away an MCP server's tools, but not the instructions that it may send. Those are not counted."
+)
 _FLAG = "--mcp-config"
 _DISABLED = "disabledMcpServers"
 _Source = tuple[str, Scope | None, str, Json]
@@ -57,7 +60,10 @@ def discover(world: World, plugins: Iterable[Plugin], decisions: list[Decision])
     return tuple(found)
 
 
-def notes(servers: Sequence[Item]) -> Iterator[str]:
+def notes(servers: Sequence[Item], decisions: Iterable[Decision]) -> Iterator[str]:
+    """`decisions` are those of finding the catalog, where a deny rule can refuse only a server."""
+    if any(decision.reason is Reason.DENIED for decision in decisions):
+        yield INSTRUCTIONS_STAY
     if not all(server.size_known for server in servers):
         yield UNKNOWN
     if names := [server.name or "" for server in servers if server.tokens and is_deferred(server)]:

@@ -120,6 +120,11 @@ class Denials:
         is_unlisted = self._listed is not None and self._listed.isdisjoint(spellings(tool))
         return Switch("--tools").skips(subject) if is_unlisted else None
 
+    def of_every_file(self, path: str, chain: tuple[Place, ...] = ()) -> Decision | None:
+        """A rule against the whole Read tool (deny-read-tool). Only one in settings counts (deny-read-tool-by-flag)."""
+        found = self._against(path, "Read")
+        return replace(found, chain=(*chain, *found.chain)) if found and found.chain else None
+
     def of_server(self, server: str, subject: str) -> Decision | None:
         """A rule that takes all the tools of an MCP server away, whatever their names are (mcp-denied)."""
         name = "mcp__" + re.sub(r"[^A-Za-z0-9_-]", "_", server)

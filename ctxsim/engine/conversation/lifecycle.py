@@ -123,8 +123,10 @@ def load_startup_files(state: State, reason: Reason) -> None:
 
 
 def _find_catalog(state: State) -> None:
-    state.process.catalog = found = catalog.discover(state.world, state.event.decisions)
-    for remark in mcp.notes(found.servers):
+    decisions: list[Decision] = []
+    state.process.catalog = found = catalog.discover(state.world, decisions)
+    state.decide(*decisions)
+    for remark in mcp.notes(found.servers, decisions):
         state.note(remark)
 
 

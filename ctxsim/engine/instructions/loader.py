@@ -117,6 +117,9 @@ class Loader:
         if client.deny_rules_hide_instructions and scope not in ("managed", "user"):  # noqa: SIM102
             if denied := world.denials.of_path(path, "Read", chain=chain):
                 return denied
+        can_be_hidden = client.denied_read_tool_hides_files and scope not in ("managed", "user")
+        if can_be_hidden and (denied := world.denials.of_every_file(path, chain)):
+            return denied
         extension = paths.extension(path)
         refused = bool(extension) and extension not in client.text_extensions
         source = Reason.REFUSED_EXTENSION if refused and world.fs.is_file(path) else sources.read(world, path)

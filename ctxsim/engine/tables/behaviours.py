@@ -67,6 +67,8 @@ class Client(NamedTuple):
     deny_rules_hide_instructions: bool = False
     denies_in_added_folders: bool = False
     """A relative deny pattern counts from each added folder too."""
+    denied_read_tool_hides_files: bool = False
+    """A deny rule for the whole Read tool keeps out a project's instruction files, and mentioned files."""
 
     # Triggers
     write_triggers: bool = False

@@ -188,6 +188,7 @@ VERSIONS = {
         {
             "models": LATEST_LINEUP,
             "language_in_history": True,
+            "denied_read_tool_hides_files": True,
             "claude_prefix_fixes_window": False,
             "window_variable_takes_units": True,
             "subagent_variable_wins": False,

@@ -41,6 +41,8 @@ def _attach(state: State, path: str, lines: slice | None = None) -> None:
         return
     if not state.allow_unless(reading.denial(state, path)):
         return
+    if client.denied_read_tool_hides_files and not state.allow_unless(state.world.denials.of_every_file(path)):
+        return
     if not state.allow_unless(reading.refusal(state, path)):
         agents_md.on_read(state, path)  # agents-nested-binary-mention
         return

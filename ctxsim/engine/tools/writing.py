@@ -211,7 +211,8 @@ def _is_memory(state: State, path: str) -> bool:
 
 
 def _denial(state: State, path: str) -> Decision | None:
-    return state.world.denials.of_path(path, "Read", "Edit", folder=state.shell_folder)
+    denials = state.world.denials
+    return denials.of_path(path, "Read", "Edit", folder=state.shell_folder) or denials.of_every_file(path)
 
 
 def _is_allowed(state: State, path: str, problem: Cause | None) -> bool:
