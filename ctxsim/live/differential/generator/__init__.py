@@ -11,6 +11,7 @@ from ctxsim.live.differential.generator import (
     plugins,
     policies,
     script,
+    servers,
     skills,
 )
 from ctxsim.live.differential.generator.builder import CaseBuilder
@@ -19,7 +20,7 @@ from ctxsim.live.differential.generator.builder import CaseBuilder
 def generate(seed: int) -> dict[str, Any]:
     """Return the case of `seed`, as its file would have it."""
     builder = CaseBuilder(seed)
-    for part in (layout, instructions, skills, hooks, plugins, models, policies, configuration):
+    for part in (layout, models, instructions, skills, hooks, plugins, servers, policies, configuration):
         part.add(builder)
     files = builder.shuffled_files()
     return builder.written(files, script.events(builder))

@@ -34,6 +34,7 @@ TOPICS = {
     "policies": 0.2,
     "prompts": 0.12,
     "rules": 0.8,
+    "servers": 0.08,
     "skills": 0.3,
     "switches": 0.18,
 }
@@ -49,6 +50,8 @@ class CaseBuilder:
         self.files: dict[str, Any] = {}
         self.settings: dict[str, dict[str, Any]] = {}
         """By path; under `--settings`, those of the command line."""
+        self.project_state: dict[str, dict[str, Any]] = {}
+        """The entries of `projects` in `.claude.json`."""
         self.env: dict[str, str] = {}
         self.args: list[str] = []
 
@@ -130,6 +133,9 @@ class CaseBuilder:
 
     def set_variable(self, name: str, value: str) -> None:
         (self.env if self.chance(0.65) else self.layer().setdefault("env", {}))[name] = value
+
+    def deny(self, rule: str) -> None:
+        self.layer().setdefault("permissions", {}).setdefault("deny", []).append(rule)
 
     def shuffled_files(self) -> dict[str, Any]:
         """Return the files as they are now. Their order is that of their modification times."""

@@ -29,10 +29,11 @@ def add(builder: CaseBuilder) -> None:
     if builder.has("memory", 0.12):
         builder.layer()["autoMemoryEnabled"] = builder.chance(0.2)
     if builder.has("imports", 0.3) or builder.has("links", 0.3):
-        approved = {
-            builder.pick((*[builder.project_root] * 4, builder.cwd)): {"hasClaudeMdExternalIncludesApproved": True}
-        }
-        builder.put(f"{builder.env.get('CLAUDE_CONFIG_DIR', HOME)}/.claude.json", json.dumps({"projects": approved}))
+        project = builder.pick((*[builder.project_root] * 4, builder.cwd))
+        builder.project_state.setdefault(project, {})["hasClaudeMdExternalIncludesApproved"] = True
+    if builder.project_state:
+        state = json.dumps({"projects": builder.project_state})
+        builder.put(f"{builder.env.get('CLAUDE_CONFIG_DIR', HOME)}/.claude.json", state)
     if builder.has("denials"):
         _deny(builder)
     if builder.has("switches"):
@@ -58,8 +59,9 @@ def _deny(builder: CaseBuilder) -> None:
     pattern = builder.pick(
         (f"/{path}", f"./{paths.relative(path, builder.cwd)}", f"{folder}/**", f"**/{paths.name(path)}")
     )
-    rule = f"{builder.pick(('Read', 'Read', 'Edit'))}({pattern})"
-    builder.layer().setdefault("permissions", {}).setdefault("deny", []).append(rule)
+    builder.deny(f"{builder.pick(('Read', 'Read', 'Edit'))}({pattern})")
+    if builder.chance(0.2):
+        builder.layer("managed", "managed", "user")["allowManagedPermissionRulesOnly"] = True
 
 
 def _add_folders(builder: CaseBuilder) -> None:

@@ -11,6 +11,8 @@ EVENTS = (
     *("SessionStart", "SessionStart", "SessionStart", "UserPromptSubmit", "UserPromptExpansion", "SubagentStart"),
     *("PostToolBatch", "PreCompact", "PostCompact", *TOOL_EVENTS),
 )
+_BLOCKING = ("SessionStart", "SubagentStart", "PreCompact", "PostCompact", *TOOL_EVENTS)
+"""The events whose hooks may exit with 2. For the others that ends the turn, so no request shows what happened."""
 _TOOL_MATCHERS = ("Read", "Read", "Edit|Write", "Bash", "*", "read", "Re.*", "^(Read|Bash)$", "Task", "Skill", "(")
 _MATCHERS: dict[str, Sequence[str]] = {
     "SessionStart": ("startup", "compact", "resume", "clear", "startup|clear|compact", ""),
@@ -59,6 +61,9 @@ def _group(builder: CaseBuilder, event: str) -> dict[str, Any]:
     if builder.chance(0.95):
         builder.put(path, output(builder, event))
     handler = {"type": "command", "command": f"cat {path}"}
+    if builder.chance(0.12) and builder.put(f"{path}.err", f"{builder.mark('STDERR')}\n"):
+        can_block = event in _BLOCKING and not (event == "PreCompact" and builder.waits_for_refusal)
+        handler["command"] += f"; cat {path}.err >&2; exit {builder.pick((1, 2, 2)) if can_block else 1}"
     if event in TOOL_EVENTS and builder.chance(0.12):
         handler["if"] = builder.pick(("Read(*.md)", "Read(**/*.ts)", "Bash(cat *)", "Edit(src/**)"))
     matcher = {"matcher": builder.pick(_MATCHERS.get(event, _TOOL_MATCHERS))} if builder.chance(0.55) else {}

@@ -12,22 +12,32 @@ _NAME = "kit"
 def add(builder: CaseBuilder) -> None:
     if not builder.has("plugins"):
         return
-    kind = builder.pick(("argument", "argument", "directory", "git"))
-    root = f"{builder.config}/plugins/cache/shop/{_NAME}/1.0.0" if kind == "git" else f"/srv/shop/{_NAME}"
+    kind = builder.pick(("argument", "argument", "directory", "git", "skills folder"))
+    store = f"{builder.config}/plugins"
+    if builder.chance(0.15):
+        store = builder.env["CLAUDE_CODE_PLUGIN_CACHE_DIR"] = "/srv/plugins"
+    roots = {"git": f"{store}/cache/shop/{_NAME}/1.0.0", "skills folder": f"{builder.config}/skills/{_NAME}"}
+    root = roots.get(kind, f"/srv/shop/{_NAME}")
     _add_contents(builder, root)
+    if kind == "skills folder":
+        return
     if kind == "argument":
         builder.args += ["--plugin-dir", root]
         return
-    market = f"{builder.config}/plugins/marketplaces/shop" if kind == "git" else "/srv/shop"
+    market = f"{store}/marketplaces/shop" if kind == "git" else "/srv/shop"
     source = {"source": kind} | ({"url": "file:///srv/shop.git"} if kind == "git" else {"path": market})
     known = {"shop": {"source": source, "installLocation": market, "lastUpdated": "2026-01-01T00:00:00.000Z"}}
-    builder.put(f"{builder.config}/plugins/known_marketplaces.json", json.dumps(known))
-    listed = {"name": "shop", "owner": {"name": "dev"}, "plugins": [{"name": _NAME, "source": f"./{_NAME}"}]}
+    builder.put(f"{store}/known_marketplaces.json", json.dumps(known))
+    entry: dict[str, Any] = {"name": _NAME, "source": f"./{_NAME}"}
+    if builder.chance(0.3) and builder.put(f"{root}/extra/listed.md", skills.skill_text(builder)):
+        entry["commands"] = ["./extra/listed.md"]
+        builder.skills.append(f"{_NAME}:listed")
+    listed = {"name": "shop", "owner": {"name": "dev"}, "plugins": [entry]}
     builder.put(f"{market}/.claude-plugin/marketplace.json", json.dumps(listed))
     if kind == "git":
         installed = {f"{_NAME}@shop": [{"scope": "user", "installPath": root, "version": "1.0.0"}]}
         builder.put(
-            f"{builder.config}/plugins/installed_plugins.json", json.dumps({"version": 2, "plugins": installed})
+            f"{store}/installed_plugins.json", json.dumps({"version": 2, "plugins": installed})
         )
     for _ in builder.times(1, 2):
         builder.layer().setdefault("enabledPlugins", {})[f"{_NAME}@shop"] = builder.chance(0.85)
@@ -47,6 +57,11 @@ def _add_contents(builder: CaseBuilder, root: str) -> None:
         if "memory" in fields:
             skills.add_agent_memory(builder, f"{_NAME}-{name}")
         builder.agents.append(f"{_NAME}:{name}")
+        if builder.chance(0.15):
+            builder.put(f"{root}/settings.json", json.dumps({"agent": name}))
+    if builder.chance(0.2):
+        head = frontmatter({"description": "a style", "force-for-plugin": builder.chance(0.8)})
+        builder.put(f"{root}/output-styles/house.md", head + builder.mark("STYLE"))
     if builder.chance(0.5):
         builder.put(f"{root}/hooks/hooks.json", json.dumps({"hooks": hooks.table(builder, hooks.EVENTS)}))
     if builder.chance(0.9):

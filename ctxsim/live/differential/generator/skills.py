@@ -44,6 +44,8 @@ def skill_text(builder: CaseBuilder, *, has_paths: bool = False, **given: Any) -
     lines += builder.some(("MARK_ALL_$ARGUMENTS", "MARK_ONE_$1", "MARK_NAMED_$first", "<!-- MARK_COMMENT -->"), 0, 1)
     if builder.chance(0.15):
         lines.append(f"See @{paths.relative(builder.pick(builder.sources), builder.cwd)} first")
+    if builder.has("policies", 0.3):
+        lines.append(f"Now: !`echo {builder.mark('SHELL')}`")
     if builder.has("large files", 0.4):
         lines += ["a line of filler, to make it long\n" * 600, builder.mark("END")]
     return (frontmatter(fields) if fields else "") + "\n".join(lines) + "\n"
@@ -134,7 +136,8 @@ def add_agent_memory(builder: CaseBuilder, name: str) -> None:
 def _add_prompts(builder: CaseBuilder) -> None:
     if builder.chance(0.7):
         for _ in builder.times(1, 2):
-            head = frontmatter({"name": builder.pick(("terse", "Other")), "description": builder.mark("ABOUT")})
+            fields = {"name": builder.pick(("terse", "Other")), "description": builder.mark("ABOUT")}
+            head = frontmatter(fields | {"keep-coding-instructions": builder.chance(0.3)})
             builder.put(
                 f"{_scope(builder)}/output-styles/terse.md",
                 (head if builder.chance(0.6) else "") + builder.mark("STYLE"),
