@@ -145,9 +145,9 @@ def _restore(state: State, contender: _Contender) -> Item | None:
     path, record, world = contender.path, contender.record, state.world
     if not state.allow_unless(reading.denial(state, path)):  # compact-skips-denied-rule, deny-after-cd-hides-change
         return None
+    state.conversation.record_return(path)
     if record.how is not SeenAs.LAZY or record.item is None:
         state.remember(path, SeenAs.NAMED, partial=True, portion=Portion.NONE)
-        state.conversation.record_return(path)
         if named := state.seen_files.get(path):
             state.conversation.calls[path] = named._replace(time=_UNDATED)
             if record.time == _UNDATED:

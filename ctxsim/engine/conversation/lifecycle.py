@@ -64,6 +64,9 @@ def resume(state: State, event: Resume) -> None:
     for remark in model_notes.notes(setup, setup.model) if setup.model != state.model else ():
         state.note(remark)
     state.world = plugin_sources.with_zips(World(setup, state.fs))
+    if not client.resume_keeps_side_items:
+        lost = set(map(id, conversation.side_items))
+        conversation.log = Log(latest=tuple(item for item in conversation.log if id(item) not in lost))
     reset(state, Restart.RESUME)
     state.process.resumes += 1
     conversation.startup = found = startup.discover(state, Reason.SESSION_START)

@@ -1,20 +1,29 @@
 """Several tool calls in one reply. All of them run before anything loads (parallel-read-of-instructions)."""
 
 from ctxsim.engine.conversation import dispatch
-from ctxsim.engine.events import Parallel, Subagent
+from ctxsim.engine.events import Parallel, Read, Subagent
 from ctxsim.engine.state.state import State
 from ctxsim.engine.tools import calls
 
 RACE = "Files that parallel calls load are shown in the order of the calls; in Claude Code their order varies."
+PARTS = "Parallel calls read different lines of one file. Claude Code remembers one of these reads, and which varies."
 SUBAGENTS = "The steps of a subagent are shown only if it is an event of its own, not one of parallel calls."
 
 
 def parallel(state: State, event: Parallel) -> None:
     state.event.postponed = state.event.postponed or []
+    conversation = state.conversation
+    start = before_last = conversation.log
     for call in event.calls:
+        before_last = conversation.log
         calls.make(state, call, dispatch.handler(call.name))
+    beside = (item for item in before_last.since(start) if item.kind not in ("read", "write", "tool_result"))
+    conversation.side_items = conversation.side_items.plus(*beside)
     state.event.subagent = None
     if calls.load_postponed(state) > 1:
         state.note(RACE)
+    parts = {(call.path, call.lines) for call in event.calls if isinstance(call, Read)}
+    if len(parts) > len(dict(parts)):
+        state.note(PARTS)
     if any(isinstance(call, Subagent) for call in event.calls):
         state.note(SUBAGENTS)

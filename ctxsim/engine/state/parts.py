@@ -65,7 +65,7 @@ class Turn(NamedTuple):
     refills: int = 0
     """How many compactions in a row have come soon after the one before."""
     attached: tuple[str, ...] = ()
-    """The files that came back raw or by name. They trigger along with the next tool call (auto-refills)."""
+    """The files that came back. They trigger along with the next tool call (auto-refills)."""
     is_stopped: bool = False
 
 
@@ -130,6 +130,8 @@ class ConversationState(_Part):
     """The history."""
     log_at_reply: Log[Item] = log
     """The history as it was when the model last began to reply. An automatic compaction keeps what follows."""
+    side_items: Log[Item] = log
+    """What came with the results of parallel calls, other than the last of each reply."""
     turn: Turn = Turn()
     reported_usage: int | None = None
     """The input size that the API reported with the last reply, if an event gave one."""
@@ -164,7 +166,7 @@ class ConversationState(_Part):
         self.copies = copies | {item.path or "": item.text or ""}
 
     def record_return(self, path: str) -> None:
-        """Record that a compaction has attached or named a file."""
+        """Record that a compaction has brought a file back, or named it."""
         self.turn = self.turn._replace(attached=(*self.turn.attached, path))
 
     def record_agents_md(self, path: str) -> None:

@@ -140,6 +140,8 @@ class Client(NamedTuple):
     """The characters that are kept of a PreCompact hook's output."""
     drops_broken_json_output: bool = False
     resume_keeps_pre_tool_context: bool = False
+    resume_keeps_side_items: bool = False
+    """Otherwise only the last of parallel calls keeps its skill's and hooks' text (parallel-then-resume)."""
     refuses_bad_search_path: bool = True
     """Such a call is refused before any hook hears of it, and does not just fail."""
     spares_sound_hooks: bool = False

@@ -202,6 +202,7 @@ VERSIONS = {
             "refuses_folder_write": True,
             "auto_compaction_rereads_at_once": True,
             "refill_keeps_last_exchange": False,
+            "resume_keeps_side_items": True,
             "wrapping.startup_block": 82,
             "wrapping.block_scopes": ("managed", "user", "project", "local"),
             "wrapping.startup_file": {"managed": 18, "user": 19, "project": 20, "local": 20, "auto_memory": 74},

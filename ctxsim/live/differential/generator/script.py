@@ -104,7 +104,10 @@ class _Script:
         builder.any_order = True
         calls = [self.entries(builder.weighted(self.single_calls)) for _ in builder.times(2, 4)]
         pause = [_PAUSE] if any(_PAUSE in entries for entries in calls) else []
-        return [*pause, {"parallel": [entries[-1] for entries in calls]}]
+        first_reads: dict[str, Entry] = {}
+        # Where one reply reads two parts of a file, the part that Claude Code remembers varies.
+        alike = [first_reads.setdefault(call["read"], call) if "read" in call else call for *_, call in calls]
+        return [*pause, {"parallel": alike}]
 
     def _path(self) -> str:
         builder = self.builder
