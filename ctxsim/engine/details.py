@@ -10,6 +10,7 @@ class Cause(StrEnum):
     # A tool call fails
     HOOK_REFUSES = "a hook refuses it"
     TOOL_MISSING = "this agent has no {} tool"
+    TOOL_NOT_LISTED = "--tools leaves out the {} tool"
     NO_SUCH_FILE = "there is no such file"
     NO_SUCH_FOLDER = "there is no such folder"
     NOT_A_FILE = "it is not a file"
@@ -57,7 +58,6 @@ class Cause(StrEnum):
     AGENT_MEMORY = "the memory of {}"
     SERVER_TOOLS = "the tools of {}"
     SERVER_TOOL_NAMES = "the names of the tools of {}, whose definitions wait for a search"
-    LANGUAGE = "the `language` setting"
     FILE_OF_FLAG = "the file of {}"
     OUTPUT_STYLE = "the output style"
 

@@ -108,6 +108,11 @@ def test_a_note_says_that_a_denied_server_keeps_its_instructions():
     assert start({"deniedMcpServers": [{"serverName": "s"}]}, files).steps[0].notes == ()
 
 
+def test_a_call_of_a_tool_that_is_not_listed_fails_and_says_why():
+    [decision] = start({}, {"x": "x"}, args=["--tools", "Bash"]).apply(Read("x")).steps[-1].decisions
+    assert (decision.reason, decision.detail) == (Reason.CALL_FAILED, "--tools leaves out the Read tool")
+
+
 def test_an_empty_list_allows_no_server_and_odd_entries_match_none():
     assert servers({"allowedMcpServers": []}, s={"command": "a"}) == []
     assert servers({"deniedMcpServers": [3, {"serverCommand": 3}, {}]}, s={"command": "a"}, t=None) == ["s", "t"]

@@ -76,12 +76,12 @@ def from_flag(state: State, flag: str) -> Iterator[Item]:
 
 def _language(state: State) -> Item | None:
     """Return the language's name, in Claude Code's words about it (language, language-with-own-prompt)."""
-    setting = state.setup.settings.highest("language")
-    if not (setting and setting.value) or state.setup.bare:
+    language = state.setup.settings.value("language")
+    if not language or state.setup.bare:
         return None
-    tokens = state.world.count(setting.value)
-    decision = Decision(setting.layer.path, Reason.SYSTEM_PROMPT, Because(Cause.LANGUAGE), tokens=tokens)
-    return state.admit(decision, "system_prompt", setting.value, wrapping=_LANGUAGE_WRAPPING, name="language")
+    return state.world.item(
+        "system_prompt", None, language, Reason.SYSTEM_PROMPT, wrapping=_LANGUAGE_WRAPPING, name="the language setting"
+    )
 
 
 def _keeps_coding(state: State, style: Item | None) -> bool:

@@ -8,8 +8,8 @@ from functools import cached_property
 
 from ctxsim import paths
 from ctxsim.engine.config.setup import Setup
-from ctxsim.engine.decisions import Decision, Place, Reason, Switch
-from ctxsim.engine.details import Name
+from ctxsim.engine.decisions import Decision, Place, Reason, failure
+from ctxsim.engine.details import Cause, Name
 from ctxsim.engine.events import Bash, FileEvent, Skill, ToolCall
 from ctxsim.fs.interface import FileSystem
 from ctxsim.text.patterns.pattern import Pattern
@@ -118,7 +118,7 @@ class Denials:
         if found := self._against(subject, *spellings(tool)):
             return found
         is_unlisted = self._listed is not None and self._listed.isdisjoint(spellings(tool))
-        return Switch("--tools").skips(subject) if is_unlisted else None
+        return failure(subject, Cause.TOOL_NOT_LISTED, tool) if is_unlisted else None
 
     def of_every_file(self, path: str, chain: tuple[Place, ...] = ()) -> Decision | None:
         """A rule against the whole Read tool (deny-read-tool). Only one in settings counts (deny-read-tool-by-flag)."""

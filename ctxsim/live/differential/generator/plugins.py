@@ -36,9 +36,7 @@ def add(builder: CaseBuilder) -> None:
     builder.put(f"{market}/.claude-plugin/marketplace.json", json.dumps(listed))
     if kind == "git":
         installed = {f"{_NAME}@shop": [{"scope": "user", "installPath": root, "version": "1.0.0"}]}
-        builder.put(
-            f"{store}/installed_plugins.json", json.dumps({"version": 2, "plugins": installed})
-        )
+        builder.put(f"{store}/installed_plugins.json", json.dumps({"version": 2, "plugins": installed}))
     for _ in builder.times(1, 2):
         builder.layer().setdefault("enabledPlugins", {})[f"{_NAME}@shop"] = builder.chance(0.85)
 
