@@ -1,6 +1,6 @@
 """How a path is shortened for people to read."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from ctxsim import paths
 from ctxsim.engine.config.setup import Setup
@@ -8,7 +8,8 @@ from ctxsim.engine.decisions import Place
 from ctxsim.paths import native
 
 
-class PathNames(NamedTuple):
+@dataclass(frozen=True)
+class PathNames:
     """Shortens a path: from the launch folder if it is in the repository, else from `~`."""
 
     cwd: str
