@@ -68,8 +68,10 @@ def _summarise(state: State, restart: Restart, kept: Sequence[Item]) -> None:
     for item in kept:
         if item.kind == "instructions":
             state.conversation.record_copy(item)
-        elif item.kind in ("read", "write") and item.path and item.path in calls:
-            state.conversation.calls[item.path] = calls[item.path]
+        elif item.kind in ("read", "write") and item.path:
+            copies.record_use(state, item.path)
+            if item.path in calls:
+                state.conversation.calls[item.path] = calls[item.path]
     if state.client.compaction_attaches:
         for contender in ranked[:slots]:
             _attach(state, contender)
@@ -138,6 +140,7 @@ def _attach(state: State, contender: _Contender) -> None:
         return
     decision = contender.decision(Reason.COMPACT, Because(Cause.ATTACHED_RAW))
     state.add(state.admit(decision, "attachment", text, wrapping=state.client.wrapping.file_after_compaction))
+    copies.record_use(state, path)
 
 
 def _restore(state: State, contender: _Contender) -> Item | None:
@@ -146,7 +149,7 @@ def _restore(state: State, contender: _Contender) -> Item | None:
     if not state.allow_unless(reading.denial(state, path)):  # compact-skips-denied-rule, deny-after-cd-hides-change
         return None
     state.conversation.record_return(path)
-    if record.how is not SeenAs.LAZY or record.item is None:
+    if record.how is not SeenAs.LAZY or record.item is None or record.differs_from_copy:  # compact-after-blank-change
         state.remember(path, SeenAs.NAMED, partial=True, portion=Portion.NONE)
         if named := state.seen_files.get(path):
             state.conversation.calls[path] = named._replace(time=_UNDATED)

@@ -71,7 +71,10 @@ def resume(state: State, event: Resume) -> None:
     state.process.resumes += 1
     conversation.startup = found = startup.discover(state, Reason.SESSION_START)
     if client.resume_appends_changes:
-        state.add(*(item for item in found.items if (item.path, item.scope, item.text) not in earlier_files))
+        for item in found.items:
+            if (item.path, item.scope, item.text) not in earlier_files:
+                state.add(item)
+                conversation.record_copy(item, is_from_resume=True)
     else:
         conversation.front = found.items
     _rebuild_seen_files(state)

@@ -75,6 +75,7 @@ def inherit_context(fork: State, parent: State) -> None:
     """Give a forked subagent all that its parent holds, in place of its own start."""
     own, theirs = fork.conversation, parent.conversation
     own.front, own.log, own.copies, own.seen_files = theirs.front, theirs.log, theirs.copies, theirs.seen_files.copy()
+    own.unrecognised = theirs.unrecognised
 
 
 def change_launch(state: State, launch: Launch) -> None:
@@ -93,6 +94,7 @@ def lazy_files_for(state: State, path: str) -> list[str]:
     trial = state.as_trial()
     emptied = trial.conversation
     emptied.log, emptied.seen_files, emptied.copies, emptied.agents_md_seen = Log(), Ledger(), {}, frozenset()
+    emptied.unrecognised = frozenset()
     lazy.trigger(trial, path)
     agents_md.on_read(trial, path)
     return [item.path for item in emptied.log if item.kind == "instructions" and item.path]

@@ -229,6 +229,10 @@ def _admit(state: State, candidate: Candidate, trigger: str) -> Item | None:
         is_startup = held is Holder.START and any(copy.path == file.path for copy in state.startup_files)
         how = SeenAs.STARTUP if is_startup else SeenAs.LAZY
         state.remember(file.path, how, partial=file.source.document.altered, item=item)
+        if held and copies.differs_on_disk(state, file.path):
+            state.seen_files[file.path] = state.seen_files[file.path]._replace(differs_from_copy=True)
+        if held and not is_startup and file.path not in state.conversation.copies:
+            state.conversation.record_copy(item)  # from now on this name is known too (second-name-lost)
     if held:
         state.decide(Decision(file.path, Reason.ALREADY_LOADED, None, candidate.chain))
         return None

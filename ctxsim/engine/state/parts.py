@@ -30,6 +30,15 @@ class Startup(NamedTuple):
     """Why AGENTS.md files are skipped, as a decision without a path. None if they load."""
 
 
+class FileCopy(NamedTuple):
+    """An instruction file in the history."""
+
+    text: str
+    raw: str | None
+    """The file as it was on disk, if that is known."""
+    is_from_resume: bool = False
+
+
 class Invocation(NamedTuple):
     item: Item
     preamble: int
@@ -138,8 +147,10 @@ class ConversationState(_Part):
     seen_files: Ledger[FileRecord]
     calls: Ledger[FileRecord | None]
     """All that a resume can rebuild of `seen_files`: reads, writes and named files, and None for an edited file."""
-    copies: Mapping[str, str] = MappingProxyType({})
-    """The latest text in context of each lazy instruction file, the latest file last."""
+    copies: Mapping[str, FileCopy] = MappingProxyType({})
+    """The latest copy of each instruction file that came after the start, the latest file last."""
+    unrecognised: frozenset[str] = frozenset()
+    """The instruction files in context that no longer count for their other names."""
     agents_md_seen: frozenset[str] = frozenset()
     exchanges: int = 0
     """The prompts that have been answered."""
@@ -159,11 +170,17 @@ class ConversationState(_Part):
         twin.seen_files, twin.calls = self.seen_files.copy(), self.calls.copy()
         return twin
 
-    def record_copy(self, item: Item) -> None:
+    def record_copy(self, item: Item, *, is_from_resume: bool = False) -> None:
         """Record that an instruction file's text is in context."""
-        copies = dict(self.copies)
-        copies.pop(item.path or "", None)
-        self.copies = copies | {item.path or "": item.text or ""}
+        path, copies = item.path or "", dict(self.copies)
+        copies.pop(path, None)
+        record = None if is_from_resume else self.seen_files.get(path)
+        self.copies = copies | {path: FileCopy(item.text or "", record.raw if record else None, is_from_resume)}
+        # What a resume adds counts only under its own name (second-name-after-resume).
+        self.unrecognised = self.unrecognised | {path} if is_from_resume else self.unrecognised - {path}
+
+    def lose_second_names(self, paths: Iterable[str]) -> None:
+        self.unrecognised = self.unrecognised.union(paths)
 
     def record_return(self, path: str) -> None:
         """Record that a compaction has brought a file back, or named it."""

@@ -43,6 +43,7 @@ CONVERSATION_RESETS: Mapping[str, Restart] = {
     "seen_files": COMPACTION | CLEAR | RESUME,  # A resume fills it again from `calls`.
     "calls": COMPACTION | CLEAR,
     "copies": COMPACTION | CLEAR,
+    "unrecognised": COMPACTION | CLEAR,
     "agents_md_seen": COMPACTION | CLEAR | RESUME,
     "exchanges": CLEAR,
     "listed_skills": CLEAR,  # A newer version forgets it at a compaction too.

@@ -51,6 +51,8 @@ class FileRecord(NamedTuple):
     """Those that were given, if they are not all."""
     asked: tuple[int, int | None] = WHOLE_FILE
     """The first line and the number of lines that a read asked for."""
+    differs_from_copy: bool = False
+    """A trigger found its text in context, though its white space, comments or frontmatter have changed since."""
 
     @property
     def is_watched(self) -> bool:

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from ctxsim.engine.decisions import failure
 from ctxsim.engine.details import Cause
-from ctxsim.engine.events import Read, ToolCall
+from ctxsim.engine.events import Edit, Read, ToolCall, Write
 from ctxsim.engine.hooks import hooks, injection
-from ctxsim.engine.instructions import agents_md, lazy
+from ctxsim.engine.instructions import agents_md, copies, lazy
 from ctxsim.engine.state.state import State
 
 Stage = Callable[[State, Any], bool]
@@ -30,6 +30,8 @@ class Tool(NamedTuple):
 
 
 def make(state: State, event: ToolCall, tool: Tool) -> None:
+    if isinstance(event, Read | Write | Edit):
+        copies.record_use(state, event.path)
     if _has_tool(state, event) and tool.accepts(state, event):
         before = hooks.fire(state, "PreToolUse", event.tool, event)
         if before.refuser:

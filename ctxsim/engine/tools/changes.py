@@ -4,6 +4,7 @@ import re
 
 from ctxsim import paths
 from ctxsim.engine.events import Change, Touch
+from ctxsim.engine.instructions import copies
 from ctxsim.engine.state.seen_files import SeenAs
 from ctxsim.engine.state.state import State
 from ctxsim.engine.tools.reading import as_read, denial
@@ -42,6 +43,7 @@ def report_changes(state: State) -> None:
             lines = [line for _, line, _ in changed_lines(before, after, state.client.notice_margin)]
             if lines:
                 state.add_text("notice", path, "\n".join(lines), "change", state.client.wrapping.notice)
+                copies.record_use(state, path)
 
 
 def changed_lines(before: str, after: str, margin: int) -> list[tuple[int, str, bool]]:

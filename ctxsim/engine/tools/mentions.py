@@ -6,7 +6,7 @@ from ctxsim import paths
 from ctxsim.engine.decisions import failure, no_trigger
 from ctxsim.engine.details import Cause
 from ctxsim.engine.events import Mention
-from ctxsim.engine.instructions import agents_md, lazy
+from ctxsim.engine.instructions import agents_md, copies, lazy
 from ctxsim.engine.state.seen_files import FileRecord, Portion, SeenAs
 from ctxsim.engine.state.state import State
 from ctxsim.engine.tools import reading
@@ -82,6 +82,7 @@ def _attach_text(state: State, path: str, lines: slice | None) -> None:
         state.decide(failure(path, Cause.TOO_LONG_TO_ATTACH))
         return
     state.add_text("attachment", path, text, "mention")
+    copies.record_use(state, path)
     # As in the shell, a range is the whole file only if it goes past the last line (mention-range-twice).
     if lines and (lines.start or lines.stop <= len(rows)):
         state.remember(path, SeenAs.READ, portion=Portion.PART, lines=lines)
