@@ -52,15 +52,23 @@ def test_seeds_differ_and_cover_every_topic_and_event():
     assert {topic for one in cases for topic in one["about"].partition(": ")[2][:-1].split(", ")} >= set(TOPICS)
     assert {next(iter(event)) for one in cases for event in one.get("events", ())} == {
         *("read", "write", "edit", "bash", "grep", "glob", "skill", "subagent"),
-        *("mention", "prompt", "change", "compact", "clear", "resume"),
+        *("mention", "prompt", "change", "compact", "clear", "resume", "parallel", "auto-compact"),
     }
+    assert {key for one in cases for event in one.get("events", ()) for key in event} >= {"offset", "limit", "usage"}
+
+
+def test_seeds_cover_the_settings_for_models_windows_tools_and_servers():
+    text = json.dumps([generate(seed) for seed in range(300)])
+    keys = ("--model", "ANTHROPIC_MODEL", "autoCompactWindow", "DISABLE_COMPACT", "--tools", "deniedMcpServers")
+    assert [key for key in keys if key not in text] == []
 
 
 @pytest.mark.parametrize("version", [OLD, NEW])
 def test_generated_cases_parse_and_simulate(version):
     for seed in range(20):
         written = json.loads(case.dumps(generate(seed)))
-        assert len(runner.simulate(written, version)) == len(case.parse(written).events) + 1
+        turns = [event for event in written.get("events", ()) if "auto-compact" not in event]
+        assert len(runner.simulate(written, version)) == len(turns) + 1
 
 
 def test_a_difference_names_its_step_and_a_refusal_is_one():

@@ -12,6 +12,8 @@ from ctxsim.engine.state.observed import UNOBSERVED, Observed
 from ctxsim.engine.state.state import State
 from ctxsim.engine.tools import calls, changes
 
+RETURNS_RACE = "The files that came back from the compaction load others, in an order that varies in Claude Code."
+
 
 def advance(before: State, event: Event, observed: Observed = UNOBSERVED, *, turn_has_begun: bool = False) -> State:
     """Return the state after `event`, whose paths are absolute. `before` stays as it is.
@@ -50,8 +52,8 @@ def _call(state: State, event: ToolCall) -> None:
         handler(event.name)(state, event)
     else:
         calls.make(state, event, handler(event.name))
-        if turn.attached:
-            calls.load_postponed(state)
+        if turn.attached and calls.load_postponed(state) > 1 and not state.client.compaction_attaches:
+            state.note(RETURNS_RACE)
 
 
 def finish(state: State, before: State) -> None:

@@ -61,12 +61,15 @@ class _Script:
     def turn(self, kind: str, *, in_subagent: bool) -> list[Entry]:
         """Return the entries of one event. The window may fill with it."""
         builder, entries = self.builder, self.entries(kind)
+        builder.has_large_window &= kind != "resume"  # an older version resumes with the small one
         is_call = kind in (*self.tool_calls, "subagent")
         can_fill = is_call or kind in ("prompt", "mention")
         if not (can_fill and builder.has("full windows", 0.35)) or self.may_have_met_twice():
             return entries
         if is_call and kind != "subagent" and not in_subagent and builder.waits_for_refusal:
             return [*entries, {"auto-compact": True}]
+        # A call in the turn of a compaction loads what the restored files trigger, in an order that varies.
+        builder.any_order |= in_subagent or not is_call
         return [*entries[:-1], entries[-1] | {"usage": models.usage(builder)}]
 
     def entries(self, kind: str) -> list[Entry]:
