@@ -1,8 +1,9 @@
 """The calls behind the three widgets: the explorer, the timeline and the what-if editor."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ctxsim import paths
 from ctxsim.analysis.diff.compare import compare
@@ -13,8 +14,9 @@ from ctxsim.api.draft import Draft
 from ctxsim.api.launch.options import StrPath
 from ctxsim.api.project import Project
 from ctxsim.api.session import Session, parsed
-from ctxsim.engine.events import Event
+from ctxsim.engine.events import Event, Parallel, Read, ToolCall
 from ctxsim.engine.items import LISTING_KINDS
+from ctxsim.errors import CtxsimError
 from ctxsim.report.checks.finding import Finding
 from ctxsim.report.escaping import printable
 from ctxsim.report.html import context as context_html
@@ -78,7 +80,8 @@ def explore(session: Session) -> Exploration:
             text = group[0].text if len(group) == 1 else "\n".join(item.text or "" for item in group)
             texts.append(ItemText(printable(rows(group, names)[0].label), text, kind == "instructions"))
     html = context_html.view(context, conversation.history, setup).html
-    return Exploration(html, timeline(conversation).steps[-1], texts)
+    last_step = next(step for step in reversed(timeline(conversation).steps) if not step.automatic)
+    return Exploration(html, last_step, texts)
 
 
 class Playback(NamedTuple):
@@ -92,14 +95,31 @@ class Playback(NamedTuple):
 
 
 def play(project: Project, events: Iterable[Event | str]) -> Playback:
-    given, conversation = tuple(map(parsed, events)), project._inputs.conversation
-    steps_before = []
-    for event in given:
-        steps_before.append(conversation.latest)
-        conversation = conversation.after(event)
-    numbers = {id(step): number for number, step in enumerate(conversation.history)}
-    event_steps = [numbers[id(step)] + 1 for step in steps_before]
-    return Playback(given, Session(conversation), timeline(conversation), event_steps)
+    given = tuple(map(parsed, events))
+    session = project.start().apply(*given)
+    report = timeline(session._conversation)
+    return Playback(given, session, report, [step.number for step in report.steps[1:] if not step.automatic])
+
+
+def partial_read(path: str, lines: str) -> Event:
+    """Return the read of some `lines`, which are typed as `10-20`, `10` or `10-`."""
+    event = parsed(f"read:{path}#L{lines}")
+    if not isinstance(event, Read) or event.offset is None:
+        raise CtxsimError(f"Lines are given as 10-20, 10 or 10-, not as {lines!r}.")
+    return event
+
+
+def in_parallel(event: Event, added: Event | str) -> Parallel:
+    """Return one reply with the tool calls of both."""
+    both = (event, parsed(added))
+    calls = [call for each in both for call in (each.calls if isinstance(each, Parallel) else [each])]
+    plain = [replace(call, usage=None) if isinstance(call, ToolCall) else call for call in calls]
+    return Parallel(cast("list[ToolCall]", plain), usage=getattr(event, "usage", None))
+
+
+def with_model(project: Project, model: str | None) -> Project:
+    """Return the project with another model. None keeps its own."""
+    return project if model is None else project.with_options(model=model)
 
 
 class DraftPreview:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Any, TypeGuard, Unpack, cast
 
 from ctxsim import paths
@@ -95,10 +96,15 @@ def project_of(scenario: Scenario, folder: StrPath, given: Options) -> Project:
 
 def play(scenario: Scenario, project: Project) -> Session:
     """Play the events, and check no expectation."""
+    return play_each(scenario, project)[-1]
+
+
+def play_each(scenario: Scenario, project: Project) -> list[Session]:
+    """Return the session at the start and after each event. An event can take several steps."""
     events = events_of(scenario.events)
     if scenario.files is not None:
         events = [event.located(MEMORY_PROJECT, MEMORY_HOME) for event in events]
-    return project.start().apply(*events)
+    return list(accumulate(events, Session.apply, initial=project.start()))
 
 
 def run(scenario: Scenario, project: Project) -> ScenarioResult:

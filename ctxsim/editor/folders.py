@@ -16,7 +16,8 @@ class OpenFolder(NamedTuple):
 
     def choose(self, launch: Mapping[str, str]) -> None:
         """Use a `Launch` of the extension's protocol."""
-        self.project.choose(client=launch.get("client"), launch_folder=launch.get("launchFolder"))
+        client, model, folder = map(launch.get, ("client", "model", "launchFolder"))
+        self.project.choose(client=client, model=model, launch_folder=folder)
 
 
 class Folders:

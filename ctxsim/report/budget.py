@@ -23,6 +23,12 @@ def whole(budget: Budget) -> Figure:
     return label, str(Size(budget.total, budget.at_least))
 
 
+def compaction_sentence(budget: Budget) -> str:
+    if budget.compacts_at is None:
+        return "Automatic compaction is off."
+    return f"Claude Code compacts by itself at {budget.compacts_at:,} tokens."
+
+
 def parts(budget: Budget) -> list[Figure]:
     tokens = {
         OVERHEAD: budget.overhead,

@@ -12,6 +12,8 @@ from ctxsim.engine.items import Item
 from ctxsim.report.wording import clipped
 
 OVERHEAD = "Claude Code's own prompt and tools"
+BY_ITSELF = "by Claude Code itself"
+"""Marks the step of an automatic compaction, for which no event stands."""
 
 
 class Series(StrEnum):

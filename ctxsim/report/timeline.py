@@ -56,6 +56,8 @@ class StepReport(NamedTuple):
     notes: Sequence[str]
     overflow: str
     """A sentence, at the step where the context passes the window."""
+    automatic: bool = False
+    """It is a compaction that Claude Code began by itself."""
 
     @property
     def total_label(self) -> str:
@@ -184,6 +186,7 @@ class _StepReporter:
             context,
             step.notes,
             _overflow(context, before),
+            step.automatic,
         )
 
     def _skipped(self, decisions: Sequence[Decision], context: Context) -> Iterator[Skipped]:

@@ -6,7 +6,7 @@ import type { Middleware } from "vscode-languageclient";
 import { Connection } from "./connection";
 import { ContextView } from "./contextView";
 import { Pages, SCHEME } from "./pages";
-import { pick, pickEvent, pickOne, thisFile } from "./pickers";
+import { pick, pickEvent, pickOne, selectedRead, thisFile } from "./pickers";
 import type { Choice, Launch, Place, Row } from "./protocol";
 import * as scenarios from "./scenarios";
 import { messageOf, withoutLinks } from "./text";
@@ -79,6 +79,7 @@ function contextCommands(connection: Connection, context: ContextView, pages: Pa
       return pages.why({ about: thisFile(context.viewpoint).toString(), line });
     },
     pickClient: () => choose("client"),
+    pickModel: () => choose("model"),
     pickLaunchFolder: () => choose("launchFolder"),
   };
 }
@@ -88,10 +89,12 @@ function timelineCommands(connection: Connection, context: ContextView, view: Ti
   const onStep = (run: (step: number) => Promise<void>) => (row: Row) => run(row.step ?? 0);
   return {
     addRead: () => view.add(read()),
+    addSelection: () => view.add(selectedRead()),
     addEvent: async () => {
       const event = await pickEvent(connection, { ...context.viewpoint, timeline: view.timeline, step: undefined });
       if (event) await view.add(event);
     },
+    readInParallel: onStep((step) => view.addParallelCall(step, read())),
     readInSubagent: onStep((step) => view.addCall(step, read())),
     moveUp: onStep((step) => view.move(step, -1)),
     moveDown: onStep((step) => view.move(step, 1)),

@@ -4,11 +4,12 @@ import * as vscode from "vscode";
 
 import type { Connection } from "./connection";
 import { activeFile } from "./contextView";
-import type { Choice, ChoiceKind, Viewpoint, Move } from "./protocol";
+import type { Choice, ChoiceKind, EventChoice, Viewpoint, Move } from "./protocol";
 import { withoutIcons } from "./text";
 
 const PROMPTS: Record<ChoiceKind, string> = {
   client: "The version of Claude Code to simulate",
+  model: "The model, which sets the window, the point of compaction and the tokenizer",
   launchFolder: "The folder in which Claude Code is launched",
   skill: "The skill that the model invokes",
   subagent: "The subagent that the model delegates to",
@@ -35,18 +36,42 @@ export async function pickOne(
 
 export async function pickEvent(connection: Connection, viewpoint: Viewpoint): Promise<Move["event"] | undefined> {
   const events = await connection.ask("events", {});
-  const items = events.map((event) => ({
-    event,
-    label: event.label,
-    description: event.description,
-    iconPath: new vscode.ThemeIcon(event.icon),
-  }));
   const options = { placeHolder: "What happens next", matchOnDescription: true };
-  const event = (await vscode.window.showQuickPick(items, options))?.event;
-  switch (event?.asks) {
-    case undefined:
+  const event = (await vscode.window.showQuickPick(events.map(itemOf), options))?.event;
+  return event && complete(connection, viewpoint, event);
+}
+
+function itemOf(event: EventChoice): vscode.QuickPickItem & { event?: EventChoice } {
+  return { event, label: event.label, description: event.description, iconPath: new vscode.ThemeIcon(event.icon) };
+}
+
+/** Asks for one tool call after another, until the user is done. */
+async function pickCalls(connection: Connection, viewpoint: Viewpoint): Promise<Move["event"][] | undefined> {
+  const items = (await connection.ask("events", {})).filter((event) => event.canBeParallel).map(itemOf);
+  const done: (typeof items)[number] = { label: "Done", iconPath: new vscode.ThemeIcon("check") };
+  const calls: Move["event"][] = [];
+  for (;;) {
+    const options = { placeHolder: `Call ${calls.length + 1} of the reply`, matchOnDescription: true };
+    const item = await vscode.window.showQuickPick(calls.length ? [done, ...items] : items, options);
+    if (!item?.event) return item && calls;
+    const call = await complete(connection, viewpoint, item.event);
+    if (call) calls.push(call);
+  }
+}
+
+/** Asks for what an event needs. */
+async function complete(
+  connection: Connection,
+  viewpoint: Viewpoint,
+  event: EventChoice,
+): Promise<Move["event"] | undefined> {
+  switch (event.asks) {
     case "nothing":
-      return event?.name;
+      return event.name;
+    case "calls": {
+      const calls = await pickCalls(connection, viewpoint);
+      return calls && { [event.name]: calls };
+    }
     case "skill":
     case "subagent": {
       const choice = await pickOne(connection, viewpoint, event.asks);
@@ -59,6 +84,16 @@ export async function pickEvent(connection: Connection, viewpoint: Viewpoint): P
       return subject ? `${event.name}:${subject}` : undefined;
     }
   }
+}
+
+/** The lines that are selected in the active editor, as a read gives them. */
+export function selectedRead(): Move["event"] {
+  const editor = vscode.window.activeTextEditor;
+  if (editor?.document.uri.scheme !== "file" || editor.selection.isEmpty) throw new Error("Select some lines first.");
+  const { start, end } = editor.selection;
+  // A selection of whole lines ends at the start of the next one.
+  const limit = end.line - start.line + (end.character ? 1 : 0);
+  return { read: editor.document.uri.fsPath, offset: start.line + 1, limit };
 }
 
 export function thisFile(viewpoint: Viewpoint): vscode.Uri {

@@ -1,7 +1,7 @@
 /** The server's own methods, beside those of LSP. `ctxsim/editor/views/` answers them. Files are given as URIs. */
 
 /** A server refuses an extension with another number. */
-export const PROTOCOL = 1;
+export const PROTOCOL = 2;
 
 export interface Place {
   uri: string;
@@ -21,7 +21,7 @@ export interface Row {
   /** Where a click leads. */
   target?: Place;
   cause?: Place;
-  /** In the timeline, 0 is the start and 1 the first event. */
+  /** In the timeline, 0 is the start and 1 the first event. An automatic compaction has none. */
   step?: number;
   /** Words for the `viewItem` clauses of package.json. A step's item has its fate: `added`, `kept` or `dropped`. */
   tags: string[];
@@ -53,6 +53,7 @@ export interface Viewpoint {
 
 export interface Launch {
   client?: string;
+  model?: string;
   launchFolder?: string;
 }
 
@@ -72,7 +73,8 @@ export interface EventChoice {
   description: string;
   icon: string;
   /** What the user must give next. */
-  asks: "nothing" | "path" | "text" | "skill" | "subagent";
+  asks: "nothing" | "path" | "text" | "skill" | "subagent" | "calls";
+  canBeParallel: boolean;
 }
 
 export interface ContextAnswer extends Viewpoint {

@@ -10,6 +10,14 @@ import { Tree } from "./tree";
 
 export const EMPTY: Timeline = { settings: {}, expect: [], moves: [] };
 
+function inParallel(event: Move["event"], call: Move["event"]): Move["event"] {
+  if (typeof event === "string") return { parallel: [event, call] };
+  if (Array.isArray(event.parallel)) return { ...event, parallel: [...(event.parallel as unknown[]), call] };
+  // The calls share one reply, so its usage is given once.
+  const { usage, ...first } = event;
+  return { parallel: [first, call], usage };
+}
+
 export class TimelineView {
   readonly tree = new Tree("ctxsim.timeline");
   private folder?: string;
@@ -53,6 +61,13 @@ export class TimelineView {
     return this.edit(step, (moves) => {
       const event = moves[step - 1]?.event;
       if (typeof event === "object") event.events = [...((event.events ?? []) as unknown[]), call];
+    });
+  }
+
+  addParallelCall(step: number, call: Move["event"]): Promise<void> {
+    return this.edit(step, (moves) => {
+      const move = moves[step - 1];
+      if (move) move.event = inParallel(move.event, call);
     });
   }
 

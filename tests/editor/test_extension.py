@@ -130,6 +130,31 @@ def test_the_picker_asks_for_what_an_event_needs(window):
     window.shows("Timeline", "start", "mention web/cart.rb", "web/CLAUDE.md")
 
 
+def test_selected_lines_and_parallel_calls_are_added(window):
+    window.command("ctxsim: Empty the Timeline")
+    window.open("api/orders.py")
+    window.editor.locator(".view-line", has_text="orders").click()
+    for key in ("Home", "Shift+ArrowDown"):
+        window.page.keyboard.press(key)
+    window.act(window.pane("Timeline"), "Add a Read of the Selected Lines")
+    window.shows("Timeline", "start", "read api/orders.py#L1")
+    window.open("web/cart.rb")
+    window.act(window.row("Timeline", "read api/orders.py#L1"), "Read This File in Parallel")
+    window.shows("Timeline", "parallel read:api/orders.py#L1,read:web/cart.rb")
+
+    window.command("ctxsim: Empty the Timeline")
+    window.act(window.pane("Timeline"), "Add an Event")
+    window.find("parallel:read:A,read:B")
+    box = window.page.locator(".quick-input-widget input[type=text]")
+    for number, word in enumerate(("read:PATH", "grep:PATH"), 1):
+        expect(box).to_have_attribute("placeholder", f"Call {number} of the reply")
+        window.find(word)
+        expect(box).to_have_value(re.compile("web/cart.rb$"))
+        window.page.keyboard.press("Enter")
+    window.choose("Done")
+    window.shows("Timeline", "start", "parallel read:web/cart.rb,grep:web/cart.rb", "web/CLAUDE.md")
+
+
 def test_the_preview_follows_the_view(window):
     window.open("api/orders.py")
     window.command("ctxsim: Show Context for This File")
@@ -164,6 +189,12 @@ def test_the_pickers_and_the_budget(window, shop):
     window.act(header, "Choose the Claude Code Version")
     window.find("2.1.240")
     expect(header).to_contain_text("2.1.240")
+    window.act(header, "Choose the Model")
+    window.find("haiku")
+    expect(header).to_contain_text("claude-haiku")
+    window.act(header, "Choose the Model")
+    window.choose("As Configured")
+    expect(header).not_to_contain_text("claude-haiku")
     window.act(header, "Choose the Launch Folder")
     window.choose("api")
     window.shows("Context", "Loaded at the start", str(shop / "CLAUDE.md"), "CLAUDE.md", "Added by orders.py")

@@ -64,6 +64,7 @@ def test_the_picker_offers_each_declared_event_and_each_can_be_played_and_saved(
         (name, declared.word, declared.summary) for name, declared in event_types.WORDS.items()
     ]
     subjects = {"path": shop / "api/orders.ts", "text": "true", "skill": "ship", "subagent": "Explore"}
+    subjects["calls"] = f"read:{shop}/api/users.ts#L1,grep:{shop}/web"
     events = [
         event["name"] if event["asks"] == "nothing" else f"{event['name']}:{subjects[event['asks']]}"
         for event in offered
@@ -84,10 +85,65 @@ def test_an_automatic_compaction_is_not_one_of_the_timelines_events(own_server, 
     steps = editor.view("timeline", folder=top, timeline=timeline("read:big.txt", "clear"))
     assert [(step["label"], step.get("step"), step["tags"]) for step in steps] == [
         ("start", 0, []),
-        ("read big.txt", 1, ["event"]),
+        ("read big.txt", 1, ["event", "call"]),
         ("auto-compact", None, []),
         ("clear", 2, ["event"]),
     ]
+
+
+def test_expectations_stay_with_their_events_around_automatic_compactions(editor, shop, pytester):
+    played = timeline(
+        {"read": str(shop / "web/cart.tsx"), "usage": 900_000},
+        {"prompt": "Go on.", "usage": 900_000},
+        "prompt:And now?",
+        "auto-compact",
+        "clear",
+    )
+    assert save(editor, shop, played) == ""
+    assert run_as_test(pytester, shop) == [1, 0, 0]
+    opened = editor.view("openScenario", file=shop / "saved.ctxsim.yaml")
+    assert ["web/CLAUDE.md" in move["expect"][0]["exactly"] for move in opened["moves"]] == [True] * 4 + [False]
+    opened["moves"][2]["expect"] = [{"loaded": ["api/CLAUDE.md"]}]
+    steps = editor.view("timeline", folder=shop, timeline=opened)
+    assert [step.get("step") for step in steps] == [0, 1, None, 2, None, 3, 4, 5]
+    assert [step["label"] for step in steps if "failing" in step["tags"]] == ["prompt And now?"]
+    assert [number for number, step in enumerate(steps) if "Claude Code itself" in step["description"]] == [2, 4]
+    assert "Loaded after step 1 and an automatic compaction" in sections(
+        editor.view("context", folder=shop, timeline=played, step=1)
+    )
+    tooltip = editor.view("context", folder=shop, timeline=played, step=3)["status"]["tooltip"]
+    assert "by step 3 (prompt And now?)" in tooltip
+    assert "compacts by itself at 367,000 tokens" in tooltip
+
+
+def test_partial_reads_and_parallel_calls_are_shown_saved_and_opened(editor, shop, pytester):
+    partial = {"read": str(shop / "CLAUDE.md"), "offset": 2, "limit": 2}
+    played = timeline(partial, {"parallel": [{"read": str(shop / "api/orders.ts")}, f"read:{shop}/web/cart.tsx#L1"]})
+    _, read, parallel = editor.view("timeline", folder=shop, timeline=played)
+    assert (read["label"], parallel["tags"]) == ("read CLAUDE.md#L2-3", ["event", "call"])
+    assert {"api/CLAUDE.md", "web/CLAUDE.md"} <= set(labels(parallel["children"]))
+    assert save(editor, shop, played) == ""
+    assert run_as_test(pytester, shop) == [1, 0, 0]
+    assert [move["event"] for move in editor.view("openScenario", file=shop / "saved.ctxsim.yaml")["moves"]] == [
+        partial | {"read": "CLAUDE.md"},
+        {"parallel": [{"read": "api/orders.ts"}, "read:web/cart.tsx#L1"]},
+    ]
+    opened = editor.view("openScenario", file=lay_out(shop, {"s.yaml": "- parallel:read:a,bash:ls\n"}) / "s.yaml")
+    assert opened["moves"][0]["event"] == {"parallel": ["read:a", "bash:ls"]}
+
+
+def test_the_chosen_model_is_used_and_saved_and_a_scenarios_own_wins(editor, shop):
+    editor.view("choose", folder=shop, launch={"model": "claude-sonnet-4-6"})
+    default, *offered = editor.view("choices", folder=shop, kind="model")
+    assert ("value" in default, [choice["value"] for choice in offered]) == (False, list(Project.MODELS))
+    assert [choice["label"] for choice in offered if choice["description"] == "current"] == ["claude-sonnet-4-6"]
+    answer = editor.view("context", folder=shop)
+    assert "claude-sonnet-4-6" in answer["title"]
+    assert "compacts by itself at 167,000 tokens" in answer["status"]["tooltip"]
+    save(editor, shop, timeline("clear"))
+    opened = editor.view("openScenario", file=shop / "saved.ctxsim.yaml")
+    editor.view("choose", folder=shop, launch={"model": "opus"})
+    assert "claude-sonnet-4-6" in editor.view("context", folder=shop, timeline=opened, step=1)["title"]
 
 
 def test_the_context_view_at_a_step(editor, shop):

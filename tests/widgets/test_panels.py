@@ -5,7 +5,7 @@ import json
 import pytest
 
 from benchmarks import trees
-from ctxsim import Bash, Compact, CtxsimError, Project, Read, Subagent, Write
+from ctxsim import Bash, Compact, CtxsimError, Grep, Parallel, Project, Prompt, Read, Subagent, Write
 from ctxsim.api.values import events
 from tests.widgets.support import ROOT, control, matches, pick, screen, walk
 
@@ -128,14 +128,78 @@ def test_a_mistake_in_the_timeline_is_shown_and_loses_nothing(shop):
 
 
 def test_an_automatic_compaction_is_a_step_and_no_event(shop):
-    window = shop.start().context.budget.total + 500
-    timeline = shop.with_options(window=window, auto_compact=True).timeline(f"prompt:{'word ' * 900}", "clear")
-    timeline.step = 2
-    assert "Step 2: auto-compact" in screen(timeline).text
+    events = (Read("web/theme.ts", usage=900_000), Prompt("One.", usage=900_000), Prompt("Two."))
+    timeline = shop.timeline(*events)
+    assert [step.automatic for step in timeline.session.steps] == [False, False, True, False, True, False]
+    assert "Step 5: prompt Two." in screen(timeline).text
+    timeline.step = 4
+    assert "Step 4: auto-compact (by Claude Code itself)" in screen(timeline).text
     assert control(timeline, "Remove this step").disabled
+    assert control(timeline, "Add in parallel").disabled
+    timeline.step = 5
+    control(timeline, "Remove this step").click()
+    assert (timeline.events, timeline.step) == (events[:2], 3)
+    timeline.step = 2
     control(timeline, "Event").value = "resume"
     control(timeline, "Add after this step").click()
-    assert (timeline.step, [event.name for event in timeline.events]) == (3, ["prompt", "resume", "clear"])
-    control(timeline, "Step").value = 4
-    control(timeline, "Remove this step").click()
-    assert [event.name for event in timeline.events] == ["prompt", "resume"]
+    assert (timeline.step, [event.name for event in timeline.events]) == (3, ["read", "resume", "prompt"])
+
+
+def test_a_partial_read_and_parallel_calls_are_built_from_the_controls(shop):
+    timeline = shop.timeline(Read("api/users.ts", usage=50_000))
+    join = control(timeline, "Add in parallel")
+    pick(timeline, "Path", "web/theme.ts")
+    control(timeline, "Lines").value = "some"
+    join.click()
+    assert "not as 'some'" in screen(timeline).text
+    control(timeline, "Lines").value = "1-3"
+    join.click()
+    control(timeline, "Event").value = "grep"
+    join.click()
+    control(timeline, "Event").value = "clear"
+    join.click()
+    assert "Only single tool calls" in screen(timeline).text
+    theme = f"{ROOT}/web/theme.ts"
+    assert timeline.events == (
+        Parallel([Read("api/users.ts"), Read(theme, offset=1, limit=3), Grep(theme)], usage=50_000),
+    )
+    assert screen(timeline).row("added", "web/CLAUDE.md")
+    control(timeline, "Event").value = "parallel"
+    control(timeline, "Calls").value = "read:lib/money.ts,bash:ls"
+    control(timeline, "Add after this step").click()
+    assert timeline.events[1] == Parallel([Read("lib/money.ts"), Bash("ls")])
+
+
+@pytest.mark.parametrize("widget", ["explorer", "timeline", "what_if"])
+def test_each_widget_follows_the_model(shop, widget):
+    panel = getattr(shop, widget)()
+    control(panel, "Model").value = "claude-haiku-4-5"
+    assert panel.model == "claude-haiku-4-5"
+    assert "claude-haiku-4-5" in screen(panel).text
+    panel.model = "our-own-model"
+    with pytest.raises(CtxsimError):
+        panel.model = " "
+    assert control(panel, "Model").value == panel.model == "our-own-model"
+    control(panel, "Model").index = 0
+    assert panel.model == shop.model
+
+
+def test_a_smaller_model_compacts_the_same_events_and_the_chart_marks_where(shop):
+    timeline = shop.timeline(Read("web/theme.ts", usage=180_000), "read:api/users.ts")
+    assert not any("compacts" in label for label in screen(timeline).labels)
+    timeline.model = "claude-sonnet-4-6"
+    assert "Step 3: read api/users.ts" in screen(timeline).text
+    assert {"compacts by itself at 167,000", "Claude Code's own prompt and tools"} <= set(screen(timeline).labels)
+
+
+def test_the_bar_of_the_window_marks_the_point_of_compaction(shop):
+    assert "compacts by itself at 367,000" in screen(shop.explorer()).labels
+    assert not any("compacts" in label for label in screen(shop.with_options(auto_compact=False).explorer()).labels)
+
+
+def test_the_edits_of_a_what_if_outlast_a_change_of_model(shop):
+    editor = shop.what_if()
+    editor.edit("CLAUDE.md", "Shorter.\n")
+    patch = editor.patch
+    editor.model = "claude-haiku-4-5"
+    assert (editor.patch, editor.project.model) == (patch, "claude-haiku-4-5")

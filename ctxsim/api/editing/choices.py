@@ -8,14 +8,15 @@ from ctxsim.analysis.checks.file_index import FileIndex, has_instruction_name
 from ctxsim.api.editing.edited_project import EditedProject
 from ctxsim.api.editing.viewpoint import Viewpoint
 from ctxsim.engine import events as event_types
-from ctxsim.engine.events import EventType, FileEvent, Skill, Subagent
+from ctxsim.engine.events import EventType, FileEvent, Parallel, Skill, Subagent, ToolCall
 from ctxsim.engine.instructions.places import owner
 from ctxsim.engine.skills import skill_triggers
 from ctxsim.engine.tables.clients import CLIENTS
+from ctxsim.engine.tables.models import MODELS
 from ctxsim.report.editor import choices as words
 from ctxsim.report.editor.choices import PickerChoice
 
-Asks = Literal["nothing", "path", "text", "skill", "subagent"]
+Asks = Literal["nothing", "path", "text", "skill", "subagent", "calls"]
 
 
 class EventChoice(NamedTuple):
@@ -24,12 +25,13 @@ class EventChoice(NamedTuple):
     summary: str
     asks: Asks
     """What the user must give next. For a skill or a subagent, there is a list to choose from."""
+    can_be_parallel: bool
 
 
 def events() -> list[EventChoice]:
     """Return each event that can be typed as one word."""
     return [
-        EventChoice(name, declared.word, declared.summary, _asks(declared))
+        EventChoice(name, declared.word, declared.summary, _asks(declared), _can_be_parallel(declared))
         for name, declared in event_types.WORDS.items()
     ]
 
@@ -37,7 +39,13 @@ def events() -> list[EventChoice]:
 def versions(project: EditedProject) -> Iterator[PickerChoice]:
     chosen = project.chosen_client
     yield words.default_version(project.given.get("client"), is_current=chosen is None)
-    yield from (words.version(client.version, is_current=client.version == chosen) for client in reversed(CLIENTS))
+    yield from (words.named(client.version, is_current=client.version == chosen) for client in reversed(CLIENTS))
+
+
+def models(project: EditedProject) -> Iterator[PickerChoice]:
+    chosen = project.chosen_model
+    yield words.default_model(project.given.get("model"), is_current=chosen is None)
+    yield from (words.named(name, is_current=name == chosen) for name in MODELS)
 
 
 def launch_folders(project: EditedProject, open_file: str | None) -> Iterator[PickerChoice]:
@@ -68,7 +76,13 @@ def subagents(viewpoint: Viewpoint) -> Iterator[PickerChoice]:
     return (words.agent(agent.name, agent.description, is_built_in=not agent.path) for agent in agents)
 
 
+def _can_be_parallel(declared: EventType) -> bool:
+    return issubclass(declared.cls, ToolCall) and declared.cls is not Parallel
+
+
 def _asks(declared: EventType) -> Asks:
+    if declared.cls is Parallel:
+        return "calls"
     if issubclass(declared.cls, FileEvent):
         return "path"
     if issubclass(declared.cls, Skill):

@@ -29,15 +29,20 @@ class EditedProject:
         """The file of the set-up that was last typed in. Its own text cannot take it out of the set-up."""
         self.choose()
 
-    def choose(self, *, client: str | None = None, launch_folder: str | None = None) -> None:
+    def choose(self, *, client: str | None = None, model: str | None = None, launch_folder: str | None = None) -> None:
         """Use what the user has picked. None stands for the server's own option."""
-        self.chosen_client = client
+        self.chosen_client, self.chosen_model = client, model
         self.launch_folder = launch_folder or self._given_folder
         self.refresh(relist=True)
 
     @property
     def options(self) -> Options:
-        return self.given | ({"client": self.chosen_client} if self.chosen_client else {})
+        options = self.given.copy()
+        if self.chosen_client:
+            options["client"] = self.chosen_client
+        if self.chosen_model:
+            options["model"] = self.chosen_model
+        return options
 
     @cached_property
     def saved(self) -> Project:

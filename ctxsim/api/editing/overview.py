@@ -18,6 +18,7 @@ def title(viewpoint: Viewpoint, *, names_project: bool) -> str:
     setup, project = viewpoint.conversation.state.setup, viewpoint.project
     return words.title(
         setup.launch,
+        model=setup.model.label,
         project=paths.name(project.path) if names_project else None,
         folder=paths.relative(setup.cwd, project.saved.folder),
         is_scenario=viewpoint.in_memory,
@@ -30,7 +31,7 @@ def overview(viewpoint: Viewpoint) -> Overview:
     if viewpoint.step is None:
         sections = words.sections_for_file(viewpoint.report.steps, viewpoint.file, names)
     else:
-        sections = words.sections_at_step(latest, viewpoint.step, names)
+        sections = words.sections_at_step(viewpoint.event_step, latest, viewpoint.step, names)
     loaded = {_real(viewpoint, item.path) for item in setup_items(latest.context) if item.path}
     refusals = _latest_refusals(viewpoint)
     # A settings file may have one hook that adds text, and another that does not.

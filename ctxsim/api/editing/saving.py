@@ -24,7 +24,7 @@ def as_scenario_file(project: EditedProject, timeline: EditableTimeline) -> Save
     if project.options.get("args") and "args" not in timeline.settings:
         timeline = replace(timeline, settings=timeline.settings | {"args": list(project.options["args"])})
     tested = timeline.as_tested(project)
-    session = scenarios.play(timeline.scenario(project), tested)
+    sessions = scenarios.play_each(timeline.scenario(project), tested)
     base, names = MEMORY_PROJECT if timeline.in_memory else tested.folder, tested._inputs.names
 
     def portable(given: str) -> str:
@@ -32,12 +32,12 @@ def as_scenario_file(project: EditedProject, timeline: EditableTimeline) -> Save
         return (paths.relative(path, base) or ".") if paths.is_within(path, tested.root) else names.from_home(path)
 
     at_start, *after_events = (
-        entries or scenarios.expected_at(session, step, portable)
-        for step, entries in enumerate(timeline.expect_entries)
+        entries or scenarios.expected_at(session, len(session.steps) - 1, portable)
+        for session, entries in zip(sessions, timeline.expect_entries, strict=True)
     )
     moves = [move | {"expect": entries} for move, entries in zip(timeline.moves, after_events, strict=True)]
     saved = EditableTimeline(timeline.settings, at_start, moves).with_paths(portable)
     text = yaml.safe_dump(saved.document(project), allow_unicode=True, sort_keys=False, width=120)
-    failed = sum(not expectation.passed for expectation in saved.check(project))
+    failed = sum(not expectation.passed for _, expectation in saved.check(project))
     has_unsaved_edits = not saved.in_memory and any(project.checked_launch(path) for path in project.unsaved)
     return SavedTimeline(text, details.warning_on_saving(failed, has_unsaved_edits=has_unsaved_edits))

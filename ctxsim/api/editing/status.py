@@ -14,7 +14,7 @@ def status(viewpoint: Viewpoint) -> StatusText:
     uses = () if viewpoint.in_memory else _budget_uses(viewpoint)
     overruns = [use for use in uses if use.tokens > use.budget]
     launch = viewpoint.conversation.state.setup.launch
-    return words.status(launch, viewpoint.report.steps[-1], viewpoint.names, viewpoint.file, overruns)
+    return words.status(launch, viewpoint.report.steps, viewpoint.names, viewpoint.file, overruns)
 
 
 def _budget_uses(viewpoint: Viewpoint) -> Iterator[BudgetUse]:
@@ -24,7 +24,7 @@ def _budget_uses(viewpoint: Viewpoint) -> Iterator[BudgetUse]:
         yield BudgetUse("start", start.tokens, budgets.start)
     if viewpoint.file is None:
         return
-    tokens = sum(item.tokens for item in only_in(steps[-1].context, start) if item.kind == "instructions")
+    tokens = sum(item.tokens for item in only_in(viewpoint.event_step.context, start) if item.kind == "instructions")
     if budgets.read is not None:
         yield BudgetUse("read", tokens, budgets.read)
     for pattern, budget in budgets.paths.items():

@@ -1,7 +1,9 @@
 """A timeline as the extension holds it: a scenario, taken apart so that an event moves with its expectations."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from ctxsim.api import scenarios
@@ -10,11 +12,12 @@ from ctxsim.api.editing.viewpoint import Viewpoint
 from ctxsim.api.expecting import ISOLATED
 from ctxsim.api.launch.options import Options
 from ctxsim.api.project import Project
-from ctxsim.engine.events import EVENT_TYPES, Event, FileEvent, Subagent
+from ctxsim.api.session import Session
+from ctxsim.engine.events import EVENT_TYPES, Event, FileEvent, Parallel, Subagent, ToolCall, parse
+from ctxsim.errors import CtxsimError
 from ctxsim.paths import native
 from ctxsim.report.expectations import Expectation
 from ctxsim.report.timeline import StepReport
-from ctxsim.scenarios.event_entries import events_of
 from ctxsim.scenarios.scenario import Scenario
 
 
@@ -28,6 +31,11 @@ class PlayedStep(NamedTuple):
     def takes_calls(self) -> bool:
         """Whether it starts a subagent, to which tool calls can be added."""
         return isinstance(self.report.event, Subagent) and bool(self.report.subagent)
+
+    @property
+    def takes_parallel_calls(self) -> bool:
+        """Whether more tool calls can join its reply. A subagent is left out, since that would hide its own steps."""
+        return isinstance(self.report.event, ToolCall) and not isinstance(self.report.event, Subagent)
 
 
 @dataclass(frozen=True)
@@ -66,25 +74,22 @@ class EditableTimeline:
         session = scenarios.play(played.scenario(project), played._as_the_user_has_it(project))
         return Viewpoint(project, session, step=len(played.moves), in_memory=self.in_memory)
 
-    def check(self, project: EditedProject) -> Sequence[Expectation]:
-        """Check its expectations as pytest would."""
+    def check(self, project: EditedProject) -> Sequence[tuple[int, Expectation]]:
+        """Check its expectations as pytest would. Each comes with the position of the event that it follows."""
         if not any(self.expect_entries):
             return ()
-        return scenarios.run(self.scenario(project), self.as_tested(project)).expectations
+        result = scenarios.run(self.scenario(project), self.as_tested(project))
+        positions = _positions(result.session)
+        return [(positions[expectation.step], expectation) for expectation in result.expectations]
 
     def steps(self, viewpoint: Viewpoint) -> list[PlayedStep]:
         """Return the steps of `viewpoint`, which `play` gave, each with its checked expectations."""
-        expectations = self.check(viewpoint.project)
-        events = events_of(self.scenario(viewpoint.project).events)
-        start, *later = viewpoint.report.steps
-        positions, played = list[int | None]([0]), 0
-        for step in later:
-            is_own = played < len(events) and type(step.event) is type(events[played])
-            played += is_own
-            positions.append(played if is_own else None)
+        checked = self.check(viewpoint.project)
         return [
-            PlayedStep(step, position, [expectation for expectation in expectations if expectation.step == position])
-            for step, position in zip((start, *later), positions, strict=True)
+            PlayedStep(step, None, ())
+            if step.automatic
+            else PlayedStep(step, position, [expectation for at, expectation in checked if at == position])
+            for step, position in zip(viewpoint.report.steps, _positions(viewpoint.session), strict=True)
         ]
 
     def with_paths(self, respell: Callable[[str], str]) -> "EditableTimeline":
@@ -92,7 +97,8 @@ class EditableTimeline:
 
     def document(self, project: EditedProject) -> dict[str, Any]:
         """Return it in the form of a scenario file. The pickers fill in what an opened scenario leaves out."""
-        picked = {"client": project.options.get("client"), "cwd": project.launch_folder}
+        options = project.options
+        picked = {"client": options.get("client"), "model": options.get("model"), "cwd": project.launch_folder}
         settings = {key: value for key, value in picked.items() if value not in (None, ".")} | self.settings
         return {"schema": scenarios.SCHEMA_VERSION, **settings, "events": list(self._entries())}
 
@@ -108,7 +114,8 @@ class EditableTimeline:
         if not self.settings:
             return project.current
         given = project.options
-        given.pop("client", None)  # The scenario has the version.
+        given.pop("client", None)  # The scenario has the version and the model.
+        given.pop("model", None)
         return self._launched(project, given)
 
     def _launched(self, project: EditedProject, given: Options) -> Project:
@@ -126,20 +133,36 @@ def _is_event(name: str, kind: type[Event]) -> bool:
     return name in EVENT_TYPES and issubclass(EVENT_TYPES[name].cls, kind)
 
 
+def _positions(session: Session) -> list[int]:
+    """Return, for each step, how many of the user's events have been played by its end."""
+    _, *later = session._conversation.history
+    return list(accumulate((int(not step.automatic) for step in later), initial=0))
+
+
 def _ready_for_calls(entry: Any) -> Any:
-    """Turn a subagent's word into an object, which can be given tool calls."""
+    """Turn the word of a subagent, or of parallel calls, into an object, which can be given more tool calls."""
     if not isinstance(entry, str):
         return entry
     name, _, subject = entry.partition(":")
-    return {name: subject} if _is_event(name, Subagent) else entry
+    return {name: subject} if _is_event(name, Subagent) else _parallel_entry(entry) or entry
+
+
+def _parallel_entry(word: str) -> dict[str, list[str]] | None:
+    with suppress(CtxsimError):  # A wrong word is reported when the timeline is played.
+        if isinstance(event := parse(word), Parallel):
+            return {event.name: list(map(str, event.calls))}
+    return None
 
 
 def _respelled(entry: Any, respell: Callable[[str], str]) -> Any:
     if isinstance(entry, str):
-        name, _, path = entry.partition(":")
-        return f"{name}:{respell(path)}" if path and _is_event(name, FileEvent) else entry
+        if parallel := _parallel_entry(entry):
+            return _respelled(parallel, respell)
+        with suppress(CtxsimError):
+            if isinstance(event := parse(entry), FileEvent):
+                return str(event.with_paths(respell))
     if not isinstance(entry, dict):
         return entry
     changed = {key: respell(path) for key, path in entry.items() if isinstance(path, str) and _is_event(key, FileEvent)}
-    calls = {"events": [_respelled(call, respell) for call in entry["events"]]} if "events" in entry else {}
-    return entry | changed | calls
+    inner = {key: calls for key, calls in entry.items() if key in ("events", Parallel.name) and isinstance(calls, list)}
+    return entry | changed | {key: [_respelled(call, respell) for call in calls] for key, calls in inner.items()}

@@ -7,6 +7,7 @@ from ctxsim import paths
 from ctxsim.analysis.names import PathNames
 from ctxsim.api.editing.edited_project import EditedProject
 from ctxsim.api.session import Session
+from ctxsim.engine.context import Step
 from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.events import Read
 from ctxsim.report.timeline import TimelineReport, timeline
@@ -34,6 +35,11 @@ class Viewpoint:
     @property
     def conversation(self) -> Conversation:
         return self.session._conversation
+
+    @property
+    def event_step(self) -> Step:
+        """The step of the last event, or the start. Only an automatic compaction can come after it."""
+        return next(step for step in reversed(list(self.conversation.history)) if not step.automatic)
 
     @cached_property
     def names(self) -> PathNames:

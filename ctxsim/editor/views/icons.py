@@ -35,6 +35,7 @@ _EVENTS = {
     "skill": "tools",
     "subagent": "hubot",
     "teammate": "organization",
+    "parallel": "list-flat",
     "compact": "fold",
     "auto-compact": "fold",
     "clear": "clear-all",

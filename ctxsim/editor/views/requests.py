@@ -24,7 +24,7 @@ from ctxsim.editor.views import context, icons, pages
 from ctxsim.editor.views.tree import Json, as_json
 from ctxsim.report.editor.choices import PickerChoice
 
-PROTOCOL = 1
+PROTOCOL = 2
 Answer = Callable[[Server, Json], object]
 
 
@@ -105,6 +105,7 @@ def _events(server: Server, params: Json) -> list[Json]:
             "description": event.summary,
             "icon": icons.of_event(event.name),
             "asks": event.asks,
+            "canBeParallel": event.can_be_parallel,
         }
         for event in choices.events()
     ]
@@ -146,6 +147,7 @@ def _open_scenario(server: Server, params: Json) -> Json:
 
 _CHOICES: Mapping[str, Callable[[EditedProject, Json], Iterable[PickerChoice]]] = {
     "client": lambda project, params: choices.versions(project),
+    "model": lambda project, params: choices.models(project),
     "launchFolder": lambda project, params: choices.launch_folders(project, path_of(params.get("file", ""))),
     "skill": lambda project, params: choices.skills(_viewpoint(project, params)),
     "subagent": lambda project, params: choices.subagents(_viewpoint(project, params)),

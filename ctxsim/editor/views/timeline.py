@@ -37,6 +37,8 @@ def _top_row(viewpoint: Viewpoint, step: PlayedStep) -> TreeRow:
         row.tags.append("event")
     if step.takes_calls:
         row.tags.append("subagent")
+    if step.takes_parallel_calls:
+        row.tags.append("call")
     failed = [expectation for expectation in step.expectations if not expectation.passed]
     if failed:
         row.children += (TreeRow(*details.of_failed_expectation(failure), "error", _FAILED) for failure in failed)
@@ -52,6 +54,8 @@ def _step_row(viewpoint: Viewpoint, step: StepReport) -> TreeRow:
     is_start = step.event is None
     row = TreeRow(*details.of_step(step), icons.of_event(step.event.name) if step.event else "play")
     row.expanded = not is_start
+    if step.automatic:
+        row.key, row.color = "automatic", WARNING
     row.children += (tree.failure_row(viewpoint, failure) for failure in step.failures)
     row.children += (_step_row(viewpoint, inner) for inner in step.subagent)
     row.children += (_changed_row(viewpoint, changed, is_start=is_start) for changed in step.rows)

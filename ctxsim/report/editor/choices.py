@@ -14,8 +14,13 @@ def default_version(given: str | None, *, is_current: bool) -> PickerChoice:
     return PickerChoice("Default", _described(given or "the newest recorded", is_current=is_current), None)
 
 
-def version(number: str, *, is_current: bool) -> PickerChoice:
-    return PickerChoice(number, _described(is_current=is_current), number)
+def default_model(given: str | None, *, is_current: bool) -> PickerChoice:
+    return PickerChoice("As Configured", _described(given or "by Claude Code's settings", is_current=is_current), None)
+
+
+def named(name: str, *, is_current: bool) -> PickerChoice:
+    """Return the entry of a version or a model."""
+    return PickerChoice(name, _described(is_current=is_current), name)
 
 
 def launch_folder(folder: str, top_name: str, *, is_configured: bool, is_current: bool) -> PickerChoice:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ctxsim.report.expectations import Expectation
-from ctxsim.report.labels import KINDS
+from ctxsim.report.labels import BY_ITSELF, KINDS
 from ctxsim.report.rows import Row, Skipped
 from ctxsim.report.timeline import StepReport
 from ctxsim.report.wording import counted
@@ -45,7 +45,7 @@ def of_failure(failure: Skipped) -> Caption:
 
 def of_step(step: StepReport) -> Caption:
     total = f"{step.total.phrase} in all"
-    description = f"{step.change} · {total}" if step.change else total
+    description = " · ".join(filter(None, (BY_ITSELF if step.automatic else "", step.change, total)))
     return Caption(step.title, description, "\n".join((step.title, description, *step.notes)))
 
 

@@ -49,24 +49,26 @@ def setup_items(items: Iterable[Item]) -> list[Item]:
     return [item for item in items if item.kind not in CONVERSATION_KINDS]
 
 
-def title(launch: Launch, *, project: str | None, folder: str, is_scenario: bool) -> str:
+def title(launch: Launch, *, model: str, project: str | None, folder: str, is_scenario: bool) -> str:
     """Describe the launch. `project` is given if the workspace has several, and `folder` starts at its top."""
     place = "a scenario" if is_scenario else folder
     scope = "project only" if launch.project_only else None
-    return " · ".join(filter(None, (project, place and f"in {place}", launch.client.version, scope)))
+    return " · ".join(filter(None, (project, place and f"in {place}", launch.client.version, model, scope)))
 
 
 def sections_for_file(steps: Sequence[StepReport], file: str | None, names: PathNames) -> list[LoadedSection]:
-    start, latest = steps[0], steps[-1]
+    start, read = steps[0], next(step for step in reversed(steps) if not step.automatic)
     sections = [_section("start", _AT_THE_START, start.context, names)]
     if file:
-        added = _section("added", f"Added by {paths.name(file)}", only_in(latest.context, start.context), names)
-        sections.append(added._replace(failures=steps[1].failures))
+        added = _section("added", f"Added by {paths.name(file)}", only_in(read.context, start.context), names)
+        sections.append(added._replace(failures=read.failures))
     return sections
 
 
-def sections_at_step(step: Step, number: int, names: PathNames) -> list[LoadedSection]:
-    main = _section("step", f"Loaded after step {number}" if number else _AT_THE_START, step.context, names)
+def sections_at_step(step: Step, latest: Step, number: int, names: PathNames) -> list[LoadedSection]:
+    """`step` is that of event `number`. `latest` is the same step, or the automatic compaction that follows it."""
+    when = f"Loaded after step {number}" + (" and an automatic compaction" if latest.automatic else "")
+    main = _section("step", when if number else _AT_THE_START, latest.context, names)
     if not (step.subagent and step.event):
         return [main]
     return [_section("subagent", f"In the {step.event.subject} subagent", step.subagent[-1].context, names), main]

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from ctxsim.analysis.names import PathNames
 from ctxsim.engine.config.launch import Launch
+from ctxsim.report.budget import compaction_sentence
 from ctxsim.report.editor.overview import setup_items
 from ctxsim.report.timeline import StepReport
 from ctxsim.report.wording import Size, counted
@@ -27,14 +28,17 @@ class StatusText(NamedTuple):
 
 
 def status(
-    launch: Launch, step: StepReport, names: PathNames, file: str | None, overruns: Sequence[BudgetUse]
+    launch: Launch, steps: Sequence[StepReport], names: PathNames, file: str | None, overruns: Sequence[BudgetUse]
 ) -> StatusText:
-    size = Size.of(setup_items(step.context)).phrase
-    when = f"by step {step.number} ({step.title})" if step.number else "at the start"
+    _, *events = own = [step for step in steps if not step.automatic]
+    context = (own if file else steps)[-1].context
+    size = Size.of(setup_items(context)).phrase
+    when = f"by step {len(events)} ({events[-1].title})" if events else "at the start"
     when = f"for {names(file)}" if file else when
     lines = (
         f"Claude Code {launch.client.version} loads {size} {when}, by the {launch.counter.name} counter.",
-        f"With all else, that fills {step.context.budget.share:.0%} of its window.",
+        f"With all else, that fills {context.budget.share:.0%} of its window.",
+        compaction_sentence(context.budget),
         *map(_overrun, overruns),
     )
     return StatusText(f"{size}, over budget" if overruns else size, "\n".join(lines), bool(overruns))

@@ -28,7 +28,15 @@ class Bar(NamedTuple):
     limit: int | None = None
 
 
-def bars(rows: Sequence[Bar], colours: Colours) -> Markup:
+class Level(NamedTuple):
+    """A line across the columns."""
+
+    value: int
+    name: str
+
+
+def bars(rows: Sequence[Bar], colours: Colours, limit_name: str | None = None) -> Markup:
+    """Draw a bar for each row. `limit_name` is what the legend calls the mark of a limit."""
     labels = [svg.fitted(row.label, _LONGEST_LABEL) for row in rows]
     left = max(map(svg.measure, labels)) + 14
     room = WIDTH - left - max(svg.measure(row.total) for row in rows) - 16
@@ -43,13 +51,20 @@ def bars(rows: Sequence[Bar], colours: Colours) -> Markup:
         if row.limit is not None:
             shapes.append(svg.box(left + row.limit * unit - 1, y - 4, 3, _BAR + 8, RED))
         shapes.append(svg.text(WIDTH - 2, y + 13, row.total, "end"))
-    return svg.figure(len(rows) * _PITCH, _used(colours, [row.parts for row in rows]), *shapes)
+    legend = {**_used(colours, [row.parts for row in rows]), **({limit_name: RED} if limit_name else {})}
+    return svg.figure(len(rows) * _PITCH, legend, *shapes)
 
 
-def columns(stacks: Sequence[Parts], colours: Colours, marks: Mapping[int, str], chosen: int | None = None) -> Markup:
+def columns(
+    stacks: Sequence[Parts],
+    colours: Colours,
+    marks: Mapping[int, str],
+    chosen: int | None = None,
+    level: Level | None = None,
+) -> Markup:
     """Draw a column for each step. With too many steps, neighbours share a column, which shows the tallest."""
     totals, span = [sum(parts.values()) for parts in stacks], -(-len(stacks) // _COLUMNS)
-    height, grid = svg.value_axis(max(totals), _LEFT, _TOP, _BOTTOM, "tokens")
+    height, grid = svg.value_axis(max(*totals, level.value if level else 0), _LEFT, _TOP, _BOTTOM, "tokens")
     pitch = (WIDTH - _LEFT) / -(-len(stacks) // span)
     width, shapes = min(pitch * 0.8, 56), [grid]
 
@@ -74,7 +89,11 @@ def columns(stacks: Sequence[Parts], colours: Colours, marks: Mapping[int, str],
         if (start := min(left(step), WIDTH - svg.measure(word) - 4)) >= free:
             shapes.append(svg.text(start, 12, word))
             free = start + svg.measure(word) + 8
-    return svg.figure(_BOTTOM + 22, _used(colours, stacks), *shapes)
+    legend = dict(_used(colours, stacks))
+    if level:
+        shapes.append(svg.box(_LEFT, height(level.value) - 1, WIDTH - _LEFT, 2, RED))
+        legend[level.name] = RED
+    return svg.figure(_BOTTOM + 22, legend, *shapes)
 
 
 def lines(series: Mapping[str, Mapping[float, float]], x: str, y: str) -> Markup:

@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from ctxsim.analysis.names import PathNames
 from ctxsim.engine.config.setup import Setup
 from ctxsim.engine.context import Context, Step
+from ctxsim.report.budget import compaction
 from ctxsim.report.html import charts
 from ctxsim.report.html import rows as cells
 from ctxsim.report.html.markup import Markup, heading, notes, page, picture, table
-from ctxsim.report.html.view import COLOURS, View, stacked
+from ctxsim.report.html.view import WINDOW_COLOURS, View, stacked
 from ctxsim.report.labels import OVERHEAD, Heading
 from ctxsim.report.rows import rows
 from ctxsim.report.wording import Size
 
 _MOST_ROWS = 100
-_OVERHEAD_COLOUR = "#a0a4aa"
 
 
 def view(context: Context, steps: Iterable[Step], setup: Setup) -> View:
@@ -34,9 +34,9 @@ def view(context: Context, steps: Iterable[Step], setup: Setup) -> View:
 def _window_chart(context: Context) -> Markup:
     parts, budget = stacked(context), context.budget
     used = f"{Size(budget.total, budget.at_least)} of {budget.window:,}"
-    limit = budget.window if budget.share > 1 else None
+    limit = budget.compacts_at or (budget.window if budget.share > 1 else None)
     bars = [
         charts.Bar("the window", {**parts, OVERHEAD: budget.overhead}, used, budget.window, limit),
         charts.Bar("your part", parts, str(Size.of(context)), context.tokens),
     ]
-    return charts.bars(bars, {OVERHEAD: _OVERHEAD_COLOUR, **COLOURS})
+    return charts.bars(bars, WINDOW_COLOURS, " ".join(compaction(budget)) if budget.compacts_at else None)

@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, zip_longest
 
 from ctxsim.engine.conversation.conversation import Conversation
-from ctxsim.engine.events import AutoCompact, Clear, Compact, Resume
+from ctxsim.engine.events import Clear, Compact, Resume
+from ctxsim.report.budget import compaction
 from ctxsim.report.html import charts
 from ctxsim.report.html import rows as cells
 from ctxsim.report.html.markup import ROWS, Markup, faint, heading, joined, notes, page, picture, swatch, table, tag
-from ctxsim.report.html.view import COLOURS, View, stacked
+from ctxsim.report.html.view import COLOURS, WINDOW_COLOURS, View, stacked
+from ctxsim.report.labels import BY_ITSELF, OVERHEAD
 from ctxsim.report.rows import Row
 from ctxsim.report.timeline import StepReport, TimelineReport, timeline
 from ctxsim.report.wording import counted, signed
@@ -22,7 +24,7 @@ def view(conversation: Conversation) -> View:
     """Draw all steps in one table."""
     report = timeline(conversation)
     steps = report.steps
-    chart = charts.columns([stacked(step.context) for step in steps], COLOURS, _chart_marks(steps))
+    chart = _StepChart(steps).draw()
     shown = steps if len(steps) <= ROWS else [step for step in steps if not step.number or _changes_setup(step)]
     lines = [line for step in shown for line in _numbered(step, "")]
     body = [_summary(*line) if place < ROWS else () for place, line in enumerate(lines)]
@@ -37,25 +39,43 @@ def view(conversation: Conversation) -> View:
     return View(html, chart)
 
 
+class _StepChart:
+    """A column for each step.
+
+    A conversation that gets halfway to its point of compaction is drawn with that point, and with Claude Code's own
+    share, which counts towards it. In a shorter one, those two would dwarf the rest.
+    """
+
+    def __init__(self, steps: Sequence[StepReport]) -> None:
+        self.stacks, self._marks = [stacked(step.context) for step in steps], _chart_marks(steps)
+        self._level = None
+        budget = max((step.context for step in steps), key=lambda context: context.tokens).budget
+        if budget.compacts_at and (2 * budget.total >= budget.compacts_at or any(step.automatic for step in steps)):
+            self._level = charts.Level(budget.compacts_at, " ".join(compaction(budget)))
+            for parts, step in zip(self.stacks, steps, strict=True):
+                parts[OVERHEAD] = step.context.overhead
+
+    def draw(self, chosen: int | None = None) -> Markup:
+        return charts.columns(self.stacks, WINDOW_COLOURS, self._marks, chosen, self._level)
+
+
 class StepPages:
     """Draws any one step of a conversation in full. The timeline widget turns these pages."""
 
     def __init__(self, report: TimelineReport) -> None:
-        self._report = report
-        self._stacks = [stacked(step.context) for step in report.steps]
-        self._marks = _chart_marks(report.steps)
+        self._report, self._chart = report, _StepChart(report.steps)
 
     def at(self, number: int) -> Markup:
-        step, parts = self._report.steps[number], self._stacks[number]
-        before = self._stacks[number - 1] if number else {}
+        step, parts = self._report.steps[number], self._chart.stacks[number]
+        before = self._chart.stacks[number - 1] if number else {}
         kinds = [
             (joined(swatch(colour), name), signed(parts[name] - before.get(name, 0)), parts[name])
             for name, colour in COLOURS.items()
             if parts[name] or before.get(name)
         ]
         return page(
-            picture(charts.columns(self._stacks, COLOURS, self._marks, number), _CHART_TITLE),
-            heading(f"Step {number}: {step.title}", f"{step.total.phrase} in context"),
+            picture(self._chart.draw(number), _CHART_TITLE),
+            heading(f"Step {number}: {_title(step)}", f"{step.total.phrase} in context"),
             table(("Kind", ">Change", ">Tokens"), kinds),
             _details(step, None),
             notes([str(self._report.heading)]),
@@ -67,7 +87,7 @@ def _details(step: StepReport, subagent_step: int | None) -> Markup:
     attributes = (cells.attributes(row, subagent_step) for row in step.rows)
     inner = (
         joined(
-            heading(f"Subagent's step {own.number}: {own.title}", f"{own.total.phrase} in its own context"),
+            heading(f"Subagent's step {own.number}: {_title(own)}", f"{own.total.phrase} in its own context"),
             _details(own, own.number),
         )
         for own in step.subagent
@@ -100,9 +120,13 @@ def _summary(step: StepReport, parent: str) -> tuple[str, ...]:
         cut = [_remark(f"{len(rest) - ROWS:,} of them are left out")] if len(rest) > ROWS else []
         lines[_MOST_ROWS_IN_CELL:] = [tag("details", more, *islice(rest, ROWS), *cut)]
     if parent:
-        title = joined(faint("subagent: "), step.title)
+        title = joined(faint("subagent: "), _title(step))
         return faint(f"{parent}{step.number}"), title, joined(*lines), faint(step.change), faint(str(step.total))
-    return str(step.number), step.title, joined(*lines), step.change, str(step.total)
+    return str(step.number), _title(step), joined(*lines), step.change, str(step.total)
+
+
+def _title(step: StepReport) -> str:
+    return f"{step.title} ({BY_ITSELF})" if step.automatic else step.title
 
 
 def _line(row: Row, subagent_step: int | None) -> Markup:
@@ -122,9 +146,9 @@ def _changes_setup(step: StepReport) -> bool:
 
 def _chart_marks(steps: Sequence[StepReport]) -> dict[int, str]:
     marks = {}
-    for step, next_event in zip_longest(steps, (step.event for step in steps[1:])):
+    for step, is_compacted in zip_longest(steps, (step.automatic for step in steps[1:])):
         if isinstance(step.event, Compact | Clear | Resume):
             marks[step.number] = step.event.name
-        elif step.overflow and not isinstance(next_event, AutoCompact):
+        elif step.overflow and not is_compacted:
             marks[step.number] = "over the window"
     return marks

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ctxsim.engine.items import Item
 from ctxsim.report.html import charts
 from ctxsim.report.html.markup import Markup
-from ctxsim.report.labels import Series, series
+from ctxsim.report.labels import OVERHEAD, Series, series
 
 COLOURS: Mapping[str, str] = {
     Series.START: charts.BLUE,
@@ -20,6 +20,8 @@ COLOURS: Mapping[str, str] = {
     Series.CONVERSATION: charts.OLIVE,
 }
 """The colour of each `Series`, in the order of stacking."""
+WINDOW_COLOURS: Mapping[str, str] = {OVERHEAD: "#a0a4aa", **COLOURS}
+"""The same, on top of Claude Code's own share."""
 
 
 class View(NamedTuple):

@@ -4,6 +4,8 @@ from typing import Any
 
 import ipywidgets
 
+from ctxsim.api.project import Project
+
 _LABEL = {"description_width": "96px"}
 
 
@@ -11,6 +13,20 @@ def control(kind: Any, description: str, width: str = "auto", **traits: Any) -> 
     """Return a control with a label. It shares the width of its row, unless it has its own `width`."""
     layout = {"width": width, "flex": "1 1 0" if width == "auto" else "none", "min_width": "0"}
     return kind(description=description, style=_LABEL, layout=layout, **traits)
+
+
+class ModelPicker:
+    """`box.value` is the name that is chosen, or "" for the project's own model."""
+
+    def __init__(self, project: Project) -> None:
+        self._options = [(f"as configured: {project.model}", ""), *((name, name) for name in project.MODELS)]
+        self.box = control(ipywidgets.Dropdown, "Model", "340px", options=self._options)
+
+    def mark(self, name: str | None) -> None:
+        if name and (name, name) not in self._options:
+            self._options.append((name, name))
+            self.box.options = tuple(self._options)
+        self.box.value = name or ""
 
 
 def row(*widgets: Any) -> Any:

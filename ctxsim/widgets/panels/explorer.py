@@ -11,7 +11,7 @@ from ctxsim.api.session import Session
 from ctxsim.api.values import events
 from ctxsim.report.html.markup import faint, heading, line, notes, page, preformatted
 from ctxsim.report.html.timeline import problems
-from ctxsim.widgets.panels.controls import control, row
+from ctxsim.widgets.panels.controls import ModelPicker, control, row
 from ctxsim.widgets.panels.panel import Panel
 from ctxsim.widgets.panels.picker import Picker
 
@@ -19,7 +19,7 @@ from ctxsim.widgets.panels.picker import Picker
 class Explorer(Panel):
     """Shows what is in context after a read of one file.
 
-    You can read and set `file`, `client` and `launch_folder`. Paths start at the project's own launch folder.
+    You can read and set `file`, `client`, `model` and `launch_folder`. Paths start at the project's launch folder.
     """
 
     def __init__(self, project: Project, file: StrPath | None) -> None:
@@ -31,19 +31,21 @@ class Explorer(Panel):
         folders = Picker("Launch in", exploring.folders(project), label, "Search folders", rows=3)
         self._folders = self._picker(folders, lambda path: self._set(folder=path))
         self._clients = control(ipywidgets.Dropdown, "Claude Code", "220px", options=project.CLIENTS)
+        self._models = ModelPicker(project)
         self._items, self._text = control(ipywidgets.Dropdown, "Text of"), ipywidgets.HTML()
         self._follow(self._clients, lambda client: self._set(client=client))
+        self._follow(self._models.box, lambda name: self._set(model=name or None))
         self._follow(self._items, lambda _: self._show_text())
         self._box.children = [
             row(self._files.box),
             row(self._folders.box),
-            row(self._clients, self._button("Read nothing", lambda: self._set(file=None))),
+            row(self._clients, self._models.box, self._button("Read nothing", lambda: self._set(file=None))),
             self._problem,
             self._result,
             row(self._items),
             self._text,
         ]
-        self._state: dict[str, str | None] = {"client": project.client, "folder": project.folder}
+        self._state: dict[str, str | None] = {"client": project.client, "model": None, "folder": project.folder}
         self.file = file
 
     @property
@@ -64,6 +66,15 @@ class Explorer(Panel):
         self._set(client=version)
 
     @property
+    def model(self) -> str:
+        """The id of the model. Set it to an alias or an id, or to None for the project's own."""
+        return self.project.model
+
+    @model.setter
+    def model(self, name: str | None) -> None:
+        self._set(model=name)
+
+    @property
     def launch_folder(self) -> str:
         return self.project.folder
 
@@ -73,8 +84,8 @@ class Explorer(Panel):
 
     @property
     def project(self) -> Project:
-        """The project, with the chosen version of Claude Code and the chosen launch folder."""
-        return self._launched(self._state["client"], self._state["folder"])
+        """The project, with the chosen version of Claude Code, model and launch folder."""
+        return self._launched(self._state["client"], self._state["model"], self._state["folder"])
 
     @property
     def session(self) -> Session:
@@ -83,14 +94,15 @@ class Explorer(Panel):
     def __repr__(self) -> str:
         return f"<Explorer: {self._session.context.tokens:,} tokens>"
 
-    def _launch(self, client: str, folder: str) -> Project:
-        if (client, folder) == (self._project.client, self._project.folder):
-            return self._project
-        return self._project.with_options(client=client, cwd=folder)
+    def _launch(self, client: str, model: str | None, folder: str) -> Project:
+        project = exploring.with_model(self._project, model)
+        if (client, folder) == (project.client, project.folder):
+            return project
+        return project.with_options(client=client, cwd=folder)
 
     def _set(self, **chosen: str | None) -> None:
         state = self._state | chosen
-        start = self._launched(state["client"], state["folder"]).start()
+        start = self._launched(state["client"], state["model"], state["folder"]).start()
         self._session = start.apply(events.Read(state["file"])) if state["file"] else start
         self._state = state
         self._changed()
@@ -100,6 +112,7 @@ class Explorer(Panel):
         self._files.mark(self.file)
         self._folders.mark(self.launch_folder)
         self._clients.value = self.client
+        self._models.mark(self._state["model"])
         self._result.value = page(
             heading(f"After a read of {label(self.file)}" if self.file else "At the start"),
             notes(problems(answer.last_step)),

@@ -13,30 +13,38 @@ from ctxsim.api.session import Session
 from ctxsim.api.values import CtxsimError
 from ctxsim.api.values import events as event_types
 from ctxsim.report.html.timeline import StepPages
-from ctxsim.widgets.panels.controls import control, row
+from ctxsim.widgets.panels.controls import ModelPicker, control, row
 from ctxsim.widgets.panels.panel import Panel
 from ctxsim.widgets.panels.picker import Picker
 
+_READ = event_types.Read.name
+
 
 class Timeline(Panel):
-    """Shows one step of a sequence of events at a time. You can read and set `events` and `step`."""
+    """Shows one step of a sequence of events at a time. You can read and set `events`, `step` and `model`."""
 
     def __init__(self, project: Project, events: Iterable[event_types.Event | str]) -> None:
         super().__init__()
-        self._project = project
+        self._project = self._launched = project
+        self._models = ModelPicker(project)
+        self._model: str | None = None
         self._kind = control(ipywidgets.Dropdown, "Event", "220px", options=list(event_types.WORDS))
         self._files = Picker(
             "Path", exploring.files(project), exploring.path_labels(project), "Search files, or type a new path"
         )
         self._picker(self._files, self._files.mark)
         self._subject = control(ipywidgets.Text, "")
+        self._lines = control(ipywidgets.Text, "Lines", "340px", placeholder="all, or such as 10-20")
         self._slider = control(ipywidgets.IntSlider, "Step", min=0)
+        self._join = self._button("Add in parallel", self._add_in_parallel)
         self._remove = self._button("Remove this step", self._remove_step)
         self._follow(self._kind, lambda _: self._show_subject())
         self._follow(self._slider, lambda number: setattr(self, "step", number))
+        self._follow(self._models.box, lambda name: setattr(self, "model", name or None))
         self._box.children = [
-            row(self._kind, self._button("Add after this step", self._add), self._remove),
+            row(self._kind, self._button("Add after this step", self._add), self._join, self._remove),
             row(self._files.box, self._subject),
+            row(self._models.box, self._lines),
             self._problem,
             row(self._slider),
             self._result,
@@ -53,7 +61,7 @@ class Timeline(Panel):
         if isinstance(events, str):
             raise TypeError("`events` takes a list of events, not one string.")
         given = tuple(events)
-        self._play(given, len(given))
+        self._play(given, len(given), self._model)
 
     @property
     def step(self) -> int:
@@ -66,6 +74,15 @@ class Timeline(Panel):
             raise CtxsimError(f"There is no step {number!r}: they run from 0 to {self._last}.")
         self._step = number
         self._changed()
+
+    @property
+    def model(self) -> str:
+        """The id of the model. Set it to an alias or an id, or to None for the project's own."""
+        return self._launched.model
+
+    @model.setter
+    def model(self, name: str | None) -> None:
+        self._play(self.events, self._played, name)
 
     @property
     def session(self) -> Session:
@@ -84,30 +101,57 @@ class Timeline(Panel):
     def _last(self) -> int:
         return len(self._playback.report.steps) - 1
 
-    def _play(self, events: Sequence[event_types.Event | str], shown: int) -> None:
+    @property
+    def _played(self) -> int:
+        """How many events have been played by the step that is shown."""
+        return bisect_right(self._playback.event_steps, self._step)
+
+    @property
+    def _shown_event(self) -> event_types.Event | None:
+        """None at the start, and at an automatic compaction."""
+        return self.events[self._played - 1] if self._step in self._playback.event_steps else None
+
+    def _play(self, events: Sequence[event_types.Event | str], shown: int, model: str | None) -> None:
         """Play `events`, and show the step of event number `shown`. The first event is 1, and 0 is the start."""
-        self._playback = exploring.play(self._project, events)
-        self._pages = StepPages(self._playback.report)
+        project = self._launched if model == self._model else exploring.with_model(self._project, model)
+        self._playback = exploring.play(project, events)
+        self._launched, self._model, self._pages = project, model, StepPages(self._playback.report)
         self.step = self._playback.event_steps[shown - 1] if shown else 0
 
+    def _entered_event(self) -> event_types.Event | str:
+        name, lines = str(self._kind.value), self._lines.value.strip()
+        placeholder = event_types.WORDS[name].placeholder
+        if placeholder != "PATH":
+            return f"{name}:{self._subject.value.strip()}" if placeholder else name
+        path = self._files.best_path()
+        return exploring.partial_read(path, lines) if name == _READ and path and lines else f"{name}:{path}"
+
     def _add(self) -> None:
-        word, done = self._kind.value, bisect_right(self._playback.event_steps, self._step)
-        if placeholder := event_types.WORDS[word].placeholder:
-            word += f":{self._files.best_path() if placeholder == 'PATH' else self._subject.value.strip()}"
-        self._play((*self.events[:done], word, *self.events[done:]), done + 1)
+        done = self._played
+        self._play((*self.events[:done], self._entered_event(), *self.events[done:]), done + 1, self._model)
+
+    def _add_in_parallel(self) -> None:
+        if event := self._shown_event:
+            done, joined = self._played, exploring.in_parallel(event, self._entered_event())
+            self._play((*self.events[: done - 1], joined, *self.events[done:]), done, self._model)
 
     def _remove_step(self) -> None:
-        if self._step in self._playback.event_steps:
-            index = self._playback.event_steps.index(self._step)
-            self._play((*self.events[:index], *self.events[index + 1 :]), index)
+        if self._shown_event:
+            done = self._played
+            self._play((*self.events[: done - 1], *self.events[done:]), done - 1, self._model)
 
     def _show_subject(self) -> None:
-        wanted = event_types.WORDS[self._kind.value].placeholder or ""
+        name = self._kind.value
+        wanted, is_parallel = event_types.WORDS[name].placeholder or "", name == event_types.Parallel.name
         self._files.box.layout.display = None if wanted == "PATH" else "none"
-        self._subject.description = "" if wanted == "PATH" else wanted.capitalize()
+        self._lines.layout.display = None if name == _READ else "none"
+        self._subject.description = "Calls" if is_parallel else "" if wanted == "PATH" else wanted.capitalize()
+        self._subject.placeholder = wanted if is_parallel else ""
         self._subject.layout.display = None if self._subject.description else "none"
 
     def _show(self) -> None:
         self._slider.max, self._slider.value = self._last, self._step
-        self._remove.disabled = self._step not in self._playback.event_steps
+        self._models.mark(self._model)
+        self._join.disabled = not isinstance(self._shown_event, event_types.ToolCall)
+        self._remove.disabled = self._shown_event is None
         self._result.value = self._pages.at(self._step)

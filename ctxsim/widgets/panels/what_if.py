@@ -1,6 +1,7 @@
 """The what-if editor. Its edits stay in memory, and you can take them as a patch."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import get_args
 
@@ -13,7 +14,7 @@ from ctxsim.api.project import Project
 from ctxsim.api.results import Diff
 from ctxsim.api.values import CtxsimError, paths
 from ctxsim.report.html.markup import heading, page
-from ctxsim.widgets.panels.controls import control, row
+from ctxsim.widgets.panels.controls import ModelPicker, control, row
 from ctxsim.widgets.panels.panel import Panel, error_page
 from ctxsim.widgets.panels.picker import Picker
 
@@ -21,12 +22,15 @@ from ctxsim.widgets.panels.picker import Picker
 class WhatIf(Panel):
     """Edits instruction files and budgets in memory, and shows what would change.
 
-    You can read and set `file`, the file in the editor. Paths start at the launch folder.
+    You can read and set `model`, and `file`, the file in the editor. Paths start at the launch folder.
     """
 
     def __init__(self, project: Project, file: StrPath | None) -> None:
         super().__init__()
         self._draft, self._preview = Draft(project), exploring.DraftPreview(project)
+        self._base, self._models = project, ModelPicker(project)
+        self._model: str | None = None
+        self._follow(self._models.box, lambda name: setattr(self, "model", name or None))
         self._locate = partial(exploring.locate, project)
         own = [path for path in self._preview.instruction_files if paths.is_within(path, project.root)]
         self._offered = [*own, *self._preview.instruction_files, *exploring.files(project)]
@@ -51,7 +55,8 @@ class WhatIf(Panel):
             self._button("Revert", lambda: self._use(self._draft.without(self._file))),
         )
         editor = (row(files.box), row(self._title, *buttons), row(self._text), row(self._paths))
-        self._box.children = [*editor, row(*self._budgets.values()), self._problem, self._start, self._result]
+        settings = (row(*self._budgets.values()), row(self._models.box))
+        self._box.children = [*editor, *settings, self._problem, self._start, self._result]
         first = (path for path in own if self._draft.can_edit(path))
         self.file = next(first, "CLAUDE.md") if file is None else file
         self._use(self._draft)
@@ -65,6 +70,17 @@ class WhatIf(Panel):
         self._draft.text(self._locate(path))  # This raises an error if the file cannot be edited.
         self._file = self._locate(path)
         self._changed()
+
+    @property
+    def model(self) -> str:
+        """The id of the model. Set it to an alias or an id, or to None for the project's own."""
+        return self.project.model
+
+    @model.setter
+    def model(self, name: str | None) -> None:
+        base = exploring.with_model(self._base, name)
+        self._preview, self._model = exploring.DraftPreview(base), name
+        self._use(replace(self._draft, base=base))
 
     @property
     def changes(self) -> Mapping[str, str | None]:
@@ -136,6 +152,7 @@ class WhatIf(Panel):
         """Update the controls. A box that has the right value keeps its text, since the user may be typing in it."""
         draft, text = self._draft, self._draft.text(self._file)
         self._files.mark(self._file)
+        self._models.mark(self._model)
         if draft.is_changed(self._file):
             state = "deleted" if text is None else "changed"
         else:
