@@ -1,7 +1,7 @@
 /** The server's own methods, beside those of LSP. `ctxsim/editor/views/` answers them. Files are given as URIs. */
 
 /** A server refuses an extension with another number. */
-export const PROTOCOL = 2;
+export const PROTOCOL = 1;
 
 export interface Place {
   uri: string;

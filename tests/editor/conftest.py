@@ -21,7 +21,7 @@ SHOP = {
 
 @pytest.fixture(scope="session")
 def _running(tmp_path_factory):
-    client = Client(tmp_path_factory.mktemp("editor")).start(options={"protocol": 2})
+    client = Client(tmp_path_factory.mktemp("editor")).start(options={"protocol": 1})
     yield client
     client.stop()
 

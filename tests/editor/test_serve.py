@@ -41,7 +41,7 @@ def test_an_editor_without_watchers_or_folders_sees_changes_on_disk(own_server, 
 
 def test_an_extension_of_another_release_is_refused(own_server):
     with pytest.raises(RefusedError, match="install both from one release"):
-        own_server().start(options={"protocol": 1})
+        own_server().start(options={"protocol": 2})
 
 
 def test_a_wrong_option_is_refused_before_serving(cli):

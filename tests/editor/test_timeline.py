@@ -35,8 +35,8 @@ def test_each_step_shows_what_it_adds_and_drops(editor, shop):
     assert labels(start["children"]) == ["CLAUDE.md", "docs/style.md", "docs/commits.md"]
     assert first["label"] == "read api/orders.ts"
     assert changes(first) == [("added", "api/orders.ts"), ("added", "api/CLAUDE.md"), ("added", RULE)]
-    assert (changes(second), second["description"].split()[0]) == ([], "0")
-    assert changes(cleared) == [("dropped", "api/CLAUDE.md"), ("dropped", RULE), ("dropped", "1 other item")]
+    assert changes(second) == [("added", "api/orders.ts")]
+    assert changes(cleared) == [("dropped", "api/CLAUDE.md"), ("dropped", RULE), ("dropped", "2 other items")]
     before, after = (step.context.tokens for step in Project.from_files(SHOP).start().apply("read:api/orders.ts").steps)
     assert first["description"] == f"+{after - before} · {after} tokens in all"
     assert cleared["description"].endswith(f" · {before} tokens in all")

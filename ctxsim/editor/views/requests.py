@@ -24,7 +24,7 @@ from ctxsim.editor.views import context, icons, pages
 from ctxsim.editor.views.tree import Json, as_json
 from ctxsim.report.editor.choices import PickerChoice
 
-PROTOCOL = 2
+PROTOCOL = 1
 Answer = Callable[[Server, Json], object]
 
 
