@@ -154,7 +154,7 @@ def test_choosing_a_launch_folder_and_a_version(editor, shop):
     oldest = editor.view("choices", folder=shop, kind="client")[-1]["value"]
     editor.view("choose", folder=shop, launch={"launchFolder": "api", "client": oldest})
     answer = editor.view("context", folder=shop)
-    assert answer["title"] == f"in api · {oldest}"
+    assert answer["title"] == f"in api · {oldest} · claude-opus-5[1m]"
     assert sections(answer)["Loaded at the start"] == [str(shop / "CLAUDE.md"), "CLAUDE.md"]
 
 

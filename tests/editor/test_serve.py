@@ -15,7 +15,7 @@ def test_the_options_of_every_command_count(own_server, tmp_path):
     editor = own_server("--project-only", "--client", "2.1.240", "-C", lay_out(tmp_path, SHOP) / "api", "--stdio")
     lay_out(editor.home, {".claude/CLAUDE.md": "Mine.\n"})
     answer = editor.start(tmp_path).view("context")
-    assert answer["title"] == "in api · 2.1.240 · project only"
+    assert answer["title"] == "in api · 2.1.240 · claude-opus-5[1m] · project only"
     assert sections(answer)["Loaded at the start"] == ["CLAUDE.md"]
     editor.request("shutdown", None)
     editor.notify("exit", None)
