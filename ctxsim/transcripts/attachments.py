@@ -37,6 +37,12 @@ def lazy_files(attachment: Record, relocate: Relocation) -> list[LoggedFile]:
     return []
 
 
+def agents_md_path(attachment: Record, part: str) -> str | None:
+    """Return the path of the nested AGENTS.md that a part of a hook's output is, if it is one."""
+    found = _HEADED_BY_PATH.fullmatch(part) if text(attachment, "hookName") in _AGENTS_MD_HOOKS else None
+    return found[1] if found else None
+
+
 def attached(attachment: Record, relocate: Relocation) -> LoggedAttachment:
     path = relocate(text(attachment, "filename"))
     match attachment.get("content"):

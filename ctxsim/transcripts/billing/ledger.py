@@ -1,0 +1,224 @@
+"""A conversation's requests, each with what the API billed and what the log says was in it."""
+
+import json
+import re
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ctxsim import tokens
+from ctxsim.transcripts.billing import cache, entries, usage
+from ctxsim.transcripts.billing.cache import CacheMiss
+from ctxsim.transcripts.billing.entries import Call, Cause, Entry
+from ctxsim.transcripts.billing.usage import Usage
+from ctxsim.transcripts.records import Record, listed, text, words
+
+LISTED_KINDS = ("skill", "agent", "mcp_server")
+_MOST_CHARACTERS_PER_TOKEN = 6
+"""Older logs often have the output tokens of a reply's first moments. Such a figure is too small for its text."""
+_MOST_RECENT = 200
+"""Records that a compaction may keep, and calls that may wait for their results."""
+
+
+class Request(NamedTuple):
+    """One request of a real conversation."""
+
+    number: int
+    """From 1. Requests whose size is not logged are left out."""
+    time: str | None
+    model: str
+    usage: Usage
+    counts: tuple[int, ...]
+    """The values of `split`. A long log has many requests, so they are stored without the keys."""
+    compacted: bool
+    """Whether it is the first request after a compaction."""
+    cache_miss: CacheMiss | None
+    """The likely cause, if over half of its input was written to the cache again."""
+
+    @property
+    def billed(self) -> int:
+        """Its input tokens, as the API reported them."""
+        return self.usage.input
+
+    @property
+    def output(self) -> int:
+        return self.usage.output
+
+    @property
+    def split(self) -> Mapping[Cause, int]:
+        """The tokens that the log shows in it, by their cause."""
+        return dict(zip(Cause, self.counts, strict=True))
+
+    @property
+    def unexplained(self) -> int:
+        """Below 0 if more was counted than billed."""
+        return self.billed - sum(self.counts)
+
+
+@dataclass
+class Listing:
+    """An entry for a skill, an agent or an MCP server, and the indexes of the requests that held it."""
+
+    entry: Entry
+    start: int
+    end: int | None = None
+
+
+@dataclass
+class _Reply:
+    id: str
+    uuid: str
+    counts: tuple[int, ...]
+    texts: list[str] = field(default_factory=list)
+    output: int = 0
+    is_booked: bool = False
+
+
+class Ledger:
+    """Give it each record of one conversation's log, in order."""
+
+    def __init__(
+        self,
+        counter: tokens.Counter,
+        unlogged: Sequence[Entry] = (),
+        tokenizer_of: Callable[[str], str] | None = None,
+    ) -> None:
+        """`unlogged` is what every request holds and the log may not show: the overhead, and the startup files."""
+        self._counter, self._unlogged, self._tokenizer_of = counter.with_small_cache(), unlogged, tokenizer_of
+        self.requests: list[Request] = []
+        self.without_usage = 0
+        """The replies that do not say how large their request was."""
+        self.listings: list[Listing] = []
+        self.called: Counter[tuple[str, str]] = Counter()
+        """How often each skill, agent and MCP server was called, by kind and name."""
+        self.held: Counter[tuple[Cause, str, str]] = Counter()
+        """The tokens in the latest request, by the cause, kind and name of their entries."""
+        self._totals = dict.fromkeys(Cause, 0)
+        self._waiting: list[Entry] = []
+        """What has come or gone since the latest request."""
+        self._recent: deque[tuple[str, list[Entry]]] = deque(maxlen=_MOST_RECENT)
+        self._calls: dict[str, Call] = {}
+        self._seen: set[int] = set()
+        self._branches: dict[int, int] = {}
+        """For the parent of each prompt since the last compaction: the length of `_history` before that prompt."""
+        self._history: list[Entry] = []
+        self._reply: _Reply | None = None
+        self._sent: cache.Sent | None = None
+        self._is_at_start, self._has_compacted = True, False
+
+    def take(self, record: Record) -> None:
+        kind, uuid = text(record, "type"), text(record, "uuid")
+        if not uuid or record.get("isSidechain") or hash(uuid) in self._seen:
+            return
+        self._seen.add(hash(uuid))
+        if usage.is_reply(record):
+            self._take_reply(record)
+        elif kind == "user":
+            self._take_user_record(record)
+        elif kind == "attachment":
+            self._add(uuid, entries.of_attachment(record, self._counter.count))
+        elif text(record, "subtype") == "compact_boundary":
+            self._compact(record.get("compactMetadata"))
+
+    def _take_user_record(self, record: Record) -> None:
+        found = list(entries.of_user_record(record, self._calls, self._counter.count))
+        if any(entry.cause is Cause.PROMPTS for entry in found):
+            self._end_reply()
+            self._follow_rewind(text(record, "parentUuid"))
+            for name in re.findall(r"<command-name>/?([^<]+)", words(record.get("message"))):
+                self.called["skill", name] += 1
+        self._add(record["uuid"], found)
+
+    def _follow_rewind(self, parent: str) -> None:
+        """A prompt that takes the place of an earlier one drops all that followed that one."""
+        if not parent:
+            return
+        length = self._branches.setdefault(hash(parent), len(self._history))
+        if length < len(self._history):
+            dropped, self._history[length:] = self._history[length:], []
+            self._branches = {known: at for known, at in self._branches.items() if at <= length}
+            self._book(entry._replace(tokens=-entry.tokens) for entry in dropped)
+
+    def _take_reply(self, record: Record) -> None:
+        if self._reply is None or self._reply.id != usage.reply_id(record):
+            self._begin_reply(record)
+        assert self._reply
+        if reported := usage.of_reply(record):
+            self._take_usage(record, reported, self._reply)
+        for block in listed(record.get("message"), "content"):
+            if text(block, "type") == "tool_use":
+                self._take_call(text(block, "id"), entries.call_of(block))
+                self._reply.texts.append(json.dumps(block.get("input"), ensure_ascii=False))
+            else:
+                self._reply.texts.append(text(block, "text") or text(block, "thinking"))
+
+    def _begin_reply(self, record: Record) -> None:
+        self._end_reply()
+        if self._is_at_start:
+            has_startup_files = any(entry.kind == "startup_file" for entry in self._waiting)
+            self._book(entry for entry in self._unlogged if not (has_startup_files and entry.kind == "startup_file"))
+            self._is_at_start = False
+        for cause, kind, name, count in self._waiting:
+            self.held[cause, kind, name] += count
+        self._waiting.clear()
+        self._reply = _Reply(usage.reply_id(record), record["uuid"], tuple(self._totals.values()))
+        self.without_usage += 1
+        model = text(record.get("message"), "model")
+        if self._tokenizer_of and model:
+            self._counter = self._counter.for_tokenizer(self._tokenizer_of(model))
+
+    def _take_usage(self, record: Record, reported: Usage, reply: _Reply) -> None:
+        reply.output = max(reply.output, reported.output)
+        if reply.is_booked:  # a later record of a reply has the final figures
+            self.requests[-1] = self.requests[-1]._replace(usage=reported._replace(output=reply.output))
+            return
+        missed = None
+        if self._sent:
+            missed = cache.miss(record, reported, self._sent, self.requests[-1].billed, compacted=self._has_compacted)
+        self._sent = now = cache.sent(record, reported, self._sent)
+        number = len(self.requests) + 1
+        self.requests.append(Request(number, now.time, now.model, reported, reply.counts, self._has_compacted, missed))
+        reply.is_booked, self._has_compacted = True, False
+        self.without_usage -= 1
+
+    def _end_reply(self) -> None:
+        """Add the latest reply, which the next request holds."""
+        reply, self._reply = self._reply, None
+        if reply:
+            written = "".join(reply.texts)
+            is_whole = reply.output * _MOST_CHARACTERS_PER_TOKEN >= len(written)
+            size = reply.output if is_whole else self._counter.count(written)
+            self._add(reply.uuid, [Entry(Cause.REPLIES, "reply", "", size)])
+
+    def _take_call(self, call_id: str, call: Call) -> None:
+        if len(self._calls) >= _MOST_RECENT:
+            del self._calls[next(iter(self._calls))]
+        self._calls[call_id] = call
+        if called := entries.called_by(call):
+            self.called[called] += 1
+
+    def _compact(self, about: object) -> None:
+        self._end_reply()
+        kept = listed(about.get("preservedMessages") if isinstance(about, dict) else None, "uuids")
+        staying = [(uuid, found) for uuid, found in self._recent if uuid in kept]
+        self._waiting = [Entry(*key, -count) for key, count in self.held.items()]
+        self._totals, self._history, self._branches = dict.fromkeys(Cause, 0), [], {}
+        self._is_at_start = self._has_compacted = True
+        self._recent.clear()
+        for listing in self.listings:
+            listing.end = len(self.requests) if listing.end is None else listing.end
+        for uuid, found in staying:
+            self._add(uuid, found)
+
+    def _add(self, uuid: str, found: Iterable[Entry]) -> None:
+        if added := list(found):
+            self._recent.append((uuid, added))
+            self._history += added
+            self.listings += (Listing(entry, len(self.requests)) for entry in added if entry.kind in LISTED_KINDS)
+            self._book(added)
+
+    def _book(self, found: Iterable[Entry]) -> None:
+        for entry in found:
+            self._totals[entry.cause] += entry.tokens
+            self._waiting.append(entry)
