@@ -21,7 +21,7 @@ _EXCHANGE_WRAPPING = 120
 _LEAST_ROOM = 0.1
 """A compaction that leaves less than this share of the threshold free will soon be followed by the next."""
 _REFILL_CALLS, _MOST_REFILLS = 3, 3
-"""A window that fills within fewer calls of the turn's last compaction is a refill. The third in a row ends the turn."""
+"""To fill within fewer calls of the turn's last compaction is a refill. The third in a row ends the turn."""
 
 
 def play(before: State, event: Event, observed: Observed = UNOBSERVED) -> tuple[State, tuple[Step, ...]]:
