@@ -70,14 +70,15 @@ def _summarise(state: State, restart: Restart, kept: Sequence[Item]) -> None:
             state.conversation.record_copy(item)
         elif item.kind in ("read", "write") and item.path:
             copies.record_use(state, item.path)
-            if item.path in calls:
-                state.conversation.calls[item.path] = calls[item.path]
     if state.client.compaction_attaches:
         for contender in ranked[:slots]:
             _attach(state, contender)
     else:
         restored = [_restore(state, contender) for contender in ranked[:slots]]
         state.conversation.front = (*filter(None, restored), *state.conversation.front)
+    for item in kept:  # for a resume, a kept call outweighs the naming of its file (auto-keeps-a-write)
+        if item.kind in ("read", "write") and item.path and item.path in calls:
+            state.conversation.calls[item.path] = calls[item.path]
     staying = {item.path for item in kept}
     left_out = [contender for contender in ranked[slots:] if contender.path not in staying]
     state.decide(*(contender.decision(Reason.NOT_AMONG_NEWEST, Limit(slots)) for contender in left_out))

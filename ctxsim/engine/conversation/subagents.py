@@ -42,6 +42,11 @@ def start(parent: State, event: Subagent, observed: Observed, logged_model: Chos
     for remark in model_notes.notes(parent.setup, model) if model != parent.model else ():
         inner.note(remark)
     (_start_teammate if isinstance(event, Teammate) else _start_subagent)(inner, agent)
+    if errors := [item for item in conversation.log if item.reason == skills.REFUSED_COMMAND]:
+        # A preloaded skill's command may not run (skill-command-needs-bash).
+        parent.decide(failure(errors[0].path or "", Cause.SKILL_COMMAND_FAILS, errors[0].text or ""))
+        parent.add(errors[0])
+        return None
     conversation.persona = conversation.persona._replace(system=conversation.system)
     additions.before_request(inner)
     return inner

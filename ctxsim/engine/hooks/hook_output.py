@@ -68,6 +68,9 @@ def interpret(event: str, run: HookRun, client: Client) -> HookAnswer:
         given = json_files.object_or_empty(run.output)
         if event == "PreCompact" and given.get("decision") == "block":  # hook-blocks-automatic-compaction
             return HookAnswer(objection=str(given.get("reason", "")), verdict="deny")
+        if "hookSpecificOutput" in given and run.status and not blocks:  # hook-compact-json-and-status
+            errors = run.errors if client.quotes_errors_after_bad_json else ""
+            run = run._replace(errors=None if errors is None else f"{trim(run.output)}\n{errors}")
         if event == "PreCompact" and blocks:  # hook-blocks-stop-and-compact
             return HookAnswer(objection=run.complaint, verdict="deny")
         return HookAnswer(run.complaint if run.status else trim(run.output))  # hook-status-1

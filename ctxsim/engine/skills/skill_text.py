@@ -36,6 +36,8 @@ def render(state: State, skill: SkillFile, arguments: str) -> Rendered:
     if skill.scope != "managed" and policy.skill_commands_off(state.setup):
         text, left_out = _COMMAND.subn("", text)
         return Rendered(text, True, None, left_out * _LEFT_OUT_TOKENS)
+    if (first := _COMMAND.search(text)) and lacks_shell(state):
+        return Rendered(text, True, trim(first[1] or first[2] or ""))
     outcomes: dict[str, running.CommandResult] = {}
 
     def output(found: re.Match[str]) -> str:
@@ -46,6 +48,11 @@ def render(state: State, skill: SkillFile, arguments: str) -> Rendered:
     text = _COMMAND.sub(output, text) if "!`" in text or "`!" in text else text
     failed = next((command for command, outcome in outcomes.items() if outcome.failed), None)
     return Rendered(text, all(outcome.shown is not None for outcome in outcomes.values()), failed)
+
+
+def lacks_shell(state: State) -> bool:
+    """An agent's own list of tools plays no part (skill-command-needs-bash, skill-command-in-agent)."""
+    return state.world.denials.of_tool("Bash", "Bash") is not None
 
 
 def substituted(body: str, arguments: str, names: Sequence[str]) -> str:

@@ -21,6 +21,8 @@ _PREAMBLE, _PREAMBLE_TOKENS = 33, 10
 _REPEAT_WRAPPING = 20
 _KEPT_WRAPPING, _EACH_KEPT_WRAPPING = 212, 17
 _MOST_EACH, _CUT_TO, _MOST_IN_ALL = 5_000, 19_900, 25_000
+REFUSED_COMMAND = "refused_command"
+"""The reason of the error for a skill's command that may not run."""
 
 
 def _accepts(state: State, event: Skill) -> bool:
@@ -138,6 +140,8 @@ def _add_body(state: State, skill: SkillFile, arguments: str, reason: Reason, *,
     text, is_whole, failed, wrapping = skill_text.render(state, skill, arguments)
     if failed:
         state.decide(failure(skill.path, Cause.SKILL_COMMAND_FAILS, failed))
+        if skill_text.lacks_shell(state):
+            state.add_text("tool_result", skill.path, failed, REFUSED_COMMAND)  # the error quotes it
         return None
     wrapping += _PREAMBLE_TOKENS + state.world.count(skill.folder) if skill.folder else 0
     decision = Decision(skill.path, reason, Name(skill.name), tokens=state.world.count(text))

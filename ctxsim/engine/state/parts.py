@@ -140,7 +140,7 @@ class ConversationState(_Part):
     log_at_reply: Log[Item] = log
     """The history as it was when the model last began to reply. An automatic compaction keeps what follows."""
     side_items: Log[Item] = log
-    """What came with the results of parallel calls, other than the last of each reply."""
+    """What came with the results of parallel calls, other than the one that ended last in each reply."""
     turn: Turn = Turn()
     reported_usage: int | None = None
     """The input size that the API reported with the last reply, if an event gave one."""

@@ -139,6 +139,8 @@ class Client(NamedTuple):
     pre_compact_cap: int | None = None
     """The characters that are kept of a PreCompact hook's output."""
     drops_broken_json_output: bool = False
+    quotes_errors_after_bad_json: bool = False
+    """A compaction's hook that fails with unusable JSON is quoted with its standard error too."""
     resume_keeps_pre_tool_context: bool = False
     resume_keeps_side_items: bool = False
     """Otherwise only the last of parallel calls keeps its skill's and hooks' text (parallel-then-resume)."""

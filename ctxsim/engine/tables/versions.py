@@ -202,6 +202,7 @@ VERSIONS = {
             "refuses_folder_write": True,
             "auto_compaction_rereads_at_once": True,
             "refill_keeps_last_exchange": False,
+            "quotes_errors_after_bad_json": True,
             "resume_keeps_side_items": True,
             "wrapping.startup_block": 82,
             "wrapping.block_scopes": ("managed", "user", "project", "local"),

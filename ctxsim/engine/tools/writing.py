@@ -110,6 +110,10 @@ def _may_show(state: State, path: str) -> bool:
     return not (_is_memory(state, path) or is_index or sensitive.may_hold_secrets(path))
 
 
+def _must_read_first(state: State) -> bool:
+    return state.model.row.must_read_first or not state.has_tool("Read")  # edit-without-read-tool
+
+
 def _could_read_freely(state: State) -> bool:
     return state.has_tool("Read") and not hooks.watch_reads(state)
 
@@ -135,7 +139,7 @@ def _write_problem(state: State, path: str) -> Cause | None:
     record = state.seen_files.get(path)
     if not state.fs.stat(path):
         return None
-    needs_read = state.model.row.must_read_first or paths.extension(path) == ".ipynb"
+    needs_read = _must_read_first(state) or paths.extension(path) == ".ipynb"
     if _is_unread_outside(state, path) or (record is None and needs_read):
         return Cause.NOT_READ
     if record and record.partial:
@@ -153,13 +157,13 @@ def _edit_problem(state: State, event: Edit, text: str | None) -> Cause | None:
     if paths.extension(event.path) == ".ipynb":
         return Cause.NOTEBOOK
     record = state.seen_files.get(event.path)
-    if state.model.row.must_read_first and (not record or record.partial):
+    if _must_read_first(state) and (not record or record.partial):
         return Cause.NOT_READ
     unread = not record or (record.partial and record.how is not SeenAs.NAMED) or _is_stale(state, event.path)
     if unread and not _reaches_outside(state) and not _is_in_reach(state, event.path):
         return Cause.NOT_READ
     is_stale = _is_stale(state, event.path) and state.seen_files[event.path].how is not SeenAs.NAMED
-    if event.old is not None and text.count(event.old) != 1 and is_stale:
+    if is_stale and (not state.has_tool("Read") or (event.old is not None and text.count(event.old) != 1)):
         return Cause.CHANGED_SINCE_READ  # edit-stale-is-not-quoted
     return None
 

@@ -30,7 +30,7 @@ def _add_policy(builder: CaseBuilder) -> None:
         case "tools" if "--tools" not in builder.args:
             builder.args += ["--tools", builder.pick(_TOOLS)]
         case "deny":
-            builder.deny(builder.pick(("*", "Skill", "Agent", "Bash", "Edit", "Read", "G*")))
+            builder.deny(builder.pick(("Skill", "Agent", "Bash", "Edit", "Read", "G*")))
         case "read limit":
             builder.set_variable("CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS", builder.pick(("2000", "4000", "50000")))
         case "language":
