@@ -19,7 +19,7 @@ function element(tag, text, className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
 
-/** A node is a folder, or a leaf: the files of child folder that load the same. `tally` counts files by group. */
+/** A node is a folder, or a leaf: the files of one folder that load the same. `tally` counts files by group. */
 function buildTree() {
   const folder = (name, parent) => ({ name, parent, inner: new Map(), tally: new Map(), count: 0 });
   const root = folder(data.root, null);
@@ -135,7 +135,7 @@ function show(folder) {
   byId("tip").hidden = true;
   byId("caption").textContent =
     chosen === null
-      ? "Area is the number of files. Colour is the tokens that child read adds, on average. Click a folder to enter it."
+      ? "Area is the number of files. Colour is the tokens that one read adds, on average. Click a folder to enter it."
       : `${data.lazyFiles[chosen][0]} loads for ${number(reached(folder))} of these ${counted(folder.count)}.`;
 }
 
