@@ -46,6 +46,8 @@ class Replay:
     def steps(self) -> Iterator[Step]:
         """Yield the start, and a step for each prompt, tool call, compaction and resume.
 
+        The calls of one reply are one `Parallel` step, whose `subagent` has the steps of each subagent in turn.
+
         Each call reads the transcript again, and no step is kept, so a transcript of any size can be read. In a long
         conversation, one item whose reason is `earlier` stands for the older prompts and results. A step has no
         decisions, since the transcript does not record any.

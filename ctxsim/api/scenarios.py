@@ -150,7 +150,7 @@ def _in_memory(path: str) -> str:
 
 
 def _may_expect(entry: object) -> TypeGuard[EventEntry | ExpectEntry]:
-    return isinstance(entry, ExpectEntry) or (isinstance(entry, EventEntry) and bool(entry.inner))
+    return isinstance(entry, ExpectEntry) or (isinstance(entry, EventEntry) and any(map(_may_expect, entry.inner)))
 
 
 def _check_entry(
@@ -160,7 +160,9 @@ def _check_entry(
     if isinstance(entry, ExpectEntry):
         yield from ((evidence, result) for result in _check_claims(evidence, entry.expect, locate))
         return
-    call, calls_made = cast(Subagent, entry.event().with_paths(locate)), 0
+    call, calls_made = entry.event().with_paths(locate), 0
+    if not isinstance(call, Subagent):
+        raise CtxsimError("An `expect` cannot stand inside `parallel`: put it after, or make the subagent an event.")
     for inner in entry.inner:
         if _may_expect(inner):
             subagent = evidence.inside(replace(call, events=tuple(call.events)[:calls_made]))

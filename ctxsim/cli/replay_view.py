@@ -61,6 +61,8 @@ def _step(step: ReplayStepReport) -> Iterator[Line]:
     title = clipped(step.title, room) if step.can_clip_title else step.title
     yield from row(title + step.marks, step.change, str(step.total).rjust(_TOTAL_COLUMN), margin=margin, faint=True)
     indent = " " * len(margin)
+    for call in step.calls:
+        yield [f"{indent}  ", clipped(call, max(20, width() - len(indent) - 2))]
     for change in step.rows:
         is_new_file = change.fate == "added" and change.kind == "instructions"
         style = "red" if change.fate == "dropped" else "green" if is_new_file else "dim"

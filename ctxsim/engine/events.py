@@ -264,7 +264,7 @@ class Skill(ToolCall):
 @declare("subagent", "conversation.subagents:DELEGATE", "TYPE")
 @dataclass(frozen=True, eq=False, repr=False)
 class Subagent(ToolCall):
-    """The model starts a subagent. `events` are the subagent's own tool calls."""
+    """The model starts a subagent. `events` are the subagent's own tool calls, and any `auto-compact`."""
 
     tool = "Agent"
     type: str
@@ -274,7 +274,7 @@ class Subagent(ToolCall):
         super().__post_init__()
         object.__setattr__(self, "events", tuple(self.events))
         for event in self.events:
-            if not isinstance(event, ToolCall):
+            if not can_be_in_subagent(event):
                 raise CtxsimError(f"A subagent can only call tools, and {event} is not a tool call.")
 
     @property
@@ -364,6 +364,10 @@ class Resume(Event):
 
 WORDS = {name: declared for name, declared in EVENT_TYPES.items() if declared.from_word}
 """The events that can be typed as one word."""
+
+
+def can_be_in_subagent(event: Event) -> bool:
+    return isinstance(event, ToolCall | AutoCompact)
 
 
 def names_an_event(word: str) -> bool:

@@ -12,12 +12,20 @@ from ctxsim.paths.native import outer
 from ctxsim.report import replay
 from ctxsim.report.reasons import clause
 from ctxsim.transcripts.player import Player
-from ctxsim.transcripts.steps import DifferenceKind, ReplayedStep
+from ctxsim.transcripts.steps import DifferenceKind, Outcome, ReplayedStep
 
 
 class ReplayItemJson(ItemJson):
     inferred: bool
     """The log does not show it: only the simulation says that it is there."""
+
+
+class ReplayCallJson(Model):
+    event: str
+    failed: bool
+    absent: list[str]
+    subagent_steps: int
+    """How many of the step's `subagent` are this call's."""
 
 
 class ReplayStepJson(StepFiguresJson):
@@ -27,9 +35,13 @@ class ReplayStepJson(StepFiguresJson):
     inferred: bool
     """The log does not show the event itself, only its effects."""
     failed: bool
+    """Of parallel calls, at least one failed."""
     absent: list[str]
     """For a write or an edit: the instructions for its file that the model did not have when it made the call."""
+    calls: list[ReplayCallJson] | None
+    """For a `parallel` event: each of its calls."""
     subagent: list["ReplayStepJson"] | None
+    """The steps of parallel subagents follow each other, and each begins with its `start`."""
 
 
 class ReplayDifferenceJson(Model):
@@ -105,9 +117,18 @@ def _step(played: ReplayedStep) -> dict[str, Any]:
         "time": played.time,
         "inferred": played.inferred,
         "failed": played.failed,
-        "automatic": played.automatic,
+        "calls": list(map(_call, played.outcomes)) if len(played.outcomes) > 1 else None,
         "absent": list(map(outer, played.absent)),
         "context": [{**item_json(item), "inferred": played.is_inferred(item)} for item in played.step.context],
+    }
+
+
+def _call(outcome: Outcome) -> dict[str, Any]:
+    return {
+        "event": str(outcome.event.with_paths(outer)),
+        "failed": outcome.failed,
+        "absent": list(map(outer, outcome.absent)),
+        "subagent_steps": len(outcome.subagent or ()),
     }
 
 

@@ -55,6 +55,8 @@ class ReplayStepReport(NamedTuple):
     """What follows the title, such as ` (failed)`."""
     change: str
     total: Size
+    calls: Sequence[str]
+    """For parallel calls: the title of each."""
     rows: Sequence[Row]
     """The event's own text has no row, since `change` gives its size."""
     missing_rules: Sequence[str]
@@ -144,29 +146,37 @@ def step_reports(steps: Iterable[ReplayedStep], setup: Setup, outer: StepNumber 
     before: Context | None = None
     for index, played in enumerate(steps):
         number, event, context = (*outer, index), played.step.event, played.step.context
-        marks = {"failed": played.failed, "inferred": played.inferred, "automatic": played.automatic}
+        calls = played.outcomes if isinstance(event, events.Parallel) else ()
+        marks = {"failed": played.failed and not calls, "inferred": played.inferred}
         yield ReplayStepReport(
             _number(number),
             len(outer),
-            labels.event_title(event, names),
+            f"parallel, {len(calls)} calls" if calls else labels.event_title(event, names),
             isinstance(event, events.Prompt | events.Bash | events.Skill),
             "".join(f" ({mark})" for mark, applies in marks.items() if applies),
-            "" if before is None else signed(context.tokens - before.tokens),
+            "" if before is None or event is None else signed(context.tokens - before.tokens),
             Size(context.tokens, context.at_least),
+            [("(failed) " if call.failed else "") + labels.event_title(call.event, names) for call in calls],
             _mark_inferred(_rows(played, before, names), played),
-            [f"made without {names(rule)}" for rule in played.absent],
+            list(dict.fromkeys(_missing_rules(played, names))),
             [f"{names(difference.path)}: {_DIFFERENCES[difference.kind]}" for difference in played.differences],
         )
         yield from step_reports(played.subagent or (), setup, number)
         before = context
 
 
+def _missing_rules(played: ReplayedStep, names: PathNames) -> Iterator[str]:
+    for outcome in played.outcomes:
+        which = f"{labels.event_title(outcome.event, names)}: " if outcome.absent and len(played.outcomes) > 1 else ""
+        yield from (f"{which}made without {names(rule)}" for rule in outcome.absent)
+
+
 def _rows(played: ReplayedStep, before: Context | None, names: PathNames) -> list[Row]:
     """Most steps use `entered`: old history is folded between two steps, which would look like a change."""
     event = played.step.event
     if not isinstance(event, events.Compact | events.Resume):
-        own_reason = event.name if event else None
-        others = (item for item in played.entered if item.kind not in CONVERSATION_KINDS or item.reason != own_reason)
+        own = {outcome.event.name for outcome in played.outcomes}
+        others = (item for item in played.entered if item.kind not in CONVERSATION_KINDS or item.reason not in own)
         return rows(others, names)
     changed, added = changed_rows(played.step, before, names), only_in(played.step.context, before)
     kept = (item for item in played.entered if (item.lazy or item.kind == "skill") and item not in added)

@@ -1,7 +1,7 @@
 """Replaying a real conversation from the transcript that Claude Code keeps of it (docs/replay.md).
 
 Reading: `store` finds a transcript, and `records` reads its lines. `reader` groups them into the starts and rounds of
-`logged`, with the help of `tool_calls`, `attachments` and `relocation`. `logs` adds the logs of subagents.
+`logged`, with the help of `tool_calls`, `attachments`, `preserved` and `relocation`. `logs` adds those of subagents.
 
 Playing: `player` runs the simulation beside the log, and corrects it at every step through
 `engine/conversation/operations.py`. `play_starts`, `play_rounds` and `play_events` each play one part of the log.

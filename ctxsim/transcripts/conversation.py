@@ -1,5 +1,6 @@
 """One conversation of a replay, the main one or a subagent's: its state, and where it has differed from the log."""
 
+from collections import deque
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -9,13 +10,15 @@ from typing import Any
 from ctxsim import paths
 from ctxsim.engine.conversation import dispatch, operations
 from ctxsim.engine.decisions import Place, Reason
-from ctxsim.engine.events import Event
+from ctxsim.engine.events import AutoCompact, Event
 from ctxsim.engine.instructions.lazy import RULE_ORDER
 from ctxsim.engine.items import Item
 from ctxsim.engine.state.observed import Observed
+from ctxsim.engine.state.parts import Postponed
 from ctxsim.engine.state.state import State
 from ctxsim.transcripts.logged import LoggedAttachment, LoggedFile
 from ctxsim.transcripts.past_files import PastFiles, same_text
+from ctxsim.transcripts.preserved import MOST_EVENTS
 from ctxsim.transcripts.steps import DifferenceKind, InferredFiles, LogDifference, ReplayedStep
 
 
@@ -28,6 +31,9 @@ class ReplayedConversation:
         """Files that may have loaded again between a resume and the later step at which it was inferred."""
         self.changed_outside: set[str] = set()
         """Files that changed outside Claude Code. The log has only the changed lines, so their imports are unknown."""
+        self.recent: deque[tuple[str, Sequence[Item]]] = deque(maxlen=MOST_EVENTS)
+        """What the latest events added, by the id of their record. A logged file has a record of its own."""
+        self._notes: list[str] = []
         self._unreported: list[tuple[DifferenceKind, str]] = []
         self._reported: set[tuple[DifferenceKind, str]] = set()
 
@@ -36,16 +42,24 @@ class ReplayedConversation:
         self.state = self.state.next()
         return self.state
 
-    def play(self, event: Event, observed: Observed) -> None:
-        self.state = dispatch.advance(self.state, event, observed)
+    def play(self, event: Event, observed: Observed, postponed: Postponed | None = None) -> None:
+        """Only a logged prompt begins a turn, and only the log decides when to compact."""
+        self.state = dispatch.advance(self.state, event, observed, turn_has_begun=True, postponed=postponed)
+
+    def note(self, *notes: str) -> None:
+        """Keep notes for the next step that ends."""
+        self._notes += notes
 
     def end_step(self, event: Event | None, time: str | None, entered: Sequence[Item], **about: Any) -> ReplayedStep:
         """Return the step, with the differences and the changed files that were found since the last one."""
+        while self._notes:
+            self.state.note(self._notes.pop(0))
         if not any((item.path, item.lazy) in self.inferred for item in entered):
             operations.withdraw_note(self.state, RULE_ORDER)  # The log gives the order.
         differences = tuple(self._difference(kind, path, time) for kind, path in self._unreported)
         self._unreported.clear()
-        step, changed = replace(self.state.step(event), decisions=(), subagent=None), self.past.take_changed()
+        step = replace(self.state.step(event, automatic=isinstance(event, AutoCompact)), decisions=(), subagent=None)
+        changed = self.past.take_changed()
         return ReplayedStep(
             step, time, tuple(entered), self.inferred, differences=differences, changed=changed, **about
         )

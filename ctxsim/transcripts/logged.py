@@ -1,8 +1,9 @@
 """What a log says happened, grouped as Claude Code sent it. Every path is one of this machine."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ctxsim.engine.events import Event, ToolCall
+from ctxsim.engine.events import Event, Parallel, ToolCall
 from ctxsim.engine.items import Scope
 
 
@@ -16,6 +17,11 @@ class OtherCall(ToolCall):
     @property
     def subject(self) -> str:
         return self.called
+
+
+def as_one_reply(calls: Sequence[ToolCall]) -> list[Event]:
+    """Return the one event of a reply's calls, or none if there is no call."""
+    return [Parallel(calls)] if len(calls) > 1 else [*calls]
 
 
 @dataclass(frozen=True)
@@ -65,6 +71,10 @@ class LoggedEvent:
     """A skill's text."""
     hooks: list[tuple[str, str]] = field(default_factory=list)
     call_id: str = ""
+    uuid: str = ""
+    """The id of its record, by which a compaction names what it keeps."""
+    is_malformed: bool = False
+    """It has an argument that the recorded versions refuse."""
     agent_id: str = ""
 
 
@@ -82,6 +92,11 @@ class LoggedRound:
     model: str | None = None
     """The model that it was sent to."""
 
+    @property
+    def calls(self) -> list[LoggedEvent]:
+        """The calls of the reply that began it. They come before its prompts."""
+        return [logged for logged in self.events if isinstance(logged.event, ToolCall)]
+
 
 @dataclass
 class LoggedStart:
@@ -98,12 +113,13 @@ class LoggedStart:
     """A bare path is a file that was only named."""
     complete: bool = False
     """Whether an empty `brought_back` means that nothing came back."""
-    preserved: list[LoggedFile | LoggedAttachment] = field(default_factory=list)
-    """Files among the last messages, which a compaction leaves in place."""
+    preserved: dict[str, list[LoggedFile | LoggedAttachment]] = field(default_factory=dict)
+    """The id of each record that a compaction leaves in place, with its files."""
+    lacks_preserved: bool = False
+    """Those records are in an earlier log."""
     skills: list[tuple[str, str]] = field(default_factory=list)
     """The name and text of each that a compaction kept."""
     summary: str | None = None
-    automatic: bool = False
     model: str | None = None
     """The model that it was sent to."""
     hooks: list[tuple[str, str]] = field(default_factory=list)

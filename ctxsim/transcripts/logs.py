@@ -10,7 +10,7 @@ from pathlib import Path
 from ctxsim.engine import events
 from ctxsim.engine.events import Event, ToolCall
 from ctxsim.transcripts import reader, records
-from ctxsim.transcripts.logged import LoggedEvent, LoggedRound, LoggedStart, OtherCall
+from ctxsim.transcripts.logged import LoggedEvent, LoggedRound, LoggedStart, OtherCall, as_one_reply
 from ctxsim.transcripts.records import SkipCounts, text
 from ctxsim.transcripts.relocation import Relocation
 
@@ -54,19 +54,26 @@ class LogFiles:
                     yield self._relocate(path, text(record, "cwd")), before
 
     def events(self, parts: Parts | None = None) -> Iterator[Event]:
-        """Yield what the simulation can play on any files. A call that failed is left out, unless it is a read."""
+        """Yield what the simulation can play on any files. A call that failed is left out, unless it is a read.
+
+        A subagent is an event of its own, before the other calls of its reply, so that its steps are shown.
+        """
         for part in parts or self.main():
             if isinstance(part, LoggedStart):
                 yield from [part.event] if part.event else ()
                 continue
+            calls, prompts = list[ToolCall](), list[Event]()
             for logged in part.events:
                 if self.has_subagent(logged):
                     inner = self.events(self.of_subagent(logged))
-                    yield events.Subagent(logged.event.subject, (call for call in inner if isinstance(call, ToolCall)))
+                    yield events.Subagent(logged.event.subject, filter(events.can_be_in_subagent, inner))
+                elif not isinstance(logged.event, ToolCall):
+                    prompts.append(logged.event)
                 elif not isinstance(logged.event, OtherCall) and (
                     not logged.failed or isinstance(logged.event, events.Read)
                 ):
-                    yield logged.event
+                    calls.append(logged.event)
+            yield from (*as_one_reply(calls), *prompts)
 
     @cached_property
     def _folder(self) -> Path:

@@ -7,6 +7,7 @@ from ctxsim.engine.conversation import operations
 from ctxsim.engine.decisions import Reason
 from ctxsim.engine.items import Item, Kind
 from ctxsim.engine.state.observed import Observed
+from ctxsim.engine.state.parts import Postponed
 from ctxsim.engine.state.seen_files import SeenAs
 from ctxsim.engine.state.state import State
 from ctxsim.engine.world import World
@@ -17,7 +18,8 @@ from ctxsim.transcripts.logged import LoggedEvent, OtherCall
 _CALL_KINDS = ("read", "write", "tool_result")
 
 
-def play(replayed: ReplayedConversation, logged: LoggedEvent) -> None:
+def play(replayed: ReplayedConversation, logged: LoggedEvent, postponed: Postponed | None) -> None:
+    """With `postponed`, its triggers are added to that list, and load nothing yet."""
     state, event, observed = replayed.state, logged.event, Observed(hook_texts=tuple(logged.hooks))
     if isinstance(event, OtherCall | events.Subagent) or (logged.failed and not isinstance(event, events.Read)):
         operations.add_hook_output(state, observed)
@@ -31,7 +33,7 @@ def play(replayed: ReplayedConversation, logged: LoggedEvent) -> None:
         event = type(event)(event.path)
     elif isinstance(event, events.Read) and not logged.failed and not state.fs.stat(event.path):
         replayed.past.put(state, event.path, logged.found)
-    replayed.play(event, observed)
+    replayed.play(event, observed, postponed)
     if isinstance(event, events.Read) and logged.failed and event.path not in state.seen_files:
         replayed.state.forget(event.path)
 

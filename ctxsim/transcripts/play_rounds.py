@@ -1,19 +1,21 @@
-"""Playing a round. Its events are simulated one by one, and what they load is matched with the whole round's files."""
+"""Playing a round: the calls of one reply as one step, and then any prompts. What they load is matched with the log."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import filterfalse
+from typing import cast
 
 from ctxsim.engine import events
-from ctxsim.engine.conversation import operations
+from ctxsim.engine.conversation import operations, parallel
 from ctxsim.engine.decisions import Reason
 from ctxsim.engine.items import FILE_KINDS, Item, Log
-from ctxsim.engine.state.seen_files import SeenAs
+from ctxsim.engine.state.parts import Postponed
+from ctxsim.engine.state.seen_files import WHOLE_FILE, SeenAs
 from ctxsim.engine.state.state import State
 from ctxsim.transcripts import history, play_events
 from ctxsim.transcripts.conversation import ReplayedConversation
 from ctxsim.transcripts.logged import LoggedEvent, LoggedFile, LoggedRound
-from ctxsim.transcripts.steps import ReplayedStep
+from ctxsim.transcripts.steps import Outcome, ReplayedStep
 
 PlaySubagent = Callable[[ReplayedConversation, LoggedEvent], tuple[ReplayedStep, ...] | None]
 
@@ -37,11 +39,16 @@ class RoundPlayer:
         self._present = {item.path for item in held if item.kind in FILE_KINDS}
 
     def steps(self) -> Iterator[ReplayedStep]:
-        seen = set(self._unmatched_attachments) | self._opened
+        seen = set(self._unmatched_attachments)
+        seen |= self._opened & {call.event.subject for call in self._round.calls if not _is_partial(call)}
         self._restore_files()
         start = self._replayed.state.conversation.log
+        if len(self._round.calls) > 1:
+            yield self._play_parallel([self._events.popleft() for _ in self._round.calls], start)
         while self._events:
-            yield self._play(self._events.popleft(), start)
+            logged = self._events.popleft()
+            outcome, items = self._play(logged)
+            yield self._end(outcome.event, logged, [outcome], items, start)
         self._replayed.seen |= seen
 
     def _restore_files(self) -> None:
@@ -55,31 +62,72 @@ class RoundPlayer:
             state.forget(attachment.path)
             past.put(state, attachment.path, attachment.text if attachment.whole else None)
 
-    def _play(self, logged: LoggedEvent, start: Log[Item]) -> ReplayedStep:
-        replayed, event = self._replayed, logged.event
+    def _play_parallel(self, calls: Sequence[LoggedEvent], start: Log[Item]) -> ReplayedStep:
+        """All calls run before anything loads. Each is played alone, since the log has a result for each."""
+        replayed, outcomes, items = self._replayed, list[Outcome](), list[Item]()
+        triggers: list[Postponed] = [[] for _ in calls]
+        for logged, postponed in zip(calls, triggers, strict=True):
+            outcome, added = self._play(logged, postponed)
+            outcomes.append(outcome)
+            items += added
+            replayed.note(*replayed.state.event.notes)
+        state = replayed.begin_step()
+        for index, (logged, postponed) in enumerate(zip(calls, triggers, strict=True)):
+            before, mark = state.next(), state.conversation.log
+            parallel.load_postponed(state, postponed)
+            if loaded := self._correct(state.conversation.log.since(mark), logged, before, mark):
+                outcomes[index] = outcomes[index]._replace(loads=True)
+                items += loaded
+        event = events.Parallel(cast("events.ToolCall", outcome.event) for outcome in outcomes)
+        return self._end(event, calls[0], outcomes, items, start)
+
+    def _play(self, logged: LoggedEvent, postponed: Postponed | None = None) -> tuple[Outcome, list[Item]]:
+        replayed = self._replayed
         before = replayed.begin_step()
-        mark = before.conversation.log
+        mark, front = before.conversation.log, before.conversation.front
         subagent = self._play_subagent(replayed, logged)
-        play_events.play(replayed, logged)
+        play_events.play(replayed, logged, postponed)
         state = replayed.state
-        if isinstance(event, events.Bash) and state.client.shell_view_triggers:
-            self._has_unknown_trigger |= any(decision.reason is Reason.NO_TRIGGER for decision in state.event.decisions)
         items = play_events.with_logged_call(state.conversation.log.since(mark), logged, state.world)
-        items = play_events.with_logged_skill(items, logged, replayed)
-        items = list(filter(None, (self._match(item, logged, before) for item in items)))
+        items = self._correct(play_events.with_logged_skill(items, logged, replayed), logged, before, mark)
+        if state.conversation.front is not front:  # An older version reads them a turn after an automatic compaction.
+            replayed.infer(state.conversation.front)
+            items = [*(item for item in state.conversation.front if item.path not in self._present), *items]
+        event = play_events.without_text(logged.event)
+        return Outcome(event, logged.failed, self._absent_rules(logged), subagent), items
+
+    def _correct(self, simulated: list[Item], logged: LoggedEvent, before: State, mark: Log[Item]) -> list[Item]:
+        """Put what the log has of `simulated` in the history, after `mark`, and return it."""
+        replayed, state = self._replayed, self._replayed.state
+        if isinstance(logged.event, events.Bash) and state.client.shell_view_triggers:
+            self._has_unknown_trigger |= any(decision.reason is Reason.NO_TRIGGER for decision in state.event.decisions)
+        matched = filter(None, (self._match(item, logged, before) for item in simulated))
+        items = list(map(history.shortened, matched))
         operations.keep_copies(state, before, (item for item in items if item.kind == "instructions"))
+        operations.replace_history(state, items, since=mark)
+        unrecorded = (item for item in items if item.kind not in FILE_KINDS or (item.path, True) in replayed.inferred)
+        replayed.recent.append((logged.uuid, tuple(unrecorded)))
+        return items
+
+    def _end(
+        self, event: events.Event, logged: LoggedEvent, outcomes: list[Outcome], items: list[Item], start: Log[Item]
+    ) -> ReplayedStep:
+        """Return the step. The round's last one also gets what only the log has."""
+        state = self._replayed.state
         if not self._events and not isinstance(event, events.Mention):
             # The log may have mentions that no prompt explains, as from a skill that has changed.
             self._events += (LoggedEvent(events.Mention(path), logged.time) for path in self._unmatched_attachments)
         if not self._events:
-            items += self._only_in_log()
-        items = list(map(history.shortened, items))
-        operations.replace_history(state, items, since=mark)
+            rest = list(map(history.shortened, self._only_in_log()))
+            state.add(*rest)
+            self._replayed.recent.append((logged.uuid, [item for item in rest if item.kind == "notice"]))
+            items = [*items, *rest]
         if not self._events and len(self._round.loads) > 1:
             operations.replace_history(state, self._in_logged_order(state.conversation.log.since(start)), since=start)
             items = self._in_logged_order(items)
-        about = {"failed": logged.failed, "absent": self._absent_rules(logged), "subagent": subagent}
-        return replayed.end_step(play_events.without_text(event), logged.time, items, **about)
+        if len(outcomes) == 1:
+            outcomes = [outcomes[0]._replace(loads=any(item.kind == "instructions" for item in items))]
+        return self._replayed.end_step(event, logged.time, items, outcomes=tuple(outcomes))
 
     def _match(self, item: Item, logged: LoggedEvent, before: State) -> Item | None:
         """Return a simulated item as the log has it, or None if the log does not have it."""
@@ -144,3 +192,7 @@ class RoundPlayer:
         real = replayed.state.fs.destination
         had = {real(path) for path in (target, *self._present) if path}
         return tuple(path for path in lacking if path not in replayed.seen and real(path) not in had)
+
+
+def _is_partial(call: LoggedEvent) -> bool:
+    return isinstance(call.event, events.Read) and call.event.lines != WHOLE_FILE and call.found is None

@@ -1,6 +1,6 @@
 """Playing the start, a compaction and a resume as the log has them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ctxsim.engine import events
@@ -59,13 +59,15 @@ def compact(replayed: ReplayedConversation, logged: LoggedStart) -> ReplayedStep
     restore_files(replayed, logged)
     returned = [_bring_back(replayed, file) for file in logged.brought_back if replayed.is_visible(file)]
     is_logged = logged.complete or bool(returned)
-    preserved = [(file, _item_of(replayed, file)) for file in logged.preserved if replayed.is_visible(file)]
+    kept = list(_preserved(replayed, logged))
+    keeps_latest = any(uuid in logged.preserved for uuid, _ in list(replayed.recent)[-1:])
+    operations.set_last_exchange(replayed.state, kept)
     brought_back = tuple(item.path or "" for item in returned) if is_logged else None
-    replayed.play(events.Compact(), Observed(brought_back, tuple(logged.hooks)))
-    replayed.seen.clear()
+    replayed.play(logged.event or events.Compact(), Observed(brought_back, tuple(logged.hooks)))
+    replayed.seen &= {item.path for item in kept}
     replayed.maybe_reloaded.clear()
-    state = replayed.state
-    items = [item for item in state.conversation.log if item.kind != "summary"]
+    state, staying = replayed.state, set(map(id, kept))
+    items = [item for item in state.conversation.log if item.kind != "summary" and id(item) not in staying]
     if is_logged:
         startup_files = [item for item in state.conversation.front if not item.lazy]
         operations.replace_front(state, (*(item for item in returned if item.lazy), *startup_files))
@@ -75,14 +77,27 @@ def compact(replayed: ReplayedConversation, logged: LoggedStart) -> ReplayedStep
         items = history.swapped(items, lambda item: item.kind == "skill", skills)
     else:
         replayed.infer(state.conversation.front)
-    for file, item in preserved:
-        if isinstance(file, LoggedFile):
-            replayed.count_as_loaded(file, item)
+    operations.keep_copies(state, state, (item for item in kept if item.kind == "instructions"))
     summary = state.world.item("summary", None, logged.summary, Reason.COMPACT)
-    operations.replace_history(state, (summary, *(item for _, item in preserved), *items))
+    operations.replace_history(state, (summary, *kept, *items))
     _correct_startup_files(replayed, logged, Reason.COMPACT)
     entered = (*state.conversation.front, *state.conversation.log)
-    return replayed.end_step(logged.event, logged.time, entered, automatic=logged.automatic)
+    return replayed.end_step(logged.event, logged.time, entered, keeps_latest=keeps_latest)
+
+
+def _preserved(replayed: ReplayedConversation, logged: LoggedStart) -> Iterator[Item]:
+    """Yield the items of the records that a compaction leaves in place."""
+    if logged.lacks_preserved:
+        yield replayed.state.world.item("tool_result", None, None, history.FOLDED)
+    inferred = list[Item]()
+    for uuid, files in logged.preserved.items():
+        for item in (item for of, items in replayed.recent if of == uuid for item in items):
+            if item.lazy:  # These follow all results of their reply.
+                inferred.append(item)
+            else:
+                yield item
+        yield from (_item_of(replayed, file) for file in files if replayed.is_visible(file))
+    yield from inferred
 
 
 def _bring_back(replayed: ReplayedConversation, file: LoggedFile | LoggedAttachment | str) -> Item:

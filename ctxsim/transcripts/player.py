@@ -98,6 +98,11 @@ class Player:
         is_same = logged in (None, state.model.name, state.setup.launch.model)
         if not (is_same or self._has_own_model or state.conversation.is_subagent):
             operations.change_launch(replayed.begin_step(), self._on_model(state.setup, logged))
+            if replayed.state.model.name != state.model.name:
+                replayed.note(
+                    f"The model changes from {state.model.name} to {replayed.state.model.name}. "
+                    "What is in context by then keeps its token count."
+                )
 
     def _play_subagent(self, parent: ReplayedConversation, logged: LoggedEvent) -> tuple[ReplayedStep, ...] | None:
         if not self._logs.has_subagent(logged):

@@ -1,12 +1,12 @@
 """Grouping a log's records into starts and rounds."""
 
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator
 
 from ctxsim.engine import events
 from ctxsim.transcripts import attachments, store, tool_calls
-from ctxsim.transcripts.logged import LoggedAttachment, LoggedEvent, LoggedFile, LoggedRound, LoggedStart, OtherCall
+from ctxsim.transcripts.logged import LoggedEvent, LoggedRound, LoggedStart, OtherCall
+from ctxsim.transcripts.preserved import RecentRecords
 from ctxsim.transcripts.records import OTHER_TOOL, Record, SkipCounts, listed, text, words
 from ctxsim.transcripts.relocation import Relocation
 
@@ -40,8 +40,7 @@ class _LogReader:
         self.held: list[LoggedStart | LoggedRound] = [LoggedStart(None, None, None)]
         """What has happened since the model's latest reply began. Later records still add to it."""
         self._seen: set[int] = set()
-        self._files: deque[tuple[str, LoggedFile | LoggedAttachment]] = deque(maxlen=_MOST_HELD)
-        """The latest that entered, each with the id of its record."""
+        self._recent = RecentRecords()
         self._version: str | None = None
         self._time: str | None = None
         self._reply: str | None = None
@@ -60,6 +59,7 @@ class _LogReader:
         else:
             self._advance(record)
             self._seen.add(hash(uuid))
+            self._recent.add(uuid)
             if kind == "assistant":
                 self._take_reply(record)
             elif kind == "user":
@@ -121,28 +121,27 @@ class _LogReader:
         is_skill = content.startswith("<command-message>")
         if is_skill:
             content = " ".join(re.findall(r"<command-(?:name|args)>([^<]*)", content)).strip()
-        self._add(
-            LoggedEvent(events.Prompt(self._relocate.in_text(content)), self._time, body="" if is_skill else None)
-        )
+        prompt = events.Prompt(self._relocate.in_text(content))
+        self._add(LoggedEvent(prompt, self._time, body="" if is_skill else None, uuid=self._recent.latest))
 
     def _take_system_record(self, record: Record) -> None:
         if text(record, "subtype") != "compact_boundary":
             self._skipped[f"system:{text(record, 'subtype')}"] += 1
             return
         self._release(answered=False)
-        start, about = self._add_start(events.Compact()), record.get("compactMetadata")
-        start.automatic = text(about, "trigger") == "auto"
-        kept = listed(about.get("preservedMessages") if isinstance(about, dict) else None, "uuids")
-        start.preserved = [file for uuid, file in self._files if uuid in kept]
+        about = record.get("compactMetadata")
+        start = self._add_start(events.AutoCompact() if text(about, "trigger") == "auto" else events.Compact())
+        start.preserved = self._recent.preserved_by(about)
+        start.lacks_preserved = bool(start.preserved) and self._seen.isdisjoint(map(hash, start.preserved))
 
     def _take_attachment(self, record: Record) -> None:
         given = record["attachment"] if isinstance(record.get("attachment"), dict) else {}
         relocate, last = self._relocate, self.held[-1:]
         compaction = next(
-            (part for part in last if isinstance(part, LoggedStart) and part.event == events.Compact()), None
+            (part for part in last if isinstance(part, LoggedStart) and isinstance(part.event, events.Compact)), None
         )
         if loads := attachments.lazy_files(given, relocate):
-            self._files += ((record["uuid"], load) for load in loads)
+            self._recent.add_files(loads)
             (compaction.brought_back if compaction else self._current_round().loads).extend(loads)
             return
         match given:
@@ -150,7 +149,7 @@ class _LogReader:
                 self._take_startup_files(given)
             case {"type": "file", "filename": str(path)} if path and "\0" not in path:
                 file = attachments.attached(given, relocate)
-                self._files.append((record["uuid"], file))
+                self._recent.add_files([file])
                 (compaction.brought_back if compaction else self._current_round().attached).append(file)
             case {"type": "compact_file_reference", "filename": str(path)} if compaction:
                 compaction.brought_back.append(relocate(path))

@@ -1,7 +1,6 @@
 """A replay as a scenario that guards what loaded. Of what the user or the model wrote, it holds only commands."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ctxsim import paths
@@ -11,27 +10,40 @@ from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.events import Event
 from ctxsim.engine.items import FILE_KINDS, MANAGED_SETTINGS, Log
 from ctxsim.transcripts import history
+from ctxsim.transcripts.logged import as_one_reply
 from ctxsim.transcripts.steps import ReplayedStep
 
 Entry = str | dict[str, Any]
+_Written = tuple[Event, Sequence[ReplayedStep]]
+"""An event of the scenario. That of a subagent comes with its steps in the log."""
+_NOTHING = events.Bash("true")
+"""It stands for an exchange that the scenario leaves out, so that an `auto-compact` does not keep an earlier one."""
 
 
 class ScenarioWriter:
     """It plays the events on today's files as they come, and expects only what loads there."""
 
     def __init__(self, start: Conversation) -> None:
+        """`start` must never compact by itself."""
         self._conversation, self._setup = start, start.state.setup
         self._entries: list[Entry] = []
+        self._latest: ReplayedStep | None = None
+        self._before_latest = start, 0
         self.left_out: dict[str, None] = {}
         """Files that loaded in the conversation, and are not certain to in the scenario."""
 
     def add(self, replayed: ReplayedStep) -> None:
-        for event in _events(replayed):
-            state = self._conversation.state.next()
-            history.fold(state)
-            self._conversation = Conversation(state, Log()).after(event)
-            self._entries.append(self._entry(event, replayed, self._conversation.latest))
-        self._entries += self._expected(replayed, self._conversation.latest)
+        latest = self._latest
+        if latest and replayed.step.automatic and replayed.keeps_latest and not _is_call(latest) and _events(latest):
+            # An `auto-compact` keeps only tool calls, so it goes before the prompt that stayed.
+            self._conversation, length = self._before_latest
+            del self._entries[length:]
+            self._write(replayed, None)
+            self._write(latest, None)
+        else:
+            self._before_latest = self._conversation, len(self._entries)
+            self._write(replayed, latest)
+        self._latest = replayed
 
     def scenario(self, session: str, run_from: str, args: Sequence[str]) -> dict[str, Any]:
         """Return the scenario as its file has it. `run_from` is the folder that `ctxsim run` will start in."""
@@ -41,23 +53,41 @@ class ScenarioWriter:
             "about": f"What loaded in session {session}.",
             "cwd": paths.relative(self._setup.cwd, run_from) or ".",
             "client": launch.client.version,
+            **({"model": launch.model} if launch.model else {}),
             "mode": launch.mode,
+            "env": {"DISABLE_AUTO_COMPACT": "1"},
             "args": list(args),
             "events": self._entries,
         }
 
-    def _entry(self, event: Event, replayed: ReplayedStep, step: Step) -> Entry:
-        if not isinstance(event, events.Subagent):
-            return str(event.with_paths(self._name))
-        entries: list[Entry] = []
-        simulated = iter(step.subagent or ())
+    def _write(self, replayed: ReplayedStep, before: ReplayedStep | None) -> None:
+        for event, inner in _events(replayed, before):
+            state = self._conversation.state.next()
+            history.fold(state)
+            self._conversation = Conversation(state, Log()).after(event)
+            self._entries.append(self._entry(event, inner, self._conversation.latest))
+        self._entries += self._expected(replayed, self._conversation.latest)
+
+    def _entry(self, event: Event, inner: Sequence[ReplayedStep] = (), step: Step | None = None) -> Entry:
+        """For a subagent, `inner` is what it did in the log, and `step` is its event as the scenario plays it."""
+        match event:
+            case events.Parallel(calls):
+                return {"parallel": [self._entry(call) for call in calls]}
+            case events.Read(path, offset=offset, limit=limit) if offset or limit or "#L" in path:
+                lines = {"offset": offset, "limit": limit}
+                return {"read": self._name(path)} | {key: value for key, value in lines.items() if value}
+            case events.Subagent(kind):
+                return {"subagent": kind, "events": list(self._subagent_entries(inner, step))}
+        return str(event.with_paths(self._name))
+
+    def _subagent_entries(self, inner: Sequence[ReplayedStep], step: Step | None) -> Iterator[Entry]:
+        simulated = iter((step.subagent if step else None) or ())
         latest = next(simulated, None)
-        for inner in replayed.subagent or ():
-            for call in _calls([inner]):
+        for replayed, calls in _in_subagent(inner):
+            for call, nested in calls:
                 latest = next(simulated, None)
-                entries.append(self._entry(call, inner, latest or replace(step, subagent=None)))
-            entries += self._expected(inner, latest)
-        return {"subagent": event.type, "events": entries}
+                yield self._entry(call, nested, latest)
+            yield from self._expected(replayed, latest)
 
     def _expected(self, replayed: ReplayedStep, step: Step | None) -> Iterator[Entry]:
         held = {item.path for item in step.context if item.certain and item.kind in FILE_KINDS} if step else set()
@@ -84,30 +114,47 @@ class ScenarioWriter:
         return f"~/{paths.relative(path, setup.launch.home)}" if paths.is_within(path, setup.launch.home) else path
 
 
-def _events(replayed: ReplayedStep) -> Sequence[Event]:
-    event = replayed.step.event
-    loads = any(item.kind == "instructions" for item in replayed.entered)
-    match event:
-        case events.Subagent(kind) if replayed.subagent:
-            return [events.Subagent(kind, _calls(replayed.subagent))]
-        case events.Read() if loads:
-            return [event]
-        case _ if replayed.failed:
-            return []
+def _events(replayed: ReplayedStep, before: ReplayedStep | None = None) -> list[_Written]:
+    """Return what the scenario has for a step, which follows `before`."""
+    match event := replayed.step.event:
+        case events.ToolCall():
+            return _calls(replayed)
         case events.Prompt():
             skills = (events.Prompt(f"/{item.name}") for item in replayed.entered if item.kind == "skill" and item.path)
-            return [
-                *skills,
-                *(events.Mention(item.path or "") for item in replayed.entered if item.kind == "attachment"),
-            ]
-        case events.Skill(name):
-            return [events.Skill(name)]
-        case events.Bash() if loads:
-            return [event]
-        case events.Read() | events.Write() | events.Edit() | events.Mention() | events.Compact() | events.Resume():
-            return [event]
+            mentions = (events.Mention(item.path or "") for item in replayed.entered if item.kind == "attachment")
+            return [(part, ()) for part in (*skills, *mentions)]
+        case events.AutoCompact() if not (replayed.keeps_latest and before and _calls(before)):
+            return [(_NOTHING, ()), (event, ())]
+        case events.Mention() | events.Compact() | events.Resume():
+            return [(event, ())]
     return []
 
 
-def _calls(steps: Iterable[ReplayedStep]) -> list[Event]:
-    return [event for replayed in steps for event in _events(replayed) if isinstance(event, events.ToolCall)]
+def _calls(replayed: ReplayedStep) -> list[_Written]:
+    """A subagent stands alone, before the other calls of its reply, so that it can have expectations."""
+    subagents, calls = list[_Written](), list[events.ToolCall]()
+    for outcome in replayed.outcomes:
+        match event := outcome.event:
+            case events.Subagent(kind) if outcome.subagent:
+                inner = (call for _, written in _in_subagent(outcome.subagent) for call, _ in written)
+                subagents.append((events.Subagent(kind, inner), outcome.subagent))
+            case events.Read() if outcome.loads:
+                calls.append(event)
+            case _ if outcome.failed:
+                pass
+            case events.Skill(name):
+                calls.append(events.Skill(name))
+            case events.Bash() if outcome.loads:
+                calls.append(event)
+            case events.Read() | events.Write() | events.Edit():
+                calls.append(event)
+    return [*subagents, *((event, ()) for event in as_one_reply(calls))]
+
+
+def _in_subagent(steps: Sequence[ReplayedStep]) -> Iterator[tuple[ReplayedStep, list[_Written]]]:
+    for before, replayed in zip((None, *steps), steps, strict=False):
+        yield replayed, [written for written in _events(replayed, before) if events.can_be_in_subagent(written[0])]
+
+
+def _is_call(replayed: ReplayedStep) -> bool:
+    return isinstance(replayed.step.event, events.ToolCall)

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ctxsim.engine.context import Step
 from ctxsim.engine.decisions import Decision, Reason
+from ctxsim.engine.events import Event
 from ctxsim.engine.items import CONVERSATION_KINDS, Item
 
 StepNumber = tuple[int, ...]
@@ -34,6 +35,18 @@ class ChangedFile:
     missing: bool
 
 
+class Outcome(NamedTuple):
+    """How one prompt or tool call went."""
+
+    event: Event
+    failed: bool = False
+    absent: tuple[str, ...] = ()
+    """For a write or an edit: the instructions for its file that the model did not have when it made the call."""
+    subagent: tuple["ReplayedStep", ...] | None = None
+    loads: bool = False
+    """Whether it loaded an instruction file."""
+
+
 @dataclass(frozen=True)
 class ReplayedStep:
     step: Step
@@ -43,13 +56,26 @@ class ReplayedStep:
     inferred_files: InferredFiles
     inferred: bool = False
     """The log does not show the event itself."""
-    failed: bool = False
-    automatic: bool = False
+    keeps_latest: bool = False
+    """It is a compaction that leaves the step before it in place."""
     differences: tuple[LogDifference, ...] = ()
     changed: tuple[ChangedFile, ...] = ()
-    absent: tuple[str, ...] = ()
-    """For a write or an edit: the instructions for its file that the model did not have when it made the call."""
-    subagent: tuple["ReplayedStep", ...] | None = None
+    outcomes: tuple[Outcome, ...] = ()
+    """That of its event, or one for each of its parallel calls. A start, a compaction and a resume have none."""
+
+    @property
+    def failed(self) -> bool:
+        return any(outcome.failed for outcome in self.outcomes)
+
+    @property
+    def absent(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(rule for outcome in self.outcomes for rule in outcome.absent))
+
+    @property
+    def subagent(self) -> tuple["ReplayedStep", ...] | None:
+        """The steps of the subagents that it began, one subagent after the other."""
+        begun = [outcome.subagent for outcome in self.outcomes if outcome.subagent is not None]
+        return tuple(played for steps in begun for played in steps) if begun else None
 
     def is_inferred(self, item: Item) -> bool:
         """Return whether only the simulation says that `item` is there."""

@@ -9,6 +9,7 @@ from ctxsim.transcripts.records import Record, listed, text, words
 from ctxsim.transcripts.relocation import Relocation
 
 _LINE_NUMBER = re.compile(r"^ *[0-9]+[\t→]", re.MULTILINE)
+_WHOLE_NUMBER = re.compile(r"\s*([+-]?[0-9]{1,15})(\.0*)?\s*")
 
 
 def logged_call(block: Record, record: Record, relocate: Relocation) -> LoggedEvent:
@@ -16,7 +17,13 @@ def logged_call(block: Record, record: Record, relocate: Relocation) -> LoggedEv
     given, folder = block.get("input"), text(record, "cwd")
     event = _event(text(block, "name"), given, folder, relocate)
     call = LoggedEvent(event, text(record, "timestamp") or None, relocate(folder), call_id=text(block, "id"))
-    if isinstance(event, events.Edit):
+    call.uuid = text(record, "uuid")
+    if isinstance(event, events.Read) and isinstance(given, dict):
+        numbers = {key: _whole_number(given[key]) for key in ("offset", "limit") if key in given}
+        # Claude Code ignores a number below 1 (tests/transcripts/partial-and-parallel).
+        call.event = events.Read(event.path, **{key: value for key, value in numbers.items() if value and value > 0})
+        call.is_malformed = None in numbers.values()
+    elif isinstance(event, events.Edit):
         call.replacements = [
             (text(edit, "old_string"), text(edit, "new_string"), -1 if edit.get("replace_all") else 1)
             for edit in listed(given, "edits") or [given]
@@ -31,6 +38,8 @@ def logged_call(block: Record, record: Record, relocate: Relocation) -> LoggedEv
 def add_result(call: LoggedEvent, block: Record, outcome: object) -> None:
     """Add a `tool_result` block, and the `toolUseResult` beside it, which a subagent's log lacks."""
     call.failed = block.get("is_error") is True
+    if call.failed and call.is_malformed:  # It was refused before it began, so it triggers nothing.
+        call.event = OtherCall(events.Read.tool)
     has_media = any(text(part, "type") in ("image", "document") for part in listed(block, "content"))
     call.result = None if has_media else words(block)
     call.agent_id = text(outcome, "agentId")
@@ -51,6 +60,12 @@ def is_whole(file: Record) -> bool:
 
 def unnumbered(lines: str) -> str:
     return _LINE_NUMBER.sub("", lines)
+
+
+def _whole_number(value: object) -> int | None:
+    """Claude Code also takes one that is written as a string."""
+    found = _WHOLE_NUMBER.fullmatch(str(value)) if isinstance(value, str | int | float) else None
+    return int(found[1]) if found else None
 
 
 def _event(tool: str, given: object, folder: str, relocate: Relocation) -> Event:

@@ -34,16 +34,18 @@ class ReplayTotals:
 
     def add(self, outermost: ReplayedStep) -> None:
         for number, played in outermost.with_subagents((self.steps,)):
-            event = played.step.event
-            self.calls += isinstance(event, ToolCall)
-            self.edits += isinstance(event, Write | Edit) and not played.failed
-            self.compactions += isinstance(event, Compact)
+            for outcome in played.outcomes:
+                event = outcome.event
+                self.calls += isinstance(event, ToolCall)
+                self.edits += isinstance(event, Write | Edit) and not outcome.failed
+                for rule in outcome.absent:
+                    numbers = self._absent.setdefault(rule, {}).setdefault(event.subject, [])
+                    numbers += [] if number in numbers[-1:] else [number]
+            self.compactions += isinstance(played.step.event, Compact)
             self.loads.update(item.path for item in played.entered if item.kind == "instructions" and item.path)
             self.differences += ((number, difference) for difference in played.differences)
             self.changed += played.changed
             self.notes |= dict.fromkeys(played.step.notes)
-            for rule in played.absent:
-                self._absent.setdefault(rule, {}).setdefault(event.subject if event else "", []).append(number)
         self.steps += 1
 
     @property

@@ -171,6 +171,22 @@ def test_a_saved_scenario_passes_until_a_rule_stops_loading(cli, shop, home, nam
     assert cli("run", "saved.yaml").status == 1
 
 
+def test_parallel_calls_are_one_step_with_a_line_for_each(cli, shop, home):
+    lay_out(case("parallel-and-nested-agents")["files"], shop, home)
+    out = " ".join(cli("replay", *sessions("parallel-and-nested-agents", NEW), "-C", shop).out.split())
+    assert "read b/x.ts edit b/x.ts" in out.partition("parallel, ")[2]
+    assert "! edit b/x.ts: made without b/CLAUDE.md" in out
+
+
+def test_the_json_says_which_steps_belong_to_which_parallel_subagent(cli, shop, home):
+    lay_out(case("partial-and-parallel")["files"], shop, home)
+    document = cli("replay", *sessions("partial-and-parallel", NEW), "-C", shop, "--json").json
+    jsonschema.validate(document, ReplayJson.model_json_schema())
+    (step,) = (step for step in document["steps"] if step["subagent"])
+    assert [call["subagent_steps"] for call in step["calls"]] == [2, 2]
+    assert [inner["event"].partition(":")[0] for inner in step["subagent"]] == ["start", "read"] * 2
+
+
 def test_a_saved_scenario_leaves_out_what_todays_files_do_not_give(cli, shop, home):
     lay_out({"CLAUDE.md": "root"}, shop, home)
     result = cli("replay", *sessions("lazy-and-compact", NEW), "-C", shop, "--save", "saved.json", "--json")
@@ -199,5 +215,5 @@ def test_a_compaction_shows_what_it_dropped_and_kept(cli, shop, home, tmp_path):
         log.compact()
         log.load("b/CLAUDE.md", "b")
         log.reply()
-    rows = cli("replay", log.path).out.partition("compact (automatic)")[2].splitlines()[1:]
+    rows = cli("replay", log.path).out.partition("auto-compact")[2].splitlines()[1:]
     assert [row.split()[:2] for row in rows] == [["-", "a/CLAUDE.md"], ["=", "b/CLAUDE.md"], ["+", "summary"]]

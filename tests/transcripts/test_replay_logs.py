@@ -79,7 +79,7 @@ def test_instruction_files_start_as_the_conversation_found_them(path):
         log.read("a/x.ts")
         log.create(".claude/rules/a.md", RULE)
         log.edit("CLAUDE.md", "before\n", "before", "after")
-        log.compact()
+        log.compact("manual")
         log.read("a/y.ts")
         log.load(".claude/rules/a.md", "rule\n", RULE)
         log.reply()
@@ -91,7 +91,7 @@ def test_instruction_files_start_as_the_conversation_found_them(path):
 def test_an_edited_import_is_read_anew(path):
     with Log(path, OLD) as log:
         log.edit("version.txt", "one\n", "one", "two")
-        log.compact()
+        log.compact("manual")
     steps = replayed({"CLAUDE.md": "@version.txt", "version.txt": "one\n"}, path)[1]
     assert [played.step.context.instructions[1].text.strip() for played in steps] == ["one", "one", "two"]
 

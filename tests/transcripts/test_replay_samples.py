@@ -1,5 +1,7 @@
 """Transcripts of the real clients, held against the requests that were recorded with them."""
 
+from functools import partial
+
 import pytest
 
 from ctxsim import Project
@@ -57,7 +59,9 @@ def test_a_sample_replays_with_no_difference(name, version):
 def test_the_last_step_is_the_last_request(name, version):
     got = as_recorded(replayed(files_after(name), sessions(name, version)[-1])[1][-1].step)
     wanted = recorded(name, version)[-1]
-    assert (got["files"], got.get("attached")) == (wanted["files"], wanted.get("attached"))
+    for key in ("files", "attached"):
+        in_order = partial(sorted, key=str) if case(name).get("any_order") else list
+        assert in_order(got.get(key, [])) == in_order(wanted.get(key, []))
     assert got.get("marks") == wanted.get("marks")
 
 
@@ -135,7 +139,7 @@ def test_background_nested_and_forked_subagents_have_their_own_steps():
 @both
 def test_odd_calls(version):
     replay, steps = of("odd-calls", version)
-    failed = [name for name, played in zip(titles(steps), steps, strict=True) if played.failed]
+    failed = [short(str(outcome.event)) for played in steps for outcome in played.outcomes if outcome.failed]
     # The new client's shell stays in f, so a relative path starts there.
     relative = ["read:f/e/x.ts"] * (version == NEW)
     assert failed == [

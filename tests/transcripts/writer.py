@@ -48,14 +48,15 @@ class Log:
     def call(self, tool, given, result="", outcome=None, **about):
         number = next(self._numbers)
         block = {"type": "tool_use", "id": f"toolu_{number}", "name": tool, "input": given}
-        self.record("assistant", message={"id": f"msg_{number}", "content": [block]})
+        uuid = self.record("assistant", message={"id": f"msg_{number}", "content": [block]})
         answer = {"type": "tool_result", "tool_use_id": block["id"], "content": result, **about}
         self.record("user", message={"content": [answer]}, toolUseResult=outcome)
+        return uuid
 
     def read(self, path, text="x\n"):
         numbered = "\n".join(f"{number}\t{line}" for number, line in enumerate(text.split("\n"), 1))
         file = {"filePath": self.at(path), "content": text, "numLines": 1, "totalLines": 1}
-        self.call("Read", {"file_path": self.at(path)}, numbered, {"type": "text", "file": file})
+        return self.call("Read", {"file_path": self.at(path)}, numbered, {"type": "text", "file": file})
 
     def edit(self, path, before="x\n", old="x", new="y"):
         given = {"file_path": self.at(path), "old_string": old, "new_string": new}
@@ -67,10 +68,10 @@ class Log:
 
     def load(self, path, text, raw=None):
         content = {"type": "Project", "content": text, "contentDiffersFromDisk": bool(raw), "rawContent": raw}
-        self.attach("nested_memory", path=self.at(path), content=content)
+        return self.attach("nested_memory", path=self.at(path), content=content)
 
-    def compact(self):
-        self.record("system", subtype="compact_boundary", compactMetadata={"trigger": "auto"})
+    def compact(self, trigger="auto", **about):
+        self.record("system", subtype="compact_boundary", compactMetadata={"trigger": trigger, **about})
         self.record("user", message={"content": "the summary"}, isCompactSummary=True)
 
     def at(self, path):

@@ -31,7 +31,8 @@ class ReplayAnswer:
         if follow_folder and os.path.isabs(folder) and os.path.isdir(folder) and not os.path.samefile(folder, "."):
             inputs = inputs.with_options({}, folder)
         self._player, self._inputs = replaying.player(inputs, transcript), replaying.launched_as(inputs, transcript)
-        self._writer = ScenarioWriter(self._inputs.conversation) if self._target else None
+        as_saved = self._inputs.with_options({"auto_compact": False, "model": self._player.setup.launch.model})
+        self._writer = ScenarioWriter(as_saved.conversation) if self._target else None
 
     def steps(self, progress: Progress | None) -> Iterator[ReplayStepReport]:
         return replay.step_reports(self._played(progress), self._player.setup)

@@ -39,7 +39,7 @@ class _Contender(NamedTuple):
 def compact(state: State, event: Compact) -> None:
     if isinstance(event, AutoCompact):
         compact_automatically(state, state.last_exchange)
-    elif not state.setup.can_compact:  # compact-turned-off
+    elif not state.setup.can_compact and state.event.observed == UNOBSERVED:  # compact-turned-off
         state.note("DISABLE_COMPACT turns /compact off.")
     elif _is_too_early(state):
         state.note(f"In {state.client.version}, /compact does nothing straight after a start or a /clear.")

@@ -9,18 +9,28 @@ from ctxsim.engine.events import EVENT_TYPES, AutoCompact, Event, Parallel, Suba
 from ctxsim.engine.hooks import hooks
 from ctxsim.engine.instructions import lazy
 from ctxsim.engine.state.observed import UNOBSERVED, Observed
+from ctxsim.engine.state.parts import Postponed
 from ctxsim.engine.state.state import State
 from ctxsim.engine.tools import calls, changes
 
 RETURNS_RACE = "The files that came back from the compaction load others, in an order that varies in Claude Code."
 
 
-def advance(before: State, event: Event, observed: Observed = UNOBSERVED, *, turn_has_begun: bool = False) -> State:
+def advance(
+    before: State,
+    event: Event,
+    observed: Observed = UNOBSERVED,
+    *,
+    turn_has_begun: bool = False,
+    postponed: Postponed | None = None,
+) -> State:
     """Return the state after `event`, whose paths are absolute. `before` stays as it is.
 
     In the main conversation each event is a turn with one prompt: before a tool call, or after anything else.
+    With `postponed`, the event is one of parallel calls, and the caller loads what it triggers.
     """
     state = before.next(observed)
+    state.event.postponed = postponed
     if isinstance(event, ToolCall):
         if not turn_has_begun:
             lifecycle.begin_turn(state)

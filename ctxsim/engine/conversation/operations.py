@@ -4,7 +4,7 @@ Code outside the engine never assigns a field of the state. It calls one of thes
 event has just made.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ctxsim.engine.config.launch import Launch
@@ -24,6 +24,13 @@ def replace_history(state: State, items: Iterable[Item], *, since: Log[Item] | N
     state.conversation.log = Log(latest=tuple(items)) if since is None else since.plus(*items)
 
 
+def set_last_exchange(state: State, items: Sequence[Item]) -> None:
+    """Make `items` what the automatic compaction that comes next will keep."""
+    conversation = state.conversation
+    conversation.log_at_reply = conversation.log
+    state.add(*items)
+
+
 def replace_front(state: State, items: Iterable[Item]) -> None:
     """Put `items` in place of what stands before the history."""
     state.conversation.front = tuple(items)
@@ -32,6 +39,7 @@ def replace_front(state: State, items: Iterable[Item]) -> None:
 def replace_startup_files(state: State, items: Iterable[Item]) -> None:
     """Put `items` in place of what the latest search for startup files found. Subagents start with these."""
     state.conversation.startup = state.conversation.startup._replace(items=tuple(items))
+    state.conversation.startup_is_stale = False
 
 
 def count_as_loaded(state: State, item: Item, *, differs_from_disk: bool) -> None:

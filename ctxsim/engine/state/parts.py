@@ -21,6 +21,8 @@ from ctxsim.engine.state.ledger import Ledger
 from ctxsim.engine.state.observed import UNOBSERVED, Observed
 from ctxsim.engine.state.seen_files import FileRecord
 
+Postponed = list[tuple[object, str]]
+
 
 class Startup(NamedTuple):
     """The result of the latest search for startup files."""
@@ -210,7 +212,7 @@ class EventState:
         self.decisions: list[Decision] = []
         self.notes: list[str] = []
         self.subagent: tuple[Step, ...] | None = None
-        self.postponed: list[tuple[object, str]] | None = None
+        self.postponed: Postponed | None = None
         """While parallel calls run: each function that would load files, and the path that it is to be called for."""
         self.has_emptied = False
         """Whether it has compacted or cleared the conversation."""
