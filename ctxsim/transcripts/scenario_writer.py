@@ -28,21 +28,16 @@ class ScenarioWriter:
         self._conversation, self._setup = start, start.state.setup
         self._entries: list[Entry] = []
         self._latest: ReplayedStep | None = None
-        self._before_latest = start, 0
         self.left_out: dict[str, None] = {}
         """Files that loaded in the conversation, and are not certain to in the scenario."""
 
     def add(self, replayed: ReplayedStep) -> None:
-        latest = self._latest
-        if latest and replayed.step.automatic and replayed.keeps_latest and not _is_call(latest) and _events(latest):
-            # An `auto-compact` keeps only tool calls, so it goes before the prompt that stayed.
-            self._conversation, length = self._before_latest
-            del self._entries[length:]
-            self._write(replayed, None)
-            self._write(latest, None)
-        else:
-            self._before_latest = self._conversation, len(self._entries)
-            self._write(replayed, latest)
+        for event, inner in _events(replayed, self._latest):
+            state = self._conversation.state.next()
+            history.fold(state)
+            self._conversation = Conversation(state, Log()).after(event)
+            self._entries.append(self._entry(event, inner, self._conversation.latest))
+        self._entries += self._expected(replayed, self._conversation.latest)
         self._latest = replayed
 
     def scenario(self, session: str, run_from: str, args: Sequence[str]) -> dict[str, Any]:
@@ -59,14 +54,6 @@ class ScenarioWriter:
             "args": list(args),
             "events": self._entries,
         }
-
-    def _write(self, replayed: ReplayedStep, before: ReplayedStep | None) -> None:
-        for event, inner in _events(replayed, before):
-            state = self._conversation.state.next()
-            history.fold(state)
-            self._conversation = Conversation(state, Log()).after(event)
-            self._entries.append(self._entry(event, inner, self._conversation.latest))
-        self._entries += self._expected(replayed, self._conversation.latest)
 
     def _entry(self, event: Event, inner: Sequence[ReplayedStep] = (), step: Step | None = None) -> Entry:
         """For a subagent, `inner` is what it did in the log, and `step` is its event as the scenario plays it."""
@@ -123,8 +110,15 @@ def _events(replayed: ReplayedStep, before: ReplayedStep | None = None) -> list[
             skills = (events.Prompt(f"/{item.name}") for item in replayed.entered if item.kind == "skill" and item.path)
             mentions = (events.Mention(item.path or "") for item in replayed.entered if item.kind == "attachment")
             return [(part, ()) for part in (*skills, *mentions)]
-        case events.AutoCompact() if not (replayed.keeps_latest and before and _calls(before)):
-            return [(_NOTHING, ()), (event, ())]
+        case events.AutoCompact():
+            kept = _events(before) if before and replayed.keeps_latest else []
+            if not kept:
+                return [(_NOTHING, ()), (event, ())]
+            # The event keeps only tool calls, so a prompt that stayed is written again.
+            return [
+                (event, ()),
+                *(written for written in kept if isinstance(written[0], events.Prompt | events.Mention)),
+            ]
         case events.Mention() | events.Compact() | events.Resume():
             return [(event, ())]
     return []
@@ -154,7 +148,3 @@ def _calls(replayed: ReplayedStep) -> list[_Written]:
 def _in_subagent(steps: Sequence[ReplayedStep]) -> Iterator[tuple[ReplayedStep, list[_Written]]]:
     for before, replayed in zip((None, *steps), steps, strict=False):
         yield replayed, [written for written in _events(replayed, before) if events.can_be_in_subagent(written[0])]
-
-
-def _is_call(replayed: ReplayedStep) -> bool:
-    return isinstance(replayed.step.event, events.ToolCall)

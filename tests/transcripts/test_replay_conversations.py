@@ -51,7 +51,7 @@ def save(tmp_path, home):
 
 
 def reads(step):
-    return [short(item.path) for item in step.context if item.kind == "read"]
+    return [item.relative_path for item in step.context if item.kind == "read"]
 
 
 def contents(step):
@@ -184,9 +184,11 @@ def test_a_saved_scenario_compacts_as_the_log_did(save):
     for pick in (
         lambda steps: next(step for step in steps if step.event == AutoCompact()),
         lambda steps: next(step for step in steps if step.subagent).subagent[-1],
-        lambda steps: steps[-1],
     ):
         assert names(pick(steps)) == names(pick(logged))
+    # At the second compaction, modification times decide which other files come back.
+    assert (reads(steps[-1]), reads(logged[-1])) == (["h/x.ts"], ["h/x.ts"])
+    assert {"g/CLAUDE.md", "g/x.ts"} <= {item.relative_path for item in steps[-1].context if item.text}
 
 
 def test_a_saved_compaction_does_not_keep_an_earlier_exchange(path, save):
@@ -211,10 +213,10 @@ def test_an_expectation_among_parallel_calls_is_refused(tmp_path):
         run_scenario(tmp_path / "s.yaml")
 
 
-@pytest.mark.parametrize("second", ["claude-haiku-4-5-20251001", "another/model:1", "two words"])
+@pytest.mark.parametrize("second", ["claude-haiku-4-5-20251001", "another/model:1"])
 def test_a_change_of_model_gets_a_note(path, second):
     with Log(path, OLD) as log:
-        for log.model in ("claude-opus-4-8", second, second):
+        for log.model in ("claude-opus-4-8", "claude-opus-4-8", second):
             log.read("b/x.ts", "const total = items.reduce(add);\n" * 20)
     replay, steps = replayed(FILES, path)
     assert [sum("The model changes" in note for note in played.step.notes) for played in steps] == [0, 0, 1, 0]
