@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate
-from typing import Any, TypeGuard, Unpack, cast
+from typing import Any, TypeGuard, Unpack
 
 from ctxsim import paths
 from ctxsim.analysis.expectations import claims

@@ -6,7 +6,7 @@ from itertools import filterfalse
 from typing import cast
 
 from ctxsim.engine import events
-from ctxsim.engine.conversation import operations, parallel
+from ctxsim.engine.conversation import operations
 from ctxsim.engine.decisions import Reason
 from ctxsim.engine.items import FILE_KINDS, Item, Log
 from ctxsim.engine.state.parts import Postponed
@@ -74,7 +74,7 @@ class RoundPlayer:
         state = replayed.begin_step()
         for index, (logged, postponed) in enumerate(zip(calls, triggers, strict=True)):
             before, mark = state.next(), state.conversation.log
-            parallel.load_postponed(state, postponed)
+            operations.load_postponed(state, postponed)
             if loaded := self._correct(state.conversation.log.since(mark), logged, before, mark):
                 outcomes[index] = outcomes[index]._replace(loads=True)
                 items += loaded

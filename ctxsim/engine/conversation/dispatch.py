@@ -56,13 +56,19 @@ def _call(state: State, event: ToolCall) -> None:
     turn = state.conversation.turn
     if turn.calls is not None or turn.attached:
         state.conversation.turn = turn._replace(calls=(turn.calls or 0) + 1, attached=())
-    if turn.attached:
-        state.event.postponed = [(lazy.trigger, path) for path in turn.attached]
+    due: Postponed = [(lazy.trigger, path) for path in turn.attached]
+    is_one_of_many = state.event.postponed is not None
+    if state.event.postponed is not None:
+        state.event.postponed += due
+    elif due:
+        state.event.postponed = due
     if isinstance(event, Parallel):
         handler(event.name)(state, event)
     else:
         calls.make(state, event, handler(event.name))
-        if turn.attached and calls.load_postponed(state) > 1 and not state.client.compaction_attaches:
+        if is_one_of_many or not due:
+            return
+        if calls.load_postponed(state) > 1 and not state.client.compaction_attaches:
             state.note(RETURNS_RACE)
 
 

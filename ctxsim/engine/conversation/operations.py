@@ -13,8 +13,10 @@ from ctxsim.engine.instructions import agents_md, lazy
 from ctxsim.engine.items import Item, Log
 from ctxsim.engine.state.ledger import Ledger
 from ctxsim.engine.state.observed import Observed
+from ctxsim.engine.state.parts import Postponed
 from ctxsim.engine.state.seen_files import SeenAs
 from ctxsim.engine.state.state import State
+from ctxsim.engine.tools import calls
 from ctxsim.engine.tracking_world import TrackingWorld
 from ctxsim.engine.world import World
 
@@ -29,6 +31,12 @@ def set_last_exchange(state: State, items: Sequence[Item]) -> None:
     conversation = state.conversation
     conversation.log_at_reply = conversation.log
     state.add(*items)
+
+
+def load_postponed(state: State, postponed: Postponed) -> None:
+    """Load what one of a reply's calls has triggered, now that all of them have run."""
+    state.event.postponed = postponed
+    calls.load_postponed(state)
 
 
 def replace_front(state: State, items: Iterable[Item]) -> None:

@@ -101,8 +101,9 @@ class State:
         waiting = self.event.postponed
         if not waiting:
             return []
-        self.event.postponed = [entry for entry in waiting if entry[0] is not load]
-        return list(dict.fromkeys(path for asked, path in waiting if asked is load))
+        due = list(dict.fromkeys(path for asked, path in waiting if asked is load))
+        waiting[:] = [entry for entry in waiting if entry[0] is not load]
+        return due
 
     def has_tool(self, tool: str) -> bool:
         if self.setup.bare and tool not in _BARE_TOOLS:
