@@ -48,10 +48,12 @@ if TYPE_CHECKING:
     from ctxsim.report.expectations import Expectation
     from ctxsim.report.replay import ReplayDifference
     from ctxsim.report.verification import VerifiedDifference, VerifiedStep
+    from ctxsim.transcripts.billing.account import Account
     from ctxsim.transcripts.store import Transcript
     from ctxsim.transcripts.totals import EditWithoutRule
 
 __all__ = [
+    "Account",
     "Bash",
     "Budget",
     "Change",
@@ -130,6 +132,7 @@ _MODULES = {
     "Item": "engine.items",
     "CtxsimError": "errors",
     "Finding": "report.checks.finding",
+    "Account": "transcripts.billing.account",
     "Transcript": "transcripts.store",
     "EditWithoutRule": "transcripts.totals",
     "ReplayDifference": "report.replay",

@@ -83,6 +83,14 @@ def cost(conversation: Conversation, turns: int | None, own: OwnPrices) -> Cost:
     return priced
 
 
+def source() -> tuple[str, str]:
+    """Return where the list prices come from, and their date."""
+    from genai_prices import __version__
+
+    oldest, day = _OLDEST_PRICES
+    return f"genai-prices {__version__}", day if __version__ == oldest else f"after {day}"
+
+
 def _check(own: OwnPrices) -> None:
     if own.input is None and own != OwnPrices():
         raise CtxsimError("Your own prices need that of `input`; give none at all for the model's list prices.")
@@ -104,10 +112,9 @@ def _at(unpriced: Cost, reused: int, own: OwnPrices) -> Cost:
 
 def _at_list_prices(unpriced: Cost, turns: Sequence[_Turn], setup: Setup) -> Cost:
     """Price each request alone, because some models charge more for the whole of a long one."""
-    import genai_prices
     from genai_prices import Usage, calc_price
 
-    source, model = f"genai-prices {genai_prices.__version__}", setup.model
+    (price_source, price_date), model = source(), setup.model
     for name in filter(None, (model.name, model.known_as)):
         try:
             listed = calc_price(Usage(), name, provider_id="anthropic")
@@ -115,8 +122,10 @@ def _at_list_prices(unpriced: Cost, turns: Sequence[_Turn], setup: Setup) -> Cos
             continue
         break
     else:
-        raise CtxsimError(f"{source} has no price for the model {model.name}: give your own, as in --prices input=3.")
-    prices, (oldest, day) = listed.model_price, _OLDEST_PRICES
+        raise CtxsimError(
+            f"{price_source} has no price for the model {model.name}: give your own, as in --prices input=3."
+        )
+    prices = listed.model_price
 
     def total(*, is_cached: bool = True, is_for_an_hour: bool = False) -> float:
         # Each count is a part of the one before it: the input, what is written, and what is written for an hour.
@@ -138,8 +147,8 @@ def _at_list_prices(unpriced: Cost, turns: Sequence[_Turn], setup: Setup) -> Cos
         cached_1h=None if prices.cache_write_1h_mtok is None else total(is_for_an_hour=True),
         model=listed.model.id,
         currency="USD",
-        price_source=source,
-        price_date=day if genai_prices.__version__ == oldest else f"after {day}",
+        price_source=price_source,
+        price_date=price_date,
     )
 
 

@@ -17,6 +17,7 @@ from ctxsim.paths import native
 from ctxsim.report import replay as wording
 from ctxsim.report.replay import ReplayDifference
 from ctxsim.transcripts import store
+from ctxsim.transcripts.billing.account import Account
 from ctxsim.transcripts.logs import LogFiles
 from ctxsim.transcripts.player import Player
 from ctxsim.transcripts.relocation import Relocation
@@ -55,6 +56,11 @@ class Replay:
         playing = player(self._inputs, self._transcript)
         yield from (played.as_step() for played in playing.steps())
         self._finished = playing
+
+    @property
+    def account(self) -> Account:
+        """What the API billed for each request, split by cause, and what that cost."""
+        return self._played().books.account
 
     @property
     def edits_without_rule(self) -> tuple[EditWithoutRule, ...]:

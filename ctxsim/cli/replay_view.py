@@ -4,20 +4,24 @@ from collections.abc import Iterable, Iterator
 
 from ctxsim.cli.figures import COLUMN, heading, row
 from ctxsim.cli.output import Line, paragraph, width
+from ctxsim.report.account import REQUEST_COLUMNS, AccountReport, RequestRow
 from ctxsim.report.replay import ReplayStepReport, ReplaySummary
-from ctxsim.report.transcript_lists import TranscriptList, UsageReport
+from ctxsim.report.transcript_lists import UNUSED_COLUMNS, TranscriptList, UsageReport
 from ctxsim.report.wording import clipped
 
 _SIGNS = {"added": "+", "kept": "=", "dropped": "-"}
+_TOTAL_OF_REQUEST, _CAUSE_COLUMN = 10, 6
 _TOTAL_COLUMN = len("  at least 100,000")
 
 
 def summary(report: ReplaySummary) -> Iterator[Line]:
     yield from paragraph(report.title, "bold")
+    yield from paragraph(report.account.headline, "bold")
     yield from paragraph(report.counts, "bold")
     yield from paragraph(str(report.heading), "dim")
     if report.heading.warning:
         yield from paragraph(report.heading.warning, "yellow")
+    yield from _account(report.account)
     sections = (report.edits_title, report.edits, "yellow"), (report.differences_title, report.differences, "magenta")
     for title, topics, style in sections:
         if topics:
@@ -29,6 +33,36 @@ def summary(report: ReplaySummary) -> Iterator[Line]:
     yield []
     for note in report.notes:
         yield from paragraph(note, "dim")
+
+
+def requests(found: Iterable[RequestRow]) -> Iterator[Line]:
+    def columns(figures: Iterable[str]) -> str:
+        return "".join(figure.rjust(_CAUSE_COLUMN) for figure in figures)
+
+    for index, request in enumerate(found):
+        if not index:
+            yield from (
+                [],
+                [("Request", "bold"), ("billed".rjust(_TOTAL_OF_REQUEST) + columns(REQUEST_COLUMNS), "dim")],
+            )
+        yield [f"{request.number:>7}{request.billed:>{_TOTAL_OF_REQUEST},}", (columns(request.figures), "dim")]
+        if request.remark:
+            yield from paragraph(request.remark, "yellow", 9)
+
+
+def _account(report: AccountReport) -> Iterator[Line]:
+    if report.split:
+        yield from heading(report.split_title, *report.split_columns)
+    for part in report.split:
+        yield from row(*part, style="bold" if part is report.split[-1] else "")
+    if report.largest:
+        yield from heading(report.largest_title, "tokens")
+    for label, tokens in report.largest:
+        yield from row(label, tokens)
+    if report.misses:
+        yield from heading(report.misses_title)
+    for sentence in report.misses:
+        yield from paragraph(sentence, indent=2)
 
 
 def timeline(steps: Iterable[ReplayStepReport]) -> Iterator[Line]:
@@ -46,6 +80,12 @@ def listing(report: TranscriptList) -> Iterator[Line]:
 
 def usage(report: UsageReport) -> Iterator[Line]:
     yield [(report.title, "bold")]
+    for group in report.unused:
+        yield from heading(group.title, *UNUSED_COLUMNS)
+        for unused in group.rows:
+            yield from row(*unused, style="bold" if unused is group.rows[-1] else "")
+        for sentence in group.advice:
+            yield from paragraph(sentence, "dim", 2)
     for title, files in report.groups.items():
         yield from heading(title, *report.columns)
         for file in files:

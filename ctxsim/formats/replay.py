@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ctxsim.analysis.names import PathNames
+from ctxsim.formats.account import AccountJson, account_json
 from ctxsim.formats.document import DocumentJson, Model
 from ctxsim.formats.timeline import ItemJson, StepFiguresJson, item_json, step_figures_json
 from ctxsim.formats.transcript_lists import TranscriptJson, transcript_json
@@ -72,6 +73,7 @@ class _HeadJson(DocumentJson):
 
 
 class _EndJson(Model):
+    account: AccountJson
     differences: list[ReplayDifferenceJson]
     """Each once for a conversation. The steps follow the log."""
     changed_files: list[ChangedFileJson]
@@ -135,6 +137,7 @@ def _call(outcome: Outcome) -> dict[str, Any]:
 def _end(player: Player) -> _EndJson:
     totals, names = player.totals, PathNames.of(player.setup)
     return _EndJson(
+        account=account_json(player.books.account),
         differences=[
             ReplayDifferenceJson(
                 step=list(number),

@@ -5,6 +5,7 @@ from typing import Any
 
 from ctxsim.formats.document import DocumentJson, Model
 from ctxsim.paths.native import outer
+from ctxsim.report.transcript_lists import turn_off
 from ctxsim.transcripts.store import Transcript
 from ctxsim.transcripts.totals import ProjectUsage
 
@@ -34,6 +35,18 @@ class FileUsageJson(Model):
     edits_without: int
 
 
+class UnusedJson(Model):
+    kind: str
+    """`skill`, `agent` or `mcp_server`."""
+    name: str
+    tokens: int
+    """In one request."""
+    sessions: int
+    cost: float
+    """In US dollars, over those sessions."""
+    turn_off: str
+
+
 class UsageJson(DocumentJson):
     sessions: int
     tool_calls: int
@@ -41,6 +54,8 @@ class UsageJson(DocumentJson):
     files: list[FileUsageJson]
     """The most loaded first."""
     never_loaded: list[str]
+    unused: list[UnusedJson]
+    """What was listed and never called, the largest first."""
 
 
 def transcript_json(transcript: Transcript) -> TranscriptJson:
@@ -76,5 +91,6 @@ def usage_json(usage: ProjectUsage, client: str, model: str, counter: str) -> di
         differences=usage.differences,
         files=files,
         never_loaded=[file.path for file in files if not file.loads],
+        unused=[UnusedJson(**one._asdict(), turn_off=turn_off(one.kind, one.name)) for one in usage.listings.unused],
     )
     return document.model_dump(by_alias=True)

@@ -64,7 +64,6 @@ class AccountReport(NamedTuple):
     largest: Sequence[tuple[str, int]]
     misses_title: str
     misses: Sequence[str]
-    notes: Sequence[str]
 
 
 class RequestRow(NamedTuple):
@@ -88,7 +87,6 @@ def report(account: Account, name: Callable[[str], str], subagents_without_log: 
         [(_label(entry, name), entry.tokens) for entry in account.largest[:_MOST_LARGEST]],
         f"{counted(missed, 'request')} missed the cache",
         list(_misses(account.requests)),
-        list(notes(account)),
     )
 
 

@@ -12,7 +12,8 @@ from ctxsim.engine.config.setup import Setup
 from ctxsim.engine.context import Context, only_in
 from ctxsim.engine.items import CONVERSATION_KINDS
 from ctxsim.paths import native
-from ctxsim.report import labels
+from ctxsim.report import account, labels
+from ctxsim.report.account import AccountReport
 from ctxsim.report.labels import Heading
 from ctxsim.report.reasons import clause
 from ctxsim.report.rows import Row, rows
@@ -74,6 +75,7 @@ class ReplaySummary(NamedTuple):
     title: str
     heading: Heading
     counts: str
+    account: AccountReport
     edits_title: str
     edits: Sequence[ReplayTopic]
     differences_title: str
@@ -93,6 +95,9 @@ def summary(player: Player) -> ReplaySummary:
         f"Session {transcript.session}{started}",
         heading,
         f"{', '.join(happened)}, {counted(totals.compactions, 'compaction')}; {found}.",
+        account.report(
+            player.books.account, lambda path: names(player.relocate(path)), player.skipped[records.NO_SUBAGENT_LOG]
+        ),
         "Edited while a rule for them was not in context",
         [_edits_topic(rule, list(group), names) for rule, group in groupby(edits, lambda edit: edit.rule)],
         "Where the simulation and the log differ",
@@ -114,7 +119,12 @@ def differences(player: Player) -> tuple[ReplayDifference, ...]:
 
 def notes(player: Player) -> list[str]:
     moved = f"It was recorded in {player.transcript.folder}, and is replayed in {native.outer(player.setup.cwd)}."
-    return [*player.totals.notes, *([moved] if player.is_moved else []), FILES_MAY_DIFFER]
+    return [
+        *player.totals.notes,
+        *account.notes(player.books.account),
+        *([moved] if player.is_moved else []),
+        FILES_MAY_DIFFER,
+    ]
 
 
 def skipped(player: Player) -> Iterator[str]:

@@ -11,7 +11,7 @@ from ctxsim.engine import events
 from ctxsim.engine.events import Event, ToolCall
 from ctxsim.transcripts import reader, records
 from ctxsim.transcripts.logged import LoggedEvent, LoggedRound, LoggedStart, OtherCall, as_one_reply
-from ctxsim.transcripts.records import SkipCounts, text
+from ctxsim.transcripts.records import Record, SkipCounts, text
 from ctxsim.transcripts.relocation import Relocation
 
 Parts = Iterator[LoggedStart | LoggedRound]
@@ -25,8 +25,14 @@ class LogFiles:
         self._path, self._relocate = path, relocate
         self.skipped: SkipCounts = Counter()
 
-    def main(self, progress: Progress | None = None) -> Parts:
-        return reader.read(records.read(self._path, self.skipped, progress=progress), self._relocate, self.skipped)
+    def main(self, progress: Progress | None = None, observe: Callable[[Record], Record] | None = None) -> Parts:
+        """`observe` is given each record, and returns it."""
+        lines = records.read(self._path, self.skipped, progress=progress)
+        return reader.read(map(observe, lines) if observe else lines, self._relocate, self.skipped)
+
+    def replies_of_subagents(self) -> Iterator[Record]:
+        for path in sorted(self._folder.rglob("agent-*.jsonl")):
+            yield from records.read(str(path), Counter(), holding=b'"assistant"') if path.is_file() else ()
 
     def of_subagent(self, logged: LoggedEvent) -> Parts:
         """Yield a subagent's parts, or only a start if its log is missing."""

@@ -14,6 +14,7 @@ from ctxsim.engine.state.seen_files import SeenAs
 from ctxsim.engine.state.state import State
 from ctxsim.fs.interface import FileSystem
 from ctxsim.transcripts import past_files, play_starts, store
+from ctxsim.transcripts.billing.books import Books
 from ctxsim.transcripts.conversation import ReplayedConversation
 from ctxsim.transcripts.logged import LoggedEvent, LoggedRound, LoggedStart
 from ctxsim.transcripts.logs import LogFiles, Parts, Progress
@@ -37,9 +38,10 @@ class Player:
         self._logs, self._fs, self._launch_of = LogFiles(transcript.path, relocation), fs, launch_of
         self._has_own_model = bool(setup.launch.model or setup.launch.arguments.has("--model"))
         self.setup = replace(setup, launch=self._on_model(setup, store.first_model(transcript)))
-        self.transcript, self.is_moved = transcript, relocation.moves
+        self.transcript, self.relocate, self.is_moved = transcript, relocation, relocation.moves
         self.totals, self.skipped = ReplayTotals(), self._logs.skipped
         self._counter = launch_of(None).counter.with_small_cache()
+        self.books = Books(self.setup, fs, self._logs.replies_of_subagents)
 
     def steps(self, progress: Progress | None = None) -> Iterator[ReplayedStep]:
         """Yield each step as the file is read. They can be taken only once."""
@@ -53,7 +55,7 @@ class Player:
         return self
 
     def _play(self, progress: Progress | None) -> Iterator[ReplayedStep]:
-        parts = self._logs.main(progress)
+        parts = self._logs.main(progress, self.books.take)
         start = _start_of(parts)
         launch, observed = self._launch(start), Observed(hook_texts=tuple(start.hooks))
         fs = past_files.rewound(self._fs, self._logs.before_edits())

@@ -17,6 +17,8 @@ from ctxsim.paths import native
 from ctxsim.transcripts import records
 from ctxsim.transcripts.records import Record, text
 
+_INTERACTIVE = ("cli", "claude-desktop", "")
+
 
 @dataclass(frozen=True)
 class Transcript:
@@ -52,7 +54,7 @@ def at(path: str) -> Transcript:
             delegated = True
         elif text(record, "uuid") and text(record, "cwd"):
             status = os.stat(path)
-            mode: Mode = "terminal" if text(record, "entrypoint") in ("cli", "") else "print"
+            mode: Mode = "terminal" if text(record, "entrypoint") in _INTERACTIVE else "print"
             started = text(record, "timestamp") or None
             modified = datetime.fromtimestamp(status.st_mtime, UTC).isoformat(timespec="seconds")
             return Transcript(

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ctxsim.engine.events import Compact, Edit, ToolCall, Write
+from ctxsim.transcripts.billing.unused import ListingUse
 from ctxsim.transcripts.steps import ChangedFile, LogDifference, ReplayedStep, StepNumber
 
 
@@ -73,6 +74,7 @@ class ProjectUsage:
     sessions: int = 0
     calls: int = 0
     differences: int = 0
+    listings: ListingUse = field(default_factory=ListingUse)
     _files: dict[str, FileUsage] = field(default_factory=dict)
 
     def add(self, totals: ReplayTotals) -> None:

@@ -13,6 +13,7 @@ from ctxsim.errors import CtxsimError
 from ctxsim.report import replay, transcript_lists
 from ctxsim.report.replay import ReplayStepReport, ReplaySummary
 from ctxsim.report.transcript_lists import TranscriptList, UsageReport
+from ctxsim.transcripts.billing.account import Account
 from ctxsim.transcripts.logs import Progress
 from ctxsim.transcripts.scenario_writer import ScenarioWriter
 from ctxsim.transcripts.steps import ReplayedStep
@@ -44,6 +45,10 @@ class ReplayAnswer:
 
     def summary(self) -> ReplaySummary:
         return replay.summary(self._player)
+
+    @property
+    def account(self) -> Account:
+        return self._player.books.account
 
     def save(self) -> str:
         """Write the scenario, and return a message that says so."""
@@ -94,7 +99,9 @@ def _usage(project: Project, progress: Progress | None) -> ProjectUsage:
 
     for transcript in found:
         # A file system keeps every file that it has read, so each transcript gets a new one.
-        usage.add(replaying.player(inputs.refreshed(), transcript).play_to_end(partial(report, done)).totals)
+        player = replaying.player(inputs.refreshed(), transcript).play_to_end(partial(report, done))
+        usage.add(player.totals)
+        usage.listings.add(player.books.ledger, player.books.subagents.called)
         done += transcript.size
     usage.include(survey(inputs.conversation).lazy_files)
     return usage

@@ -1,5 +1,6 @@
-"""Show the timeline of a real conversation, from the transcript that Claude Code keeps of it:
-the instructions at each tool call, edits made without their rules, and where the simulation differs.
+"""Show where the tokens of a real conversation went, from the transcript that Claude Code keeps of it:
+what the API billed and why, the instructions at each tool call, edits made without their rules,
+and where the simulation differs.
 
 examples:
   ctxsim replay
@@ -21,7 +22,7 @@ from ctxsim.api.project import Project
 from ctxsim.api.values import CtxsimError
 from ctxsim.cli import common, output, replay_view
 from ctxsim.cli.output import Line
-from ctxsim.report import progress
+from ctxsim.report import account, progress
 
 _BYTES_IN_MEMORY = 2**20
 _LINES_AT_ONCE = 200
@@ -34,7 +35,11 @@ def describe(parser: argparse.ArgumentParser) -> None:
     )
     add = parser.add_mutually_exclusive_group().add_argument
     add("--list", action="store_true", help="list this project's transcripts")
-    add("--all", action="store_true", help="sum them all up: how often each rule loaded, and which never did")
+    add(
+        "--all",
+        action="store_true",
+        help="sum them all up: what was listed and never used, and how often each rule loaded",
+    )
     add("--save", metavar="FILE", help="write a scenario that expects what loaded, without prompt text")
 
 
@@ -90,6 +95,7 @@ def _write_summary_first(answer: ReplayAnswer) -> None:
                 pickle.dump(batch, spool)
                 batches += 1
         output.write(replay_view.summary(answer.summary()))
+        output.write(replay_view.requests(account.request_rows(answer.account)))
         spool.seek(0)
         for _ in range(batches):
             output.write(pickle.load(spool))

@@ -16,8 +16,8 @@ _MOST_LARGEST = 20
 class Account:
     """What the API billed for a real conversation, and what the log shows as its causes.
 
-    `first`, `billed`, `growth` and `unexplained` are about the requests since the last compaction. They are 0 if the log
-    has no request with a size.
+    `first`, `billed`, `growth` and `unexplained` are about the requests since the last compaction. They are 0 if
+    the log has no request with a size.
     """
 
     requests: Sequence[Request]

@@ -94,6 +94,8 @@ class Ledger:
         """How often each skill, agent and MCP server was called, by kind and name."""
         self.held: Counter[tuple[Cause, str, str]] = Counter()
         """The tokens in the latest request, by the cause, kind and name of their entries."""
+        self.replies: set[int] = set()
+        """The hashes of their ids."""
         self._totals = dict.fromkeys(Cause, 0)
         self._waiting: list[Entry] = []
         """What has come or gone since the latest request."""
@@ -163,6 +165,7 @@ class Ledger:
             self.held[cause, kind, name] += count
         self._waiting.clear()
         self._reply = _Reply(usage.reply_id(record), record["uuid"], tuple(self._totals.values()))
+        self.replies.add(hash(self._reply.id))
         self.without_usage += 1
         model = text(record.get("message"), "model")
         if self._tokenizer_of and model:
