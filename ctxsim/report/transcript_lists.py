@@ -82,7 +82,7 @@ def turn_off(kind: str, name: str) -> str:
     if kind == "mcp_server":
         return f'"deniedMcpServers": [{{"serverName": {json.dumps(name)}}}]'
     if ":" in name:
-        return f"disable its plugin in /plugin, if you need none of its parts"
+        return "disable its plugin in /plugin, if you need none of its parts"
     return f'"skillOverrides": {{{json.dumps(name)}: "off"}}'
 
 
