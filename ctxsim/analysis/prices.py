@@ -58,7 +58,7 @@ class OwnPrices(NamedTuple):
     cache_write_1h: float | None = None
 
 
-class _Turn(NamedTuple):
+class _RequestSize(NamedTuple):
     tokens: int
     reused: int
     """The part of `tokens` that the cache has."""
@@ -74,7 +74,7 @@ def cost(conversation: Conversation, turns: int | None, own: OwnPrices) -> Cost:
     _check(own)
     setup, requests = conversation.state.setup, _requests(conversation, turns)
     reused = (0, *map(_shared, requests, requests[1:]))
-    sizes = [_Turn(request.budget.total, shared) for request, shared in zip(requests, reused, strict=True)]
+    sizes = [_RequestSize(request.budget.total, shared) for request, shared in zip(requests, reused, strict=True)]
     at_least = any(request.budget.at_least for request in requests)
     unpriced = Cost(len(sizes), sum(turn.tokens for turn in sizes), 0, None, at_least)
     priced = _at_list_prices(unpriced, sizes, setup) if own.input is None else _at(unpriced, sum(reused), own)
@@ -110,7 +110,7 @@ def _at(unpriced: Cost, reused: int, own: OwnPrices) -> Cost:
     return replace(unpriced, uncached=uncached, cached=cached(own.cache_write), cached_1h=cached(own.cache_write_1h))
 
 
-def _at_list_prices(unpriced: Cost, turns: Sequence[_Turn], setup: Setup) -> Cost:
+def _at_list_prices(unpriced: Cost, turns: Sequence[_RequestSize], setup: Setup) -> Cost:
     """Price each request alone, because some models charge more for the whole of a long one."""
     from genai_prices import Usage, calc_price
 

@@ -230,7 +230,7 @@ def _admit(state: State, candidate: Candidate, trigger: str) -> Item | None:
         how = SeenAs.STARTUP if is_startup else SeenAs.LAZY
         state.remember(file.path, how, partial=file.source.document.altered, item=item)
         if held and copies.differs_on_disk(state, file.path):
-            state.seen_files[file.path] = state.seen_files[file.path]._replace(differs_from_copy=True)
+            state.remember_that_copy_differs(file.path)
         if held and not is_startup and file.path not in state.conversation.copies:
             state.conversation.record_copy(item)  # from now on this name is known too (second-name-lost)
     if held:

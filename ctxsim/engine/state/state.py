@@ -105,6 +105,9 @@ class State:
         waiting[:] = [entry for entry in waiting if entry[0] is not load]
         return due
 
+    def stop_postponing(self) -> None:
+        self.event.postponed = None
+
     def has_tool(self, tool: str) -> bool:
         if self.setup.bare and tool not in _BARE_TOOLS:
             return False
@@ -170,6 +173,9 @@ class State:
             self.seen_files[path] = FileRecord(
                 how, entry.time, self.fs.text(path) or "", partial, item, portion, lines, asked
             )
+
+    def remember_that_copy_differs(self, path: str) -> None:
+        self.seen_files[path] = self.seen_files[path]._replace(differs_from_copy=True)
 
     def forget(self, path: str) -> None:
         self.seen_files.pop(path, None)

@@ -57,7 +57,8 @@ def make(state: State, event: ToolCall, tool: Tool) -> None:
 def load_postponed(state: State) -> int:
     """Load what has waited for the calls to end, and return how many paths have loaded something."""
     due = [(load, path) for load in (lazy.trigger, agents_md.on_read) for path in state.take_postponed(load)]
-    state.event.postponed, loading = None, 0
+    state.stop_postponing()
+    loading = 0
     for load, path in due:
         log = state.conversation.log
         load(state, path)
