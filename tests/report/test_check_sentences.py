@@ -5,16 +5,15 @@ from importlib import import_module
 
 import pytest
 
-from ctxsim.analysis import checks
+from ctxsim.analysis.checks import subjects
 from ctxsim.report.checks.finding import sentences_for
 
-HELPERS = {"checked_launch", "codes", "file_index", "fixes", "import_sites", "mistake", "policy", "prose", "run"}
-SUBJECTS = sorted({module.name for module in pkgutil.iter_modules(checks.__path__)} - HELPERS)
+SUBJECTS = sorted(module.name for module in pkgutil.iter_modules(subjects.__path__))
 
 
 @pytest.mark.parametrize("subject", SUBJECTS)
 def test_each_type_of_evidence_has_a_sentence_function(subject):
-    module = import_module(f"{checks.__name__}.{subject}")
+    module = import_module(f"{subjects.__name__}.{subject}")
     classes = (value for name, value in vars(module).items() if isinstance(value, type) and not name.startswith("_"))
     evidence = [value for value in classes if value.__module__ == module.__name__]
     assert set(sentences_for(evidence[0])) == set(evidence)

@@ -7,8 +7,8 @@ checks and chooses what to report. `fixes.py` tries each proposed change in memo
 To add a check, edit three files:
 
 1. `codes.py`: add its code and severity.
-2. The module of its subject, such as `rules.py`: define its evidence, and yield the mistake from `check`.
-3. The module of the same name in `report/checks/`: write its sentences, and add them to `SENTENCES`.
+2. The module of its subject, such as `subjects/rules.py`: define its evidence, and yield the mistake from `check`.
+3. The module of the same name in `report/checks/subjects/`: write its sentences, and add them to `SENTENCES`.
 
 The tests then ask for a set-up that gives the finding, one that does not, and a row in docs/checks.md.
 """

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 
 from ctxsim import paths
-from ctxsim.analysis.checks import budgets, files, imports, launches, patterns, rules, texts
 from ctxsim.analysis.checks.checked_launch import CheckedLaunch
 from ctxsim.analysis.checks.codes import CODES, SEVERITIES
 from ctxsim.analysis.checks.mistake import Mistake
+from ctxsim.analysis.checks.subjects import budgets, files, imports, launches, patterns, rules, texts
 from ctxsim.engine.decisions import Reason
 
 Check = Callable[[CheckedLaunch], Iterator[Mistake]]
@@ -16,21 +16,21 @@ Check = Callable[[CheckedLaunch], Iterator[Mistake]]
 # These three subjects are imported only if the set-up has something for them to look at.
 def _settings(checked: CheckedLaunch) -> Iterator[Mistake]:
     if checked.setup.settings.layers or checked.settings_files or checked.decided(Reason.INVALID):
-        from ctxsim.analysis.checks import settings
+        from ctxsim.analysis.checks.subjects import settings
 
         yield from settings.check(checked)
 
 
 def _memory(checked: CheckedLaunch) -> Iterator[Mistake]:
     if checked.memory_folders:
-        from ctxsim.analysis.checks import memory
+        from ctxsim.analysis.checks.subjects import memory
 
         yield from memory.check(checked)
 
 
 def _skills_and_hooks(checked: CheckedLaunch) -> Iterator[Mistake]:
     if checked.catalog.hooks or checked.catalog.skills or checked.decided(Reason.NOT_A_SKILL, Reason.MALFORMED):
-        from ctxsim.analysis.checks import skills_and_hooks
+        from ctxsim.analysis.checks.subjects import skills_and_hooks
 
         yield from skills_and_hooks.check(checked)
 

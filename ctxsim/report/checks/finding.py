@@ -108,5 +108,5 @@ def finding_of(mistake: Mistake, names: PathNames, also: Sequence[Mistake] = ())
 def sentences_for(evidence_type: type) -> Sentences:
     """Return the table of the module here that has the same name as the module which defines the evidence."""
     subject = evidence_type.__module__.rpartition(".")[2]
-    table: Sentences = import_module(f"ctxsim.report.checks.{subject}").SENTENCES
+    table: Sentences = import_module(f"ctxsim.report.checks.subjects.{subject}").SENTENCES
     return table

@@ -1,6 +1,6 @@
 """The words for imports that are not followed, or that load too much."""
 
-from ctxsim.analysis.checks.imports import AccidentalImport, EarlyImport, ImportsAsIndex, StoppedImport
+from ctxsim.analysis.checks.subjects.imports import AccidentalImport, EarlyImport, ImportsAsIndex, StoppedImport
 from ctxsim.analysis.names import PathNames
 from ctxsim.engine.decisions import Reason
 from ctxsim.report.checks.phrases import Advice, Sentences, quoted, sized, tokens, when

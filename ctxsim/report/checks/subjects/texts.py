@@ -1,6 +1,6 @@
 """The words for text that reaches the model garbled, in part, at too great a length, or twice."""
 
-from ctxsim.analysis.checks.texts import (
+from ctxsim.analysis.checks.subjects.texts import (
     IdenticalStubs,
     LongFile,
     NotUtf8,

@@ -1,7 +1,7 @@
 """The words for a memory index and its topic files."""
 
 from ctxsim import paths
-from ctxsim.analysis.checks.memory import (
+from ctxsim.analysis.checks.subjects.memory import (
     BrokenMemoryLink,
     CutIndex,
     NearlyFullIndex,

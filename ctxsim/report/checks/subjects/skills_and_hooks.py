@@ -1,7 +1,12 @@
 """The words for skills, agents, hooks and plugins that do not reach the model, or only in part."""
 
 from ctxsim import paths
-from ctxsim.analysis.checks.skills_and_hooks import DroppedDescription, HookOverCap, MalformedDefinition, MisplacedSkill
+from ctxsim.analysis.checks.subjects.skills_and_hooks import (
+    DroppedDescription,
+    HookOverCap,
+    MalformedDefinition,
+    MisplacedSkill,
+)
 from ctxsim.analysis.names import PathNames
 from ctxsim.report.checks.phrases import Advice, Sentences, tokens
 

@@ -1,7 +1,7 @@
 """The words for instruction files that Claude Code does not find, or finds and skips."""
 
 from ctxsim import paths
-from ctxsim.analysis.checks.files import MisnamedFile, SkippedFile, UnreadAgentsMd
+from ctxsim.analysis.checks.subjects.files import MisnamedFile, SkippedFile, UnreadAgentsMd
 from ctxsim.analysis.names import PathNames
 from ctxsim.engine.decisions import Reason, name_in, other_file
 from ctxsim.report.checks.phrases import Advice, Sentences, quoted, sized

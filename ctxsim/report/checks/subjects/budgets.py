@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ctxsim.analysis.checks.budgets import LargeStart, ReadOverBudget, StartOverBudget
+from ctxsim.analysis.checks.subjects.budgets import LargeStart, ReadOverBudget, StartOverBudget
 from ctxsim.analysis.names import PathNames
 from ctxsim.engine.items import Item
 from ctxsim.report.checks.phrases import Advice, Sentences, quoted, short_list

@@ -2,7 +2,7 @@
 
 from ctxsim import paths
 from ctxsim.analysis.checks.checked_launch import CheckedFile
-from ctxsim.analysis.checks.launches import LostInPackage, OnlyOnVersion, OtherTrigger, SettingLostInPackage
+from ctxsim.analysis.checks.subjects.launches import LostInPackage, OnlyOnVersion, OtherTrigger, SettingLostInPackage
 from ctxsim.analysis.names import PathNames
 from ctxsim.engine.decisions import Reason
 from ctxsim.report.checks.phrases import Advice, Sentences, quoted, short_list, sized, tokens, when

@@ -2,7 +2,7 @@
 
 from ctxsim import paths
 from ctxsim.analysis.checks.checked_launch import CheckedFile
-from ctxsim.analysis.checks.rules import (
+from ctxsim.analysis.checks.subjects.rules import (
     BrokenFrontmatter,
     IgnoredPaths,
     IndexAsRule,

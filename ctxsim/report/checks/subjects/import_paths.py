@@ -1,6 +1,6 @@
 """The words for imports whose path is written wrongly."""
 
-from ctxsim.analysis.checks.import_paths import MissingImport, MisspelledImport, NotAnImport
+from ctxsim.analysis.checks.subjects.import_paths import MissingImport, MisspelledImport, NotAnImport
 from ctxsim.analysis.names import PathNames
 from ctxsim.report.checks.phrases import Advice, Sentences, quoted, sized
 

@@ -1,6 +1,6 @@
 """The words for settings that Claude Code ignores, and for excludes that exclude nothing."""
 
-from ctxsim.analysis.checks.settings import IdleExclude, InvalidSettings
+from ctxsim.analysis.checks.subjects.settings import IdleExclude, InvalidSettings
 from ctxsim.analysis.names import PathNames
 from ctxsim.report.checks.phrases import Advice, Sentences, quoted, tokens
 from ctxsim.report.wording import counted

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ctxsim import paths
-from ctxsim.analysis.checks import import_paths, prose
+from ctxsim.analysis.checks import prose
 from ctxsim.analysis.checks.checked_launch import CheckedFile, CheckedLaunch, SizedFile
 from ctxsim.analysis.checks.import_sites import ImportSite, ImportSites
 from ctxsim.analysis.checks.mistake import Attempt, Mistake, TextEdit, loading
+from ctxsim.analysis.checks.subjects import import_paths
 from ctxsim.engine.decisions import Decision, Reason
 
 INDEX_ENTRIES = 5

@@ -1,6 +1,6 @@
 """The words for patterns that match no file, or more files than they seem to."""
 
-from ctxsim.analysis.checks.patterns import (
+from ctxsim.analysis.checks.subjects.patterns import (
     AnyDepth,
     ImpossiblePattern,
     MissingPlace,
