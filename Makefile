@@ -15,7 +15,7 @@ test: $(VENV)/.tools
 test-client: $(VENV)/.tools
 	$(BIN)/pytest -m client
 
-# Needs Node.js, Chromium and code-server.
+# Needs Node.js, Chromium and code-server. The test of the Live view also needs what test-client does.
 test-browser: $(VENV)/.tools extension
 	$(BIN)/pytest -m browser
 

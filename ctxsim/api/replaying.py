@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TypeVar
 
 from ctxsim import paths
 from ctxsim.api.launch.inputs import Inputs
@@ -24,6 +25,7 @@ from ctxsim.transcripts.relocation import Relocation
 from ctxsim.transcripts.store import Transcript
 from ctxsim.transcripts.totals import EditWithoutRule
 
+_SomePlayer = TypeVar("_SomePlayer", bound=Player)
 _APPROVED = ("--permission-mode", "bypassPermissions")
 """A call that the log shows as done had whatever approval it needed."""
 
@@ -129,12 +131,16 @@ def events(inputs: Inputs, transcript: Transcript | StrPath | None = None) -> It
 
 
 def player(inputs: Inputs, transcript: Transcript) -> Player:
+    return player_of_kind(Player, inputs, transcript)
+
+
+def player_of_kind(kind: type[_SomePlayer], inputs: Inputs, transcript: Transcript) -> _SomePlayer:
     def launch_of(version: str | None) -> Launch:
         # The log says what hooks and memory systems added, and when Claude Code compacted.
         return replace(launched_as(inputs, transcript, version).launch, assumed=Assumptions())
 
     recorded = launched_as(inputs, transcript)
-    return Player(transcript, _setup(recorded), recorded.fs, launch_of)
+    return kind(transcript, _setup(recorded), recorded.fs, launch_of)
 
 
 def launched_as(inputs: Inputs, transcript: Transcript, version: str | None = None) -> Inputs:
@@ -147,6 +153,13 @@ def launched_as(inputs: Inputs, transcript: Transcript, version: str | None = No
         "args": [*given.get("args", ()), *(_APPROVED if mode == "print" else ())],
     }
     return _in_recorded_folder(inputs, transcript).with_options(options)
+
+
+def in_its_own_project(inputs: Inputs, transcript: Transcript) -> Inputs:
+    """Move the launch to the transcript's folder, if that is on this machine."""
+    folder = transcript.folder
+    is_elsewhere = os.path.isabs(folder) and os.path.isdir(folder) and not os.path.samefile(folder, ".")
+    return inputs.with_options({}, folder) if is_elsewhere else inputs
 
 
 def _in_recorded_folder(inputs: Inputs, transcript: Transcript) -> Inputs:

@@ -68,7 +68,7 @@ def _account(report: AccountReport) -> Iterator[Line]:
 def timeline(steps: Iterable[ReplayStepReport]) -> Iterator[Line]:
     yield from heading("Timeline", "tokens", "in all".rjust(_TOTAL_COLUMN))
     for step in steps:
-        yield from _step(step)
+        yield from step_lines(step)
 
 
 def listing(report: TranscriptList) -> Iterator[Line]:
@@ -95,7 +95,7 @@ def usage(report: UsageReport) -> Iterator[Line]:
         yield from paragraph(note, "dim")
 
 
-def _step(step: ReplayStepReport) -> Iterator[Line]:
+def step_lines(step: ReplayStepReport) -> Iterator[Line]:
     margin = " " * (4 * step.depth) + f"{step.number:>4}  "
     room = max(20, width() - len(margin) - COLUMN - _TOTAL_COLUMN - len(step.marks) - 1)
     title = clipped(step.title, room) if step.can_clip_title else step.title

@@ -57,8 +57,15 @@ def first_request(written: WrittenCase, version: str) -> requests.Request:
 def launched(written: WrittenCase, version: str) -> Iterator[tuple[RunningClient, ScriptedApi]]:
     """Run a client among the case's files. It has had no prompt yet."""
     parsed, binary = case.parse(written), builds.binary(version)
-    with sandbox.laid_out(parsed.files) as machine, ExitStack() as running:
-        recording = _Recording(parsed, binary, machine, running)
+    with sandbox.laid_out(parsed.files) as machine, launched_in(machine, written, binary) as running:
+        yield running
+
+
+@contextmanager
+def launched_in(machine: Sandbox, written: WrittenCase, binary: Path) -> Iterator[tuple[RunningClient, ScriptedApi]]:
+    """Run a client in a sandbox that has the case's files, for a caller who looks at what it writes there."""
+    with ExitStack() as running:
+        recording = _Recording(case.parse(written), binary, machine, running)
         yield recording.client, recording.api
 
 

@@ -150,11 +150,15 @@ def saved(path: str, left_out: Sequence[str], setup: Setup) -> str:
     return f"Saved {path}. It does not expect these files, which may not load from today's project: {files}."
 
 
-def step_reports(steps: Iterable[ReplayedStep], setup: Setup, outer: StepNumber = ()) -> Iterator[ReplayStepReport]:
-    """Report on each step as it comes. A subagent's steps follow the call that started it."""
+def step_reports(
+    steps: Iterable[ReplayedStep], setup: Setup, outer: StepNumber = (), first: int = 0, before: Context | None = None
+) -> Iterator[ReplayStepReport]:
+    """Report on each step as it comes. A subagent's steps follow the call that started it.
+
+    To go on after earlier steps, give the number of the `first`, and the context `before` it.
+    """
     names = PathNames.of(setup)
-    before: Context | None = None
-    for index, played in enumerate(steps):
+    for index, played in enumerate(steps, first):
         number, event, context = (*outer, index), played.step.event, played.step.context
         calls = played.outcomes if isinstance(event, events.Parallel) else ()
         marks = {"failed": played.failed and not calls, "inferred": played.inferred}
@@ -167,7 +171,7 @@ def step_reports(steps: Iterable[ReplayedStep], setup: Setup, outer: StepNumber 
             "" if before is None or event is None else signed(context.tokens - before.tokens),
             Size(context.tokens, context.at_least),
             [("(failed) " if call.failed else "") + labels.event_title(call.event, names) for call in calls],
-            _mark_inferred(_rows(played, before, names), played),
+            mark_inferred(_rows(played, before, names), played),
             list(dict.fromkeys(_missing_rules(played, names))),
             [f"{names(difference.path)}: {_DIFFERENCES[difference.kind]}" for difference in played.differences],
         )
@@ -195,7 +199,7 @@ def _rows(played: ReplayedStep, before: Context | None, names: PathNames) -> lis
     return [*dropped, *rows(kept, names, "kept"), *(row for row in changed if row.fate != "dropped")]
 
 
-def _mark_inferred(found: list[Row], played: ReplayedStep) -> list[Row]:
+def mark_inferred(found: list[Row], played: ReplayedStep) -> list[Row]:
     inferred = {(item.kind, item.path) for item in played.entered if played.is_inferred(item)}
 
     def is_inferred(row: Row) -> bool:

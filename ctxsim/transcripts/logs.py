@@ -81,6 +81,11 @@ class LogFiles:
                     calls.append(logged.event)
             yield from (*as_one_reply(calls), *prompts)
 
+    def look_again(self) -> None:
+        """Forget which subagents have logs, since the conversation goes on."""
+        for name in ("_unread", "_agents_by_call"):
+            vars(self).pop(name, None)
+
     @cached_property
     def _folder(self) -> Path:
         return Path(self._path).with_suffix("") / "subagents"

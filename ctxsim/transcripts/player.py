@@ -57,13 +57,17 @@ class Player:
     def _play(self, progress: Progress | None) -> Iterator[ReplayedStep]:
         parts = self._logs.main(progress, self.books.take)
         start = _start_of(parts)
+        replayed = self._begin(start)
+        yield play_starts.start(replayed, start)
+        yield from self._play_parts(replayed, parts)
+
+    def _begin(self, start: LoggedStart) -> ReplayedConversation:
         launch, observed = self._launch(start), Observed(hook_texts=tuple(start.hooks))
         fs = past_files.rewound(self._fs, self._logs.before_edits())
         replayed = ReplayedConversation(lifecycle.start(launch, fs, observed), past_files.PastFiles(self._fs))
         if play_starts.restore_files(replayed, start):
             replayed = ReplayedConversation(lifecycle.start(launch, replayed.state.fs, observed), replayed.past)
-        yield play_starts.start(replayed, start)
-        yield from self._play_parts(replayed, parts)
+        return replayed
 
     def _play_parts(self, replayed: ReplayedConversation, parts: Parts) -> Iterator[ReplayedStep]:
         for part in parts:

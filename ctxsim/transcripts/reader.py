@@ -25,7 +25,7 @@ def read(
     records: Iterable[Record], relocate: Relocation, skipped: SkipCounts, delegated_by: str | None = None
 ) -> Iterator[LoggedStart | LoggedRound]:
     """Yield the start, and then the rest. For a subagent's log, `delegated_by` is the id of the call that began it."""
-    reader = _LogReader(relocate, skipped, delegated_by)
+    reader = LogReader(relocate, skipped, delegated_by)
     for record in records:
         reader.take(record)
         yield from reader.ready
@@ -33,7 +33,7 @@ def read(
     yield from (part for part in reader.held if isinstance(part, LoggedStart) or part.events)
 
 
-class _LogReader:
+class LogReader:
     def __init__(self, relocate: Relocation, skipped: SkipCounts, delegated_by: str | None) -> None:
         self._relocate, self._skipped, self._delegated_by = relocate, skipped, delegated_by
         self.ready: list[LoggedStart | LoggedRound] = []

@@ -32,7 +32,7 @@ def read(
                     while line and not line.endswith(b"\n"):
                         line = file.readline(LONGEST_LINE)
                 elif holding in line and not line.isspace():
-                    if (record := _parsed(line)) is None:
+                    if (record := parsed(line)) is None:
                         skipped[UNREADABLE] += 1
                     else:
                         yield record
@@ -58,7 +58,7 @@ def words(holder: object, key: str = "content") -> str:
     return text(holder, key) or "\n".join(filter(None, (text(block, "text") for block in listed(holder, key))))
 
 
-def _parsed(line: bytes) -> Record | None:
+def parsed(line: bytes) -> Record | None:
     try:
         record = json.loads(line.decode("utf-8-sig", errors="replace"))
     except (ValueError, RecursionError):

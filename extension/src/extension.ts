@@ -5,6 +5,7 @@ import type { Middleware } from "vscode-languageclient";
 
 import { Connection } from "./connection";
 import { ContextView } from "./contextView";
+import { LiveView, turnLive } from "./liveView";
 import { Pages, SCHEME } from "./pages";
 import { pick, pickEvent, pickOne, selectedRead, thisFile } from "./pickers";
 import type { Choice, Launch, Place, Row } from "./protocol";
@@ -24,6 +25,8 @@ export function activate(extension: vscode.ExtensionContext): void {
   const commands = {
     ...contextCommands(connection, context, pages),
     ...timelineCommands(connection, context, timeline),
+    turnLiveOn: () => turnLive(true),
+    turnLiveOff: () => turnLive(false),
     restart: () => connection.restart(),
     showLog: () => connection.log.show(),
   };
@@ -32,6 +35,7 @@ export function activate(extension: vscode.ExtensionContext): void {
     ...Object.entries(commands).map(([name, run]) => register(name, run)),
     ...context.disposables,
     timeline.tree.view,
+    new LiveView(connection),
     pages.heading,
     connection.log,
     workspace.registerTextDocumentContentProvider(SCHEME, pages),

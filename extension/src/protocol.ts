@@ -85,6 +85,15 @@ export interface ContextAnswer extends Viewpoint {
   status: { text: string; tooltip: string; warning: boolean };
 }
 
+export interface LiveAnswer {
+  title: string;
+  /** What is missing, or has happened to the log. */
+  message: string;
+  rows: Row[];
+  /** The log has more to read, so the next request should follow at once. */
+  more: boolean;
+}
+
 export interface Page {
   text: string;
   /** The lines that are ctxsim's own, from 0. */
@@ -95,6 +104,8 @@ export interface Page {
 export interface Requests {
   /** The server turns to `opened` unless that is a file which configures Claude Code. */
   context: [Viewpoint & { opened?: string }, ContextAnswer];
+  /** The newest real conversation of the folder that holds `file`. */
+  live: [{ file?: string }, LiveAnswer];
   preview: [Viewpoint, Page];
   why: [Viewpoint & { about: string; line?: number }, Page];
   timeline: [Viewpoint, Row[]];

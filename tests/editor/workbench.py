@@ -131,6 +131,14 @@ class Workbench:
             .map(row => row.querySelector('.label-name')?.textContent)"""
         return self.pane(pane).locator(".monaco-list-row").evaluate_all(script)
 
+    def widen_sidebar(self, width):
+        edge = self.sidebar.bounding_box()
+        self.page.mouse.move(edge["x"] + edge["width"], edge["y"] + 100)
+        self.page.mouse.down()
+        self.page.mouse.move(edge["x"] + width, edge["y"] + 100)
+        self.page.mouse.up()
+        self.page.mouse.move(0, 0)
+
     def act(self, within, name):
         within.hover()
         within.get_by_role("button", name=name).first.click()

@@ -1,7 +1,11 @@
 """Transcripts made to order, in the shapes that the recorded ones have."""
 
 import json
+import os
+import time
 from itertools import count
+
+from ctxsim.engine.instructions.memory import project_name
 
 PROJECT = "/home/dev/proj"
 
@@ -76,3 +80,30 @@ class Log:
 
     def at(self, path):
         return path if path.startswith("/") else f"{self.cwd}/{path}"
+
+
+class RunningLog(Log):
+    """Each record is on the disk at once, and each reply says that `billed` tokens were sent, unless that is None."""
+
+    def __init__(self, home, folder, session="s1", model="claude-haiku-4-5"):
+        super().__init__(home / ".claude/projects" / project_name(str(folder)) / f"{session}.jsonl", cwd=str(folder))
+        self.model, self.billed = model, 30_000
+
+    def record(self, kind, **fields):
+        if kind == "assistant" and self.billed:
+            fields["message"]["usage"] = {"input_tokens": 10, "cache_read_input_tokens": self.billed - 10}
+        uuid = super().record(kind, **fields)
+        self.write("")
+        return uuid
+
+    def write(self, text):
+        """The file's time comes from a fine clock, so that the log that was written last is the newest."""
+        self.file.write(text)
+        self.file.flush()
+        os.utime(self.file.fileno(), ns=(time.time_ns(),) * 2)
+
+    def begin(self, files, prompt="hello"):
+        self.prompt(prompt)
+        self.startup(files)
+        self.reply()
+        return self

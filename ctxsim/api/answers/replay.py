@@ -1,6 +1,5 @@
 """The finished answers of `ctxsim replay`: for one transcript, for `--list` and for `--all`."""
 
-import os
 from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -28,9 +27,8 @@ class ReplayAnswer:
         self._target = None if save_to is None else _checked_target(Path(save_to))
         self._project, inputs = project, project._inputs
         transcript = replaying.find(inputs, name)
-        folder = transcript.folder
-        if follow_folder and os.path.isabs(folder) and os.path.isdir(folder) and not os.path.samefile(folder, "."):
-            inputs = inputs.with_options({}, folder)
+        if follow_folder:
+            inputs = replaying.in_its_own_project(inputs, transcript)
         self._player, self._inputs = replaying.player(inputs, transcript), replaying.launched_as(inputs, transcript)
         as_saved = self._inputs.with_options({"auto_compact": False, "model": self._player.setup.launch.model})
         self._writer = ScenarioWriter(as_saved.conversation) if self._target else None

@@ -4,6 +4,7 @@ and where the simulation differs.
 
 examples:
   ctxsim replay
+  ctxsim replay --follow
   ctxsim replay --list
   ctxsim replay 8288cbcc --save tests/checkout.yaml
   ctxsim replay --all
@@ -40,12 +41,15 @@ def describe(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="sum them all up: what was listed and never used, and how often each rule loaded",
     )
+    add("--follow", action="store_true", help="keep printing steps as the log grows, until Ctrl-C")
     add("--save", metavar="FILE", help="write a scenario that expects what loaded, without prompt text")
 
 
 def run(options: argparse.Namespace) -> int:
     project = common.project(options)
-    if not (options.list or options.all):
+    if options.follow:
+        _follow(project, options)
+    elif not (options.list or options.all):
         _replay(project, options)
     elif options.transcript is not None:
         raise CtxsimError(f"--{'list' if options.list else 'all'} covers every transcript, so it cannot be given one.")
@@ -54,6 +58,15 @@ def run(options: argparse.Namespace) -> int:
     else:
         _sum_up(project, options)
     return 0
+
+
+def _follow(project: Project, options: argparse.Namespace) -> None:
+    from ctxsim.api.answers.following import FollowAnswer
+    from ctxsim.cli.following import follow
+
+    if options.json:
+        raise CtxsimError("--follow never ends, so it cannot write one JSON document. Leave out --json.")
+    follow(FollowAnswer(project, options.transcript, follow_folder=options.folder == "."))
 
 
 def _list(project: Project, options: argparse.Namespace) -> None:

@@ -89,6 +89,13 @@ def _follow_editor(server: Server, params: Json) -> tuple[OpenFolder, Json]:
     return folder, {"file": params["opened"]}
 
 
+def _live(server: Server, params: Json) -> Json:
+    from ctxsim.editor.views import live
+
+    file = path_of(params.get("file", ""))
+    return live.answer(server.folders.of(file).project, file)
+
+
 def _preview(server: Server, params: Json) -> Json:
     return pages.preview(_viewpoint(_folder(server, params).project, params))
 
@@ -154,6 +161,7 @@ _CHOICES: Mapping[str, Callable[[EditedProject, Json], Iterable[PickerChoice]]] 
 }
 _ANSWERS: Mapping[str, Answer] = {
     "context": _context,
+    "live": _live,
     "preview": _preview,
     "why": _why,
     "events": _events,

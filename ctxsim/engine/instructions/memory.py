@@ -14,7 +14,7 @@ from ctxsim.engine.state.state import State
 from ctxsim.text.cutoff import cut
 from ctxsim.text.javascript import trim
 
-_NAME_LIMIT = 200
+NAME_LIMIT = 200
 _DISABLE = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
 
 
@@ -41,7 +41,7 @@ def project_name(root: str) -> str:
     """The name of a project's folder under `~/.claude/projects` (memory-folder-name, memory-folder-long)."""
     units = memoryview(root.encode("utf-16", "surrogatepass")).cast("H")[1:]
     name = re.sub(r"[^A-Za-z0-9]", "-", "".join(map(chr, units)))
-    if len(name) <= _NAME_LIMIT:
+    if len(name) <= NAME_LIMIT:
         return name
     hashed = 0
     for unit in units:
@@ -50,7 +50,7 @@ def project_name(root: str) -> str:
     while number:
         number, digit = divmod(number, 36)
         digits = "0123456789abcdefghijklmnopqrstuvwxyz"[digit] + digits
-    return f"{name[:_NAME_LIMIT]}-{digits or 0}"
+    return f"{name[:NAME_LIMIT]}-{digits or 0}"
 
 
 def switched_off(setup: Setup) -> Switch | None:
