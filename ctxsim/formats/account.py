@@ -3,7 +3,7 @@
 from ctxsim.formats.document import Model
 from ctxsim.transcripts.billing.account import Account
 from ctxsim.transcripts.billing.cache import CacheMiss
-from ctxsim.transcripts.billing.entries import Cause
+from ctxsim.transcripts.billing.entries import TokenCause
 
 
 class RequestJson(Model):
@@ -13,7 +13,7 @@ class RequestJson(Model):
     billed: int
     """Its input tokens, as the API reported them."""
     output: int
-    split: dict[Cause, int]
+    split: dict[TokenCause, int]
     unexplained: int
     compacted: bool
     """It is the first after a compaction."""
@@ -21,7 +21,7 @@ class RequestJson(Model):
 
 
 class LargeEntryJson(Model):
-    cause: Cause
+    cause: TokenCause
     kind: str
     name: str
     tokens: int

@@ -8,19 +8,19 @@ from ctxsim.analysis import prices
 from ctxsim.report.wording import counted, listed
 from ctxsim.transcripts.billing.account import Account
 from ctxsim.transcripts.billing.cache import CacheMiss
-from ctxsim.transcripts.billing.entries import Cause, Entry
+from ctxsim.transcripts.billing.entries import LedgerEntry, TokenCause
 from ctxsim.transcripts.billing.ledger import Request
 
-CAUSES: Mapping[Cause, str] = {
-    Cause.OWN: "Claude Code's own prompt and tools",
-    Cause.INSTRUCTIONS: "instructions",
-    Cause.LISTINGS: "listings of skills and agents",
-    Cause.MCP: "MCP",
-    Cause.HOOKS: "hooks",
-    Cause.PROMPTS: "prompts",
-    Cause.REPLIES: "the model's replies",
-    Cause.FILES_READ: "files read",
-    Cause.RESULTS: "other results",
+CAUSES: Mapping[TokenCause, str] = {
+    TokenCause.OWN: "Claude Code's own prompt and tools",
+    TokenCause.INSTRUCTIONS: "instructions",
+    TokenCause.LISTINGS: "listings of skills and agents",
+    TokenCause.MCP: "MCP",
+    TokenCause.HOOKS: "hooks",
+    TokenCause.PROMPTS: "prompts",
+    TokenCause.REPLIES: "the model's replies",
+    TokenCause.FILES_READ: "files read",
+    TokenCause.RESULTS: "other results",
 }
 UNEXPLAINED = "unexplained"
 CACHE_MISSES: Mapping[CacheMiss, str] = {
@@ -139,7 +139,7 @@ def _split(account: Account) -> Iterator[SplitRow]:
     yield row("billed", account.billed - account.first, account.billed)
 
 
-def _label(entry: Entry, name: Callable[[str], str]) -> str:
+def _label(entry: LedgerEntry, name: Callable[[str], str]) -> str:
     return _ENTRIES[entry.kind].format(entry.name) if entry.kind in _ENTRIES else name(entry.name)
 
 

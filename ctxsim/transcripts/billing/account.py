@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ctxsim.transcripts.billing import money
-from ctxsim.transcripts.billing.entries import Cause, Entry
-from ctxsim.transcripts.billing.ledger import Ledger, Request
+from ctxsim.transcripts.billing.entries import LedgerEntry, TokenCause
+from ctxsim.transcripts.billing.ledger import Request, RequestLedger
 from ctxsim.transcripts.billing.subagents import SubagentRequests
 
 _MOST_LARGEST = 20
@@ -28,7 +28,7 @@ class Account:
     """Those of the last request."""
     growth: Mapping[str, int]
     """The tokens that entered between the two, by their cause. Each is counted from the log."""
-    largest: Sequence[Entry]
+    largest: Sequence[LedgerEntry]
     """The largest things with a name in the last request."""
     cost: float
     """The input and output of all requests, with those of subagents, in US dollars at today's list prices."""
@@ -65,14 +65,14 @@ class Account:
         return f"<Account of {len(self.requests):,} requests: {self.billed:,} tokens billed for the last>"
 
 
-def of(ledger: Ledger, subagents: SubagentRequests) -> Account:
+def of(ledger: RequestLedger, subagents: SubagentRequests) -> Account:
     requests = tuple(ledger.requests)
     first = next((request for request in reversed(requests) if request.compacted or request.number == 1), None)
-    growth = {str(cause): requests[-1].split[cause] - first.split[cause] if first else 0 for cause in Cause}
+    growth = {str(cause): requests[-1].split[cause] - first.split[cause] if first else 0 for cause in TokenCause}
     # A fork's log repeats the reply that started it.
     delegated = [sent for reply, sent in subagents.by_reply.items() if hash(reply) not in ledger.replies]
     own, of_subagents = money.bill((request.model, request.usage) for request in requests), money.bill(delegated)
-    named = (Entry(*key, tokens) for key, tokens in ledger.held.most_common() if key[2] and tokens > 0)
+    named = (LedgerEntry(*key, tokens) for key, tokens in ledger.held.most_common() if key[2] and tokens > 0)
     return Account(
         requests,
         first.billed if first else 0,

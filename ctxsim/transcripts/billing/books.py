@@ -9,8 +9,8 @@ from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.fs.interface import FileSystem
 from ctxsim.transcripts.billing import account
 from ctxsim.transcripts.billing.account import Account
-from ctxsim.transcripts.billing.entries import Cause, Entry
-from ctxsim.transcripts.billing.ledger import Ledger
+from ctxsim.transcripts.billing.entries import LedgerEntry, TokenCause
+from ctxsim.transcripts.billing.ledger import RequestLedger
 from ctxsim.transcripts.billing.subagents import SubagentRequests
 from ctxsim.transcripts.records import Record
 
@@ -18,7 +18,7 @@ from ctxsim.transcripts.records import Record
 class Books:
     def __init__(self, setup: Setup, fs: FileSystem, replies_of_subagents: Callable[[], Iterable[Record]]) -> None:
         counter = setup.launch.counter.for_tokenizer(setup.model.tokenizer)
-        self.ledger = Ledger(counter, tuple(unlogged(setup, fs)), lambda model: with_id(setup, model).tokenizer)
+        self.ledger = RequestLedger(counter, tuple(unlogged(setup, fs)), lambda model: with_id(setup, model).tokenizer)
         self._subagents, self._replies_of_subagents = SubagentRequests(), replies_of_subagents
 
     def take(self, record: Record) -> Record:
@@ -40,11 +40,11 @@ class Books:
         return account.of(self.ledger, self.subagents)
 
 
-def unlogged(setup: Setup, fs: FileSystem) -> Iterator[Entry]:
+def unlogged(setup: Setup, fs: FileSystem) -> Iterator[LedgerEntry]:
     """Yield what the simulation knows of every request, and a log may not show."""
     start = Conversation.start(setup.launch, fs).latest.context
     # The log has the listings and reminders that come with the first prompt.
     logged = setup.model.figures.first_request + sum(item.wrapping for item in start)
-    yield Entry(Cause.OWN, "prompt_and_tools", "", max(0, start.overhead - logged))
+    yield LedgerEntry(TokenCause.OWN, "prompt_and_tools", "", max(0, start.overhead - logged))
     for item in start.instructions:
-        yield Entry(Cause.INSTRUCTIONS, "startup_file", item.path or "", item.tokens)
+        yield LedgerEntry(TokenCause.INSTRUCTIONS, "startup_file", item.path or "", item.tokens)

@@ -18,7 +18,7 @@ _OWN_WORDS = re.compile(r"<(system-reminder|local-command-|task-notification)|\[
 _LISTED_NAME = re.compile(r"- (\S+?):?(?: |$)")
 
 
-class Cause(StrEnum):
+class TokenCause(StrEnum):
     OWN = "own"
     INSTRUCTIONS = "instructions"
     LISTINGS = "listings"
@@ -30,8 +30,8 @@ class Cause(StrEnum):
     RESULTS = "results"
 
 
-class Entry(NamedTuple):
-    cause: Cause
+class LedgerEntry(NamedTuple):
+    cause: TokenCause
     kind: str
     """Such as `skill`, `agent`, `mcp_server`, `hook`, `summary`, `file` or `tool`."""
     name: str
@@ -69,7 +69,7 @@ def server_key(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9_-]", "_", name)
 
 
-def of_user_record(record: Record, calls: Mapping[str, Call], count: Count) -> Iterator[Entry]:
+def of_user_record(record: Record, calls: Mapping[str, Call], count: Count) -> Iterator[LedgerEntry]:
     """`calls` has the latest tool calls by their ids."""
     message = record.get("message")
     for block in listed(message, "content"):
@@ -79,15 +79,15 @@ def of_user_record(record: Record, calls: Mapping[str, Call], count: Count) -> I
     if not (content := words(message)):
         return
     if record.get("isCompactSummary"):
-        yield Entry(Cause.REPLIES, "summary", "", count(content))
+        yield LedgerEntry(TokenCause.REPLIES, "summary", "", count(content))
     elif record.get("isMeta") and listed(message, "content"):  # a skill's text comes in blocks
         call = calls.get(text(record, "sourceToolUseID"))
-        yield Entry(Cause.INSTRUCTIONS, "skill_body", call.subject if call else "", count(content))
+        yield LedgerEntry(TokenCause.INSTRUCTIONS, "skill_body", call.subject if call else "", count(content))
     else:
         yield _typed(content, count, is_own=bool(record.get("isMeta")))
 
 
-def of_attachment(record: Record, count: Count) -> Iterator[Entry]:
+def of_attachment(record: Record, count: Count) -> Iterator[LedgerEntry]:
     """Newer versions log the whole text that an attachment becomes. The rest of that is Claude Code's own wording."""
     given = record.get("attachment")
     found = list(_attached(given, count)) if isinstance(given, dict) and text(given, "type") else []
@@ -97,23 +97,23 @@ def of_attachment(record: Record, count: Count) -> Iterator[Entry]:
     else:
         wording = _TAGS if found else 0
     if wording > 0:
-        yield Entry(Cause.OWN, "reminder", "", wording)
+        yield LedgerEntry(TokenCause.OWN, "reminder", "", wording)
 
 
-def _result(call: Call | None, tokens: int) -> Entry:
+def _result(call: Call | None, tokens: int) -> LedgerEntry:
     if call and call.tool == "Read":
-        return Entry(Cause.FILES_READ, "file", call.subject, tokens)
+        return LedgerEntry(TokenCause.FILES_READ, "file", call.subject, tokens)
     if call and server_of(call.tool):
-        return Entry(Cause.MCP, "tool", call.tool, tokens)
-    return Entry(Cause.RESULTS, "tool", call.tool if call else "", tokens)
+        return LedgerEntry(TokenCause.MCP, "tool", call.tool, tokens)
+    return LedgerEntry(TokenCause.RESULTS, "tool", call.tool if call else "", tokens)
 
 
-def _typed(content: str, count: Count, *, is_own: bool = False) -> Entry:
+def _typed(content: str, count: Count, *, is_own: bool = False) -> LedgerEntry:
     if content.startswith("<task-notification"):
-        return Entry(Cause.RESULTS, "tool", "background tasks", count(content))
+        return LedgerEntry(TokenCause.RESULTS, "tool", "background tasks", count(content))
     if is_own or (_OWN_WORDS.match(content) and content.rstrip().endswith((">", "]"))):
-        return Entry(Cause.OWN, "reminder", "", count(content))
-    return Entry(Cause.PROMPTS, "prompt", "", count(content))
+        return LedgerEntry(TokenCause.OWN, "reminder", "", count(content))
+    return LedgerEntry(TokenCause.PROMPTS, "prompt", "", count(content))
 
 
 def _picture(result: object) -> int:
@@ -123,39 +123,47 @@ def _picture(result: object) -> int:
     return 0
 
 
-def _attached(given: Record, count: Count) -> Iterator[Entry]:
+def _attached(given: Record, count: Count) -> Iterator[LedgerEntry]:
     match given["type"]:
         case "instructions":
             for file in listed(given, "files"):
-                yield Entry(Cause.INSTRUCTIONS, "startup_file", text(file, "path"), count(text(file, "content")))
+                yield LedgerEntry(
+                    TokenCause.INSTRUCTIONS, "startup_file", text(file, "path"), count(text(file, "content"))
+                )
         case "nested_memory":
-            yield Entry(Cause.INSTRUCTIONS, "file", text(given, "path"), count(text(given.get("content"), "content")))
+            yield LedgerEntry(
+                TokenCause.INSTRUCTIONS, "file", text(given, "path"), count(text(given.get("content"), "content"))
+            )
         case "invoked_skills":
             for skill in listed(given, "skills"):
-                yield Entry(Cause.INSTRUCTIONS, "skill_body", text(skill, "name"), count(text(skill, "content")))
+                yield LedgerEntry(
+                    TokenCause.INSTRUCTIONS, "skill_body", text(skill, "name"), count(text(skill, "content"))
+                )
         case "skill_listing":
             yield from _skills(text(given, "content"), listed(given, "names"), count)
         case "agent_listing_delta":
             for name, line in _pairs(given, "addedTypes", "addedLines"):
-                yield Entry(Cause.LISTINGS, "agent", name, count(line))
+                yield LedgerEntry(TokenCause.LISTINGS, "agent", name, count(line))
         case "deferred_tools_delta":
             for name, line in _pairs(given, "addedNames", "addedLines"):
                 server, tokens = server_of(name), count(line + "\n")
                 yield (
-                    Entry(Cause.MCP, "mcp_server", server, tokens) if server else Entry(Cause.OWN, "tools", "", tokens)
+                    LedgerEntry(TokenCause.MCP, "mcp_server", server, tokens)
+                    if server
+                    else LedgerEntry(TokenCause.OWN, "tools", "", tokens)
                 )
         case "mcp_instructions_delta":
             for name, block in _pairs(given, "addedNames", "addedBlocks"):
-                yield Entry(Cause.MCP, "mcp_server", server_key(name), count(block))
+                yield LedgerEntry(TokenCause.MCP, "mcp_server", server_key(name), count(block))
         case "hook_success" | "hook_additional_context" | "hook_blocking_error":
             yield from _hook(given, count)
         case "file":
             file = given["content"].get("file") if isinstance(given.get("content"), dict) else None
             lines = enumerate(text(file, "content").split("\n"), 1)
             numbered = "\n".join(f"{number}\t{line}" for number, line in lines)
-            yield Entry(Cause.FILES_READ, "file", text(given, "filename"), count(numbered))
+            yield LedgerEntry(TokenCause.FILES_READ, "file", text(given, "filename"), count(numbered))
         case "edited_text_file":
-            yield Entry(Cause.FILES_READ, "file", text(given, "filename"), count(text(given, "snippet")))
+            yield LedgerEntry(TokenCause.FILES_READ, "file", text(given, "filename"), count(text(given, "snippet")))
         case "queued_command":
             yield _typed(words(given, "prompt"), count)
 
@@ -166,7 +174,7 @@ def _pairs(given: Record, names: str, texts: str) -> Iterator[tuple[str, str]]:
             yield name, content
 
 
-def _skills(listing: str, names: list[object], count: Count) -> Iterator[Entry]:
+def _skills(listing: str, names: list[object], count: Count) -> Iterator[LedgerEntry]:
     """A description may have lines that look like entries, so the logged `names` decide, where there are any."""
     entries: list[tuple[str, list[str]]] = []
     known = sorted((name for name in names if isinstance(name, str)), key=len, reverse=True)
@@ -179,12 +187,14 @@ def _skills(listing: str, names: list[object], count: Count) -> Iterator[Entry]:
             entries.append((name, [line]))
         elif entries:
             entries[-1][1].append(line)
-    return (Entry(Cause.LISTINGS, "skill", name, count("\n".join(lines) + "\n")) for name, lines in entries)
+    return (LedgerEntry(TokenCause.LISTINGS, "skill", name, count("\n".join(lines) + "\n")) for name, lines in entries)
 
 
-def _hook(given: Record, count: Count) -> Iterator[Entry]:
+def _hook(given: Record, count: Count) -> Iterator[LedgerEntry]:
     for part in attachments.hook_texts(given):
         if path := attachments.agents_md_path(given, part):
-            yield Entry(Cause.INSTRUCTIONS, "file", path, count(part))
+            yield LedgerEntry(TokenCause.INSTRUCTIONS, "file", path, count(part))
         else:
-            yield Entry(Cause.HOOKS, "hook", text(given, "hookName") or text(given, "hookEvent"), count(part))
+            yield LedgerEntry(
+                TokenCause.HOOKS, "hook", text(given, "hookName") or text(given, "hookEvent"), count(part)
+            )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ctxsim import tokens
 from ctxsim.transcripts.billing import cache, entries, usage
 from ctxsim.transcripts.billing.cache import CacheMiss
-from ctxsim.transcripts.billing.entries import Call, Cause, Entry
+from ctxsim.transcripts.billing.entries import Call, LedgerEntry, TokenCause
 from ctxsim.transcripts.billing.usage import Usage
 from ctxsim.transcripts.records import Record, listed, text, words
 
@@ -46,9 +46,9 @@ class Request(NamedTuple):
         return self.usage.output
 
     @property
-    def split(self) -> Mapping[Cause, int]:
+    def split(self) -> Mapping[TokenCause, int]:
         """The tokens that the log shows in it, by their cause."""
-        return dict(zip(Cause, self.counts, strict=True))
+        return dict(zip(TokenCause, self.counts, strict=True))
 
     @property
     def unexplained(self) -> int:
@@ -60,13 +60,13 @@ class Request(NamedTuple):
 class Listing:
     """An entry for a skill, an agent or an MCP server, and the indexes of the requests that held it."""
 
-    entry: Entry
+    entry: LedgerEntry
     start: int
     end: int | None = None
 
 
 @dataclass
-class _Reply:
+class _OpenReply:
     id: str
     uuid: str
     counts: tuple[int, ...]
@@ -75,13 +75,13 @@ class _Reply:
     is_booked: bool = False
 
 
-class Ledger:
+class RequestLedger:
     """Give it each record of one conversation's log, in order."""
 
     def __init__(
         self,
         counter: tokens.Counter,
-        unlogged: Sequence[Entry] = (),
+        unlogged: Sequence[LedgerEntry] = (),
         tokenizer_of: Callable[[str], str] | None = None,
     ) -> None:
         """`unlogged` is what every request holds and the log may not show: the overhead, and the startup files."""
@@ -92,20 +92,20 @@ class Ledger:
         self.listings: list[Listing] = []
         self.called: Counter[tuple[str, str]] = Counter()
         """How often each skill, agent and MCP server was called, by kind and name."""
-        self.held: Counter[tuple[Cause, str, str]] = Counter()
+        self.held: Counter[tuple[TokenCause, str, str]] = Counter()
         """The tokens in the latest request, by the cause, kind and name of their entries."""
         self.replies: set[int] = set()
         """The hashes of their ids."""
-        self._totals = dict.fromkeys(Cause, 0)
-        self._waiting: list[Entry] = []
+        self._totals = dict.fromkeys(TokenCause, 0)
+        self._waiting: list[LedgerEntry] = []
         """What has come or gone since the latest request."""
-        self._recent: deque[tuple[str, list[Entry]]] = deque(maxlen=_MOST_RECENT)
+        self._recent: deque[tuple[str, list[LedgerEntry]]] = deque(maxlen=_MOST_RECENT)
         self._calls: dict[str, Call] = {}
         self._seen: set[int] = set()
         self._branches: dict[int, int] = {}
         """For the parent of each prompt since the last compaction: the length of `_history` before that prompt."""
-        self._history: list[Entry] = []
-        self._reply: _Reply | None = None
+        self._history: list[LedgerEntry] = []
+        self._reply: _OpenReply | None = None
         self._sent: cache.Sent | None = None
         self._is_at_start, self._has_compacted = True, False
 
@@ -125,7 +125,7 @@ class Ledger:
 
     def _take_user_record(self, record: Record) -> None:
         found = list(entries.of_user_record(record, self._calls, self._counter.count))
-        if any(entry.cause is Cause.PROMPTS for entry in found):
+        if any(entry.cause is TokenCause.PROMPTS for entry in found):
             self._end_reply()
             self._follow_rewind(text(record, "parentUuid"))
             for name in re.findall(r"<command-name>/?([^<]+)", words(record.get("message"))):
@@ -164,14 +164,14 @@ class Ledger:
         for cause, kind, name, count in self._waiting:
             self.held[cause, kind, name] += count
         self._waiting.clear()
-        self._reply = _Reply(usage.reply_id(record), record["uuid"], tuple(self._totals.values()))
+        self._reply = _OpenReply(usage.reply_id(record), record["uuid"], tuple(self._totals.values()))
         self.replies.add(hash(self._reply.id))
         self.without_usage += 1
         model = text(record.get("message"), "model")
         if self._tokenizer_of and model:
             self._counter = self._counter.for_tokenizer(self._tokenizer_of(model))
 
-    def _take_usage(self, record: Record, reported: Usage, reply: _Reply) -> None:
+    def _take_usage(self, record: Record, reported: Usage, reply: _OpenReply) -> None:
         reply.output = max(reply.output, reported.output)
         if reply.is_booked:  # a later record of a reply has the final figures
             self.requests[-1] = self.requests[-1]._replace(usage=reported._replace(output=reply.output))
@@ -192,7 +192,7 @@ class Ledger:
             written = "".join(reply.texts)
             is_whole = reply.output * _MOST_CHARACTERS_PER_TOKEN >= len(written)
             size = reply.output if is_whole else self._counter.count(written)
-            self._add(reply.uuid, [Entry(Cause.REPLIES, "reply", "", size)])
+            self._add(reply.uuid, [LedgerEntry(TokenCause.REPLIES, "reply", "", size)])
 
     def _take_call(self, call_id: str, call: Call) -> None:
         if len(self._calls) >= _MOST_RECENT:
@@ -205,8 +205,8 @@ class Ledger:
         self._end_reply()
         kept = listed(about.get("preservedMessages") if isinstance(about, dict) else None, "uuids")
         staying = [(uuid, found) for uuid, found in self._recent if uuid in kept]
-        self._waiting = [Entry(*key, -count) for key, count in self.held.items()]
-        self._totals, self._history, self._branches = dict.fromkeys(Cause, 0), [], {}
+        self._waiting = [LedgerEntry(*key, -count) for key, count in self.held.items()]
+        self._totals, self._history, self._branches = dict.fromkeys(TokenCause, 0), [], {}
         self._is_at_start = self._has_compacted = True
         self._recent.clear()
         for listing in self.listings:
@@ -214,14 +214,14 @@ class Ledger:
         for uuid, found in staying:
             self._add(uuid, found)
 
-    def _add(self, uuid: str, found: Iterable[Entry]) -> None:
+    def _add(self, uuid: str, found: Iterable[LedgerEntry]) -> None:
         if added := list(found):
             self._recent.append((uuid, added))
             self._history += added
             self.listings += (Listing(entry, len(self.requests)) for entry in added if entry.kind in LISTED_KINDS)
             self._book(added)
 
-    def _book(self, found: Iterable[Entry]) -> None:
+    def _book(self, found: Iterable[LedgerEntry]) -> None:
         for entry in found:
             self._totals[entry.cause] += entry.tokens
             self._waiting.append(entry)

@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ctxsim.transcripts.billing import money
-from ctxsim.transcripts.billing.ledger import Ledger, Request
+from ctxsim.transcripts.billing.ledger import Request, RequestLedger
 
 _Key = tuple[str, str]
 """A kind and a name."""
@@ -34,7 +34,7 @@ class ListingUse:
     _costs: dict[_Key, float] = field(default_factory=dict)
     _called: set[_Key] = field(default_factory=set)
 
-    def add(self, ledger: Ledger, called_in_subagents: Iterable[_Key]) -> None:
+    def add(self, ledger: RequestLedger, called_in_subagents: Iterable[_Key]) -> None:
         self._called.update(ledger.called, called_in_subagents)
         requests, sizes = ledger.requests, Counter[tuple[str, str, int | None]]()
         new, kept = _prices_of_a_token(requests)

@@ -107,7 +107,7 @@ class GrowingReplay(Player):
         return replace(setup, launch=replace(setup.launch, assumed=assumed))
 
     def absent_rules(self, path: str, today: State) -> list[str]:
-        """Return the instruction files that a read of `path` loads from `today`'s files, and that are not in context."""
+        """Return the instruction files that a read of `path` loads `today`, and that are not in context."""
         replayed = self._early[1] if self._early else self._replayed
         if replayed is None:
             return []
