@@ -109,6 +109,12 @@ def request_rows(account: Account) -> Iterator[RequestRow]:
         yield RequestRow(request.number, request.billed, figures, remark or ("compacted" if request.compacted else ""))
 
 
+def causes_of(request: Request) -> list[tuple[str, int]]:
+    """Return each cause that has tokens in a request, and then what is unexplained."""
+    counted_ones = [(CAUSES[cause], tokens) for cause, tokens in request.split.items() if tokens]
+    return [*counted_ones, (UNEXPLAINED, request.unexplained)]
+
+
 def dollars(amount: float) -> str:
     return f"${amount:,.2f}"
 

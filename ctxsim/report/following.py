@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ctxsim import paths
 from ctxsim.analysis.names import PathNames
 from ctxsim.engine.items import CONVERSATION_KINDS, FILE_KINDS
-from ctxsim.report import labels
+from ctxsim.report import account, labels
 from ctxsim.report import replay as replay_words
 from ctxsim.report.editor.details import Caption
 from ctxsim.report.rows import Row, Skipped, rows
@@ -114,7 +114,7 @@ def report(replay: GrowingReplay) -> LiveReport | None:
     loaded = [item for item in played.step.context if item.kind not in CONVERSATION_KINDS]
     billed, limit = _billed_now(replay), replay.setup_now.compaction_point
     return LiveReport(
-        LiveSection(_billed(replay)),
+        LiveSection(_billed(replay), figures=list(_causes(replay))),
         _next_compaction(replay),
         billed is not None and limit is not None and billed >= _NEAR * limit,
         LiveSection(
@@ -154,6 +154,14 @@ def _billed(replay: GrowingReplay) -> Caption:
         return Caption(_BILLED, _UNKNOWN, "No reply in the log says what was billed.")
     size = Size(replay.request.billed).phrase
     return Caption(_BILLED, f"{size} billed", f"Request {replay.request.number:,} was billed {size}.")
+
+
+def _causes(replay: GrowingReplay) -> Iterator[Caption]:
+    request = replay.request
+    if request is None or replay.has_just_compacted:
+        return
+    for label, tokens in account.causes_of(request):
+        yield Caption(label, f"{tokens:,}", f"{tokens:,} of the {request.billed:,} tokens that were billed: {label}.")
 
 
 def _next_compaction(replay: GrowingReplay) -> Caption:

@@ -38,6 +38,9 @@ def test_the_view_follows_a_read_and_a_compaction(live, log, shop):
     answer = live()
     assert (answer["title"], answer["message"]) == ("session s1 · claude-haiku-4-5", "")
     assert row(answer["rows"], "In context")["description"] == "30,000 tokens billed"
+    causes = {one["label"]: one["description"] for one in row(answer["rows"], "In context")["children"]}
+    assert {"instructions", "prompts", "unexplained"} < set(causes)
+    assert sum(int(tokens.replace(",", "")) for tokens in causes.values()) == 30_000
     assert sections(answer)["Not loaded for orders.ts"] == [NESTED, RULE]
     assert row(answer["rows"], "Not loaded")["children"][0]["target"]["uri"] == (shop / NESTED).as_uri()
     assert "Not loaded for style.md" not in sections(live("docs/style.md"))

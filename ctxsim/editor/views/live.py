@@ -35,7 +35,7 @@ def _rows(viewpoint: Viewpoint, state: LiveState) -> Iterator[TreeRow]:
         yield TreeRow(*state.absent.caption, "warning", WARNING, "absent", children=rules)
     if (report := state.report) is None:
         return
-    yield _section(viewpoint, report.billed, "pie-chart")
+    yield _section(viewpoint, report.billed, "pie-chart", expanded=False)
     yield TreeRow(*report.next_compaction, "dashboard", WARNING if report.is_near else None)
     if report.dropped:
         yield _section(viewpoint, report.dropped, "fold")
