@@ -45,7 +45,10 @@ export class LiveView implements vscode.Disposable {
   private async refresh(): Promise<void> {
     const request = ++this.requests;
     clearTimeout(this.timer);
-    if (!isOn() || !this.connection.running) return this.draw();
+    if (!isOn() || !this.connection.running) {
+      this.draw();
+      return;
+    }
     if (!this.tree.view.visible) return;
     this.file = activeFile()?.toString() ?? this.file;
     const answer = await this.connection
