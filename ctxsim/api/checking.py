@@ -18,6 +18,7 @@ from ctxsim.api.launch.options import StrPath
 from ctxsim.engine.tables import clients
 from ctxsim.errors import CtxsimError, suggestion
 from ctxsim.fs.interface import FileSystem
+from ctxsim.fs.rewrites import Rewrite
 from ctxsim.paths import native
 from ctxsim.report.checks.finding import Finding, finding_of
 from ctxsim.text.patterns.matching import Matcher
@@ -27,15 +28,6 @@ if TYPE_CHECKING:
 
 _MOST_ROUNDS = 10
 """A fix may load a file that has mistakes of its own."""
-
-
-class Rewrite(NamedTuple):
-    """All that the fixes do to one file."""
-
-    path: str
-    new_path: str
-    old: bytes
-    new: bytes
 
 
 class Repair(NamedTuple):

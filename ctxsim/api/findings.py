@@ -5,12 +5,9 @@ from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ctxsim import paths
 from ctxsim.analysis.names import PathNames
 from ctxsim.api import checking
 from ctxsim.api.launch.inputs import Inputs
-from ctxsim.errors import CtxsimError
-from ctxsim.fs.disk import Disk
 from ctxsim.report.checks.finding import Finding
 
 if TYPE_CHECKING:
@@ -57,29 +54,17 @@ class Fixes:
         """
         from ctxsim.analysis.edits import patches
 
-        root = self._inputs.root
-        return "".join(
-            patches.patch(
-                paths.relative(rewrite.path, root),
-                rewrite.old.decode(errors="surrogateescape"),
-                rewrite.new.decode(errors="surrogateescape"),
-                renamed_to=paths.relative(rewrite.new_path, root),
-            )
-            for rewrite in self._rewrites
-        )
+        return patches.patch_of(self._rewrites, self._inputs.root)
 
     def apply(self) -> None:
         """Write the fixes to the disk. The project still shows the old files afterwards, until you refresh it.
 
         This raises `CtxsimError` if the project is in memory, at a revision or edited with `with_files`. It also
-        raises at the first file that has changed since the check or cannot be written; earlier files stay fixed.
+        raises if a file has changed since the check or cannot be written, and then no file is changed.
         """
-        from ctxsim.fs import rewriting
+        from ctxsim.api.changing import applying
 
-        if not isinstance(self._inputs.tree.fs, Disk) or self._inputs.tree.edits:
-            raise CtxsimError("These fixes are not for the files on the disk, so they cannot be applied. Use `patch`.")
-        for rewrite in self._rewrites:
-            rewriting.rewrite(*rewrite)
+        applying.apply(self._inputs, self._rewrites)
 
     def __repr__(self) -> str:
         return f"<Fixes: {len(self.fixed)} fixed, {len(self.left)} left>"

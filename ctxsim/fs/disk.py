@@ -102,4 +102,4 @@ def _read_entry(path: str) -> Entry:
     time = status.st_mtime_ns // 1_000_000
     if stat.S_ISLNK(status.st_mode):
         return Entry("link", 0, time, native.inner(os.readlink(path)))
-    return Entry("file" if stat.S_ISREG(status.st_mode) else "other", status.st_size, time)
+    return Entry("file" if stat.S_ISREG(status.st_mode) else "other", status.st_size, time, "", status.st_nlink > 1)

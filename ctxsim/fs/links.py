@@ -22,6 +22,7 @@ class Entry(NamedTuple):
     """Modification time, in milliseconds."""
     target: str = ""
     """Where a link points, as written."""
+    hard_linked: bool = False
 
 
 FOLDER = Entry("folder")

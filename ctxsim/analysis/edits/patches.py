@@ -2,7 +2,11 @@
 
 import os
 import re
+from collections.abc import Iterable
 from difflib import unified_diff
+
+from ctxsim import paths
+from ctxsim.fs.rewrites import Rewrite
 
 _PLAIN_NAME = re.compile(r"[!#-\[\]-~]+")
 
@@ -10,6 +14,29 @@ _PLAIN_NAME = re.compile(r"[!#-\[\]-~]+")
 def lines(text: str) -> list[str]:
     """Split a text into lines that keep their ends. Only LF ends a line, as in git."""
     return re.findall(r"[^\n]*\n|[^\n]+", text)
+
+
+def decoded(data: bytes) -> str:
+    """Return a text from which `encoded` gives the same bytes, even if they are not UTF-8."""
+    return data.decode(errors="surrogateescape")
+
+
+def encoded(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
+
+
+def patch_of(rewrites: Iterable[Rewrite], root: str) -> str:
+    """Return one patch for `git apply` at `root`. It cannot hold the files outside `root`, and leaves them out."""
+    return "".join(
+        patch(
+            paths.relative(path, root),
+            None if old is None else decoded(old),
+            None if new is None else decoded(new),
+            renamed_to=paths.relative(new_path, root),
+        )
+        for path, new_path, old, new in rewrites
+        if paths.is_within(path, root) and paths.is_within(new_path, root)
+    )
 
 
 def patch(relative: str, before: str | None, after: str | None, *, renamed_to: str | None = None) -> str:

@@ -8,8 +8,9 @@ import pytest
 
 from ctxsim import CtxsimError
 from ctxsim.api.checking import repair
-from ctxsim.fs import rewriting
+from ctxsim.fs import writer
 from ctxsim.fs.interface import Link
+from ctxsim.fs.rewrites import Rewrite
 from tests.analysis.checks.support import RULE, findings, places, project_of, rule, short
 from tests.support.trees import commit, fingerprint, git, lay_out
 
@@ -101,7 +102,7 @@ def test_each_pattern_of_a_line_is_fixed():
 def test_a_file_that_has_changed_meanwhile_is_left(tmp_path):
     path = lay_out(tmp_path, {"a.md": "Newer"}) / "a.md"
     with pytest.raises(CtxsimError, match="has changed since it was checked"):
-        rewriting.rewrite(str(path), str(path), b"Older", b"Fixed")
+        writer.write([Rewrite(str(path), str(path), b"Older", b"Fixed")])
     assert contents(tmp_path) == {"a.md": b"Newer"}
 
 

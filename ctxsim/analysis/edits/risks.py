@@ -1,0 +1,149 @@
+"""The harm that an edit may do. An edit with any risk is never automatic."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from ctxsim import paths
+from ctxsim.analysis import paragraphs
+from ctxsim.analysis.diff.moves import moves
+from ctxsim.analysis.diff.sides import DiffSide
+from ctxsim.analysis.edits import patches
+from ctxsim.analysis.edits.original import Original
+from ctxsim.engine.decisions import Decision, Reason
+from ctxsim.engine.tools import sensitive
+from ctxsim.fs.rewrites import Rewrite, as_overlay
+from ctxsim.text.markdown.document import prepare
+
+MUCH_TEXT = 5_000
+"""The most tokens that a file may newly load, with all that it imports."""
+
+RiskKind = Literal[
+    "outside",
+    "other tool",
+    "ignore rules",
+    "becomes tracked",
+    "becomes ignored",
+    "broken link",
+    "import changes",
+    "loads private",
+    "loads secret",
+    "adds much",
+    "loses text",
+]
+
+
+class Risk(NamedTuple):
+    kind: RiskKind
+    path: str
+    """The file that is harmed, or that would load."""
+    other: str | None = None
+    """Where its text goes, the link that leads to it, or the file that its import names now."""
+    tokens: int = 0
+    line: int | None = None
+
+
+def of_files(before: Original, rewrites: Sequence[Rewrite]) -> Iterator[Risk]:
+    """Yield the risks that show in the files themselves."""
+    for each in rewrites:
+        yield from (Risk("outside", path) for path in (each.path, each.new_path) if not before.is_inside(path))
+        if name := before.other_tools.name_of(each.path) if each.old is not None else None:
+            yield Risk("other tool", each.path, name)
+        if ".gitignore" in (paths.name(each.path), paths.name(each.new_path)):
+            yield Risk("ignore rules", each.path)
+        yield from _redirected_imports(before, each)
+    for source, target in _journeys(rewrites):
+        if before.is_private(source) != before.is_private(target):
+            yield Risk("becomes tracked" if before.is_private(source) else "becomes ignored", source, target)
+    if leaving := {each.path for each in rewrites if each.leaves}:
+        yield from (
+            Risk("broken link", real, link) for link in before.links if (real := before.fs.real(link)) in leaving
+        )
+
+
+def _journeys(rewrites: Sequence[Rewrite]) -> Iterator[tuple[str, str]]:
+    """Yield each pair of files of which the second gets text from the first."""
+    yield from ((each.path, each.new_path) for each in rewrites if each.new_path != each.path)
+    if len(rewrites) > 1:
+        texts = [(each, _paragraphs(each.old), _paragraphs(each.new)) for each in rewrites]
+        left = {text: each.path for each, old, new in texts for text in sorted(old - new)}
+        for each, old, new in texts:
+            yield from (
+                (source, each.new_path) for source in sorted({left[text] for text in new - old if text in left})
+            )
+
+
+def _paragraphs(data: bytes | None) -> set[str]:
+    return {paragraph.text for paragraph in paragraphs.split(patches.decoded(data or b""))}
+
+
+def _redirected_imports(before: Original, rewrite: Rewrite) -> Iterator[Risk]:
+    """Yield the imports that name another file once their own has moved, unless the edit corrects them."""
+    old_folder, new_folder = paths.parent(rewrite.path), paths.parent(rewrite.new_path)
+    if old_folder == new_folder or not (rewrite.old and rewrite.new):
+        return
+    home, dialect = before.setup.launch.home, before.setup.client.text
+    old, new = (prepare(data.decode(errors="replace"), dialect).imports for data in (rewrite.old, rewrite.new))
+    kept = {each.path for each in new}
+    for each in (each for each in old if each.path in kept and not each.refusal):
+        was, now = (paths.locate(each.path, folder, home) for folder in (old_folder, new_folder))
+        if was != now and (before.fs.is_file(was) or before.fs.is_file(now)):
+            yield Risk("import changes", rewrite.path, was, line=each.line)
+
+
+def of_loading(before: Original, rewrites: Sequence[Rewrite], was: DiffSide, now: DiffSide) -> Iterator[Risk]:
+    """Yield the risks that show in what Claude Code loads."""
+    old_names = {each.new_path: each.path for each in rewrites}
+    created = {each.path for each in rewrites if each.old is None}
+    leaving = {path for path, data in as_overlay(rewrites).items() if data is None}
+    loaded = {*_loaded(was), *(before.fs.real(path) for path in before.reads.lazy_files)}
+    new = {
+        real: tokens for real, tokens in _loaded(now).items() if {real, old_names.get(real, real)}.isdisjoint(loaded)
+    }
+    importers, totals, fs = dict[str, list[str]](), Counter[str](), now.conversation.state.fs
+    known = {(decision.path, decision.reason) for decision in _import_decisions(was)}
+    for decision in _import_decisions(now):
+        importers[fs.destination(decision.path)] = [fs.destination(place.path) for place in decision.chain]
+        if decision.reason is Reason.MISSING and (decision.path, decision.reason) not in known:
+            yield from _missing_import(before, decision, leaving)
+        elif decision.reason is Reason.OUTSIDE_IMPORT and (decision.path, decision.reason) not in known:
+            # It loads for whoever has approved such imports, or launches higher up.
+            new.setdefault(fs.destination(decision.path), decision.tokens)
+    for real, tokens in new.items():
+        if real not in created:
+            totals[next((path for path in importers.get(real, ()) if path in new.keys() - created), real)] += tokens
+            yield from _exposure(before, real)
+    yield from (Risk("adds much", path, tokens=tokens) for path, tokens in totals.items() if tokens > MUCH_TEXT)
+
+
+def _exposure(before: Original, real: str) -> Iterator[Risk]:
+    if before.is_private(real):
+        yield Risk("loads private", real)
+    elif sensitive.may_hold_secrets(real):
+        yield Risk("loads secret", real)
+
+
+def _missing_import(before: Original, decision: Decision, leaving: set[str]) -> Iterator[Risk]:
+    real, place = before.fs.destination(decision.path), decision.chain[-1]
+    if real in leaving:
+        yield Risk("import changes", place.path, real, line=place.line)
+    elif before.is_inside(real) and before.fs.is_folder(paths.parent(real)) and before.is_private(real):
+        yield Risk("loads private", real)  # Another clone has it, or `--project-only` hides it.
+
+
+def _loaded(side: DiffSide) -> Mapping[str, int]:
+    """Return the tokens of each instruction file, by its real path."""
+    fs = side.conversation.state.fs
+    return {fs.real(path) or path: text.tokens for (path, _), text in side.instructions.items()}
+
+
+def _import_decisions(side: DiffSide) -> Iterator[Decision]:
+    decisions = (*side.conversation.latest.decisions, *side.survey.decisions)
+    return (decision for decision in decisions if decision.chain and paths.is_absolute(decision.path))
+
+
+def of_loss(was: DiffSide, now: DiffSide) -> Iterator[Risk]:
+    """Yield each file with text that could reach the model, and no longer can."""
+    for move in moves(was, now):
+        if move.is_lost:
+            yield Risk("loses text", move.source, tokens=move.tokens, line=move.paragraphs[0].line)

@@ -1,0 +1,126 @@
+"""Try an edit on files in memory."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+
+from ctxsim import paths
+from ctxsim.analysis.diff.sides import DiffSide
+from ctxsim.analysis.edits import patches, risks
+from ctxsim.analysis.edits.original import Original
+from ctxsim.analysis.edits.risks import Risk
+from ctxsim.analysis.map.survey import survey
+from ctxsim.engine.conversation.conversation import Conversation
+from ctxsim.engine.instructions import sources
+from ctxsim.engine.instructions.places import INSTRUCTION_NAMES, owner
+from ctxsim.errors import CtxsimError
+from ctxsim.fs.rewrites import Rewrite, as_overlay
+
+
+class SimulatedEdit:
+    """Changes to some files, and their effect. Each answer is computed when it is first asked for."""
+
+    def __init__(self, before: Original, rewrites: Iterable[Rewrite]) -> None:
+        self.before = before
+        changing = (each for each in rewrites if each.old != each.new or each.path != each.new_path)
+        self.rewrites = sorted(changing, key=lambda each: each.path)
+
+    @cached_property
+    def after(self) -> Original:
+        """The edited files, from which a further edit can start."""
+        fs = self.before.fs.overlaid(as_overlay(self.rewrites))
+        return Original(Conversation.start(self.before.setup.launch, fs), fs)
+
+    @property
+    def saves(self) -> int:
+        """The fall of the start. It is negative if the start grows."""
+        return self.before.startup_tokens - self.after.startup_tokens
+
+    @cached_property
+    def patch(self) -> str:
+        return patches.patch_of(self.rewrites, self.before.root)
+
+    @cached_property
+    def risks(self) -> list[Risk]:
+        """Each reason for a person to look at the edit first."""
+        if not self.rewrites:
+            return []
+        reads = sorted(set(self._telling_reads()))
+        was, now = (DiffSide(side.conversation, survey(side.conversation, None, reads)) for side in self._sides)
+        found = [*risks.of_files(self.before, self.rewrites), *risks.of_loading(self.before, self.rewrites, was, now)]
+        # A copy that only another read loads is no loss, so each read is played before one is reported.
+        if any(risks.of_loss(was, now)):
+            found += risks.of_loss(*(DiffSide(side.conversation, side.every_read) for side in self._sides))
+        return list(dict.fromkeys(found))
+
+    @property
+    def _sides(self) -> tuple[Original, Original]:
+        return self.before, self.after
+
+    def _telling_reads(self) -> Iterator[str]:
+        """Yield a few files whose reads load the changed files, before the edit or after it."""
+        before, changed = self.before, {path for each in self.rewrites for path in (each.path, each.new_path)}
+        if any(map(_may_affect_others, self.rewrites)):
+            yield from (group.files[0] for group in before.reads.groups if group.items)
+        rules = {path: owner(path) for path in changed}
+        for path, file in before.reads.lazy_files.items():
+            if before.fs.real(path) in changed:
+                yield from (group.files[0] for group in file.groups[:1])
+                rules[path] = file.base or owner(path)
+        for path, base in rules.items():
+            yield from (file for side in self._sides if (file := self._first_read(side, path, base)))
+
+    def _first_read(self, side: Original, path: str, base: str) -> str | None:
+        """Return a file below `base` that the patterns of `path` match, if it has any."""
+        source = sources.read(side.conversation.state.world, path) if paths.extension(path) == ".md" else None
+        if not isinstance(source, sources.InstructionFile):
+            return None
+        start, patterns = paths.child(base, ""), source.conditions if "/rules/" in path else None
+        below = (file for file in self.before.files if file.startswith(start) and file != path)
+        matching = (file for file in below if not patterns or patterns.match(file[len(start) :]))
+        return next(filter(self.after.fs.is_file, matching), None)
+
+
+def simulate(
+    before: Original, changes: Mapping[str, str | bytes | None], renames: Mapping[str, str] | None = None
+) -> SimulatedEdit:
+    """Give files new content, or delete them where it is None, and then rename some. All paths are absolute.
+
+    Content goes through a link to its target. Raises `CtxsimError` for what is not a regular file, or is in the way.
+    """
+    fs, renames, rewrites = before.fs, renames or {}, dict[str, Rewrite]()
+    for path in dict.fromkeys((*changes, *renames)):
+        real = fs.destination(path)
+        old, new = fs.read(real), changes.get(path, fs.read(real))
+        if real != fs.in_real_folder(path) and (new is None or path in renames):
+            raise CtxsimError(f"{before.names(path)} is a link, so it cannot be deleted or renamed here.")
+        if old is None and (fs.lstat(real) or path in renames):
+            raise CtxsimError(f"{before.names(path)} is not a readable file.")
+        new_path = fs.in_real_folder(renames[path]) if path in renames else real
+        is_taken = any(each.new_path == new_path for each in rewrites.values())
+        if is_taken or real in rewrites or (new_path != real and fs.lstat(new_path)):
+            raise CtxsimError(f"{before.names(new_path)} is in the way of {before.names(path)}.")
+        rewrites[real] = Rewrite(real, new_path, old, patches.encoded(new) if isinstance(new, str) else new)
+    return SimulatedEdit(before, rewrites.values())
+
+
+def combined(before: Original, edits: Sequence[SimulatedEdit]) -> SimulatedEdit:
+    """Return one edit for several, of which each starts from the files that the one before it leaves."""
+    return SimulatedEdit(before, in_one_step(each for edit in edits for each in edit.rewrites))
+
+
+def in_one_step(rewrites: Iterable[Rewrite]) -> list[Rewrite]:
+    """Return one rewrite for each file, from its first state to its last."""
+    latest: dict[str, Rewrite] = {}
+    for each in rewrites:
+        first = latest.pop(each.path, each)
+        path = each.new_path if first.old is None else first.path
+        new_path = path if each.new is None else each.new_path
+        latest[new_path] = Rewrite(path, new_path, first.old, each.new)
+    return sorted(latest.values(), key=lambda each: each.path)
+
+
+def _may_affect_others(rewrite: Rewrite) -> bool:
+    """A setting may turn any file on or off, and so may a CLAUDE.md that comes or goes: it blocks AGENTS.md."""
+    names = {paths.name(rewrite.path), paths.name(rewrite.new_path)}
+    comes_or_goes = rewrite.old is None or rewrite.leaves
+    return paths.extension(rewrite.path) == ".json" or (comes_or_goes and not names.isdisjoint(INSTRUCTION_NAMES))

@@ -1,0 +1,38 @@
+"""The words for what an edit would do besides its purpose."""
+
+from ctxsim.analysis.edits.risks import Risk
+from ctxsim.analysis.names import PathNames
+from ctxsim.report.wording import counted
+
+
+def risk_sentence(risk: Risk, names: PathNames) -> str:
+    return f"It would {harm(risk, names)}."
+
+
+def harm(risk: Risk, names: PathNames) -> str:
+    """Return the words that follow "it would"."""
+    path, other = names(risk.path), names(risk.other or risk.path)
+    place = f"{path}:{risk.line}" if risk.line else path
+    match risk.kind:
+        case "outside":
+            return f"change {path}, which is not among the repository's files"
+        case "other tool":
+            return f"change {path}, which another tool reads{'' if other == path else f' as {other}'}"
+        case "ignore rules":
+            return f"change what git ignores, in {path}"
+        case "becomes tracked":
+            return f"take text that git ignores from {path} to {other}, where a commit would take it"
+        case "becomes ignored":
+            return f"take text from {path} to {other}, which git ignores, so other clones would lose it"
+        case "broken link":
+            return f"break the link {other}, which leads to {path}"
+        case "import changes":
+            return f"change what the import at {place} points at, which is now {other}"
+        case "loads private":
+            return f"load {path}, which git does not track"
+        case "loads secret":
+            return f"load {path}, which may hold secrets"
+        case "adds much":
+            return f"add {counted(risk.tokens, 'token')} by loading {path}"
+        case "loses text":
+            return f"put {counted(risk.tokens, 'token')} at {place} out of the model's reach"
