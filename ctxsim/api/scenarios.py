@@ -3,19 +3,20 @@
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import accumulate
 from typing import Any, TypeGuard, Unpack
 
 from ctxsim import paths
 from ctxsim.analysis.expectations import claims
 from ctxsim.analysis.expectations.results import ClaimResult
-from ctxsim.analysis.why.evidence import Evidence, is_loaded_text
+from ctxsim.analysis.why.evidence import Evidence
 from ctxsim.api.launch.options import Options, StrPath
 from ctxsim.api.project import MEMORY_HOME, MEMORY_PROJECT, Project
 from ctxsim.api.session import Session
+from ctxsim.engine.config import repository
 from ctxsim.engine.events import Subagent
 from ctxsim.engine.items import MANAGED_SETTINGS
 from ctxsim.errors import CtxsimError
+from ctxsim.fs.disk import Disk
 from ctxsim.paths import native
 from ctxsim.report.expectations import Expectation, moment, worded
 from ctxsim.scenarios import scenario as scenario_format
@@ -47,7 +48,8 @@ class ScenarioResult:
 def run_scenario(path: StrPath, folder: StrPath = ".", **options: Unpack[Options]) -> ScenarioResult:
     """Play the scenario file at `path`, and check its `expect` entries, as `ctxsim run` does.
 
-    A scenario with `files` runs on those files, in memory. Any other runs on the project in `folder`.
+    A scenario with `files` runs on those files, in memory. Any other runs on the project in `folder`,
+    which for a scenario with `cwd_from` is by default the folder of its file.
     A claim that fails raises nothing: look at `passed` and `expectations`.
 
     The options are those of `Project`: `client`, `model`, `mode`, `counter`, `home`, `managed_dir`, `env`, `args`,
@@ -56,6 +58,7 @@ def run_scenario(path: StrPath, folder: StrPath = ".", **options: Unpack[Options
     its own, and its `env` is added to `env`. A scenario with `files` ignores `home`, `managed_dir` and `env`.
     """
     scenario = load(path)
+    folder = default_folder(scenario, path, folder) if folder == "." else folder
     return run(scenario, project_of(scenario, folder, options))
 
 
@@ -85,7 +88,8 @@ def project_of(scenario: Scenario, folder: StrPath, given: Options) -> Project:
     options["args"] = [*scenario.args, *given.get("args", ())]
     if scenario.files is None:
         options["env"] = {**given.get("env", os.environ), **scenario.env}
-        return Project(folder, **options).with_options(cwd=scenario.cwd)
+        cwd = launch_folder(scenario, native.absolute(folder)) or scenario.cwd
+        return Project(folder, **options).with_options(cwd=cwd)
     # Its files are its whole world, so nothing of this machine counts.
     options["env"] = scenario.env
     options.pop("home", None)
@@ -94,23 +98,47 @@ def project_of(scenario: Scenario, folder: StrPath, given: Options) -> Project:
     return Project.from_files(files, cwd=scenario.cwd, **options)
 
 
+def launch_folder(scenario: Scenario, folder: str) -> str | None:
+    """Return where a scenario with `cwd_from` is launched if its file lies in `folder`, or None for any other."""
+    if scenario.cwd_from is None or scenario.files is not None:
+        return None
+    real, top = _real_and_top(folder)
+    if scenario.cwd_from == "repository" and top is None:
+        where = native.outer(folder)
+        raise CtxsimError(f"The scenario's `cwd` counts from the top of its git repository, and {where} is in none.")
+    return paths.join(top if top and scenario.cwd_from == "repository" else real, native.inner(scenario.cwd))
+
+
+def cwd_keys(folder: str, file: str) -> dict[str, str]:
+    """Return the keys that launch a scenario in `folder`, when it is saved as `file`."""
+    (real, top), (_, own_top) = _real_and_top(paths.parent(file)), _real_and_top(folder)
+    if top and top == own_top:
+        return {"cwd": paths.relative(folder, top) or ".", "cwd_from": "repository"}
+    return {"cwd": paths.relative(folder, real) or ".", "cwd_from": "file"}
+
+
+def _real_and_top(folder: str) -> tuple[str, str | None]:
+    disk = Disk()
+    real = disk.real(folder) or folder
+    found = repository.find(disk, real)
+    return real, found.root if found else None
+
+
+def default_folder(scenario: Scenario, path: StrPath, folder: StrPath) -> StrPath:
+    """Return the folder to play the scenario file at `path` on, when none is asked for. `folder` is the usual one."""
+    return folder if scenario.cwd_from is None else os.path.dirname(os.path.abspath(path))
+
+
 def play(scenario: Scenario, project: Project) -> Session:
     """Play the events, and check no expectation."""
-    return play_each(scenario, project)[-1]
-
-
-def play_each(scenario: Scenario, project: Project) -> list[Session]:
-    """Return the session at the start and after each event. An event can take several steps."""
-    events = events_of(scenario.events)
-    if scenario.files is not None:
-        events = [event.located(MEMORY_PROJECT, MEMORY_HOME) for event in events]
-    return list(accumulate(events, Session.apply, initial=project.start()))
+    start = project.start()
+    return start.apply(*(event.with_paths(locator(scenario, start)) for event in events_of(scenario.events)))
 
 
 def run(scenario: Scenario, project: Project) -> ScenarioResult:
     """Play the events, and check each expectation on the way."""
     session, checked = project.start(), list[Expectation]()
-    locate = session._locate if scenario.files is None else _in_memory
+    locate = locator(scenario, session)
     final = [] if scenario.expect is None else [ExpectEntry(expect=scenario.expect)]
     for entry in (*scenario.events, *final):
         before = session
@@ -127,22 +155,9 @@ def _last_event_number(session: Session) -> int:
     return max(number for number, step in enumerate(session._conversation.history) if not step.automatic)
 
 
-def expected_at(session: Session, step: int, spell: _Respell) -> list[dict[str, list[str]]]:
-    """Return the `expect` entries that hold at `step`, and that fail when other files load there.
-
-    `spell` gives each path the form in which it is saved. Nothing is expected of a file that a compaction may or may
-    not bring back.
-    """
-    whole = Evidence.of(session._conversation)
-    evidence = replace(whole, steps=whole.steps[: step + 1])
-    context, expect = evidence.context, dict[str, list[str]]()
-    if not any(claims.in_doubt(evidence)):
-        expect["exactly"] = [spell(path) for path in dict.fromkeys(context.paths)]
-    certain = dict.fromkeys(item.path or "" for item in context if is_loaded_text(item) and item.certain)
-    others = [path for path in certain if paths.is_absolute(path) and not (expect and path in context.paths)]
-    if others:
-        expect["loaded"] = list(map(spell, others))
-    return [expect] if expect else []
+def locator(scenario: Scenario, start: Session) -> _Respell:
+    """Return the function that makes the scenario's paths absolute."""
+    return start._locate if scenario.files is None else _in_memory
 
 
 def _in_memory(path: str) -> str:

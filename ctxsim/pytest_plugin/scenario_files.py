@@ -35,7 +35,8 @@ class ScenarioItem(pytest.Item):
         # A scenario with files of its own has no machine around it to keep out.
         options: Options = ISOLATED if scenario.files is None else {}
         options = options | defaults.client(self.config, scenario.client)
-        result = scenarios.run(scenario, scenarios.project_of(scenario, defaults.folder(self.config), options))
+        folder = scenarios.default_folder(scenario, self.path, defaults.folder(self.config))
+        result = scenarios.run(scenario, scenarios.project_of(scenario, folder, options))
         if not result.expectations:
             return [f"{self.path.name} has no `expect` entry, so it tests nothing."]
         return [failure_message(expectation) for expectation in result.expectations if not expectation.passed]

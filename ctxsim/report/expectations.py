@@ -176,3 +176,17 @@ def _label(words: Phrasing, item: Item) -> str:
     if item.path and item.kind in (*FILE_KINDS, "read"):
         return words.names(item.path)
     return f"the {public_label(item.kind, public_name(item), item.path, words.names)}"
+
+
+def warning_on_saving(failed_expectations: int, left_out: Sequence[str], *, has_unsaved_edits: bool) -> str:
+    """Return what to know about a timeline that was saved as a scenario. It may be empty."""
+    sentences = []
+    if failed_expectations:
+        failed = counted(failed_expectations, "expectation")
+        sentences.append(f"As a test it fails, on {failed}: the timeline marks the steps.")
+    if left_out:
+        files = left_out[0] + (f" and {counted(len(left_out) - 1, 'other file')}" if left_out[1:] else "")
+        sentences.append(f"Tests run with --project-only, so it does not expect {files}.")
+    if has_unsaved_edits:
+        sentences.append("It expects what your unsaved edits load, so save those too.")
+    return " ".join(sentences)

@@ -1,5 +1,6 @@
 """Events as a scenario or an event list writes them. Each entry's model is made from the event's declaration."""
 
+from base64 import b64encode
 from collections.abc import Iterable
 from dataclasses import MISSING, Field, fields
 from typing import Annotated, Any, ClassVar, Union, get_args, get_origin
@@ -42,6 +43,22 @@ def event_of(entry: "str | EventEntry") -> Event:
 
 def events_of(entries: "Iterable[str | EventEntry | ExpectEntry]") -> list[Event]:
     return [event_of(entry) for entry in entries if not isinstance(entry, ExpectEntry)]
+
+
+def entry_of(event: Event) -> str | dict[str, Any]:
+    """Return the entry, as plain JSON, that gives `event`."""
+    entry: dict[str, Any] = {event.name: True}
+    for key, field in _keys(EVENT_TYPES[event.name]).items():
+        value = getattr(event, field.name)
+        if _holds_events(field):
+            entry[key] = list(map(entry_of, value))
+        elif isinstance(value, bytes):
+            entry[key] = {"base64": b64encode(value).decode()}
+        elif value is None and _form(field)[1] is not None:
+            return str(event)  # Only the word of a write leaves the file's text as it is.
+        elif key == event.name or value != _form(field)[1]:
+            entry[key] = value
+    return entry
 
 
 def _keys(declared: EventType) -> dict[str, Field[Any]]:

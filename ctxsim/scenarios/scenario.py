@@ -27,6 +27,8 @@ class Scenario(Strict):
     """With files, the scenario runs in memory. Without them, it runs on the project."""
     cwd: str = "."
     """The launch folder."""
+    cwd_from: Literal["repository", "file"] | None = None
+    """Where `cwd` counts from: the top of the repository that holds this file, or this file's folder."""
     client: str | None = None
     model: str | None = None
     mode: Literal["terminal", "print"] | None = None

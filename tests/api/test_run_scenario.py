@@ -2,7 +2,7 @@
 
 import pytest
 
-from ctxsim import CtxsimError, Project
+from ctxsim import CtxsimError
 from ctxsim.api import scenarios
 from ctxsim.api.launch.options import Options
 from tests.support.trees import lay_out
@@ -44,11 +44,3 @@ def test_a_missing_file_is_an_error(tmp_path):
 
 def test_the_docstring_names_every_option():
     assert [name for name in Options.__annotations__ if f"`{name}`" not in scenarios.run_scenario.__doc__] == []
-
-
-def test_what_to_expect_at_each_step():
-    session = Project.from_files(FILES).start().apply("read:src/a.py")
-    expected = [
-        scenarios.expected_at(session, step, lambda path: path.removeprefix("/home/dev/proj/")) for step in (0, 1)
-    ]
-    assert expected == [[{"exactly": ["CLAUDE.md"]}], [{"exactly": ["CLAUDE.md", "src/CLAUDE.md"]}]]

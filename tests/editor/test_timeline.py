@@ -5,7 +5,7 @@ from ctxsim import Project
 from ctxsim.engine import events as event_types
 from tests.editor.client import RefusedError, labels, row, sections
 from tests.editor.conftest import SHOP
-from tests.support.trees import lay_out
+from tests.support.trees import commit, lay_out
 
 RULE = ".claude/rules/api.md"
 SKILL = {".claude/skills/ship/SKILL.md": "---\ndescription: Release it.\n---\nTag the commit.\n"}
@@ -183,7 +183,8 @@ def test_a_skill_is_offered_played_and_expected(editor, shop):
 
 def test_a_saved_timeline_is_a_regression_test(editor, shop, pytester):
     lay_out(editor.home, {".claude/CLAUDE.md": "Only on this machine.\n"})
-    assert save(editor, shop, timeline({"read": str(shop / "api/orders.ts")}, "compact")) == ""
+    remark = save(editor, shop, timeline({"read": str(shop / "api/orders.ts")}, "compact"))
+    assert remark.endswith("so it does not expect ~/.claude/CLAUDE.md.")
     assert str(shop.parent) not in (shop / "saved.ctxsim.yaml").read_text()
     assert run_as_test(pytester, shop) == [1, 0, 0]
     opened = editor.view("openScenario", file=shop / "saved.ctxsim.yaml")
@@ -200,7 +201,7 @@ def test_a_saved_timeline_is_a_regression_test(editor, shop, pytester):
 
 def test_a_saved_timeline_keeps_the_launch_and_passes_through_a_tie(editor, shop, pytester):
     files = {f"api/part{number}/{name}": "Text.\n" for number in range(4) for name in ("CLAUDE.md", "a.py")}
-    lay_out(shop, files)
+    commit(shop, files)
     editor.view("choose", folder=shop, launch={"launchFolder": "api", "client": "2.1.240"})
     reads = [{"read": str(shop / name)} for name in files if name.endswith(".py")]
     assert save(editor, shop, timeline(*reads, "compact")) == ""

@@ -1,11 +1,12 @@
 """A timeline as the extension holds it: a scenario, taken apart so that an event moves with its expectations."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
+from ctxsim import paths
 from ctxsim.api import scenarios
 from ctxsim.api.editing.edited_project import EditedProject
 from ctxsim.api.editing.viewpoint import Viewpoint
@@ -13,12 +14,17 @@ from ctxsim.api.expecting import ISOLATED
 from ctxsim.api.launch.options import Options
 from ctxsim.api.project import Project
 from ctxsim.api.session import Session
-from ctxsim.engine.events import EVENT_TYPES, Event, FileEvent, Parallel, Subagent, ToolCall, parse
+from ctxsim.engine.events import Subagent, ToolCall
+from ctxsim.engine.items import MANAGED_SETTINGS
 from ctxsim.errors import CtxsimError
 from ctxsim.paths import native
 from ctxsim.report.expectations import Expectation
 from ctxsim.report.timeline import StepReport
+from ctxsim.scenarios import raw_entries
 from ctxsim.scenarios.scenario import Scenario
+
+_IN_SCENARIOS = ("client", "model", "mode", "args")
+"""The options that a scenario can hold."""
 
 
 class PlayedStep(NamedTuple):
@@ -49,20 +55,18 @@ class EditableTimeline:
     @staticmethod
     def load(path: str) -> "EditableTimeline":
         scenario = scenarios.load(native.outer(path))
-        settings = scenario.model_dump(mode="json", by_alias=True, exclude_unset=True, exclude={"recorded"})
-        entries, last = settings.pop("events", []), settings.pop("expect", None)
-        timeline = EditableTimeline({"cwd": scenario.cwd, **settings})
-        for entry in (*entries, *([{"expect": last}] if last else ())):
-            if isinstance(entry, dict) and "expect" in entry:
-                timeline.expect_entries[-1].append(entry["expect"])
-            else:
-                timeline.moves.append({"event": _ready_for_calls(entry), "expect": []})
-        return timeline
+        settings = scenario.model_dump(mode="json", by_alias=True, exclude_unset=True, exclude={"recorded", "cwd_from"})
+        entries = settings.pop("events", [])
+        if last := settings.pop("expect", None):
+            entries.append({"expect": last})
+        cwd = scenarios.launch_folder(scenario, paths.parent(path)) or scenario.cwd
+        return EditableTimeline(settings | {"cwd": cwd})._with_entries(entries)
 
     @property
-    def expect_entries(self) -> list[list[dict[str, Any]]]:
-        """The `expect` entries of the start, and then of each event."""
-        return [self.expect, *(move["expect"] for move in self.moves)]
+    def launch_folder(self) -> str | None:
+        """The absolute path of its launch folder, if its scenario has named one whatever the workspace is."""
+        cwd = self.settings.get("cwd", "")
+        return cwd if paths.is_absolute(cwd) and not self.in_memory else None
 
     @property
     def in_memory(self) -> bool:
@@ -71,14 +75,14 @@ class EditableTimeline:
     def play(self, project: EditedProject, until: int | None = None) -> Viewpoint:
         """Play the first `until` events, or all of them, with the user's own files and options."""
         played = replace(self, moves=self.moves[:until])
-        session = scenarios.play(played.scenario(project), played._as_the_user_has_it(project))
+        session = scenarios.play(played.scenario(project), played.as_shown(project))
         return Viewpoint(project, session, step=len(played.moves), in_memory=self.in_memory)
 
     def check(self, project: EditedProject) -> Sequence[tuple[int, Expectation]]:
         """Check its expectations as pytest would. Each comes with the position of the event that it follows."""
-        if not any(self.expect_entries):
+        if not any(map(raw_entries.expects, self._entries())):
             return ()
-        result = scenarios.run(self.scenario(project), self.as_tested(project))
+        result = scenarios.run(self.scenario(project), self._launched(project, {} if self.in_memory else ISOLATED))
         positions = _positions(result.session)
         return [(positions[expectation.step], expectation) for expectation in result.expectations]
 
@@ -92,31 +96,41 @@ class EditableTimeline:
             for step, position in zip(viewpoint.report.steps, _positions(viewpoint.session), strict=True)
         ]
 
-    def with_paths(self, respell: Callable[[str], str]) -> "EditableTimeline":
-        return replace(self, moves=[move | {"event": _respelled(move["event"], respell)} for move in self.moves])
+    def released(self, project: EditedProject, key: str) -> "EditableTimeline":
+        """Return it as it follows the picker for `key`: `client`, `model` or `cwd`. Call this before the pick is used.
+
+        Under another launch folder, its paths still name the same files.
+        """
+        freed = replace(self, settings={name: value for name, value in self.settings.items() if name != key})
+        if key != "cwd":
+            return freed
+        if self.in_memory:
+            return self
+        folder = paths.join(project.saved.folder, self.settings.get("cwd", project.launch_folder))
+        with suppress(CtxsimError):  # The folder may be gone.
+            folder = self.as_shown(project).folder
+
+        def absolute(path: str) -> str:
+            return path if path == MANAGED_SETTINGS or path.startswith("~") else paths.join(folder, native.inner(path))
+
+        return freed._with_entries(raw_entries.with_paths(self._entries(), absolute))
 
     def document(self, project: EditedProject) -> dict[str, Any]:
-        """Return it in the form of a scenario file. The pickers fill in what an opened scenario leaves out."""
-        options = project.options
-        picked = {"client": options.get("client"), "model": options.get("model"), "cwd": project.launch_folder}
-        settings = {key: value for key, value in picked.items() if value not in (None, ".")} | self.settings
-        return {"schema": scenarios.SCHEMA_VERSION, **settings, "events": list(self._entries())}
+        """Return it in the form of a scenario file. The options fill in what an opened scenario leaves out."""
+        options: Mapping[str, Any] = project.options
+        picked = {key: options[key] for key in _IN_SCENARIOS if options.get(key)} | {"cwd": project.launch_folder}
+        entries = raw_entries.with_paths(self._entries(), lambda path: project.engine_path(native.inner(path)))
+        return {"schema": scenarios.SCHEMA_VERSION, **picked, **self.settings, "events": entries}
 
     def scenario(self, project: EditedProject) -> Scenario:
-        located = self.with_paths(lambda path: project.engine_path(native.inner(path)))
-        return scenarios.from_dict(located.document(project), "The timeline")
+        return scenarios.from_dict(self.document(project), "The timeline")
 
-    def as_tested(self, project: EditedProject) -> Project:
-        """Return the project as pytest would launch it."""
-        return self._launched(project, {} if self.in_memory else ISOLATED)
-
-    def _as_the_user_has_it(self, project: EditedProject) -> Project:
+    def as_shown(self, project: EditedProject) -> Project:
+        """Return the project with the user's own files and options."""
         if not self.settings:
             return project.current
-        given = project.options
-        given.pop("client", None)  # The scenario has the version and the model.
-        given.pop("model", None)
-        return self._launched(project, given)
+        others = {key: value for key, value in project.options.items() if key not in _IN_SCENARIOS}
+        return self._launched(project, cast(Options, others))
 
     def _launched(self, project: EditedProject, given: Options) -> Project:
         launched = scenarios.project_of(self.scenario(project), project.path, given)
@@ -128,41 +142,13 @@ class EditableTimeline:
             yield move["event"]
             yield from ({"expect": expect} for expect in move["expect"])
 
-
-def _is_event(name: str, kind: type[Event]) -> bool:
-    return name in EVENT_TYPES and issubclass(EVENT_TYPES[name].cls, kind)
+    def _with_entries(self, entries: Iterable[Any]) -> "EditableTimeline":
+        (_, at_start), *steps = raw_entries.by_step(entries)
+        moves = [{"event": raw_entries.opened(event), "expect": expected} for event, expected in steps]
+        return replace(self, expect=at_start, moves=moves)
 
 
 def _positions(session: Session) -> list[int]:
     """Return, for each step, how many of the user's events have been played by its end."""
     _, *later = session._conversation.history
     return list(accumulate((int(not step.automatic) for step in later), initial=0))
-
-
-def _ready_for_calls(entry: Any) -> Any:
-    """Turn the word of a subagent, or of parallel calls, into an object, which can be given more tool calls."""
-    if not isinstance(entry, str):
-        return entry
-    name, _, subject = entry.partition(":")
-    return {name: subject} if _is_event(name, Subagent) else _parallel_entry(entry) or entry
-
-
-def _parallel_entry(word: str) -> dict[str, list[str]] | None:
-    with suppress(CtxsimError):  # A wrong word is reported when the timeline is played.
-        if isinstance(event := parse(word), Parallel):
-            return {event.name: list(map(str, event.calls))}
-    return None
-
-
-def _respelled(entry: Any, respell: Callable[[str], str]) -> Any:
-    if isinstance(entry, str):
-        if parallel := _parallel_entry(entry):
-            return _respelled(parallel, respell)
-        with suppress(CtxsimError):
-            if isinstance(event := parse(entry), FileEvent):
-                return str(event.with_paths(respell))
-    if not isinstance(entry, dict):
-        return entry
-    changed = {key: respell(path) for key, path in entry.items() if isinstance(path, str) and _is_event(key, FileEvent)}
-    inner = {key: calls for key, calls in entry.items() if key in ("events", Parallel.name) and isinstance(calls, list)}
-    return entry | changed | {key: [_respelled(call, respell) for call in calls] for key, calls in inner.items()}

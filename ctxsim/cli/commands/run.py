@@ -20,6 +20,7 @@ from ctxsim.cli import common, output, timeline
 from ctxsim.cli.output import Line, paragraph
 
 if TYPE_CHECKING:
+    from ctxsim.api.project import Project
     from ctxsim.api.scenarios import Scenario, ScenarioResult
     from ctxsim.report.expectations import Expectation
 
@@ -55,6 +56,13 @@ def read_scenario(source: str) -> "Scenario":
     return scenarios.from_bytes(sys.stdin.buffer.read(), "standard input") if source == "-" else scenarios.load(source)
 
 
+def project_of(scenario: "Scenario", source: str, options: argparse.Namespace) -> "Project":
+    from ctxsim.api import scenarios
+
+    folder = scenarios.default_folder(scenario, source, ".") if options.folder == "." else options.folder
+    return scenarios.project_of(scenario, folder, common.given_options(options))
+
+
 def _names_a_scenario(word: str) -> bool:
     if event_types.names_an_event(word):
         return False
@@ -65,7 +73,7 @@ def _play(source: str, options: argparse.Namespace) -> "ScenarioResult":
     from ctxsim.api import scenarios
 
     scenario = read_scenario(source)
-    return scenarios.run(scenario, scenarios.project_of(scenario, options.folder, common.given_options(options)))
+    return scenarios.run(scenario, project_of(scenario, source, options))
 
 
 def _expectation_lines(expectations: "Sequence[Expectation]") -> Iterator[Line]:

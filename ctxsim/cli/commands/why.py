@@ -16,7 +16,7 @@ from ctxsim.api.session import Session
 from ctxsim.api.values import CtxsimError
 from ctxsim.api.values import events as event_types
 from ctxsim.cli import common, output
-from ctxsim.cli.commands.run import read_scenario
+from ctxsim.cli.commands.run import project_of, read_scenario
 from ctxsim.cli.output import Line, paragraph
 from ctxsim.report.why.answer import Why
 from ctxsim.report.why.matches import SearchReport
@@ -58,7 +58,7 @@ def _start(options: argparse.Namespace) -> tuple[Session, bool]:
     from ctxsim.api import scenarios
 
     scenario = read_scenario(options.events)
-    project = scenarios.project_of(scenario, options.folder, common.given_options(options))
+    project = project_of(scenario, options.events, options)
     return scenarios.play(scenario, project), scenario.files is None
 
 

@@ -142,7 +142,9 @@ def _save_scenario(server: Server, params: Json) -> Json:
     from ctxsim.api.editing.saving import as_scenario_file
     from ctxsim.api.editing.timelines import EditableTimeline
 
-    saved = as_scenario_file(_folder(server, params).project, EditableTimeline(**params["timeline"]))
+    project = _folder(server, params).project
+    target = _path(params["to"]) if "to" in params else paths.child(project.path, "timeline.ctxsim.yaml")
+    saved = as_scenario_file(project, EditableTimeline(**params["timeline"]), target)
     return {"text": saved.text, "remark": saved.warning}
 
 

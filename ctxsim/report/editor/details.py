@@ -51,20 +51,11 @@ def of_step(step: StepReport) -> Caption:
 
 def of_failed_expectation(expectation: Expectation) -> Caption:
     why = expectation.explanation
-    return Caption("Expectation fails", why.partition("\n")[0], f"Expected: {expectation.claim}\n{why}")
+    return Caption(
+        "Expectation fails", why.partition("\n")[0], f"Expected {expectation.moment}: {expectation.claim}\n{why}"
+    )
 
 
 def of_met_expectations(expectations: Sequence[Expectation]) -> Caption:
     tooltip = "\n".join(f"Expected: {expectation.claim}" for expectation in expectations)
     return Caption(f"{counted(len(expectations), 'expectation')} met", "", tooltip)
-
-
-def warning_on_saving(failed_expectations: int, *, has_unsaved_edits: bool) -> str:
-    """Return what to know about a timeline that was saved as a scenario. It may be empty."""
-    sentences = []
-    if failed_expectations:
-        failed = counted(failed_expectations, "expectation")
-        sentences.append(f"As a test it fails, on {failed}: the timeline marks the steps.")
-    if has_unsaved_edits:
-        sentences.append("It expects what your unsaved edits load, so save those too.")
-    return " ".join(sentences)

@@ -1,5 +1,6 @@
 """The timeline: build a sequence of events, and look at each step."""
 
+import warnings
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import cast
@@ -8,6 +9,7 @@ import ipywidgets
 
 from ctxsim.api import exploring
 from ctxsim.api.context import Context
+from ctxsim.api.launch.options import StrPath
 from ctxsim.api.project import Project
 from ctxsim.api.session import Session
 from ctxsim.api.values import CtxsimError
@@ -93,6 +95,13 @@ class Timeline(Panel):
     def context(self) -> Context:
         """The context at the step that is shown."""
         return cast(Context, self.session.steps[self._step].context)
+
+    def save(self, path: StrPath) -> None:
+        """Write a scenario that expects what loads now at each step. pytest collects `*.ctxsim.yaml`."""
+        from ctxsim.api.saving import save_events
+
+        if warning := save_events(self._launched, self.events, path):
+            warnings.warn(warning, stacklevel=2)
 
     def __repr__(self) -> str:
         return f"<Timeline at step {self._step} of {self._last}: {self.context.tokens:,} tokens>"
