@@ -13,16 +13,26 @@ Scale = Callable[[float], float]
 
 
 def figure(height: float, legend: Mapping[str, str], *shapes: Markup) -> Markup:
-    """Return an SVG image: `shapes`, which are `height` tall, above a legend of names and colours."""
+    """Return an SVG image: `shapes`, which are `height` tall, above a legend of names and their `key`s."""
     x, y, entries = 0.0, height + LINE, []
     for name, colour in legend.items():
         if x and x + 14 + measure(name) > WIDTH:
             x, y = 0, y + LINE
-        entries += [box(x, y - 9, 10, 10, colour), text(x + 14, y, name)]
+        entries += [key(x + 5, y - 4, colour), text(x + 14, y, name)]
         x += 30 + measure(name)
     full = round(y + 6 if legend else height)
     frame = {"xmlns": "http://www.w3.org/2000/svg", "width": WIDTH, "height": full, "viewBox": f"0 0 {WIDTH} {full}"}
     return tag("svg", *shapes, *entries, **frame, font_family="Helvetica,Arial,sans-serif", font_size=12, fill=GREY)
+
+
+def key(x: float, y: float, look: str) -> Markup:
+    """Return what stands beside a name in a legend: a square of a colour, or a shape that is drawn around (0, 0)."""
+    return placed(look, x, y) if isinstance(look, Markup) else box(x - 5, y - 5, 10, 10, look)
+
+
+def placed(shape: Markup, x: float | str, y: float | str) -> Markup:
+    """Move a shape. Unlike a transform, this takes percentages."""
+    return tag("svg", shape, x=x, y=y, overflow="visible")
 
 
 def box(x: float, y: float, width: float, height: float, colour: str) -> Markup:

@@ -4,16 +4,13 @@ A repository's text reaches it in two ways only: escaped here, or as JSON that t
 """
 
 import json
-from base64 import b64encode
 from collections.abc import Iterator, Mapping
-from hashlib import sha256
-from importlib.resources import files
-from string import Template
 from typing import Any
 
 from ctxsim import paths
 from ctxsim.analysis.map.cost_map import MapFacts
 from ctxsim.report.escaping import printable
+from ctxsim.report.html import standalone
 from ctxsim.report.html.markup import Markup, joined, tag
 from ctxsim.report.map import GROUPS, START, MapReport
 
@@ -22,11 +19,9 @@ _GROUP_ROWS = 25
 
 def page(facts: MapFacts) -> str:
     report = MapReport(facts)
-    frame, style, script = (
-        files(__name__).joinpath(f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
-    )
     numbers = {file.path: number for number, file in enumerate(facts.lazy_files)}
-    return Template(frame).substitute(
+    return standalone.filled(
+        __name__,
         title=joined(f"What each read loads in {paths.name(facts.setup.root)}"),
         about=joined(f"{report.files} · {report.public_method}"),
         figures="\n".join(_figures(report)),
@@ -35,9 +30,6 @@ def page(facts: MapFacts) -> str:
         reach="\n".join(_reach_rows(report, numbers)),
         groups_title=GROUPS,
         groups="\n".join(_group_rows(report)),
-        policy=f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}",
-        style=style,
-        script=script,
         data=json.dumps(_data(facts, report, numbers), separators=(",", ":")).replace("<", "\\u003c"),
     )
 
@@ -81,7 +73,3 @@ def _group_rows(report: MapReport) -> Iterator[Markup]:
 
 def _row(label: str, remark: str, *figures: str) -> Markup:
     return tag("tr", tag("td", label, tag("small", remark)), *(tag("td", figure) for figure in figures))
-
-
-def _digest(source: str) -> str:
-    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
