@@ -3,9 +3,10 @@
 import os
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from ctxsim import paths
+from ctxsim.api.drawing import Drawn, Record
 from ctxsim.api.launch.inputs import Inputs
 from ctxsim.api.launch.options import Options, StrPath
 from ctxsim.engine.config.assumptions import Assumptions
@@ -25,12 +26,15 @@ from ctxsim.transcripts.relocation import Relocation
 from ctxsim.transcripts.store import Transcript
 from ctxsim.transcripts.totals import EditWithoutRule
 
+if TYPE_CHECKING:
+    from ctxsim.report.html.view import View
+
 _SomePlayer = TypeVar("_SomePlayer", bound=Player)
 _APPROVED = ("--permission-mode", "bypassPermissions")
 """A call that the log shows as done had whatever approval it needed."""
 
 
-class Replay:
+class Replay(Drawn):
     """A real conversation, played again on a project's files. `Project.replay()` returns one.
 
     Where the transcript and the simulation disagree, the steps follow the transcript. The version of Claude Code and
@@ -84,6 +88,15 @@ class Replay:
         """What to know before relying on the result, such as lines that could not be read."""
         return (*wording.skipped(self._played()), *wording.notes(self._played()))
 
+    def records(self) -> list[Record]:
+        """Return a row for each request: what the API billed, and the tokens of each cause."""
+        return self.account.records()
+
+    def _view(self) -> "View":
+        from ctxsim.report.html.replay import view
+
+        return view(self.account.requests, gaps(self))
+
     def __repr__(self) -> str:
         return f"<Replay of session {self._transcript.session}>"
 
@@ -96,6 +109,11 @@ class Replay:
 def replay(inputs: Inputs, transcript: Transcript | StrPath | None = None) -> Replay:
     """Replay a transcript: one of `transcripts()`, a file, or the start of a session id. By default, the newest."""
     return Replay(inputs, find(inputs, transcript))
+
+
+def gaps(played: Replay) -> list[str]:
+    """Return a sentence for each thing that the chart of its requests lacks."""
+    return wording.gaps(played._played())
 
 
 def transcripts(inputs: Inputs) -> list[Transcript]:

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ctxsim.analysis import prices
-from ctxsim.report.wording import counted, listed
+from ctxsim.report.wording import clipped, counted, listed
 from ctxsim.transcripts.billing.account import Account
 from ctxsim.transcripts.billing.cache import CacheMiss
 from ctxsim.transcripts.billing.entries import LedgerEntry, TokenCause
-from ctxsim.transcripts.billing.ledger import Request
+from ctxsim.transcripts.billing.ledger import Arrivals, Request
 
 CAUSES: Mapping[TokenCause, str] = {
     TokenCause.OWN: "Claude Code's own prompt and tools",
@@ -43,7 +43,7 @@ _ENTRIES = {
     "hook": "the hook {}",
     "tool": "results of {}",
 }
-_MOST_LARGEST = 5
+_MOST_LARGEST, _SHOWN_OF_PROMPT = 5, 300
 
 
 class SplitRow(NamedTuple):
@@ -90,10 +90,14 @@ def report(account: Account, name: Callable[[str], str], subagents_without_log: 
     )
 
 
-def notes(account: Account) -> Iterator[str]:
+def missing_usage(account: Account) -> Iterator[str]:
     if account.without_usage:
         replies = "1 reply has" if account.without_usage == 1 else f"{account.without_usage:,} replies have"
         yield f"{replies} no usage in the log, so what the API billed for them is left out."
+
+
+def notes(account: Account) -> Iterator[str]:
+    yield from missing_usage(account)
     if models := account.unpriced_models:
         yield f"There is no list price for {listed([model or 'a model without a name' for model in models])}."
     if account.cost:
@@ -113,6 +117,11 @@ def causes_of(request: Request) -> list[tuple[str, int]]:
     """Return each cause that has tokens in a request, and then what is unexplained."""
     counted_ones = [(CAUSES[cause], tokens) for cause, tokens in request.split.items() if tokens]
     return [*counted_ones, (UNEXPLAINED, request.unexplained)]
+
+
+def arrival_lines(arrivals: Arrivals, name: Callable[[str], str]) -> list[str]:
+    prompts = (f"Prompt: {clipped(' '.join(prompt.split()), _SHOWN_OF_PROMPT)}" for prompt in arrivals.prompts)
+    return [*prompts, *(f"+{entry.tokens:,}: {_label(entry, name)}" for entry in arrivals.largest)]
 
 
 def dollars(amount: float) -> str:

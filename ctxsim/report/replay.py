@@ -127,13 +127,30 @@ def notes(player: Player) -> list[str]:
     ]
 
 
-def skipped(player: Player) -> Iterator[str]:
-    """Yield a sentence for each kind of thing in the log that was not replayed."""
-    rest = Counter(player.skipped)
+def gaps(player: Player) -> list[str]:
+    """Say what a chart of the requests lacks. The sentences hold no path and no text of the log."""
+    return [*_lost_lines(Counter(player.skipped)), *account.missing_usage(player.books.account)]
+
+
+def arrivals(player: Player) -> list[list[str]]:
+    """Return lines on what came with each request, if the ledger was asked to keep that."""
+    names = PathNames.of(player.setup)
+    kept = player.books.ledger.arrivals or ()
+    return [account.arrival_lines(one, lambda path: names(player.relocate(path))) for one in kept]
+
+
+def _lost_lines(rest: Counter[str]) -> Iterator[str]:
+    """Each count that gets a sentence is taken out of `rest`."""
     if unreadable := rest.pop(records.UNREADABLE, 0):
         yield f"Skipped {counted(unreadable, 'line')} that could not be read."
     if oversize := rest.pop(records.OVERSIZE, 0):
         yield f"Skipped {counted(oversize, 'line')} of over {records.LONGEST_LINE // 2**20} MiB."
+
+
+def skipped(player: Player) -> Iterator[str]:
+    """Yield a sentence for each kind of thing in the log that was not replayed."""
+    rest = Counter(player.skipped)
+    yield from _lost_lines(rest)
     if lost := rest.pop(records.NO_SUBAGENT_LOG, 0):
         yield f"Found no log for {counted(lost, 'subagent')}."
     if tools := {label: rest.pop(label) for label in sorted(rest) if label.startswith(records.OTHER_TOOL)}:

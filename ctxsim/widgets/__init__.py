@@ -1,15 +1,22 @@
 """The front end for Jupyter.
 
-`table` and `line_chart` draw figures of your own, and need no other library. `panels` holds the interactive widgets.
+`table` and `line_chart` draw figures of your own, and need no other library. `panels` holds the interactive widgets,
+which `replay_chart` and the methods of `Project` return.
 The results of the API draw themselves through `ctxsim.report.html`, without this package.
 """
 
 from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
 
+from ctxsim.api.drawing import require_widgets
 from ctxsim.api.values import CtxsimError
 from ctxsim.report.html import charts, markup
 
-__all__ = ["line_chart", "table"]
+if TYPE_CHECKING:
+    from ctxsim.api.replaying import Replay
+    from ctxsim.widgets.panels.replay_chart import ReplayChart
+
+__all__ = ["line_chart", "replay_chart", "table"]
 
 
 def table(records: Iterable[Mapping[str, object]]) -> str:
@@ -27,6 +34,14 @@ def line_chart(series: Mapping[str, Mapping[float, float]], *, x: str = "", y: s
     if not numbers or not all(0 <= number < float("inf") for number in numbers):
         raise CtxsimError("A chart needs at least one point, and takes only finite numbers that are 0 or more.")
     return markup.page(markup.picture(charts.lines(series, x, y), f"{y} by {x}"))
+
+
+def replay_chart(replay: "Replay") -> "ReplayChart":
+    """Return a widget that draws a real conversation's context over time, in which you zoom and pick a request."""
+    require_widgets()
+    from ctxsim.widgets.panels.replay_chart import ReplayChart
+
+    return ReplayChart(replay)
 
 
 def _cell(value: object) -> str:

@@ -35,7 +35,9 @@ def write(path: Path, billed: list[int]) -> None:
             call = {"type": "tool_use", "id": f"t{index}", "name": tool, "input": {"file_path": log.at("a.ts")}}
             log.record("assistant", message={"model": "claude-opus-5", "usage": usage, "content": [call]})
             result = LINE * dice.randrange(200 if tool == "Read" else 50)
-            log.record("user", message={"content": [{"type": "tool_result", "tool_use_id": call["id"], "content": result}]})
+            log.record(
+                "user", message={"content": [{"type": "tool_result", "tool_use_id": call["id"], "content": result}]}
+            )
 
 
 with TemporaryDirectory() as folder, sync_playwright() as playwright:

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import shutil
 import zlib
 from itertools import accumulate
@@ -81,13 +82,36 @@ def test_a_log_without_usage_writes_no_page(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("target", "words"), [("no/page.html", "is not a folder"), (".", "cannot be written"), (None, "is a transcript")]
+    ("target", "words"), [("no/page.html", "is not a folder"), (".", "cannot be written"), (None, "is not overwritten")]
 )
 def test_a_bad_name_is_refused(cli, log, target, words):
     before = log.read_bytes()
     result = cli("replay", log, "--html", target or log)
     assert (result.status, log.read_bytes()) == (2, before)
     assert words in result.err
+
+
+def test_it_replaces_only_its_own_page(cli, log, page):
+    assert cli("replay", log, "--html", page).status == 0
+    page.write_text("<!doctype html><title>Our shop</title>")
+    result = cli("replay", log, "--html", page)
+    assert (result.status, page.read_text()) == (2, "<!doctype html><title>Our shop</title>")
+    assert "is not a page of `ctxsim replay`" in result.err
+
+
+def test_prompts_and_names_are_there_when_asked_for(cli, log, page):
+    cli("replay", log, "--html", page, "--with-text")
+    first, second, third, *_, last = json.loads(unpacked(page))["arrivals"]
+    assert (first, third) == (f"Prompt: Feed the {SECRET}.", "")
+    assert re.fullmatch(rf"\+\d+: {SECRET}/CLAUDE.md", second)
+    assert len(last) < 320
+    assert "Never wake" not in page.read_text("utf-8") + unpacked(page)
+
+
+@pytest.mark.parametrize("words", [("--with-text",), ("--html", "a.html", "--all"), ("--html", "a.html", "--follow")])
+def test_options_that_do_not_go_together(cli, words):
+    result = cli("replay", *words)
+    assert (result.status, "--html" in result.err) == (2, True)
 
 
 @pytest.mark.browser

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from ctxsim import CtxsimError
+from ctxsim.widgets import replay_chart
 from tests.transcripts.billed_logs import SECRET, six_requests
 from tests.transcripts.writer import Log
 from tests.widgets.support import Page, control, screen
@@ -35,11 +36,11 @@ def test_a_log_without_usage_says_so(shop, tmp_path):
     assert "nothing to draw" in Page(replay).text
     assert (replay._repr_svg_(), replay.records()) == (None, [])
     with pytest.raises(CtxsimError, match="nothing to draw"):
-        shop.replay_chart(log.path)
+        replay_chart(shop.replay(log.path))
 
 
 def test_the_controls_choose_a_request(shop, log):
-    chart = shop.replay_chart(log)
+    chart = replay_chart(shop.replay(log))
     assert (chart.request, control(chart, "Next mark").disabled) == (6, True)
     control(chart, "Previous mark").click()
     control(chart, "Previous mark").click()
@@ -52,7 +53,7 @@ def test_the_controls_choose_a_request(shop, log):
 
 
 def test_the_chart_narrows_and_always_holds_the_request(shop, log):
-    chart = shop.replay_chart(log)
+    chart = replay_chart(shop.replay(log))
     control(chart, "Shown").value = (1, 2)
     assert chart.request == 2
     assert "2 requests · 50,000 tokens in the largest · 0 compactions" in screen(chart).text

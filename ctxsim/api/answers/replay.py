@@ -20,7 +20,7 @@ from ctxsim.transcripts.totals import ProjectUsage
 
 
 class ReplayAnswer:
-    """One pass over a transcript. Take either `steps` or `json_text` to its end, and then `summary` or `save`."""
+    """One pass over a transcript. Take `steps`, `json_text` or `play` to its end, and then any other answer."""
 
     def __init__(self, project: Project, name: str | None, *, follow_folder: bool, save_to: str | None = None) -> None:
         """With `follow_folder`, a transcript of another project on this machine is replayed on that project."""
@@ -47,6 +47,24 @@ class ReplayAnswer:
     @property
     def account(self) -> Account:
         return self._player.books.account
+
+    def keep_text(self) -> None:
+        """Put prompts and the names of files on the page. Call it before the first step."""
+        self._player.books.ledger.arrivals = []
+
+    def page(self) -> str:
+        from ctxsim.report.html import replay_page
+        from ctxsim.report.html.replay import NOTHING_TO_DRAW
+
+        player, requests = self._player, self.account.requests
+        if not requests:
+            raise CtxsimError(NOTHING_TO_DRAW)
+        return replay_page.page(player.transcript.session, requests, replay.gaps(player), replay.arrivals(player))
+
+    def play(self, progress: Progress | None) -> None:
+        """Go to the end, for a caller who wants no steps."""
+        for _ in self._played(progress):
+            pass
 
     def save(self) -> str:
         """Write the scenario, and return a message that says so."""

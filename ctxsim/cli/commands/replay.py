@@ -5,6 +5,7 @@ and where the simulation differs.
 examples:
   ctxsim replay
   ctxsim replay --follow
+  ctxsim replay --html context.html
   ctxsim replay --list
   ctxsim replay 8288cbcc --save tests/checkout.yaml
   ctxsim replay --all
@@ -18,6 +19,7 @@ from itertools import islice
 from tempfile import SpooledTemporaryFile
 
 from ctxsim.api.answers import replay
+from ctxsim.api.answers.page_file import PageFile
 from ctxsim.api.answers.replay import ReplayAnswer
 from ctxsim.api.project import Project
 from ctxsim.api.values import CtxsimError
@@ -34,6 +36,8 @@ def describe(parser: argparse.ArgumentParser) -> None:
     add(
         "transcript", metavar="TRANSCRIPT", nargs="?", help="a file, or the start of a session id (default: the newest)"
     )
+    add("--html", metavar="FILE", help="write one self-contained page with a chart of the context over time")
+    add("--with-text", action="store_true", help="put the start of each prompt and the names of files on that page")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--list", action="store_true", help="list this project's transcripts")
     add(
@@ -46,6 +50,10 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    if options.with_text and options.html is None:
+        raise CtxsimError("--with-text adds to the page of --html FILE, so it needs that option.")
+    if options.html is not None and (options.follow or options.list or options.all):
+        raise CtxsimError("--html draws one transcript as it is now, so it does not go with --follow, --list or --all.")
     project = common.project(options)
     if options.follow:
         _follow(project, options)
@@ -88,12 +96,22 @@ def _sum_up(project: Project, options: argparse.Namespace) -> None:
 
 
 def _replay(project: Project, options: argparse.Namespace) -> None:
+    page = None if options.html is None else PageFile(options.html, "replay")
     answer = ReplayAnswer(project, options.transcript, follow_folder=options.folder == ".", save_to=options.save)
+    if options.with_text:
+        answer.keep_text()
     if options.json:
         with progress.bar("Replaying") as bar:
             sys.stdout.writelines(answer.json_text(None if sys.stdout.isatty() else bar))
+    elif page:
+        with progress.bar("Replaying") as bar:
+            answer.play(bar)
     else:
         _write_summary_first(answer)
+    if page:
+        page.write(answer.page())
+        if not options.json:
+            output.write([[f"Wrote {options.html}"]])
     if options.save is not None:
         output.complain(answer.save())
 

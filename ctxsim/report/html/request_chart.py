@@ -8,20 +8,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from ctxsim.report.account import CAUSES, UNEXPLAINED
 from ctxsim.report.html import charts, svg
 from ctxsim.report.html.markup import GREY, RED, RULE, WIDTH, Markup, joined, tag
-from ctxsim.transcripts.billing.entries import Cause
+from ctxsim.transcripts.billing.entries import TokenCause
 from ctxsim.transcripts.billing.ledger import Request
 
 BILLED, COMPACTION, CACHE_MISS = "billed", "compaction", "cache miss"
 _COLOURS = {
-    Cause.OWN: "#6b7f99",
-    Cause.INSTRUCTIONS: charts.BLUE,
-    Cause.LISTINGS: charts.PURPLE,
-    Cause.MCP: "#7fb8f0",
-    Cause.HOOKS: charts.PINK,
-    Cause.PROMPTS: "#e6c843",
-    Cause.REPLIES: charts.TEAL,
-    Cause.FILES_READ: charts.ORANGE,
-    Cause.RESULTS: "#9c6644",
+    TokenCause.OWN: "#6b7f99",
+    TokenCause.INSTRUCTIONS: charts.BLUE,
+    TokenCause.LISTINGS: charts.PURPLE,
+    TokenCause.MCP: "#7fb8f0",
+    TokenCause.HOOKS: charts.PINK,
+    TokenCause.PROMPTS: "#e6c843",
+    TokenCause.REPLIES: charts.TEAL,
+    TokenCause.FILES_READ: charts.ORANGE,
+    TokenCause.RESULTS: "#9c6644",
 }
 _PALE = "rgba(140,140,140,0.45)"
 _MOST_COLUMNS, _MOST_DASHED = 400, 20
@@ -36,7 +36,7 @@ def _billed_line(path: str) -> Markup:
 
 
 FIGURES: Mapping[str, str] = {
-    **{CAUSES[cause]: _COLOURS[cause] for cause in Cause},
+    **{CAUSES[cause]: _COLOURS[cause] for cause in TokenCause},
     UNEXPLAINED: _PALE,
     BILLED: _billed_line("M-5 0H5"),
 }
@@ -87,7 +87,7 @@ def plot(requests: Sequence[Request]) -> Markup:
         return tag("path", d=outline, fill=colour, data_band=name) if below != above else Markup()
 
     bands, counted = [], [0] * len(shown)
-    for index, cause in enumerate(Cause):
+    for index, cause in enumerate(TokenCause):
         below, counted = counted, [total + request.counts[index] for total, request in zip(counted, shown, strict=True)]
         bands.append(band(cause, _COLOURS[cause], below, counted))
     billed = [request.billed for request in shown]

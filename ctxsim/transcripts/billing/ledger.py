@@ -5,6 +5,7 @@ import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from heapq import nlargest
 from typing import NamedTuple
 
 from ctxsim import tokens
@@ -17,6 +18,7 @@ from ctxsim.transcripts.records import Record, listed, text, words
 LISTED_KINDS = ("skill", "agent", "mcp_server")
 _MOST_CHARACTERS_PER_TOKEN = 6
 """Older logs often have the output tokens of a reply's first moments. Such a figure is too small for its text."""
+_MOST_ARRIVALS, _START_OF_PROMPT = 5, 1_000
 _MOST_RECENT = 200
 """Records that a compaction may keep, and calls that may wait for their results."""
 
@@ -56,6 +58,15 @@ class Request(NamedTuple):
         return self.billed - sum(self.counts)
 
 
+class Arrivals(NamedTuple):
+    """What came with one request."""
+
+    prompts: Sequence[str]
+    """The start of each."""
+    largest: Sequence[LedgerEntry]
+    """Of the things with a name."""
+
+
 @dataclass
 class Listing:
     """An entry for a skill, an agent or an MCP server, and the indexes of the requests that held it."""
@@ -70,6 +81,7 @@ class _OpenReply:
     id: str
     uuid: str
     counts: tuple[int, ...]
+    arrivals: Arrivals | None
     texts: list[str] = field(default_factory=list)
     output: int = 0
     is_booked: bool = False
@@ -96,6 +108,9 @@ class RequestLedger:
         """The tokens in the latest request, by the cause, kind and name of their entries."""
         self.replies: set[int] = set()
         """The hashes of their ids."""
+        self.arrivals: list[Arrivals] | None = None
+        """One for each request. They hold text, so they are kept only if the caller puts a list here."""
+        self._prompts: deque[str] = deque(maxlen=_MOST_ARRIVALS)
         self._totals = dict.fromkeys(TokenCause, 0)
         self._waiting: list[LedgerEntry] = []
         """What has come or gone since the latest request."""
@@ -128,6 +143,8 @@ class RequestLedger:
         if any(entry.cause is TokenCause.PROMPTS for entry in found):
             self._end_reply()
             self._follow_rewind(text(record, "parentUuid"))
+            if self.arrivals is not None:
+                self._prompts.append(words(record.get("message"))[:_START_OF_PROMPT])
             for name in re.findall(r"<command-name>/?([^<]+)", words(record.get("message"))):
                 self.called["skill", name] += 1
         self._add(record["uuid"], found)
@@ -163,13 +180,20 @@ class RequestLedger:
             self._is_at_start = False
         for cause, kind, name, count in self._waiting:
             self.held[cause, kind, name] += count
+        arrivals = None if self.arrivals is None else self._arrived()
         self._waiting.clear()
-        self._reply = _OpenReply(usage.reply_id(record), record["uuid"], tuple(self._totals.values()))
+        self._reply = _OpenReply(usage.reply_id(record), record["uuid"], tuple(self._totals.values()), arrivals)
         self.replies.add(hash(self._reply.id))
         self.without_usage += 1
         model = text(record.get("message"), "model")
         if self._tokenizer_of and model:
             self._counter = self._counter.for_tokenizer(self._tokenizer_of(model))
+
+    def _arrived(self) -> Arrivals:
+        named = (entry for entry in self._waiting if entry.name and entry.tokens > 0)
+        found = Arrivals(tuple(self._prompts), nlargest(_MOST_ARRIVALS, named, key=lambda entry: entry.tokens))
+        self._prompts.clear()
+        return found
 
     def _take_usage(self, record: Record, reported: Usage, reply: _OpenReply) -> None:
         reply.output = max(reply.output, reported.output)
@@ -182,6 +206,8 @@ class RequestLedger:
         self._sent = now = cache.sent(record, reported, self._sent)
         number = len(self.requests) + 1
         self.requests.append(Request(number, now.time, now.model, reported, reply.counts, self._has_compacted, missed))
+        if self.arrivals is not None and reply.arrivals:
+            self.arrivals.append(reply.arrivals)
         reply.is_booked, self._has_compacted = True, False
         self.without_usage -= 1
 

@@ -1,8 +1,8 @@
 """The page of `replay --html`: one file, which loads nothing else.
 
 The chart and the last request are drawn here, so they need no script. The script shows any other request, from figures
-that are packed into the page. Of a log's text, only the session id and the names of models get there: escaped here, or
-shown through `textContent`.
+that are packed into the page. Of a log's text, only the session id, the names of models and any `arrivals` get there:
+escaped here, or shown through `textContent`.
 """
 
 import json
@@ -21,10 +21,13 @@ from ctxsim.transcripts.billing.ledger import Request
 _MARKED_ROWS = 50
 
 
-def page(session: str, requests: Sequence[Request], remarks: Sequence[str]) -> str:
-    """Return the page of a conversation that has at least one request."""
+def page(
+    session: str, requests: Sequence[Request], remarks: Sequence[str], arrivals: Sequence[Sequence[str]] = ()
+) -> str:
+    """Return the page of a conversation that has a request. `arrivals` has lines on what came with each."""
     last, totals = requests[-1], replay.totals(requests)
     marked = [request for request in requests if replay.marks(request)]
+    came = ["\n".join(map(printable, lines)) for lines in arrivals]
     more = len(marked) - _MARKED_ROWS
     return standalone.filled(
         __name__,
@@ -38,22 +41,24 @@ def page(session: str, requests: Sequence[Request], remarks: Sequence[str]) -> s
         number=f"{last.number:,}",
         about=joined(replay.about(last)),
         marks=joined(replay.marks(last)),
+        arrivals=joined(*(tag("div", line) for lines in arrivals[-1:] for line in lines)),
         figures=_lines(_figure_row(*row) for row in replay.figure_rows(requests, last.number)),
         marked_title=replay.MARKED,
         marked=_lines(map(_marked_row, marked[:_MARKED_ROWS])),
         more=f"and {counted(more, 'more mark')}" if more > 0 else "" if marked else "There are none.",
         notes=_lines(tag("p", note) for note in (*replay.chart_notes(requests), *remarks)),
-        data=_packed(requests),
+        data=_packed(requests, came),
     )
 
 
-def _packed(requests: Sequence[Request]) -> str:
+def _packed(requests: Sequence[Request], arrivals: Sequence[str]) -> str:
     """Return every request, as deflated JSON in base64. Most figures change little, so their changes are stored."""
     columns = zip(*map(request_chart.figures, requests), strict=True)
     data = {
         "changes": [[now - before for before, now in pairwise((0, *column))] for column in columns],
         "about": [printable(replay.about(request)) for request in requests],
         "marks": [replay.marks(request) for request in requests],
+        "arrivals": arrivals,
     }
     return b64encode(zlib.compress(json.dumps(data, separators=(",", ":")).encode())).decode()
 

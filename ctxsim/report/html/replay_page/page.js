@@ -18,7 +18,7 @@ function runningTotals(changes) {
   return changes.map((change) => (total += change));
 }
 
-function start({ changes, about, marks }) {
+function start({ changes, about, marks, arrivals }) {
   const count = about.length;
   const figures = changes.map(runningTotals);
   const marked = marks.flatMap((words, index) => (words ? [index + 1] : []));
@@ -43,6 +43,7 @@ function start({ changes, about, marks }) {
     byId("number").textContent = written(chosen);
     byId("about").textContent = about[index];
     byId("marks").textContent = marks[index];
+    byId("arrivals").textContent = arrivals[index] ?? "";
     [...byId("figures").rows].forEach(({ cells }, row) => {
       cells[1].textContent = written(figures[row][index]);
       cells[2].textContent = index ? signed(changes[row][index]) : "";
