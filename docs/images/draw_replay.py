@@ -50,4 +50,4 @@ with TemporaryDirectory() as folder, sync_playwright() as playwright:
     tab.set_viewport_size({"width": 1100, "height": 700})
     tab.goto(page.as_uri())
     tab.get_by_role("slider").fill("61")
-    tab.screenshot(path=Path(__file__).with_name("replay.png"), full_page=True)
+    tab.screenshot(path=Path(__file__).with_name("replay.png"), clip={"x": 0, "y": 0, "width": 1100, "height": 470})
