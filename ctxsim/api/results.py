@@ -55,6 +55,11 @@ class CostMap(Drawn):
         """Return what a read of one file loads, or None if the file is not in the map."""
         return self._facts.survey.group_of(self._locate(path))
 
+    @property
+    def reads(self) -> "tuple[Group, ...]":
+        """The groups, divided further by their `extras`. Their tokens include hook output and triggered skills."""
+        return self._facts.survey.reads
+
     def reach(self, path: str) -> tuple[str, ...]:
         """Return the files whose read loads an instruction file."""
         return self._facts.survey.reach(self._locate(path))
@@ -66,7 +71,7 @@ class CostMap(Drawn):
     def records(self) -> list[Record]:
         """Return a record for each file, the most expensive first."""
         records: list[Record] = []
-        for number, group in enumerate(self.groups):
+        for number, group in enumerate(self.reads):
             loads, tokens = group.loads, group.tokens
             records += ({"path": path, "group": number, "tokens": tokens, "loads": [*loads]} for path in group.files)
         return records

@@ -26,15 +26,19 @@ class Budget:
     """Whether something of unknown size is left out."""
     compacts_at: int | None = None
     """The total at which Claude Code compacts by itself. None if it does not."""
+    overhead_measured: bool = False
+    """Whether `overhead` follows what `ctxsim replay --learn` measured in a real conversation."""
 
     @staticmethod
-    def of(items: Iterable[Item], overhead: int, window: int, compacts_at: int | None = None) -> "Budget":
+    def of(
+        items: Iterable[Item], overhead: int, window: int, compacts_at: int | None = None, measured: bool = False
+    ) -> "Budget":
         kinds, at_least = Counter[str](), False
         for item in items:
             kinds[item.kind] += item.tokens
             at_least |= not item.size_known
         files, conversation = (sum(kinds.pop(kind, 0) for kind in group) for group in (_FILES, _CONVERSATION))
-        return Budget(overhead, dict(kinds), files, conversation, window, at_least, compacts_at)
+        return Budget(overhead, dict(kinds), files, conversation, window, at_least, compacts_at, measured)
 
     @property
     def total(self) -> int:

@@ -20,6 +20,7 @@ class Contents(NamedTuple):
     fixed_overhead: int
     window: int
     compacts_at: int | None
+    overhead_measured: bool = False
 
 
 class Context(Sequence[Item]):
@@ -62,7 +63,8 @@ class Context(Sequence[Item]):
 
     @cached_property
     def budget(self) -> Budget:
-        return Budget.of(self.items, self.overhead, self._contents.window, self._contents.compacts_at)
+        contents = self._contents
+        return Budget.of(self.items, self.overhead, contents.window, contents.compacts_at, contents.overhead_measured)
 
     def __iter__(self) -> Iterator[Item]:
         return iter(self.items)

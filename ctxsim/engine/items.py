@@ -67,6 +67,8 @@ class Item:
     """The decision that put it in context. None if it is the event's own text, such as a prompt or a read."""
     relative_path: str | None = field(default=None, compare=False, repr=False)
     """`path` from the top of the repository. None if it has no path, or lies outside the repository."""
+    measured: bool = False
+    """True if `tokens` is what `ctxsim replay --learn` measured in a real conversation."""
 
     @property
     def lines(self) -> int:

@@ -22,6 +22,7 @@ class ItemFields(TypedDict, total=False):
 
     tokens: int
     size_known: bool
+    measured: bool
     certain: bool
     wrapping: int
     scope: Scope | None

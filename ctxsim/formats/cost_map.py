@@ -5,6 +5,7 @@ from typing import Literal
 from typing_extensions import TypedDict
 
 from ctxsim.analysis.map.cost_map import MapFacts
+from ctxsim.analysis.map.survey import Group
 from ctxsim.paths.native import outer
 
 
@@ -15,6 +16,16 @@ class GroupJson(TypedDict):
     tokens: int
     """The sum over `loads`, without the start and without the text of the file that is read."""
     files: list[str]
+
+
+class ReadJson(GroupJson):
+    """The files of a group whose read also adds the same hook output, and triggers the same skills."""
+
+    hook_tokens: int
+    skill_tokens: int
+    """The size of those skills' entries in the listing."""
+    total: int
+    """The whole cost of the read: `tokens`, `hook_tokens` and `skill_tokens`."""
 
 
 class LazyFileJson(TypedDict):
@@ -54,8 +65,21 @@ class MapJson(TypedDict):
     """Whether something of unknown size is left out."""
     groups: list[GroupJson]
     """The most expensive comes first. Each file is in exactly one group, so `loads` may be empty."""
+    reads: list[ReadJson]
+    """The reads that cost more than their group's `tokens`, most expensive first."""
     lazy_files: list[LazyFileJson]
     skills: list[LazySkillJson]
+
+
+def _read_json(read: Group) -> ReadJson:
+    return ReadJson(
+        loads=list(map(outer, read.loads)),
+        tokens=sum(item.tokens for item in read.items),
+        files=list(map(outer, read.files)),
+        hook_tokens=sum(item.tokens for item in read.extras if item.kind == "hook"),
+        skill_tokens=sum(item.tokens for item in read.extras if item.kind == "skill_listing"),
+        total=read.tokens,
+    )
 
 
 def map_json(facts: MapFacts) -> MapJson:
@@ -76,6 +100,7 @@ def map_json(facts: MapFacts) -> MapJson:
             GroupJson(loads=list(map(outer, group.loads)), tokens=group.tokens, files=list(map(outer, group.files)))
             for group in facts.survey.groups
         ],
+        reads=[_read_json(read) for read in facts.survey.reads if read.extras],
         lazy_files=[
             LazyFileJson(path=outer(file.path), tokens=file.tokens, patterns=file.written_patterns, reach=file.count)
             for file in facts.lazy_files

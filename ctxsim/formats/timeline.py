@@ -33,6 +33,8 @@ class ItemJson(TypedDict):
     scope: Scope | None
     cut: bool
     size_known: bool
+    measured: bool
+    """True if `tokens` is what `ctxsim replay --learn` measured in a real conversation."""
     certain: bool
     """False where equal modification times decide whether a compaction brings it back."""
     imported_by: list[PlaceJson]
@@ -61,6 +63,8 @@ class BudgetJson(TypedDict):
     share: float
     compacts_at: int | None
     """The total at which Claude Code compacts by itself, or null if it does not."""
+    overhead_measured: bool
+    """Whether `overhead` follows what `ctxsim replay --learn` measured."""
 
 
 class CostJson(TypedDict):
@@ -156,6 +160,7 @@ def item_json(item: Item) -> ItemJson:
         "scope": item.scope,
         "cut": item.cut,
         "size_known": item.size_known,
+        "measured": item.measured,
         "certain": item.certain,
         "imported_by": list(map(place_json, item.imported_by)),
         "name": item.name,

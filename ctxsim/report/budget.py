@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from ctxsim.engine.budget import Budget
-from ctxsim.report.labels import KINDS, OVERHEAD
+from ctxsim.report.labels import KINDS, MEASURED, OVERHEAD
 from ctxsim.report.wording import Size, counted
 
 if TYPE_CHECKING:
@@ -18,8 +18,12 @@ class CostReport(NamedTuple):
     notes: list[str]
 
 
+def _mark(budget: Budget) -> str:
+    return f" ({MEASURED})" if budget.overhead_measured else ""
+
+
 def whole(budget: Budget) -> Figure:
-    label = f"with Claude Code's own {budget.overhead:,}: {budget.share:.0%} of the window"
+    label = f"with Claude Code's own {budget.overhead:,}{_mark(budget)}: {budget.share:.0%} of the window"
     return label, str(Size(budget.total, budget.at_least))
 
 
@@ -31,7 +35,7 @@ def compaction_sentence(budget: Budget) -> str:
 
 def parts(budget: Budget) -> list[Figure]:
     tokens = {
-        OVERHEAD: budget.overhead,
+        OVERHEAD + _mark(budget): budget.overhead,
         **{f"set-up: {KINDS[kind].noun}s": tokens for kind, tokens in budget.setup.items()},
         "files read": budget.files_read,
         "prompts, writes and results": budget.conversation,

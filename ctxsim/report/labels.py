@@ -1,6 +1,6 @@
 """What each kind of item, each item, each event and each launch is called."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -14,6 +14,8 @@ from ctxsim.report.wording import clipped
 OVERHEAD = "Claude Code's own prompt and tools"
 BY_ITSELF = "by Claude Code itself"
 """Marks the step of an automatic compaction, for which no event stands."""
+MEASURED = "measured"
+"""The mark of a size that `ctxsim replay --learn` took from a real conversation."""
 
 
 class Series(StrEnum):
@@ -70,9 +72,18 @@ def label(item: Item, names: PathNames) -> str:
         "cut" if item.cut else None,
         "raw" if item.kind == "attachment" and item.reason == "compact" else None,
         None if item.certain else "uncertain",
+        MEASURED if item.measured else None,
     )
     marked = ", ".join(mark for mark in marks if mark)
     return f"{title} ({marked})" if marked else title
+
+
+def as_measured(title: str, items: Sequence[Item]) -> str:
+    """Return the title of several items, with a mark if the size of some or all of them is measured."""
+    count = sum(item.measured for item in items)
+    if not count:
+        return title
+    return f"{title} ({MEASURED})" if count == len(items) else f"{title} ({count:,} {MEASURED})"
 
 
 def public_label(kind: str, name: str | None, path: str | None, names: PathNames) -> str:

@@ -8,7 +8,8 @@ from ctxsim.analysis.map.cost_map import MapFacts
 from ctxsim.analysis.map.survey import Group, LazyFile, LazySkill
 from ctxsim.analysis.names import PathNames
 from ctxsim.engine.decisions import Decision
-from ctxsim.report.labels import KINDS, Heading, label
+from ctxsim.engine.items import public_name
+from ctxsim.report.labels import KINDS, Heading, as_measured, label, public_label
 from ctxsim.report.reasons import clause
 from ctxsim.report.shortening import FirstRows, first_rows, where
 from ctxsim.report.wording import Size, counted, listed
@@ -18,6 +19,7 @@ GROUPS = "The most expensive reads"
 REACH = "Reach, by files × tokens"
 UNLOADED_RULES = "Rules that no read loads"
 SKILLS = "Skills that a read adds to the listing"
+_UNKNOWN_HOOKS = "A read's tokens leave out hook output of unknown size. `ctxsim replay --learn` measures it."
 _PERCENTILES = {"median read": 50, "95th percentile": 95, "most expensive read": 100}
 _NAMED = 3
 """How many names a list has when it must fit on one line."""
@@ -65,7 +67,7 @@ class MapReport:
     @property
     def summary(self) -> str:
         start = f"A conversation starts with {self.start.phrase}."
-        if not any(group.items for group in self._facts.survey.groups):
+        if not any(group.items or group.extras for group in self._facts.survey.reads):
             return f"{start} No read adds an instruction file."
         return f"{start} One read adds up to {self._facts.percentile(100):,} more."
 
@@ -79,18 +81,13 @@ class MapReport:
     @property
     def left_out(self) -> str:
         """A sentence on what a read adds beyond its figure. It is empty if there is nothing."""
-        survey, parts = self._facts.survey, []
-        if survey.has_read_hooks:
-            parts.append("hook output")
-        if any(skill.entry for skill in survey.skills):
-            parts.append("the entries of the skills that it triggers")
-        return f"A read's tokens are those of instruction files, without {' or '.join(parts)}." if parts else ""
+        return _UNKNOWN_HOOKS if self._facts.survey.has_unknown_hooks else ""
 
     def startup(self) -> list[Figure]:
         """Return a figure for each kind of item at the start. That of the instruction files has a part for each."""
         return [
             Figure(
-                counted(len(items), KINDS[kind].noun),
+                as_measured(counted(len(items), KINDS[kind].noun), items),
                 Size.of(items),
                 tuple(Figure(label(item, self.names), Size.of([item])) for item in items if kind == "instructions"),
             )
@@ -103,12 +100,12 @@ class MapReport:
 
     def free_reads(self) -> str:
         """Return a sentence that counts the files whose read loads nothing. It is empty if there are none."""
-        count = sum(len(group.files) for group in self._facts.survey.groups if not group.items)
+        count = sum(len(group.files) for group in self._facts.survey.reads if not (group.items or group.extras))
         return f"For {counted(count, 'file')}, a read adds no instruction file." if count else ""
 
     def groups(self, most: int | None, *, with_free: bool = False) -> FirstRows[GroupRow]:
         """Return the most expensive groups first. `with_free` includes the files whose read loads nothing."""
-        groups = [group for group in self._facts.survey.groups if group.items or with_free]
+        groups = [group for group in self._facts.survey.reads if group.items or group.extras or with_free]
         return first_rows(groups, most, "group", self._group_row)
 
     def reach(self, most: int | None) -> FirstRows[ReachRow]:
@@ -142,6 +139,9 @@ class MapReport:
 
     def _group_row(self, group: Group) -> GroupRow:
         loads = [Figure(self.names(item.path or ""), Size(item.tokens)) for item in group.items]
+        for item in group.extras:  # A map may be published, so it does not show a hook's command.
+            title = public_label(item.kind, public_name(item), item.path, self.names)
+            loads.append(Figure(as_measured(title, [item]), Size(item.tokens)))
         return GroupRow(where(group.files, self.names), group.files, Size(group.tokens), loads)
 
     def _file_row(self, file: LazyFile) -> ReachRow:

@@ -142,7 +142,8 @@ def _folded(items: list[Item], names: PathNames, fate: Fate) -> Iterator[Row]:
         parts = [row(item, names, fate) for item in run]
         if kind in _FOLDED_KINDS and len(run) > 1:
             why = "the model is told what it can call"
-            yield joined(parts, counted(len(run), KINDS[kind].noun), why, _hidden_by_folding(run, fate))
+            title = labels.as_measured(counted(len(run), KINDS[kind].noun), run)
+            yield joined(parts, title, why, _hidden_by_folding(run, fate))
         else:
             yield from parts
 

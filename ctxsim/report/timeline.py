@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ctxsim import paths
 from ctxsim.analysis.names import PathNames
+from ctxsim.engine.config import measured
 from ctxsim.engine.context import Context, Step, changes_between
 from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.decisions import Category, Decision, Reason
@@ -184,7 +185,7 @@ class _StepReporter:
             "" if before is None else signed(context.tokens - before.tokens),
             Size(context.tokens, context.at_least),
             context,
-            step.notes,
+            _notes(step, changed),
             _overflow(context, before),
             step.automatic,
         )
@@ -201,6 +202,11 @@ class _StepReporter:
             return decision.reason in _ALWAYS_SURPRISING or decision.reason.category is Category.BAD_CONFIGURATION
         real = self._fs.real(decision.path)
         return real is not None and real not in map(self._fs.real, filter(paths.is_absolute, context.paths))
+
+
+def _notes(step: Step, changed: Sequence[Row]) -> Sequence[str]:
+    has_unknown_summary = any(one.kind == "summary" and one.size.at_least for one in changed)
+    return tuple(dict.fromkeys((*step.notes, measured.UNKNOWN))) if has_unknown_summary else step.notes
 
 
 def _is_about_event(decision: Decision, step: Step) -> bool:

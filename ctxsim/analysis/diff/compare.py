@@ -9,6 +9,7 @@ from ctxsim import paths
 from ctxsim.analysis.diff.moves import Move, moves
 from ctxsim.analysis.diff.sides import DiffSide, FileKey, LoadedText, When
 from ctxsim.analysis.names import PathNames
+from ctxsim.engine.items import Item
 
 
 @dataclass(frozen=True)
@@ -129,7 +130,7 @@ def _changes(before: DiffSide, after: DiffSide, earlier: Mapping[str, str]) -> I
 
 def _other_changes(before: DiffSide, after: DiffSide, earlier: Mapping[str, str]) -> Iterator[FileChange]:
     for key in sorted({**before.others, **after.others}, key=lambda key: (key.when == "lazy", key.kind, key.path)):
-        old, new = (set(side.files_that_trigger(key.path) if key.when == "lazy" else ()) for side in (before, after))
+        old, new = (set(side.files_that_add(key) if key.when == "lazy" else ()) for side in (before, after))
         for change in _change(key.path, key.when, before.others.get(key), after.others.get(key), old, new, earlier):
             yield replace(change, kind=key.kind, name=key.name)
 
@@ -162,19 +163,25 @@ def _change(
         )
 
 
+def _identity(item: Item) -> tuple[str | None, ...]:
+    return item.kind, item.reason, item.name
+
+
 def _growth(before: DiffSide, after: DiffSide, earlier: Mapping[str, str]) -> tuple[int, str | None]:
     """Return the largest growth, and the file whose read causes it.
 
-    A new file has no earlier read to compare with, so only the instruction text that is new counts for it.
+    A new file has no earlier read to compare with, so only the text that is new counts for it.
     """
     known = before.survey.lazy_files
     texts = {file.text for file in known.values()}
+    extras = {_identity(item): item.tokens for group in before.survey.reads for item in group.extras}
     most, at = 0, None
-    for group in after.survey.groups:
+    for group in after.survey.reads:
         new_texts = [(item, known.get(item.path or "")) for item in group.items if item.text not in texts]
         if_new = sum(item.tokens - (was.tokens if was else 0) for item, was in new_texts)
+        if_new += sum(item.tokens - extras.get(_identity(item), 0) for item in group.extras)
         for path in group.files:
-            was = before.survey.group_of(earlier[path]) if path in earlier else None
+            was = before.survey.read_of(earlier[path]) if path in earlier else None
             added = group.tokens - was.tokens if was else if_new
             if added > most:
                 most, at = added, path

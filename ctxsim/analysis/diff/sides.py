@@ -48,11 +48,11 @@ class DiffSide:
 
     @cached_property
     def others(self) -> Mapping[ItemKey, LoadedText]:
-        """The rest of the start, and the listing entries of the skills that a read triggers."""
+        """The rest of the start, and what a read adds: hook output, and the entries of the skills that it triggers."""
         parts: dict[ItemKey, list[Item]] = {}
         loaded: dict[When, Iterable[Item]] = {
             "startup": (item for item in self.conversation.latest.context if item.kind != "instructions"),
-            "lazy": (skill.entry for skill in self.survey.skills if skill.entry),
+            "lazy": (*(skill.entry for skill in self.survey.skills if skill.entry), *self._hooks_at_reads),
         }
         for when, items in loaded.items():
             for item in items:
@@ -88,7 +88,18 @@ class DiffSide:
 
     @property
     def most_expensive_read(self) -> int:
-        return self.survey.groups[0].tokens if self.survey.groups else 0
+        return self.survey.reads[0].tokens if self.survey.reads else 0
+
+    @cached_property
+    def _hooks_at_reads(self) -> Iterable[Item]:
+        return dict.fromkeys(item for group in self.survey.reads for item in group.extras if item.kind == "hook")
+
+    def files_that_add(self, key: ItemKey) -> Sequence[str]:
+        """Return the files whose read adds a skill's entry or a hook's output."""
+        if key.kind != "hook":
+            return self.files_that_trigger(key.path)
+        hooks = {item for item in self._hooks_at_reads if (public_name(item), item.path) == (key.name, key.path)}
+        return [file for group in self.survey.reads if not hooks.isdisjoint(group.extras) for file in group.files]
 
     def files_that_trigger(self, skill_path: str) -> Sequence[str]:
         return next((skill.reach for skill in self.survey.skills if skill.path == skill_path), ())

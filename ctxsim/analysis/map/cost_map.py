@@ -36,7 +36,7 @@ class MapFacts(NamedTuple):
 
     def percentile(self, share: int) -> int:
         """Return the most tokens that a read adds, among the cheapest `share` per cent of the files."""
-        groups, above = self.survey.groups, self.file_count * (100 - share) // 100
+        groups, above = self.survey.reads, self.file_count * (100 - share) // 100
         for group in groups:
             above -= len(group.files)
             if above < 0:

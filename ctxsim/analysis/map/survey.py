@@ -1,7 +1,7 @@
 """What one read of each file of a repository loads, and so how far each instruction file reaches."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, groupby
@@ -35,6 +35,8 @@ class Group:
     """The decision of each comes from one read that loads it, which may be that of a file in another group."""
     files: tuple[str, ...]
     """Sorted."""
+    extras: tuple[Item, ...] = ()
+    """Only in a group of `reads`: hook output of a known size, and the listing entries of the skills it triggers."""
 
     @property
     def loads(self) -> tuple[str, ...]:
@@ -43,7 +45,7 @@ class Group:
     @cached_property
     def tokens(self) -> int:
         """What one read adds to the start, without the text of the file that is read."""
-        return sum(item.tokens for item in self.items)
+        return sum(item.tokens for item in self.items + self.extras)
 
     def __repr__(self) -> str:
         return f"<Group of {len(self.files):,} files that load {len(self.items)}: {self.tokens:,} tokens>"
@@ -109,12 +111,17 @@ class Survey:
     Empty slots are left out, and so is a read's own failure. The start's decisions are the conversation's.
     """
     skills: tuple[LazySkill, ...] = ()
-    """By path. Their entries are in no group's tokens."""
-    has_read_hooks: bool = False
-    """Whether a hook may add text at some read. That is in no group's tokens either."""
+    """By path."""
+    has_unknown_hooks: bool = False
+    """Whether a hook may add text of unknown size at some read. That is in no group's tokens."""
+    reads: tuple[Group, ...] = ()
+    """The groups, divided further by their `extras`, most expensive first. These have the whole cost of a read."""
 
     def group_of(self, path: str) -> Group | None:
         return self._groups_by_file.get(path)
+
+    def read_of(self, path: str) -> Group | None:
+        return self._reads_by_file.get(path)
 
     def reach(self, path: str) -> tuple[str, ...]:
         return self.lazy_files[path].reach if path in self.lazy_files else ()
@@ -122,6 +129,10 @@ class Survey:
     @cached_property
     def _groups_by_file(self) -> Mapping[str, Group]:
         return {path: group for group in self.groups for path in group.files}
+
+    @cached_property
+    def _reads_by_file(self) -> Mapping[str, Group]:
+        return {path: group for group in self.reads for path in group.files}
 
 
 def survey(conversation: Conversation, progress: Progress | None = None, files: Sequence[str] | None = None) -> Survey:
@@ -162,10 +173,15 @@ def _by_kind(state: State, files: Sequence[str], report: Progress) -> dict[FileK
     return kinds
 
 
+def _ranked(groups: Iterable[Group]) -> tuple[Group, ...]:
+    return tuple(sorted(groups, key=lambda group: (-group.tokens, group.files[0])))
+
+
 class _SurveyBuilder:
     def __init__(self, state: State) -> None:
         self._state, self._reads = state, TrialReads(state)
-        self._groups: dict[tuple[str, ...], tuple[tuple[Item, ...], list[str]]] = {}
+        self._groups: dict[Hashable, tuple[ReadResult, list[str]]] = {}
+        self._with_extras: dict[Hashable, tuple[ReadResult, list[str]]] = {}
         self._skill_reach: dict[str, list[str]] = {skill.path: [] for skill in skill_triggers.waiting(state)}
         self._entries: dict[str, Item | None] = {}
 
@@ -174,8 +190,11 @@ class _SurveyBuilder:
             self._add(result, members)
 
     def result(self, files: Sequence[str]) -> Survey:
-        groups = [Group(items, tuple(sorted(members))) for items, members in self._groups.values()]
-        groups.sort(key=lambda group: (-group.tokens, group.files[0]))
+        groups = _ranked(Group(read.items, tuple(sorted(members))) for read, members in self._groups.values())
+        reads = groups
+        if any(read.extras for read, _ in self._with_extras.values()):
+            parts = self._with_extras.values()
+            reads = _ranked(Group(read.items, tuple(sorted(members)), read.extras) for read, members in parts)
         loaded: dict[str, tuple[Item, list[Group]]] = {}
         for group in groups:
             for item in group.items:
@@ -199,11 +218,12 @@ class _SurveyBuilder:
             for path, reach in sorted(self._skill_reach.items())
         )
         lazy_files = dict(sorted(lazy_files.items()))
-        return Survey(files, tuple(groups), lazy_files, tuple(decisions), skills, self._reads.has_read_hooks)
+        return Survey(files, groups, lazy_files, tuple(decisions), skills, self._reads.has_unknown_hooks, reads)
 
     def _add(self, result: ReadResult, files: list[str]) -> None:
         key = tuple(sorted([item.path or "" for item in result.items]))
-        self._groups.setdefault(key, (result.items, []))[1].extend(files)
+        self._groups.setdefault(key, (result, []))[1].extend(files)
+        self._with_extras.setdefault((key, result.extras), (result, []))[1].extend(files)
         for skill, entry in result.triggered_skills.items():
             self._skill_reach.setdefault(skill, []).extend(files)
             self._entries.setdefault(skill, entry)

@@ -19,6 +19,9 @@ from ctxsim.engine.state.state import State
 _SAMPLE = 8
 """A played file's text is counted, so the smallest of this many is chosen."""
 _ABOUT_THE_READ = (Reason.CALL_FAILED, Reason.NO_TRIGGER, Reason.DENIED)
+_EXTRA_KINDS = ("hook", "skill_listing")
+_OF_THE_TURN = ("UserPromptSubmit", "Stop")
+"""These hooks run once a turn, whatever is read in it."""
 _NOT_OF_INSTRUCTIONS = (
     Reason.HOOK_OUTPUT,
     Reason.HOOK_SILENT,
@@ -37,6 +40,8 @@ class ReadResult(NamedTuple):
     """By path, each with its new entry in the listing."""
     reached_file: bool
     """False if the read was refused before it could load anything."""
+    extras: tuple[Item, ...] = ()
+    """What hooks add, where its size is known, and the new entries of the listing."""
 
 
 class TrialReads:
@@ -46,7 +51,7 @@ class TrialReads:
         """The first for each path, reason and chain."""
         self.folders: set[str] = set()
         """The folders of the files that were played. Each region has one."""
-        self.has_read_hooks = False
+        self.has_unknown_hooks = False
         self._items: dict[Found, Item] = {}
         self._plain_reads: dict[Hashable, ReadResult] = {}
         """By region and access: a read that loaded all that it was offered, and nothing else."""
@@ -83,7 +88,8 @@ class TrialReads:
         items = tuple([self._items[file] for file in offered if file in self._items])
         if plain is None or len(items) < len(offered) or len({file.text for file in offered}) < len(offered):
             return None
-        return ReadResult(items, plain.considered.union([file.path for file in offered]), plain.triggered_skills, True)
+        considered = plain.considered.union([file.path for file in offered])
+        return ReadResult(items, considered, plain.triggered_skills, True, plain.extras)
 
     def _learn(self, kind: FileKind, offered: list[Found], path: str, result: ReadResult) -> None:
         is_plain = result.reached_file and [item.path for item in result.items] == [file.path for file in offered]
@@ -109,10 +115,12 @@ class TrialReads:
                 self.decisions.setdefault((decision.path, reason, decision.chain), decision)
         self.folders.add(paths.parent(path))
         added = state.conversation.log.since(self._start.conversation.log)
-        self.has_read_hooks |= any(item.kind == "hook" and item.reason != "UserPromptSubmit" for item in added)
+        extras = [item for item in added if item.kind in _EXTRA_KINDS and item.reason not in _OF_THE_TURN]
+        self.has_unknown_hooks |= not all(item.size_known for item in extras)
         entries = {item.path: item for item in added if item.kind == "skill_listing"}
         skills = {
             decision.path: entries.get(decision.path) for decision in decisions if decision.reason is Reason.WOKEN
         }
         items = tuple(item for item in added if item.kind == "instructions")
-        return ReadResult(items, considered, skills, path in state.event.touched)
+        counted = tuple(item for item in extras if item.tokens)
+        return ReadResult(items, considered, skills, path in state.event.touched, counted)

@@ -1,4 +1,5 @@
 """What a project is opened with: its files (`tree`), its `options` and ctxsim.toml (`config`).
+`measured` reads the sizes that `replay --learn` has stored.
 
-`inputs` joins the three into the `Launch` and the file system that the engine needs.
+`inputs` joins them into the `Launch` and the file system that the engine needs.
 """

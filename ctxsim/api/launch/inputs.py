@@ -1,11 +1,12 @@
 """Everything that a project's simulation starts from. `Project` wraps one, and the calls behind it take one."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ctxsim import paths
 from ctxsim.analysis.names import PathNames
-from ctxsim.api.launch import config
+from ctxsim.api.launch import config, measured
 from ctxsim.api.launch.options import Options, StrPath, launch, merged
 from ctxsim.api.launch.tree import Files, Tree, contents
 from ctxsim.engine.config import repository
@@ -28,6 +29,8 @@ class Inputs:
         found, is_confined = repository.find(tree.fs, real), options.get("project_only", False)
         self.tree, self.options = tree, options
         self.folder, self.root = real, found.root if found else real
+        self.main_root = found.main if found else real
+        """The top of the main checkout. Its worktrees share the user's measured sizes."""
         self.fs = Confined(tree.fs, self.root) if is_confined else tree.fs
         self.given = launch(real if is_confined else folder, options)
         """The launch as the options give it, before the configuration is read."""
@@ -39,7 +42,9 @@ class Inputs:
     @cached_property
     def launch(self) -> Launch:
         configured = self.config.options
-        return launch(self.given.folder, merged(configured, self.options)) if configured else self.given
+        found = launch(self.given.folder, merged(configured, self.options)) if configured else self.given
+        sizes, own = self.config.measured, measured.of_user(self.fs, found).get(self.main_root)
+        return replace(found, assumed=found.assumed._replace(measured=sizes.updated(own) if own else sizes))
 
     @cached_property
     def conversation(self) -> "Conversation":

@@ -29,6 +29,8 @@ class Hook(NamedTuple):
     scope: Scope | None
     root: str | None = None
     """The folder of its plugin or skill."""
+    status_message: str = ""
+    """A transcript has this in place of the command."""
 
 
 def discover(world: World, plugins: Iterable[Plugin], decisions: list[Decision]) -> tuple[Hook, ...]:
@@ -89,6 +91,7 @@ def _hooks(
                 place,
                 scope,
                 root,
+                str(handler.get("statusMessage") or ""),
             )
 
 

@@ -1,4 +1,4 @@
-"""MCP servers in the configuration. None is started, so only a name is known, and a size if the user gives one."""
+"""MCP servers in the configuration. None is started, so only a name is known, and any given or measured size."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
@@ -6,14 +6,13 @@ from ctxsim import paths
 from ctxsim.engine.catalog import mcp_policy, policy
 from ctxsim.engine.catalog.definitions import malformed
 from ctxsim.engine.catalog.plugins import Plugin
-from ctxsim.engine.config import json_files, tool_search
+from ctxsim.engine.config import json_files, measured, tool_search
 from ctxsim.engine.config.json_files import Json, dig
 from ctxsim.engine.decisions import Decision, Place, Reason, Switch, cause_of
 from ctxsim.engine.details import Because, Cause, OtherFile
 from ctxsim.engine.items import Item, Scope
 from ctxsim.engine.world import World
 
-UNKNOWN = "MCP servers are never started. To count one, give its size: --mcp-tokens NAME=N."
 INSTRUCTIONS_STAY = (
     "A deny rule takes away an MCP server's tools, but not the instructions that it may send. Those are not counted."
 )
@@ -65,8 +64,9 @@ def notes(servers: Sequence[Item], decisions: Iterable[Decision]) -> Iterator[st
     if any(decision.reason is Reason.DENIED for decision in decisions):
         yield INSTRUCTIONS_STAY
     if not all(server.size_known for server in servers):
-        yield UNKNOWN
-    if names := [server.name or "" for server in servers if server.tokens and is_deferred(server)]:
+        yield measured.UNKNOWN
+    given = (server for server in servers if server.tokens and not server.measured)
+    if names := [server.name or "" for server in given if is_deferred(server)]:
         yield (
             f"Until the model searches for the tools of {', '.join(names)}, only their names are in context. "
             "The size that you gave is counted in full."
@@ -80,11 +80,20 @@ def is_deferred(server: Item) -> bool:
 
 def _item(world: World, path: str, scope: Scope | None, name: str, server: Json, decisions: list[Decision]) -> Item:
     waits = dig(server, "alwaysLoad") is not True and tool_search.is_on(world.setup, world.denials)
-    tokens = world.setup.launch.assumed.mcp_tokens.get(name)
+    assumed = world.setup.launch.assumed
+    tokens = assumed.mcp_tokens.get(name, assumed.measured.mcp_servers.get(name))
+    is_measured = tokens is not None and name not in assumed.mcp_tokens
     details = Because(Cause.SERVER_TOOL_NAMES if waits else Cause.SERVER_TOOLS, name)
     decisions.append(decision := Decision(path, Reason.SYSTEM_PROMPT, details, tokens=tokens or 0))
     return world.item_for(
-        decision, "mcp_server", None, tokens=tokens or 0, size_known=tokens is not None, scope=scope, name=name
+        decision,
+        "mcp_server",
+        None,
+        tokens=tokens or 0,
+        size_known=tokens is not None,
+        measured=is_measured,
+        scope=scope,
+        name=name,
     )
 
 

@@ -63,8 +63,7 @@ def _summarise(state: State, restart: Restart, kept: Sequence[Item]) -> None:
     ranked = _rank(state, read) if state.event.observed.brought_back is None else _as_observed(state)
     begin_again(state, restart, kept)
     state.conversation.turn = state.conversation.turn._replace(attached=())
-    size = state.setup.launch.assumed.summary_tokens
-    state.add(Item("summary", None, None, size or 0, Reason.COMPACT, size_known=size is not None), *kept)
+    state.add(_summary(state), *kept)
     for item in kept:
         if item.kind == "instructions":
             state.conversation.record_copy(item)
@@ -84,6 +83,13 @@ def _summarise(state: State, restart: Restart, kept: Sequence[Item]) -> None:
     state.decide(*(contender.decision(Reason.NOT_AMONG_NEWEST, Limit(slots)) for contender in left_out))
     if not all(contender.certain for contender in ranked):
         state.note(TIE)
+
+
+def _summary(state: State) -> Item:
+    assumed = state.setup.launch.assumed
+    is_measured = assumed.summary_tokens is None and assumed.measured.summary is not None
+    size = assumed.measured.summary if is_measured else assumed.summary_tokens
+    return Item("summary", None, None, size or 0, Reason.COMPACT, size_known=size is not None, measured=is_measured)
 
 
 def _send_again(state: State) -> None:

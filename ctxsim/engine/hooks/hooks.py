@@ -1,12 +1,13 @@
-"""What hooks add to a conversation. No hook is run: its output is computed, given, or unknown."""
+"""What hooks add to a conversation. No hook is run: its output is computed, given, measured or unknown."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ctxsim.engine.catalog.hook_files import Hook
+from ctxsim.engine.config import measured
 from ctxsim.engine.config.assumptions import Assumptions
 from ctxsim.engine.decisions import Decision, Reason
-from ctxsim.engine.details import Limit, Name
+from ctxsim.engine.details import Because, Cause, Limit, Name
 from ctxsim.engine.events import ToolCall
 from ctxsim.engine.hooks import hook_matching, hook_output
 from ctxsim.engine.hooks.hook_output import HookAnswer, HookRun
@@ -14,7 +15,6 @@ from ctxsim.engine.items import Item
 from ctxsim.engine.state.state import State
 from ctxsim.text.javascript import length
 
-UNKNOWN = "Hooks are never run. To count one, give a sample: --hook-output MATCH=FILE."
 ASYNC = "An async hook's text is shown where the hook starts; Claude Code adds it later, at no fixed time."
 OBJECTION = "hook_objection"
 """The reason of an item that holds a hook's word against something. Other hook items have their event's name."""
@@ -50,12 +50,13 @@ def fire(
     for hook in _due(state, event, subject, call):
         if managed_only and hook.scope != "managed":
             continue
-        answer = _predict_answer(state, hook)
+        answer = predict_answer(state, hook)
         if event == "Stop" and (answer is None or (answer.context, answer.objection) == ("", "")):
             continue  # Most are for the user alone, so one of unknown output is taken to add nothing.
         if answer and answer.verdict == "ask" and state.setup.launch.mode == "terminal":
             answer = answer._replace(objection="", verdict="allow")  # the user is taken to approve
-        items += _items(state, hook, answer)
+        size = _measured_size(state, hook, subject) if answer is None or answer.context is None else None
+        items += _items(state, hook, answer) if size is None else _measured_items(state, hook, size)
         if answer and answer.verdict in ("deny", "ask"):
             refuser = refuser or hook
             if event in _NOT_FOLLOWED:
@@ -72,7 +73,7 @@ def refuses_compaction(state: State, trigger: str) -> bool:
     Only after /compact does the model get its reason (hook-blocks-stop-and-compact, hook-blocks-automatic-compaction).
     """
     due = _due(state, "PreCompact", trigger, None) if state.event.observed.hook_texts is None else []
-    answers = [(hook, _predict_answer(state, hook)) for hook in due]
+    answers = [(hook, predict_answer(state, hook)) for hook in due]
     refusals = [(hook, answer) for hook, answer in answers if answer and answer.verdict == "deny"]
     for hook, answer in refusals:
         state.note(_BLOCKED_COMPACTION)
@@ -113,7 +114,7 @@ def _due(state: State, event: str, subject: str | None, call: ToolCall | None) -
     return list(due.values())
 
 
-def _predict_answer(state: State, hook: Hook) -> HookAnswer | None:
+def predict_answer(state: State, hook: Hook) -> HookAnswer | None:
     """Return what the hook gives the model, or None if that is unknown."""
     setup, client = state.setup, state.client
     assumed = setup.launch.assumed
@@ -144,7 +145,7 @@ def _sample(assumed: Assumptions, match: str, hook: Hook) -> HookRun:
 def _items(state: State, hook: Hook, answer: HookAnswer | None) -> Iterator[Item]:
     path, world = hook.place.path, state.world
     if answer is None or answer.context is None:
-        state.note(UNKNOWN)
+        state.note(measured.UNKNOWN)
         yield _item(state, hook, None, hook.event)
         return
     if answer.objection != "":
@@ -161,16 +162,33 @@ def _items(state: State, hook: Hook, answer: HookAnswer | None) -> Iterator[Item
         state.decide(Decision(path, Reason.HOOK_SILENT, answer.silent_because, (hook.place,)))
 
 
-def _item(state: State, hook: Hook, text: str | None, reason: str, *, cut: bool = False) -> Item:
-    tokens = state.world.count(text or "")
+def _measured_size(state: State, hook: Hook, subject: str | None) -> int | None:
+    sizes = state.setup.launch.assumed.measured.hooks
+    return sizes.get(measured.hook_key(measured.occasion(hook.event, subject), hook.command)) if sizes else None
+
+
+def _measured_items(state: State, hook: Hook, size: int) -> Iterator[Item]:
+    if size:
+        yield _item(state, hook, None, hook.event, size=size)
+    else:
+        state.decide(Decision(hook.place.path, Reason.HOOK_SILENT, Because(Cause.MEASURED_SILENT), (hook.place,)))
+
+
+def _item(state: State, hook: Hook, text: str | None, reason: str, *, cut: bool = False, size: int = 0) -> Item:
+    """`size` is a measured one, for a hook whose text is unknown."""
+    tokens = size or state.world.count(text or "")
     decision = Decision(hook.place.path, Reason.HOOK_OUTPUT, Name(hook.event), (hook.place,), tokens=tokens)
     state.decide(decision)
-    wrapping = 0 if text is None else _WRAPPING + (_OVER_CAP_WRAPPING if cut else 0)
+    is_known = text is not None or size > 0
+    wrapping = _WRAPPING + (_OVER_CAP_WRAPPING if cut else 0) if is_known else 0
     return state.world.item(
         "hook",
         hook.place.path,
         text,
         reason,
+        tokens=tokens,
+        size_known=is_known,
+        measured=size > 0,
         wrapping=wrapping,
         scope=hook.scope,
         cut=cut,

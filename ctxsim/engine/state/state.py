@@ -2,6 +2,7 @@
 
 from typing import Unpack
 
+from ctxsim.engine.config import measured
 from ctxsim.engine.config.limits import WindowLimits
 from ctxsim.engine.config.model import ChosenModel
 from ctxsim.engine.config.setup import Setup
@@ -118,9 +119,8 @@ class State:
     def step(self, event: Event | None, *, automatic: bool = False) -> Step:
         conversation, done = self.conversation, self.event
         front = conversation.system + conversation.front
-        context = Context(
-            Contents(front, conversation.log, self._fixed_overhead(), self.limits.window, self.limits.compaction_point)
-        )
+        limits, fixed, is_measured = self.limits, self._fixed_overhead(), self._extra_overhead() is not None
+        context = Context(Contents(front, conversation.log, fixed, limits.window, limits.compaction_point, is_measured))
         return Step(event, context, tuple(done.decisions), tuple(done.notes), done.subagent, automatic)
 
     def decide(self, *decisions: Decision) -> None:
@@ -200,7 +200,15 @@ class State:
         )
         if any(item.scope in wrapping.block_scopes for item in conversation.front):
             tokens += wrapping.startup_block
-        return tokens
+        return max(0, tokens + (self._extra_overhead() or 0))
+
+    def _extra_overhead(self) -> int | None:
+        """Return what was measured beyond the recorded figure. It holds only for a main conversation like that one."""
+        launch = self.setup.launch
+        extra = launch.assumed.measured.extra_overhead
+        if not extra or self.conversation.is_subagent or self.setup.bare or self.setup.safe_mode:
+            return None
+        return extra.get(measured.overhead_key(self.client.version, self.model.name, launch.mode))
 
 
 def _weight(item: Item) -> int:

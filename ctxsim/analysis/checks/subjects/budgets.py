@@ -68,14 +68,14 @@ def _reads(checked: CheckedLaunch, folder: str | None, pattern: str | None, budg
     matcher, cut = Matcher([pattern or "*"]), len(paths.child(checked.root, ""))
     over = [
         (group, path)
-        for group in checked.whole.groups
+        for group in checked.whole.reads
         if group.tokens > budget
         for path in group.files
         if pattern is None or matcher.deciding(path[cut:]) is not None
     ]
     if over:
         group, path = over[0]
-        evidence = ReadOverBudget(group.items, folder, budget, path, pattern, len(over))
+        evidence = ReadOverBudget(group.items + group.extras, folder, budget, path, pattern, len(over))
         subject = f"{pattern} after a launch in {checked.names(folder)}" if folder else str(pattern)
         yield _mistake(checked, "read-budget" if pattern is None else "path-budget", evidence, subject)
 

@@ -6,14 +6,19 @@ from ctxsim.analysis.checks.subjects.budgets import LargeStart, ReadOverBudget, 
 from ctxsim.analysis.names import PathNames
 from ctxsim.engine.items import Item
 from ctxsim.report.checks.phrases import Advice, Sentences, quoted, short_list
+from ctxsim.report.labels import MEASURED
 from ctxsim.report.wording import Size
 
 _NARROW = "Move what only some tasks need into rules with narrow `paths`, or into skills."
 
 
+def _mark(item: Item) -> str:
+    return f", {MEASURED}" if item.measured else ""
+
+
 def _largest(items: Sequence[Item], names: PathNames) -> str:
     ranked = sorted(items, key=lambda item: -item.tokens)[:3]
-    shares = short_list(f"{names(item.path or item.kind)} ({Size.of([item])})" for item in ranked)
+    shares = short_list(f"{names(item.path or item.kind)} ({Size.of([item])}{_mark(item)})" for item in ranked)
     return f"The largest is {shares}." if len(ranked) == 1 else f"The largest are {shares}."
 
 

@@ -36,7 +36,7 @@ def page(facts: MapFacts) -> str:
 
 def _data(facts: MapFacts, report: MapReport, numbers: Mapping[str, int]) -> dict[str, Any]:
     """Return what the script draws. `folders` has the file names of each folder, by the number of their group."""
-    root, groups = facts.setup.root, facts.survey.groups
+    root, groups = facts.setup.root, facts.survey.reads
     folders: dict[str, dict[int, list[str]]] = {}
     prefix = len(paths.child(root, ""))
     for number, group in enumerate(groups):
