@@ -23,7 +23,7 @@ from ctxsim.api.launch.config_values import (
 )
 from ctxsim.api.launch.measured import sizes
 from ctxsim.api.launch.options import OPTIONS, Options
-from ctxsim.engine.config.measured import Measured
+from ctxsim.engine.config.measured import MeasuredSizes
 from ctxsim.engine.tables import clients
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.interface import FileSystem
@@ -70,7 +70,7 @@ class Config(NamedTuple):
     memory_folders: Annotated[tuple[str, ...], list_of(path_inside)] = ()
     budgets: Annotated[Budgets, section(Budgets)] = Budgets()
     ignore: Annotated[tuple[Ignore, ...], list_of(section(Ignore))] = ()
-    measured: Annotated[Measured, sizes] = Measured()
+    measured: Annotated[MeasuredSizes, sizes] = MeasuredSizes()
     options: Options = {}  # noqa: RUF012 (never changed)
     """Defaults for the options that are not given."""
 

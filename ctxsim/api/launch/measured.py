@@ -6,7 +6,7 @@ from typing import Any
 from ctxsim import paths
 from ctxsim.api.launch.config_values import Refused, count, keys, plain, table_of
 from ctxsim.engine.config.launch import Launch
-from ctxsim.engine.config.measured import Measured
+from ctxsim.engine.config.measured import MeasuredSizes
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.interface import FileSystem
 from ctxsim.paths import native
@@ -22,8 +22,8 @@ _sizes = keys(
 )
 
 
-def sizes(value: Any, key: str) -> Measured:
-    return Measured(**_sizes(value, key))
+def sizes(value: Any, key: str) -> MeasuredSizes:
+    return MeasuredSizes(**_sizes(value, key))
 
 
 _document = keys({"schema": plain(f"{SCHEMA}", lambda value: value == SCHEMA), "projects": table_of(sizes)})
@@ -35,7 +35,7 @@ def user_file(launch: Launch) -> str:
     return paths.join(folder, "ctxsim/measured.json")
 
 
-def of_user(fs: FileSystem, launch: Launch) -> dict[str, Measured]:
+def of_user(fs: FileSystem, launch: Launch) -> dict[str, MeasuredSizes]:
     """Return the user's own sizes, by the top folder of each repository."""
     path = user_file(launch)
     text = None if launch.project_only else fs.text(path)
@@ -51,7 +51,7 @@ def of_user(fs: FileSystem, launch: Launch) -> dict[str, Measured]:
         raise CtxsimError(f"{native.outer(path)}: {problem} Delete it, and run `ctxsim replay --learn`.") from None
 
 
-def user_text(projects: dict[str, Measured]) -> str:
+def user_text(projects: dict[str, MeasuredSizes]) -> str:
     """Return the text of the user's file."""
     tables = {
         root: {name: value for name, value in measured._asdict().items() if value not in (None, {})}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import NamedTuple
 
-from ctxsim.engine.config.measured import Measured
+from ctxsim.engine.config.measured import MeasuredSizes
 from ctxsim.errors import CtxsimError, suggestion
 
 MOMENTS = ("start", "resume", "clear", "compact", "prompt", "read")
@@ -63,7 +63,7 @@ class Assumptions(NamedTuple):
     hook_status: Mapping[str, int] = MappingProxyType({})
     mcp_tokens: Mapping[str, int] = MappingProxyType({})
     injectors: tuple[Injector, ...] = ()
-    measured: Measured = Measured()
+    measured: MeasuredSizes = MeasuredSizes()
 
 
 def injectors(given: str | Injector) -> tuple[Injector, ...]:

@@ -12,7 +12,7 @@ _BY_SUBJECT = ("SessionStart", "PreToolUse", "PostToolUse", "PostToolUseFailure"
 """One hook often prints different things for each tool, or for a start and a compaction."""
 
 
-class Measured(NamedTuple):
+class MeasuredSizes(NamedTuple):
     """In tokens. A value that the user gave, or that the files tell, wins over these."""
 
     summary: int | None = None
@@ -22,8 +22,8 @@ class Measured(NamedTuple):
     extra_overhead: Mapping[str, int] = MappingProxyType({})
     """By `overhead_key`: how far Claude Code's own share was above the recorded figure. It may be negative."""
 
-    def updated(self, newer: "Measured") -> "Measured":
-        return Measured(
+    def updated(self, newer: "MeasuredSizes") -> "MeasuredSizes":
+        return MeasuredSizes(
             self.summary if newer.summary is None else newer.summary,
             {**self.hooks, **newer.hooks},
             {**self.mcp_servers, **newer.mcp_servers},
