@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from ctxsim.api.context import Context
     from ctxsim.api.explaining import Match, Why
     from ctxsim.api.findings import Findings, Fixes
+    from ctxsim.api.learning.measurements import Measurements
     from ctxsim.api.project import Project
     from ctxsim.api.replaying import Replay
     from ctxsim.api.results import CostMap, Diff
@@ -46,6 +47,7 @@ if TYPE_CHECKING:
     from ctxsim.errors import CtxsimError
     from ctxsim.report.checks.finding import Finding
     from ctxsim.report.expectations import Expectation
+    from ctxsim.report.learning import Measurement
     from ctxsim.report.replay import ReplayDifference
     from ctxsim.report.verification import VerifiedDifference, VerifiedStep
     from ctxsim.transcripts.billing.account import Account
@@ -79,6 +81,8 @@ __all__ = [
     "Injector",
     "Item",
     "Match",
+    "Measurement",
+    "Measurements",
     "Mention",
     "Parallel",
     "Project",
@@ -112,6 +116,8 @@ _MODULES = {
     "Why": "api.explaining",
     "Findings": "api.findings",
     "Fixes": "api.findings",
+    "Measurements": "api.learning.measurements",
+    "Measurement": "report.learning",
     "Project": "api.project",
     "Replay": "api.replaying",
     "CostMap": "api.results",

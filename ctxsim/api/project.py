@@ -18,6 +18,7 @@ from ctxsim.paths import native
 if TYPE_CHECKING:
     from ctxsim.analysis.map.survey import Progress
     from ctxsim.api.findings import Findings, Fixes
+    from ctxsim.api.learning.measurements import Measurements
     from ctxsim.api.replaying import Replay
     from ctxsim.api.results import CostMap, Diff
     from ctxsim.api.verifying import Verification
@@ -159,6 +160,15 @@ class Project:
         from ctxsim.api.replaying import replay
 
         return replay(self._inputs, transcript)
+
+    def measure(self, transcript: "Transcript | StrPath | None" = None) -> "Measurements":
+        """Compute what `ctxsim replay --learn` would store: the sizes of hooks, MCP servers, a summary and overhead.
+
+        `transcript` is as for `replay`. Nothing is written until you call `apply` on the result.
+        """
+        from ctxsim.api.learning.measurements import measure
+
+        return measure(self._inputs, transcript)
 
     def verify(
         self,

@@ -10,6 +10,7 @@ from ctxsim.formats.answers import MatchesJson, WhyJson
 from ctxsim.formats.cost_map import MapJson
 from ctxsim.formats.diff import DiffJson
 from ctxsim.formats.findings import FindingsJson
+from ctxsim.formats.learning import LearningJson
 from ctxsim.formats.replay import ReplayJson
 from ctxsim.formats.timeline import RunJson, TimelineJson
 from ctxsim.formats.transcript_lists import TranscriptsJson, UsageJson
@@ -22,6 +23,7 @@ MODELS: dict[str, type] = {
     "map": MapJson,
     "replay": ReplayJson,
     "replay-all": UsageJson,
+    "replay-learn": LearningJson,
     "replay-list": TranscriptsJson,
     "run": RunJson,
     "scenario": Scenario,

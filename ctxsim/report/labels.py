@@ -145,6 +145,11 @@ def tokenizer_notes(setups: Iterable[Setup]) -> list[str]:
 
 def _hook_title(item: Item) -> str:
     title = "hook's objection" if item.reason == OBJECTION else f"{item.reason} hook"
-    command = " ".join((item.name or "").split())
+    return with_command(title, item.name)
+
+
+def with_command(title: str, written: str | None) -> str:
+    """Return a hook's title with the two ends of its command."""
+    command = " ".join((written or "").split())
     shown = command if len(command) <= 2 * _COMMAND_ENDS else f"{command[:_COMMAND_ENDS]}…{command[-_COMMAND_ENDS:]}"
     return f"{title}: {shown}" if shown else title

@@ -16,9 +16,8 @@ from ctxsim.api.learning import storing
 from ctxsim.engine.config.measured import MeasuredSizes, overhead_key
 from ctxsim.engine.context import Context
 from ctxsim.engine.conversation.conversation import Conversation
-from ctxsim.engine.state.state import State
 from ctxsim.errors import CtxsimError
-from ctxsim.fs import rewriting
+from ctxsim.fs import writer
 from ctxsim.fs.disk import Disk
 from ctxsim.report import learning
 from ctxsim.report.learning import LearningReport, Measurement
@@ -54,11 +53,7 @@ class Measurements(Sequence[Measurement]):
         if not isinstance(tree.base, Disk) or tree.revision or tree.edits:
             raise CtxsimError("Sizes can be stored only for a project as it is on disk.")
         changes = storing.changes(self._inputs.refreshed(), self._shared, self._own)
-        for path, old, new in changes:
-            if old is None:
-                rewriting.create(path, new)
-            else:
-                rewriting.rewrite(path, path, old, new)
+        writer.write(changes)
         return tuple(change.path for change in changes)
 
     def __getitem__(self, index: Any) -> Any:
@@ -109,8 +104,7 @@ def _logged_start(inputs: Inputs, transcript: Transcript, has_tool_search: bool 
 def _sharing_test(inputs: Inputs, transcript: Transcript) -> Callable[[Reading], bool]:
     """Return a test of whether a size is the project's: it is of something that every clone has."""
     in_clone = replaying.launched_as(inputs, transcript).with_options({"project_only": True, "args": ()})
-    state: State = in_clone.conversation.state
-    catalog = state.process.catalog
+    catalog = in_clone.conversation.state.process.catalog
     hooks = {(hook.event, hook.command) for hook in catalog.hooks if hook.scope != "local"}
     servers = {(server.name, server.path) for server in catalog.servers}
 

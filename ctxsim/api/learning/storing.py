@@ -1,7 +1,6 @@
 """The new texts of the two files that hold measured sizes: the project's configuration, and the user's own."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from ctxsim import paths
 from ctxsim.analysis.edits import rewriting
@@ -9,24 +8,18 @@ from ctxsim.api.launch import config, measured
 from ctxsim.api.launch.inputs import Inputs
 from ctxsim.engine.config.measured import MeasuredSizes, hook_key
 from ctxsim.errors import CtxsimError
+from ctxsim.fs.rewrites import Rewrite
 from ctxsim.paths import native
 from ctxsim.transcripts.measuring.readings import Reading
 
 _SIZED_TABLES = ("hooks", "mcp_servers")
 
 
-class NewText(NamedTuple):
-    path: str
-    old: bytes | None
-    """None if the file does not exist."""
-    new: bytes
-
-
 def project_file(inputs: Inputs) -> str:
     return config.location(inputs.fs, inputs.root) or paths.child(inputs.root, "ctxsim.toml")
 
 
-def changes(inputs: Inputs, shared: Sequence[Reading], own: Sequence[Reading]) -> list[NewText]:
+def changes(inputs: Inputs, shared: Sequence[Reading], own: Sequence[Reading]) -> list[Rewrite]:
     """Return the files that change. A size that was stored before, and is not measured now, stays."""
     for_project = _sizes(shared)
     return [*_in_project(inputs, for_project), *_of_user(inputs, _sizes(own), for_project)]
@@ -44,7 +37,7 @@ def _sizes(readings: Sequence[Reading]) -> MeasuredSizes:
     )
 
 
-def _in_project(inputs: Inputs, sizes: MeasuredSizes) -> list[NewText]:
+def _in_project(inputs: Inputs, sizes: MeasuredSizes) -> list[Rewrite]:
     stored, path = inputs.config.measured, project_file(inputs)
     if stored.updated(sizes) == stored:
         return []
@@ -59,10 +52,10 @@ def _in_project(inputs: Inputs, sizes: MeasuredSizes) -> list[NewText]:
     for name in _SIZED_TABLES:
         for key, tokens in sorted(getattr(sizes, name).items()):
             text = rewriting.with_number(text, f"{table}.{name}", key, tokens)
-    return [NewText(real, old, rewriting.as_saved(text, raw).encode())]
+    return [Rewrite(real, real, old, rewriting.as_saved(text, raw).encode())]
 
 
-def _of_user(inputs: Inputs, sizes: MeasuredSizes, for_project: MeasuredSizes) -> list[NewText]:
+def _of_user(inputs: Inputs, sizes: MeasuredSizes, for_project: MeasuredSizes) -> list[Rewrite]:
     """The user's sizes win over the project's, so one that has become the project's is removed."""
     projects = measured.of_user(inputs.fs, inputs.given)
     stored = projects.get(inputs.main_root, MeasuredSizes())
@@ -74,4 +67,4 @@ def _of_user(inputs: Inputs, sizes: MeasuredSizes, for_project: MeasuredSizes) -
         return []
     path = inputs.fs.destination(measured.user_file(inputs.given))
     text = measured.user_text(projects | {inputs.main_root: kept.updated(sizes)})
-    return [NewText(path, inputs.fs.read(path), text.encode())]
+    return [Rewrite(path, path, inputs.fs.read(path), text.encode())]

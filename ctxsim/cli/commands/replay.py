@@ -9,6 +9,7 @@ examples:
   ctxsim replay --list
   ctxsim replay 8288cbcc --save tests/checkout.yaml
   ctxsim replay --all
+  ctxsim replay --learn
 """
 
 import argparse
@@ -19,11 +20,12 @@ from itertools import islice
 from tempfile import SpooledTemporaryFile
 
 from ctxsim.api.answers import replay
+from ctxsim.api.answers.learn import LearnAnswer
 from ctxsim.api.answers.page_file import PageFile
 from ctxsim.api.answers.replay import ReplayAnswer
 from ctxsim.api.project import Project
 from ctxsim.api.values import CtxsimError
-from ctxsim.cli import common, output, replay_view
+from ctxsim.cli import common, learn_view, output, replay_view
 from ctxsim.cli.output import Line
 from ctxsim.report import account, progress
 
@@ -46,6 +48,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
         help="sum them all up: what was listed and never used, and how often each rule loaded",
     )
     add("--follow", action="store_true", help="keep printing steps as the log grows, until Ctrl-C")
+    add("--learn", action="store_true", help="measure hooks, MCP servers, a summary and overhead; store the numbers")
     add("--save", metavar="FILE", help="write a scenario that expects what loaded, without prompt text")
 
 
@@ -57,6 +60,8 @@ def run(options: argparse.Namespace) -> int:
     project = common.project(options)
     if options.follow:
         _follow(project, options)
+    elif options.learn:
+        _learn(project, options)
     elif not (options.list or options.all):
         _replay(project, options)
     elif options.transcript is not None:
@@ -75,6 +80,15 @@ def _follow(project: Project, options: argparse.Namespace) -> None:
     if options.json:
         raise CtxsimError("--follow never ends, so it cannot write one JSON document. Leave out --json.")
     follow(FollowAnswer(project, options.transcript, follow_folder=options.folder == "."))
+
+
+def _learn(project: Project, options: argparse.Namespace) -> None:
+    with progress.bar("Measuring") as bar:
+        answer = LearnAnswer(project, options.transcript, bar, follow_folder=options.folder == ".")
+    if options.json:
+        output.write_json(answer.document())
+    else:
+        output.write(learn_view.lines(answer.report()))
 
 
 def _list(project: Project, options: argparse.Namespace) -> None:
