@@ -1,6 +1,5 @@
 """The finished answer of `ctxsim replay --learn`."""
 
-import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -18,8 +17,8 @@ class LearnAnswer:
         """With `follow_folder`, a transcript of another project on this machine is measured for that project."""
         inputs = project._inputs
         transcript = replaying.find(inputs, name)
-        if follow_folder and os.path.isabs(transcript.folder) and os.path.isdir(transcript.folder):
-            inputs = inputs.with_options({}, transcript.folder)
+        if follow_folder:
+            inputs = replaying.in_its_own_project(inputs, transcript)
         self._found = measurements.measure(inputs, transcript, progress)
         self._changed = self._found.apply()
 

@@ -142,10 +142,10 @@ def _attached(given: Record, count: Count) -> Iterator[LedgerEntry]:
         case "skill_listing":
             yield from _skills(text(given, "content"), listed(given, "names"), count)
         case "agent_listing_delta":
-            for name, line in _pairs(given, "addedTypes", "addedLines"):
+            for name, line in pairs(given, "addedTypes", "addedLines"):
                 yield LedgerEntry(TokenCause.LISTINGS, "agent", name, count(line))
         case "deferred_tools_delta":
-            for name, line in _pairs(given, "addedNames", "addedLines"):
+            for name, line in pairs(given, "addedNames", "addedLines"):
                 server, tokens = server_of(name), count(line + "\n")
                 yield (
                     LedgerEntry(TokenCause.MCP, "mcp_server", server, tokens)
@@ -153,7 +153,7 @@ def _attached(given: Record, count: Count) -> Iterator[LedgerEntry]:
                     else LedgerEntry(TokenCause.OWN, "tools", "", tokens)
                 )
         case "mcp_instructions_delta":
-            for name, block in _pairs(given, "addedNames", "addedBlocks"):
+            for name, block in pairs(given, "addedNames", "addedBlocks"):
                 yield LedgerEntry(TokenCause.MCP, "mcp_server", server_key(name), count(block))
         case "hook_success" | "hook_additional_context" | "hook_blocking_error":
             yield from _hook(given, count)
@@ -168,7 +168,7 @@ def _attached(given: Record, count: Count) -> Iterator[LedgerEntry]:
             yield _typed(words(given, "prompt"), count)
 
 
-def _pairs(given: Record, names: str, texts: str) -> Iterator[tuple[str, str]]:
+def pairs(given: Record, names: str, texts: str) -> Iterator[tuple[str, str]]:
     for name, content in zip(listed(given, names), listed(given, texts), strict=False):
         if isinstance(name, str) and isinstance(content, str):
             yield name, content

@@ -3,7 +3,6 @@
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from ctxsim import tokens
@@ -11,15 +10,15 @@ from ctxsim.engine.config import json_files
 from ctxsim.engine.hooks import hook_output
 from ctxsim.transcripts import attachments
 from ctxsim.transcripts.billing import entries, usage
-from ctxsim.transcripts.billing.entries import Cause
-from ctxsim.transcripts.billing.ledger import Ledger
+from ctxsim.transcripts.billing.entries import TokenCause
+from ctxsim.transcripts.billing.ledger import RequestLedger
 from ctxsim.transcripts.records import Record, listed, text, words
 
 _TOOLS = ("Read", "Edit", "Write", "NotebookEdit", "Bash", "Grep", "Glob", "Skill", "Agent")
 """The tools whose calls are simulated."""
 _AROUND_COMPACT = re.compile(r"[ \n](?=(?:Pre|Post)Compact \[)")
 _COMPACT_HOOK = re.compile(r"((?:Pre|Post)Compact) \[(.*?)\] (?:completed successfully|failed)(?:: (.*))?", re.DOTALL)
-_NOT_SETUP = (Cause.PROMPTS, Cause.REPLIES, Cause.FILES_READ, Cause.RESULTS)
+_NOT_SETUP = (TokenCause.PROMPTS, TokenCause.REPLIES, TokenCause.FILES_READ, TokenCause.RESULTS)
 
 
 class Moment(NamedTuple):
@@ -43,7 +42,7 @@ class FirstRequest(NamedTuple):
 
 class LogScan:
     def __init__(self, counter: tokens.Counter) -> None:
-        self._count, self._ledger = counter.with_small_cache().count, Ledger(counter)
+        self._count, self._ledger = counter.with_small_cache().count, RequestLedger(counter)
         self.moments: Counter[Moment] = Counter()
         """How often each came about."""
         self.hook_tokens: defaultdict[Moment, Counter[str]] = defaultdict(Counter)
@@ -106,9 +105,9 @@ class LogScan:
         said = sum(
             size
             for (cause, kind, _), size in self._ledger.held.items()
-            if cause in _NOT_SETUP or (cause is Cause.INSTRUCTIONS and kind != "startup_file")
+            if cause in _NOT_SETUP or (cause is TokenCause.INSTRUCTIONS and kind != "startup_file")
         )
-        return FirstRequest(request.billed, said, request.split[Cause.HOOKS])
+        return FirstRequest(request.billed, said, request.split[TokenCause.HOOKS])
 
     def _take_user_record(self, record: Record) -> None:
         message = record.get("message")
@@ -137,11 +136,11 @@ class LogScan:
                 self.async_events.add(text(given, "hookEvent"))
             case "deferred_tools_delta":
                 self.has_tool_search = True
-                for name, line in _pairs(given, "addedLines"):
+                for name, line in entries.pairs(given, "addedNames", "addedLines"):
                     if server := entries.server_of(name):
                         self.tool_names[server].setdefault(name, ServerPart(self._count(line + "\n"), is_first))
             case "mcp_instructions_delta":
-                for name, block in _pairs(given, "addedBlocks"):
+                for name, block in entries.pairs(given, "addedNames", "addedBlocks"):
                     self.instructions.setdefault(entries.server_key(name), ServerPart(self._count(block), is_first))
             case "prompt_snapshot" if tools := listed(given, "tools"):
                 # The tools of a request are logged after its reply.
@@ -180,8 +179,3 @@ class LogScan:
             if key[1].strip() == context.strip() or (kept != key[1] and kept in context):
                 return self._authors.pop(key)
         return ""
-
-
-def _pairs(given: Record, key: str) -> Iterator[tuple[str, str]]:
-    pairs = zip(listed(given, "addedNames"), listed(given, key), strict=False)
-    return ((name, content) for name, content in pairs if isinstance(name, str) and isinstance(content, str))
