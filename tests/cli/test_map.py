@@ -200,4 +200,6 @@ def test_listings_and_hook_output_are_not_taken_for_instruction_files(cli, group
     assert [(skill["path"], skill["reach"]) for skill in document["skills"]] == [(f"{repo}/{[*extras][2]}", 1)]
     assert groups(repo, "--rule", ".claude/skills/css/SKILL.md") == [GROUPS[2]]
     assert f"at least {document['startup_tokens']}" in out
-    assert "without hook output or the entries of the skills that it triggers" in " ".join(out.split())
+    assert "leave out hook output of unknown size" in " ".join(out.split())
+    (read,) = document["reads"]
+    assert read["total"] - read["tokens"] == read["skill_tokens"] > read["hook_tokens"] == 0
