@@ -38,10 +38,11 @@ def diff(before: Inputs, after: Inputs, progress: Progress | None = None) -> Dif
         if progress:
             progress(number * total + done, 2 * len(pairs) * total)
 
-    folders = tuple(
-        compare(_side(old, new, partial(advance, 2 * number)), _side(new, old, partial(advance, 2 * number + 1)))
+    sides = [
+        (_side(old, new, partial(advance, 2 * number)), _side(new, old, partial(advance, 2 * number + 1)))
         for number, (old, new) in enumerate(pairs)
-    )
+    ]
+    folders = tuple(compare(old, new, [other for _, other in sides if other is not new]) for old, new in sides)
     names, counter = PathNames(after.root, after.root, after.launch.home), after.given.counter.name
     return Diff._of(DiffFacts(_version(before), _version(after), counter, folders, tuple(dict.fromkeys(notes)), names))
 

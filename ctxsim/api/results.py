@@ -117,6 +117,11 @@ class Diff(Drawn):
         return tuple(move for folder in self.folders for move in folder.moves)
 
     @property
+    def lost(self) -> "tuple[Move, ...]":
+        """The moves of text that could reach the model, and no longer can by any read, call or pointer."""
+        return self._facts.lost
+
+    @property
     def growth(self) -> int:
         """The most tokens that the start grows by, alone or with one read. It is negative if they all shrink."""
         return self._facts.growth

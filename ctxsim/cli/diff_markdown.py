@@ -52,12 +52,11 @@ def _folder(folder: ComparisonReport) -> Iterator[str]:
         (row.label, f"{row.change}, {row.when}", *row.figures, "; ".join(row.remarks)) for row in folder.changes.rows
     ]
     yield from _table(("file", "what", *figures, "reach"), changes, folder.changes.more)
+    yield from _table(("text", "paragraphs:", "tokens:"), [(row.label, *row.figures) for row in folder.outcomes])
     moves = [(row.label, str(row.size), row.reach) for row in folder.moves.rows]
     yield from _table(("paragraphs", "tokens:", "reach"), moves, folder.moves.more)
-    if moves:
-        yield from ("", folder.loss)
     if folder.lost.rows:
-        yield from ("", "<details><summary>Which ones</summary>", "")
+        yield from ("", "<details><summary>The text that is lost</summary>", "")
         yield from (f"- {text}" for text in (*folder.lost.rows, folder.lost.more) if text)
         yield from ("", "</details>")
 

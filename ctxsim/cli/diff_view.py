@@ -11,12 +11,13 @@ from ctxsim.report.shortening import first_rows
 
 ROWS = 10
 """How long a list is without `--all`."""
+_MOVES = 5
 _LOST_PARAGRAPHS = 5
 _MARKS = {"added": ("+ ", "green"), "removed": ("- ", "red"), "changed": ("~ ", "yellow")}
 
 
 def lines(report: DiffReport, *, everything: bool) -> Iterator[Line]:
-    yield from paragraph(report.summary, "bold red" if report.is_over_limit else "bold")
+    yield from paragraph(report.summary, "bold red" if report.is_over_limit or report.has_loss else "bold")
     yield from paragraph(f"{report.title}; {report.method}", "dim")
     for note in report.notes:
         yield from paragraph(note, "yellow")
@@ -56,16 +57,24 @@ def _changes(folder: ComparisonReport, everything: bool) -> Iterator[Line]:
 
 
 def _moves(folder: ComparisonReport, everything: bool) -> Iterator[Line]:
-    if not folder.moves.rows:
-        return
-    yield from heading("Paragraphs that were moved or removed", "tokens")
-    for move in folder.moves.rows:
+    if folder.outcomes:
+        yield from heading("What became of the text", "paragraphs", "  tokens")
+    for outcome in folder.outcomes:
+        count, tokens = outcome.figures
+        yield from row(outcome.label, count.rjust(10), tokens.rjust(8), style="red" if outcome.is_lost else "")
+    # Where there are many moves, the totals above say enough of those that lose nothing.
+    is_short = everything or (not folder.moves.more and len(folder.moves.rows) <= _MOVES)
+    shown = folder.moves if is_short else folder.lost_moves
+    if shown.rows:
+        yield from heading("Where it went" if is_short else "What is lost", "tokens")
+    for move in shown.rows:
         yield from row(move.label, str(move.size))
         yield from paragraph(move.reach, "yellow" if move.is_lost else "dim", 4)
         if everything or move.is_lost:
             yield from _paragraphs(move, None if everything else _LOST_PARAGRAPHS)
-    yield from _more(folder.moves.more, 2)
-    yield from paragraph(folder.loss, "", 2)
+    yield from _more(shown.more, 2)
+    if not is_short and not shown.more:
+        yield from paragraph("--all shows where each paragraph went", "dim", 2)
 
 
 def _paragraphs(move: MoveRow, most: int | None) -> Iterator[Line]:

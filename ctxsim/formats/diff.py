@@ -6,6 +6,7 @@ from typing_extensions import TypedDict
 
 from ctxsim.analysis.diff.compare import Comparison, DiffFacts, FileChange
 from ctxsim.analysis.diff.moves import Move
+from ctxsim.analysis.loss.fates import TextOutcome
 from ctxsim.paths.native import outer
 
 
@@ -57,8 +58,14 @@ class MoveJson(TypedDict):
     """For how many files they were in context. Text of the start counts for all."""
     reach_after: int
     on_demand: bool
-    """Whether they now load only when a skill or an agent is called."""
+    """Whether they now load only when a skill or an agent is called, or a pointer is followed."""
     folder: str
+    outcome: TextOutcome
+    """`copy` means that another file said it already. Text that is `deleted` or `unreachable` is lost."""
+    left_in: list[str]
+    """The files that still have them, but do not load and are named by no pointer."""
+    other_sources: list[str]
+    """The other files that they left in the same way, as a shared footer does."""
 
 
 class ComparisonJson(TypedDict):
@@ -91,6 +98,8 @@ class DiffJson(TypedDict):
     after: DiffVersionJson
     growth: int
     """The largest growth of any launch folder. `--max-growth` limits it."""
+    lost_paragraphs: int
+    """How many paragraphs, or parts of one, can no longer reach the model. `--fail-on-loss` fails if any."""
     folders: list[ComparisonJson]
     changes: list[FileChangeJson]
     """The changes to instruction files."""
@@ -109,6 +118,7 @@ def diff_json(facts: DiffFacts) -> DiffJson:
         before=DiffVersionJson(revision=facts.before.revision, client=facts.before.client),
         after=DiffVersionJson(revision=facts.after.revision, client=facts.after.client),
         growth=facts.growth,
+        lost_paragraphs=sum(len(move.paragraphs) for move in facts.lost),
         folders=list(map(_totals, facts.folders)),
         changes=[_change(change, folder) for folder, comparison in folders for change in comparison.changes],
         other_changes=[
@@ -161,4 +171,7 @@ def _move(move: Move, folder: str) -> MoveJson:
         reach_after=move.reach_after,
         on_demand=move.on_demand,
         folder=folder,
+        outcome=move.outcome,
+        left_in=list(map(outer, move.left_in)),
+        other_sources=list(map(outer, move.other_sources)),
     )

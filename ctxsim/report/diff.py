@@ -1,13 +1,24 @@
 """The report of a diff. The terminal, a pull-request comment and a notebook all lay it out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ctxsim.analysis.diff.compare import Comparison, DiffFacts, DiffVersion, FileChange
 from ctxsim.analysis.names import PathNames
-from ctxsim.report.diff_rows import ChangeRow, MoveRow, Quote, TotalRow, change_row, excerpt, move_row, totals
+from ctxsim.report.diff_rows import (
+    ChangeRow,
+    MoveRow,
+    OutcomeRow,
+    Quote,
+    TotalRow,
+    change_row,
+    excerpt,
+    move_row,
+    outcomes,
+    totals,
+)
 from ctxsim.report.shortening import FirstRows, first_rows
-from ctxsim.report.wording import counted
+from ctxsim.report.wording import counted, signed
 
 NO_CHANGE = "Nothing changes in context."
 OTHER_EVENTS_NOTE = (
@@ -26,15 +37,16 @@ class ComparisonReport(NamedTuple):
     """Those at the start come first. If not all fit, the largest are kept."""
     moves: FirstRows[MoveRow]
     lost: FirstRows[str]
-    """The paragraphs that no longer reach any file, each with the file that it left."""
-    loss: str
-    """A sentence that says whether any paragraph is lost."""
+    """The paragraphs that can no longer reach the model, each with the file that it left."""
+    outcomes: list[OutcomeRow]
+    lost_moves: FirstRows[MoveRow]
 
 
 class DiffReport(NamedTuple):
     summary: str
-    """How much context grows or shrinks."""
+    """How the start changes, how much context grows, and whether text is lost."""
     is_over_limit: bool
+    has_loss: bool
     title: str
     """What is compared with what."""
     method: str
@@ -55,6 +67,7 @@ def diff_report(
     return DiffReport(
         summary(facts.folders, names, max_growth, quote),
         max_growth is not None and facts.growth > max_growth,
+        bool(facts.lost),
         _title(before, after, quote),
         f"{client}tokens by {facts.counter}",
         [
@@ -68,30 +81,37 @@ def diff_report(
 def comparison_report(
     comparison: Comparison, names: PathNames, most: int | None, quote: Quote = str, title: str = ""
 ) -> ComparisonReport:
-    lost = [(move.source, paragraph) for move in comparison.moves if move.is_lost for paragraph in move.paragraphs]
+    moves = sorted(comparison.moves, key=lambda move: (not move.is_lost, -move.tokens))
+    lost_moves = [move for move in moves if move.is_lost]
+    lost = [(move.source, paragraph) for move in lost_moves for paragraph in move.paragraphs]
     return ComparisonReport(
         title,
         comparison.is_empty,
         list(totals(comparison)),
         first_rows(_ordered_changes(comparison, most), most, "change", lambda change: change_row(change, names, quote)),
-        first_rows(comparison.moves, most, "move", lambda move: move_row(move, names, quote)),
+        first_rows(moves, most, "move", lambda move: move_row(move, names, quote)),
         first_rows(lost, most, "paragraph", lambda pair: f"{quote(names(pair[0]))} {excerpt(pair[1], quote)}"),
-        _loss(len(lost)),
+        list(outcomes(comparison)),
+        first_rows(lost_moves, most, "move", lambda move: move_row(move, names, quote)),
     )
 
 
 def summary(
     comparisons: Sequence[Comparison], names: PathNames, max_growth: int | None = None, quote: Quote = str
 ) -> str:
-    """Return how much context grows or shrinks, in the launch folder where it grows most."""
+    """Return how the start changes, in the launch folder where context grows most, and whether text is lost."""
     changed = [comparison for comparison in comparisons if not comparison.is_empty]
     if not changed:
         return f"{NO_CHANGE} This covers the start, and the first read of each file."
     worst = max(changed, key=lambda comparison: comparison.growth)
-    sentence = _growth(worst, names, quote)
+    sentences = [_start(worst, names, quote), _loss(changed)]
     if max_growth is not None:
-        sentence += f", {'over' if worst.growth > max_growth else 'within'} the limit of {max_growth:,}"
-    sentences = [f"{sentence}.", *_what_else_shrinks(worst)]
+        verdict = "over" if worst.growth > max_growth else "within"
+        sentences.append(f"{_growth(worst, names, quote)}, {verdict} the limit of {max_growth:,}.")
+    elif worst.growth > 0 and worst.growth_at:
+        sentences.append(f"{_growth(worst, names, quote)}.")
+    if (read := worst.dearest_read_before - worst.dearest_read_after) > 0:
+        sentences.append(f"The most expensive read shrinks by {counted(read, 'token')}.")
     if any(not change.size_known for comparison in changed for change in comparison.other_changes):
         sentences.append("Text of unknown size is not counted.")
     return " ".join(sentences)
@@ -101,25 +121,21 @@ def new_folder_note(name: str) -> str:
     return f"The launch folder {name} is new, so there is nothing to compare it with."
 
 
+def _start(comparison: Comparison, names: PathNames, quote: Quote) -> str:
+    before, after = comparison.startup_before, comparison.startup_after
+    start = "Start" if comparison.folder == names.cwd else f"Start in {quote(names(comparison.folder))}"
+    if before == after:
+        return f"{start}: no change, at {counted(after, 'token')}."
+    share = (after - before) / before if before else None
+    percent = "" if share is None else f" ({share:+,.0%})" if abs(share) >= 0.01 else " (under 1%)"
+    return f"{start}: {signed(after - before)}{percent}, from {before:,} to {counted(after, 'token')}."
+
+
 def _growth(comparison: Comparison, names: PathNames, quote: Quote) -> str:
-    tokens = counted(abs(comparison.growth), "token")
-    launched = f", launched in {quote(names(comparison.folder))}" if comparison.folder != names.cwd else ""
-    if comparison.growth < 0:
-        return f"Context shrinks by at least {tokens} (at the start, and with any one read{launched})"
-    if comparison.growth == 0:
-        return f"Context does not grow (at the start, or with any one read{launched})"
+    if comparison.growth <= 0:
+        return "Context does not grow (at the start, or with any one read)"
     when = f"with a read of {quote(names(comparison.growth_at))}" if comparison.growth_at else "at the start"
-    return f"Context grows by up to {tokens} ({when}{launched})"
-
-
-def _what_else_shrinks(comparison: Comparison) -> Iterator[str]:
-    """Yield the savings that the growth does not show, since it is the worst case."""
-    start = comparison.startup_before - comparison.startup_after
-    if start > 0 and start != -comparison.growth:
-        yield f"The start shrinks by {counted(start, 'token')}."
-    read = comparison.dearest_read_before - comparison.dearest_read_after
-    if read > 0:
-        yield f"The most expensive read shrinks by {counted(read, 'token')}."
+    return f"Context grows by up to {counted(comparison.growth, 'token')} ({when})"
 
 
 def _title(before: DiffVersion, after: DiffVersion, quote: Quote) -> str:
@@ -158,7 +174,8 @@ def _tokens_affected(change: FileChange) -> int:
     return max(change.tokens_before, change.tokens_after)
 
 
-def _loss(lost: int) -> str:
-    if lost:
-        return f"{counted(lost, 'paragraph')} no longer {'reaches' if lost == 1 else 'reach'} any file."
+def _loss(comparisons: Sequence[Comparison]) -> str:
+    moves = (move for comparison in comparisons for move in comparison.moves if move.is_lost)
+    if lost := len({(move.source, paragraph) for move in moves for paragraph in move.paragraphs}):
+        return f"Text is lost from {counted(lost, 'paragraph')}."
     return "No paragraph is lost."

@@ -19,6 +19,14 @@ COLUMNS = ("before", "after", "change")
 """The titles of the three figures of a total or a change."""
 _UNKNOWN = str(Size(0, at_least=True))
 _TARGETS = 3
+_OUTCOMES = {
+    "deleted": "deleted",
+    "unreachable": "left where nothing leads",
+    "on_demand": "put on demand",
+    "scoped": "scoped to some reads",
+    "moved": "moved",
+    "copy": "removed, but a copy remains",
+}
 
 
 class TotalRow(NamedTuple):
@@ -53,6 +61,15 @@ class MoveRow(NamedTuple):
     """The start of each, with its line."""
 
 
+class OutcomeRow(NamedTuple):
+    """All the paragraphs that fared alike."""
+
+    label: str
+    figures: tuple[str, str]
+    """Their number, and their tokens."""
+    is_lost: bool
+
+
 def totals(comparison: Comparison) -> Iterator[TotalRow]:
     def at_start(label: str, before: int, after: int) -> TotalRow:
         return TotalRow(label, Size(before, comparison.at_least_before), Size(after, comparison.at_least_after))
@@ -77,8 +94,8 @@ def change_row(change: FileChange, names: PathNames, quote: Quote) -> ChangeRow:
 
 
 def move_row(move: Move, names: PathNames, quote: Quote) -> MoveRow:
-    source = quote(names(move.source))
-    targets = [quote(names(path)) for path in move.targets if path != move.source]
+    source = listed([quote(names(path)) for path in (move.source, *move.other_sources)], 1)
+    targets = [quote(names(path)) for path in (*move.targets, *move.left_in) if path != move.source]
     paragraphs = [excerpt(paragraph, quote) for paragraph in move.paragraphs]
     label = _move_label(move, source, targets)
     return MoveRow(label, Size(move.tokens), _move_reach(move), move.is_lost, paragraphs)
@@ -113,8 +130,10 @@ def _remarks(
 
 def _move_label(move: Move, source: str, targets: Sequence[str]) -> str:
     count = counted(len(move.paragraphs), "paragraph")
-    if not move.targets:
+    if move.outcome == "deleted":
         return f"{count} removed from {source}, or rewritten"
+    if move.outcome == "copy":
+        return f"{count} removed from {source}, with a copy in {listed(targets, _TARGETS)}"
     if not targets:
         return f"{count} still in {source}"
     reworded = sum(paragraph.reworded for paragraph in move.paragraphs)
@@ -124,10 +143,23 @@ def _move_label(move: Move, source: str, targets: Sequence[str]) -> str:
 
 
 def _move_reach(move: Move) -> str:
-    before = f"reached {counted(move.reach_before, 'file')}"
+    before = f"reached {counted(move.reach_before, 'file')}" if move.reach_before else "was on demand"
     if move.on_demand:
-        return f"{before}, now loads only when it is called"
-    return f"{before}, now {move.reach_after:,}" if move.reach_after else f"{before}, now reaches none"
+        return f"{before}, now {'is behind a pointer' if move.by_pointer else 'loads only when it is called'}"
+    if move.reach_after:
+        return f"{before}, now {move.reach_after:,}" if move.reach_before else f"{before}, now loads by itself"
+    if not move.is_lost:
+        return f"{before}, now needs another launch folder"
+    return f"{before}, now reaches none" + ("; no text that the model gets names that file" if move.left_in else "")
+
+
+def outcomes(comparison: Comparison) -> Iterator[OutcomeRow]:
+    for outcome, label in _OUTCOMES.items():
+        if alike := [move for move in comparison.moves if move.outcome == outcome]:
+            count, tokens = sum(len(move.paragraphs) for move in alike), sum(move.tokens for move in alike)
+            yield OutcomeRow(label, (f"{count:,}", f"{tokens:,}"), alike[0].is_lost)
+    if comparison.edited:
+        yield OutcomeRow("edited in place", (f"{comparison.edited:,}", ""), False)
 
 
 def excerpt(paragraph: MovedParagraph, quote: Quote) -> str:

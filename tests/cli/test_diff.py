@@ -179,3 +179,26 @@ def test_a_launch_folder_that_is_not_there(cli, repo):
     lay_out(repo, {"new/a": "", "ctxsim.toml": 'launch_folders = ["gone"]\n'})
     assert "does not exist in HEAD" in cli("diff", "-C", repo / "new").err
     assert "gone does not exist" in cli("diff", "-C", repo).err
+
+
+@pytest.mark.parametrize("form", ["terminal", "markdown", "json"])
+def test_fail_on_loss_fails_only_if_text_is_lost(cli, repo, form):
+    def run(*flags):
+        return cli("diff", "-C", repo, "--format", form, *flags)
+
+    commit(repo, {"CLAUDE.md": "Money is cents. Pushing to `main` is forbidden. Times are in UTC.\n"})
+    lay_out(repo, {"CLAUDE.md": "Money is cents. Times are in UTC.\n"})
+    failed = run("--fail-on-loss")
+    assert (run().status, failed.status) == (0, 1)
+    assert "Pushing to `main` is forbidden." in failed.out
+    assert "Text is lost from 1 paragraph." in failed.out + failed.err
+    lay_out(repo, {"api/CLAUDE.md": "Pushing to `main` is forbidden.\n"})
+    assert run("--fail-on-loss").status == 0
+
+
+def test_text_that_another_launch_folder_gets_is_not_lost(diff, repo):
+    commit(repo, {"ctxsim.toml": 'launch_folders = ["api", "web"]\n'} | LONGER)
+    lay_out(repo, {"CLAUDE.md": FILES["CLAUDE.md"]})
+    assert diff()["lost_paragraphs"] == 1
+    lay_out(repo, {"web/CLAUDE.md": LONGER["CLAUDE.md"]})
+    assert (diff()["lost_paragraphs"], [move["outcome"] for move in diff()["moves"]]) == (0, ["scoped", "moved"])

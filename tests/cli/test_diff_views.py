@@ -24,7 +24,7 @@ def test_a_split_is_shown_to_lose_nothing_or_what_it_loses(cli, repo, form):
     assert "No paragraph is lost." in out
     out = cli("diff", "-C", lay_out(repo, {"CLAUDE.md": "Shop.\n"}), "--format", form).out
     assert "reached 4 files, now reaches none" in out
-    assert "1 paragraph no longer reaches any file." in out
+    assert "Text is lost from 1 paragraph." in out
     assert f"line 5: {LOST}" in out.replace("`", "")
 
 
@@ -58,3 +58,17 @@ def test_a_comment_fits_githubs_limit_and_keeps_its_verdict(cli, repo):
     out = cli("diff", "-C", repo, "--format", "markdown", "--max-growth", "0").out
     assert len(out) < 65_536
     assert [text for text in ("over the limit of 0", "and 5 more", "too long for a comment") if text not in out] == []
+
+
+def test_a_large_cut_is_told_in_one_screen_and_a_shared_footer_once(cli, tmp_path):
+    footer, names = "Part of the shop, under the MIT licence.", [f"r{n}" for n in range(30)]
+    rules = {f".claude/rules/{name}.md": f"Mind {name}.\n\n{footer}\n" for name in names}
+    repo = commit(tmp_path, rules | {"CLAUDE.md": "Shop.\n"})
+    lay_out(repo, {path: text.replace(footer, "") for path, text in list(rules.items())[1:20]})
+    for name in names[20:]:
+        (repo / f".claude/rules/{name}.md").rename(repo / f"{name}.md")
+    lay_out(repo, {"CLAUDE.md": "Shop. " + " ".join(f"`{name}.md`" for name in names[20:])})
+    result = cli("diff", "-C", repo, "--fail-on-loss")
+    assert (result.status, result.out[:8], result.out.count("\n") < 30) == (0, "Start: -", True)
+    whole = " ".join(cli("diff", "-C", repo, "--all").out.split())
+    assert (whole.count("with a copy"), whole.count("now is behind a pointer")) == (1, 10)

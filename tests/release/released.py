@@ -32,6 +32,7 @@ def corrected(released):
 
     - `budget.window` of 2.1.358, and so `budget.share`. Its default model has a window of 1,000,000 tokens, and
       400,000 is only the part of it that is filled before a compaction.
+    - the `moves` of the stored diff. It said that a sentence reached no file, which had moved to api/CLAUDE.md.
     """
     if isinstance(released, list):
         return list(map(corrected, released))
@@ -39,6 +40,10 @@ def corrected(released):
         return released
     if released.get("window") == 400_000:
         released = released | {"window": 1_000_000, "share": released["total"] / 1_000_000}
+    if "moves" in released:
+        sentence, style = released["moves"]
+        sentence = sentence | {"targets": ["/shop/api/CLAUDE.md"], "reach_after": 1}
+        released = released | {"moves": [style, sentence]}
     return {key: corrected(value) for key, value in released.items()}
 
 

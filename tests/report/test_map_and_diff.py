@@ -29,22 +29,22 @@ def diff(changes, files=FILES):
 
 
 def test_the_summary_gives_the_growth():
-    result = diff({RULE: FILES[RULE] + CURSOR})
-    expected = f"Context grows by up to {result.growth} tokens (with a read of api/a.ts)."
-    assert comparing.report(result).summary == expected
+    summary = comparing.report(diff({RULE: FILES[RULE] + CURSOR})).summary
+    assert summary == (
+        "Start: no change, at 26 tokens. No paragraph is lost. "
+        "Context grows by up to 20 tokens (with a read of api/a.ts)."
+    )
 
 
-def test_the_summary_gives_the_saving():
-    result = diff({"CLAUDE.md": "Money is cents.\n"})
-    expected = f"Context shrinks by at least {-result.growth} tokens (at the start, and with any one read)."
-    assert comparing.report(result).summary == expected
+def test_the_summary_leads_with_the_start_in_tokens_and_percent():
+    summary = comparing.report(diff({"CLAUDE.md": "Money is cents.\n"})).summary
+    assert summary == "Start: -20 (-77%), from 26 to 6 tokens. Text is lost from 1 paragraph."
 
 
-def test_a_smaller_start_is_mentioned_when_a_read_takes_the_saving_back():
-    result = diff({"CLAUDE.md": "Money is cents.\n", RULE: FILES[RULE] + CURSOR * 2})
-    [folder] = result.folders
-    saving = folder.startup_before - folder.startup_after
-    assert comparing.report(result).summary.endswith(f"api/a.ts). The start shrinks by {saving} tokens.")
+def test_the_summary_says_when_a_read_takes_the_saving_back():
+    summary = comparing.report(diff({"CLAUDE.md": "Money is cents.\n", RULE: FILES[RULE] + CURSOR * 2})).summary
+    assert summary.startswith("Start: -20 (-77%)")
+    assert summary.endswith("Context grows by up to 20 tokens (with a read of api/a.ts).")
 
 
 def test_a_start_of_unknown_size_is_a_lower_bound_only_on_its_side():
@@ -73,7 +73,7 @@ def test_every_view_of_a_diff_shows_the_same_words(cli, tmp_path):
     result = project.at("HEAD").diff(project)
     report = comparing.report(result)
     [folder] = report.folders
-    words = [report.summary, folder.loss, *(text for row in folder.moves.rows for text in (row.label, row.reach))]
+    words = [report.summary, *(text for row in folder.moves.rows for text in (row.label, row.reach))]
     words += [text for row in folder.changes.rows for text in (row.label, *row.figures, *row.remarks)]
     assert {"SessionStart hook", "unknown", "gains 1 file: web/b.ts"} <= set(words)
     printed = [cli("diff", "-C", tmp_path, "--project-only", "--format", form).out for form in ("terminal", "markdown")]

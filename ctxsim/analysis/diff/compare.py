@@ -1,13 +1,14 @@
 """What a change of files, or of Claude Code's version, does to context."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from ctxsim import paths
-from ctxsim.analysis.diff.moves import Move, moves
+from ctxsim.analysis.diff.moves import Move, MovedParagraph, moves
 from ctxsim.analysis.diff.sides import DiffSide, FileKey, LoadedText, When
+from ctxsim.analysis.loss.fates import fates
 from ctxsim.analysis.names import PathNames
 from ctxsim.engine.items import Item
 
@@ -56,6 +57,8 @@ class Comparison:
     at_least_before: bool = False
     """Whether the start also holds something of unknown size, which its figures leave out."""
     at_least_after: bool = False
+    edited: int = 0
+    """How many paragraphs were reworded within their file."""
 
     @property
     def is_empty(self) -> bool:
@@ -87,9 +90,21 @@ class DiffFacts(NamedTuple):
     def growth(self) -> int:
         return max((folder.growth for folder in self.folders), default=0)
 
+    @property
+    def lost(self) -> tuple[Move, ...]:
+        """Each paragraph is here once, even if several launch folders lose it."""
+        seen, found = set[tuple[str, MovedParagraph]](), list[Move]()
+        for move in (move for folder in self.folders for move in folder.moves if move.is_lost):
+            if new := tuple(paragraph for paragraph in move.paragraphs if (move.source, paragraph) not in seen):
+                seen.update((move.source, paragraph) for paragraph in new)
+                found.append(replace(move, paragraphs=new))
+        return tuple(found)
 
-def compare(before: DiffSide, after: DiffSide) -> Comparison:
+
+def compare(before: DiffSide, after: DiffSide, elsewhere: Sequence[DiffSide] = ()) -> Comparison:
+    """`elsewhere` is `after` in the other launch folders. What one of those gives the model is not lost."""
     earlier = _earlier_paths(before, after)
+    found = fates(before.reachable, after.reachable, [side.reachable for side in elsewhere])
     return Comparison(
         after.conversation.state.setup.cwd,
         before.startup_tokens,
@@ -100,10 +115,11 @@ def compare(before: DiffSide, after: DiffSide) -> Comparison:
         after.most_expensive_read,
         *_growth(before, after, earlier),
         tuple(_changes(before, after, earlier)),
-        tuple(moves(before, after)),
+        tuple(moves(found, before, after)),
         tuple(_other_changes(before, after, earlier)),
         before.startup_at_least,
         after.startup_at_least,
+        sum(fate.outcome == "edited" for fate in found),
     )
 
 

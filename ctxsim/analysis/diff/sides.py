@@ -4,9 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from ctxsim import paths
+from ctxsim.analysis.loss.reachable import Reachable
 from ctxsim.analysis.map.survey import Survey
-from ctxsim.engine.catalog import definitions
 from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.items import Item, public_name
 
@@ -35,6 +34,7 @@ class DiffSide:
 
     def __init__(self, conversation: Conversation, survey: Survey) -> None:
         self.conversation, self.survey = conversation, survey
+        self.reachable = Reachable(conversation, survey)
 
     @cached_property
     def instructions(self) -> Mapping[FileKey, LoadedText]:
@@ -65,14 +65,6 @@ class DiffSide:
             )
             for key, items in parts.items()
         }
-
-    @cached_property
-    def on_demand(self) -> Mapping[str, str]:
-        """The bodies of skills and agents, by path. They load only when they are called."""
-        world, catalog = self.conversation.state.world, self.conversation.state.process.catalog
-        files = (entry.path for entries in (catalog.skills, self.survey.skills, catalog.agents) for entry in entries)
-        found = (definitions.read(world, path, []) for path in files if path and paths.is_absolute(path))
-        return {definition.path: definition.body for definition in found if definition}
 
     @property
     def startup_tokens(self) -> int:

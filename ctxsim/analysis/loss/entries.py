@@ -11,7 +11,9 @@ from ctxsim.analysis.loss.sentences import Passage, key_of
 
 COVERED = 0.6
 """The share of a row's words that the thing which it describes must have."""
-_SUBJECT = re.compile(r"[|*_`\[@ ]*([^\s|*`\],]+)")
+_SUBJECT = re.compile(r"[*_`\[@ ]*([^\s|*`\],]+)[*_`]*(?:\]\([^)]*\))?[*_`]*(?:(?<=:)| *(?:$|[-–—:(<\[→,]))")
+"""A name that stands alone, or before its label. One that starts a sentence is no subject of an entry."""
+_LINK = re.compile(r"[*_ ]*\[[^]]*\]\(<?([^)#>]+)")
 _ORDERS = frozenset(("always", "never", "must", "forbidden", "don", "cannot"))
 """A row with one of these is more than a label, so the thing must have all its words."""
 
@@ -22,7 +24,7 @@ def described(passage: Passage, source: str, after: Reachable, holders: Mapping[
         return None
     cells = passage.text.split("|") if passage.text.startswith("|") else [passage.text]
     names = [found[1].rstrip(":.") for cell in cells if (found := _SUBJECT.match(cell))]
-    names += re.findall(r"\]\(<?([^)#>]+)", passage.text)
+    names += (found[1] for cell in cells if (found := _LINK.match(cell)))
     for name in names:
         for holder in filter(None, map(holders.get, _files(name, source, after))):
             own = stems(key_of(passage.text)) - stems(key_of(f"{name} {holder.path}"))

@@ -52,9 +52,12 @@ class _Whereabouts(NamedTuple):
     cuts: tuple[str, ...] = ()
 
 
-def fates(before: Reachable, after: Reachable) -> list[Fate]:
-    """Return a fate for all text that is not where and as it was, file by file."""
-    return list(_Follower(before, after).fates())
+def fates(before: Reachable, after: Reachable, elsewhere: Sequence[Reachable] = ()) -> list[Fate]:
+    """Return a fate for all text that is not where and as it was, file by file.
+
+    `elsewhere` is the state of `after` in other launch folders.
+    """
+    return list(_Follower(before, after, elsewhere).fates())
 
 
 def losses(before: Reachable, after: Conversation) -> list[Fate]:
@@ -66,12 +69,15 @@ def losses(before: Reachable, after: Conversation) -> list[Fate]:
 
 
 class _Follower:
-    def __init__(self, before: Reachable, after: Reachable) -> None:
+    def __init__(self, before: Reachable, after: Reachable, elsewhere: Sequence[Reachable]) -> None:
         self._before, self._after = before, after
         self._was, self._now = before.holders, dict(after.holders)
         dropped = [path for path in self._was if path not in self._now and paths.is_absolute(path)]
         self._now |= {holder.path: holder for holder in after.named(dropped)}
         self._sources = [holder for path, holder in self._was.items() if self._now.get(path) != holder]
+        for other in elsewhere if self._sources else ():
+            for path, holder in other.holders.items():
+                self._now.setdefault(path, holder._replace(way="elsewhere"))
         self._arrived = [holder for path, holder in self._now.items() if self._was.get(path) != holder]
         self._passages = {holder.path: sentences.passages(_guarded_text(holder)) for holder in self._sources}
 
@@ -97,7 +103,8 @@ class _Follower:
             found[key] = _Whereabouts(held[edit.key], not edit.only_paths, edit.cuts)
         cuts = {sentences.key_of(cut) for one in found.values() for cut in one.cuts}
         wanted = {*self._old, *cuts} - found.keys()
-        for holders in (near, self._now.values()):
+        far = self._now.keys() - {holder.path for holder in near}
+        for holders in (near, [self._now[path] for path in sorted(far)]):
             found |= {key: _Whereabouts(inside) for key, inside in _containing(wanted - found.keys(), holders).items()}
         return found
 
@@ -172,7 +179,7 @@ class _Follower:
         if any((holder.path, holder.way) == (source.path, source.way) for holder in holders):
             return "edited"
         if source.way in WAYS[:2] and WAYS.index(surest.way) > WAYS.index(source.way):
-            return "scoped" if surest.way == "lazy" else "on_demand"
+            return "on_demand" if surest.way in ("call", "pointer") else "scoped"
         earlier = self._was.get(surest.path)
         if earlier is None or surest.path == source.path:
             return "moved"

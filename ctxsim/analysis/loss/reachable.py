@@ -12,10 +12,10 @@ from ctxsim.engine.catalog import definitions
 from ctxsim.engine.catalog.definitions import Definition
 from ctxsim.engine.conversation.conversation import Conversation
 
-Way = Literal["startup", "lazy", "call", "pointer", "never", "unnamed"]
+Way = Literal["startup", "lazy", "call", "pointer", "elsewhere", "never", "unnamed"]
 """How a file's text reaches the model. That of a rule that matches nothing does `never`, and that of a document to
-which no pointer leads is `unnamed`."""
-WAYS: tuple[Way, ...] = ("startup", "lazy", "call", "pointer")
+which no pointer leads is `unnamed`. A file is `elsewhere` if it takes a launch in another folder."""
+WAYS: tuple[Way, ...] = ("startup", "lazy", "call", "pointer", "elsewhere")
 """Those that work, the surest first."""
 _OTHER_TEXTS = ("output_style", "hook", "agent_prompt")
 

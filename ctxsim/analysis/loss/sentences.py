@@ -11,6 +11,8 @@ _BREAK = re.compile(r"(?:(?<=[.!?;])|(?<=[.!?][*_\"')”])|(?<=[.!?]\*\*)) |(?<=
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
 _FENCE = re.compile(r"(?:`{3,}|~{3,})[\w+-]*")
 _TABLE_RULE = re.compile(r"[|: ]*-[-|: ]*\|[-|: ]*|\|[|: ]*-[-: ]*")
+_ONLY_IMPORTS = re.compile(r"(?i)(?:(?:see|read|also):? )*@\S+(?: (?:and|then|@\S+))*")
+"""This says nothing of its own. The text of the files is followed by itself."""
 _ROW = re.compile(r"[-*+|]|[0-9]+[.)]")
 _LINK_TARGET = re.compile(r"\]\([^)]*\)")
 _FOLDERS = re.compile(r"(?<![\w.~/-])[\w.~/-]*/(?=[\w.-])")
@@ -40,7 +42,7 @@ def passages(text: str) -> tuple[Passage, ...]:
         if whole.startswith("|") and row + 1 < len(lines) and _TABLE_RULE.fullmatch(lines[row + 1].strip()):
             continue
         pieces = _code_lines(lines, row, whole) if _FENCE.match(whole) else [whole]
-        split = (part for piece in pieces for part in _BREAK.split(piece))
+        split = (part for piece in pieces for part in _BREAK.split(piece) if not _ONLY_IMPORTS.fullmatch(part))
         if sentences := tuple(Sentence(part, key) for part in split if (key := key_of(part))):
             found.append(Passage(row, whole, sentences, bool(_ROW.match(lines[row].lstrip()))))
     return tuple(found)

@@ -62,7 +62,6 @@ def _tables(folder: ComparisonReport) -> Markup:
         notes(filter(None, [folder.changes.more])),
         table(("Paragraphs", ">Tokens", "Reach"), list(map(_move, folder.moves.rows))),
         notes(filter(None, [folder.moves.more])),
-        line(folder.loss) if folder.moves.rows else "",
     )
 
 

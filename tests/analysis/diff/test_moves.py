@@ -60,12 +60,18 @@ def test_a_paragraph_in_two_files_reaches_those_of_both():
         {},
         {"docs/unused.md": CURSOR},
         {"CLAUDE.md": f"{KEPT}\n<!-- {CURSOR} -->\n"},
-        {RULE: rule("Never use an offset.")},
     ],
-    ids=["deleted", "not-imported", "commented-out", "half-kept"],
+    ids=["deleted", "not-imported", "commented-out"],
 )
 def test_a_paragraph_that_no_instruction_file_gives_is_lost(changes):
     assert moves({"CLAUDE.md": KEPT} | changes) == [([CURSOR], [], ALL, 0)]
+
+
+def test_of_a_paragraph_that_is_half_kept_only_the_other_half_is_lost():
+    assert moves({"CLAUDE.md": KEPT, RULE: rule("Never use an offset.")}) == [
+        (["Page through every list with a cursor."], [], ALL, 0),
+        (["Never use an offset."], [RULE], ALL, 2),
+    ]
 
 
 def test_a_code_block_is_one_paragraph():
