@@ -6,6 +6,10 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from argparse import Namespace
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -27,19 +31,29 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(words: list[str]) -> int:
-    """Nothing of ctxsim is imported before this, so that `--version`, which editors ask first, is quick."""
+    """Nothing of ctxsim is imported before this, so that `--version` and the status line are quick."""
     if words == ["--version"]:
         from ctxsim.api.version import version_line
 
         print(version_line())
         return 0
+    if words[:1] == ["statusline"] and not {"-h", "--help", "--version"} & set(words):
+        from ctxsim.cli.commands.statusline import print_line
+
+        return print_line(words, lambda: _parse(words))
     from ctxsim.api.values import CtxsimError
-    from ctxsim.cli import output, parsing
+    from ctxsim.cli import output
 
     try:
-        options = parsing.parse(words)
+        options = _parse(words)
         status: int = options.run(options)
     except CtxsimError as error:
         output.complain(str(error))
         return 2
     return status
+
+
+def _parse(words: list[str]) -> "Namespace":
+    from ctxsim.cli import parsing
+
+    return parsing.parse(words)

@@ -13,6 +13,7 @@ COMMANDS = {
     "map": "for every file of the repository, what reading it loads and costs",
     "diff": "what a change, or an upgrade of Claude Code, does to context",
     "replay": "the timeline of a real conversation, from its transcript",
+    "statusline": "a running conversation in one line, for Claude Code's status line",
     "verify": "the simulation against your installed Claude Code",
     "serve": "the language server, for editors",
     "completion": "a completion script for your shell",

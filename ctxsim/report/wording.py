@@ -1,9 +1,10 @@
 """Numbers, sizes and lists in words. Every answer takes these from here."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from ctxsim.engine.items import Item
+if TYPE_CHECKING:
+    from ctxsim.engine.items import Item
 
 
 class Size(NamedTuple):
@@ -13,7 +14,7 @@ class Size(NamedTuple):
     at_least: bool = False
 
     @staticmethod
-    def of(items: Iterable[Item]) -> "Size":
+    def of(items: Iterable["Item"]) -> "Size":
         tokens, at_least = 0, False
         for item in items:
             tokens, at_least = tokens + item.tokens, at_least or not item.size_known
@@ -33,7 +34,7 @@ class Size(NamedTuple):
         return f"at least {counted(self.tokens, 'token')}" if self.tokens else "an unknown number of tokens"
 
 
-def size(items: Iterable[Item]) -> str:
+def size(items: Iterable["Item"]) -> str:
     return Size.of(items).phrase
 
 

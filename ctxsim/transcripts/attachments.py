@@ -1,18 +1,15 @@
 """The attachments of a log that hold files or a hook's output."""
 
-import re
 from collections.abc import Mapping
 
 from ctxsim.engine.items import Scope
 from ctxsim.transcripts import tool_calls
 from ctxsim.transcripts.logged import LoggedAttachment, LoggedFile
-from ctxsim.transcripts.records import Record, listed, text
+from ctxsim.transcripts.records import AGENTS_MD_HOOKS, HEADED_BY_PATH, Record, listed, text
 from ctxsim.transcripts.relocation import Relocation
 
 _SCOPES: Mapping[str, Scope] = {"Managed": "managed", "User": "user", "Local": "local", "AutoMem": "auto_memory"}
 _PLAIN_OUTPUT_ENTERS = ("SessionStart", "UserPromptSubmit", "UserPromptExpansion")
-_AGENTS_MD_HOOKS = ("tool.call", "prompt.mention")
-_HEADED_BY_PATH = re.compile(r"[^/\n]*? ((?:/|[A-Za-z]:\\)[^\n]*):\n\n(.*)", re.DOTALL)
 
 
 def startup_files(attachment: Record, relocate: Relocation) -> list[LoggedFile]:
@@ -30,16 +27,16 @@ def lazy_files(attachment: Record, relocate: Relocation) -> list[LoggedFile]:
             parent = relocate(text(file, "parent")) if text(file, "parent") else None
             scope = _SCOPES.get(text(file, "type"), "project")
             return [LoggedFile(relocate(path), content, scope, raw, parent, by_pattern=bool(file.get("globs")))]
-        case {"type": "hook_additional_context", "hookName": str(name)} if name in _AGENTS_MD_HOOKS:
+        case {"type": "hook_additional_context", "hookName": str(name)} if name in AGENTS_MD_HOOKS:
             # A nested AGENTS.md comes from a built-in plugin, so it is logged as a hook's output.
-            headed = (_HEADED_BY_PATH.fullmatch(part) for part in hook_texts(attachment))
+            headed = (HEADED_BY_PATH.fullmatch(part) for part in hook_texts(attachment))
             return [LoggedFile(relocate(found[1]), found[2], by_plugin=True) for found in headed if found]
     return []
 
 
 def agents_md_path(attachment: Record, part: str) -> str | None:
     """Return the path of the nested AGENTS.md that a part of a hook's output is, if it is one."""
-    found = _HEADED_BY_PATH.fullmatch(part) if text(attachment, "hookName") in _AGENTS_MD_HOOKS else None
+    found = HEADED_BY_PATH.fullmatch(part) if text(attachment, "hookName") in AGENTS_MD_HOOKS else None
     return found[1] if found else None
 
 

@@ -7,11 +7,17 @@ from ctxsim.engine import events
 from ctxsim.transcripts import attachments, store, tool_calls
 from ctxsim.transcripts.logged import LoggedEvent, LoggedRound, LoggedStart, OtherCall
 from ctxsim.transcripts.preserved import RecentRecords
-from ctxsim.transcripts.records import OTHER_TOOL, Record, SkipCounts, listed, text, words
+from ctxsim.transcripts.records import (
+    LOGS_EVERYTHING,
+    LOGS_LAZY_FILES,
+    OTHER_TOOL,
+    Record,
+    SkipCounts,
+    listed,
+    text,
+    words,
+)
 from ctxsim.transcripts.relocation import Relocation
-
-LOGS_LAZY_FILES, LOGS_EVERYTHING = (2, 1, 240), (2, 1, 358)
-"""The oldest versions seen to log the main conversation's lazy files, and startup files and those of subagents too."""
 
 _EXIT_RECORD = "cost-state"
 _MOST_HELD = 100

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -17,6 +18,11 @@ LONGEST_LINE = 10 * 2**20
 UNREADABLE, OVERSIZE, NO_SUBAGENT_LOG = "line:unreadable", "line:oversize", "subagent:no_log"
 OTHER_TOOL = "tool:"
 """The start of the label for calls of a tool that is not simulated."""
+LOGS_LAZY_FILES, LOGS_EVERYTHING = (2, 1, 240), (2, 1, 358)
+"""The oldest versions seen to log the main conversation's lazy files, and startup files and those of subagents too."""
+AGENTS_MD_HOOKS = ("tool.call", "prompt.mention")
+HEADED_BY_PATH = re.compile(r"[^/\n]*? ((?:/|[A-Za-z]:\\)[^\n]*):\n\n(.*)", re.DOTALL)
+"""A nested AGENTS.md is logged as the output of one of those hooks, in this form."""
 
 
 def read(
