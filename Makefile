@@ -31,6 +31,7 @@ notebooks: $(VENV)/.tools
 bench: $(VENV)/.tools .venv-peers
 	$(BIN)/pytest benchmarks -s --benchmark-columns=median,iqr,rounds
 	$(BIN)/python -m benchmarks.targets
+	$(BIN)/python -m benchmarks.statusline
 
 bench-table: $(VENV)/.tools .venv-peers
 	$(BIN)/python -m benchmarks.targets

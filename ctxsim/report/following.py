@@ -9,6 +9,7 @@ from ctxsim.engine.items import CONVERSATION_KINDS, FILE_KINDS
 from ctxsim.report import account, labels
 from ctxsim.report import replay as replay_words
 from ctxsim.report.editor.details import Caption
+from ctxsim.report.next_compaction import NextCompaction
 from ctxsim.report.rows import Row, Skipped, rows
 from ctxsim.report.timeline import changed_rows
 from ctxsim.report.wording import Size, counted
@@ -165,20 +166,9 @@ def _causes(replay: GrowingReplay) -> Iterator[Caption]:
 
 
 def _next_compaction(replay: GrowingReplay) -> Caption:
-    setup, billed = replay.setup_now, _billed_now(replay)
-    limit = setup.compaction_point
-    if billed is not None and billed > setup.window:
-        why = f"That is more than the window of {setup.window:,}, so the next compaction is unknown"
-        return Caption(_NEXT, _UNKNOWN, f"{why}. The log does not tell the window: give it with --model or --window.")
-    if limit is None:
-        return Caption(_NEXT, "never: it is turned off", "Automatic compaction is turned off.")
-    at = f"at {limit:,}, a full window" if setup.compacts_on_refusal else f"at {limit:,}"
-    if billed is None:
-        return Caption(_NEXT, at, f"The next compaction comes {at}.")
-    if billed >= limit:
-        return Caption(_NEXT, f"due now, {at}", f"A compaction is due: it comes {at}.")
-    left = Size(limit - billed).phrase
-    return Caption(_NEXT, f"in {left}, {at}", f"The next compaction comes in {left}, {at}.")
+    setup = replay.setup_now
+    compaction = NextCompaction(setup.compaction_point, setup.window, setup.compacts_on_refusal)
+    return Caption(_NEXT, *compaction.words(_billed_now(replay)))
 
 
 def _dropped(replay: GrowingReplay, names: PathNames) -> LiveSection | None:

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable
 
 from ctxsim.transcripts.logged import LoggedAttachment, LoggedFile
-from ctxsim.transcripts.records import listed, text
+from ctxsim.transcripts.records import preserved_ids, text
 
 MOST_EVENTS = 100
 """How far back a compaction is followed, in events and in files."""
@@ -37,7 +37,7 @@ class RecentRecords:
     def _named(self, about: object) -> list[str]:
         if not isinstance(about, dict):
             return []
-        if named := [uuid for uuid in listed(about.get("preservedMessages"), "uuids") if isinstance(uuid, str)]:
+        if named := preserved_ids(about):
             return named
         head, tail = (text(about.get("preservedSegment"), end) for end in ("headUuid", "tailUuid"))
         if head not in self._uuids:

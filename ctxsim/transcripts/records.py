@@ -5,7 +5,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, BinaryIO
 
 from ctxsim.errors import CtxsimError
 
@@ -15,6 +15,8 @@ SkipCounts = Counter[str]
 
 LONGEST_LINE = 10 * 2**20
 """Bytes. Only embedded media make a longer line, and parsing it would take several times its size in memory."""
+END = 1024
+"""Bytes at each end of what was read. They tell a log that grew from one that was written again."""
 UNREADABLE, OVERSIZE, NO_SUBAGENT_LOG = "line:unreadable", "line:oversize", "subagent:no_log"
 OTHER_TOOL = "tool:"
 """The start of the label for calls of a tool that is not simulated."""
@@ -48,6 +50,15 @@ def read(
         raise CtxsimError(f"{path} cannot be read: {str(error.strerror).lower()}.") from None
 
 
+def ends(file: BinaryIO, offset: int) -> tuple[bytes, bytes]:
+    """Return the first and the last bytes before `offset`, and leave the file there."""
+    size = min(END, offset)
+    file.seek(0)
+    first = file.read(size)
+    file.seek(offset - size)
+    return first, file.read(size)
+
+
 def text(record: object, key: str) -> str:
     """Return a field that should be a string. Anything else counts as empty."""
     value = record.get(key) if isinstance(record, dict) else None
@@ -62,6 +73,12 @@ def listed(record: object, key: str) -> list[Any]:
 def words(holder: object, key: str = "content") -> str:
     """Return a field that is a string or a list of blocks, without any images."""
     return text(holder, key) or "\n".join(filter(None, (text(block, "text") for block in listed(holder, key))))
+
+
+def preserved_ids(about: object) -> list[str]:
+    """Return the ids of the records that a `compactMetadata` lists as left in place."""
+    named = listed(about.get("preservedMessages") if isinstance(about, dict) else None, "uuids")
+    return [uuid for uuid in named if isinstance(uuid, str)]
 
 
 def parsed(line: bytes) -> Record | None:

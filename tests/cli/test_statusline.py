@@ -15,6 +15,17 @@ from tests.transcripts import samples
 from tests.transcripts.writer import Log
 
 MODEL = "claude-sonnet-4-6"
+OPTIONAL = {
+    "session_name": "refunds",
+    "prompt_id": "0b6f3c1e-2f57-4c0a-8a55-91d7e2b4a6c3",
+    "fast_mode": True,
+    "effort": {"level": "low"},
+    "rate_limits": {name: {"used_percentage": 12.5, "resets_at": 1_790_000_000} for name in ("five_hour", "seven_day")},
+    "vim": {"mode": "INSERT"},
+    "agent": {"name": "reviewer"},
+    "pr": {"number": 7, "url": "https://example.com/shop/pull/7", "review_state": "draft"},
+    "worktree": {"name": "a", "path": "/srv/a", "branch": "a", "original_cwd": "/srv", "original_branch": "main"},
+}
 
 
 @pytest.fixture(autouse=True)
@@ -89,10 +100,17 @@ def status(run, project, log):
     return lambda **changes: run(documented(project, log.path, **changes))
 
 
-def test_the_documented_input(status):
+@pytest.mark.parametrize("optional", [{}, OPTIONAL], ids=["usual fields", "all fields"])
+def test_the_documented_input(status, optional):
     usage = {"input_tokens": 9, "output_tokens": 800, "cache_creation_input_tokens": 991}
-    line = status(usage=usage | {"cache_read_input_tokens": 40_000})
-    assert line == "41,000 tokens in context · next compaction in 76,000, at 117,000 · 3 instruction files"
+    line = status(usage=usage | {"cache_read_input_tokens": 40_000}, **optional)
+    assert line == "41,000 tokens in context · next compaction in 76,000 tokens, at 117,000 · 3 instruction files"
+
+
+def test_the_input_alone_gives_the_tokens_where_its_paths_do_not_exist(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    given = documented("/no/shop", "/no/log.jsonl", {"input_tokens": 15_000}, version="2.1.90")
+    assert run(given).startswith("15,000 tokens in context · next compaction in ")
 
 
 def test_it_follows_a_compaction_and_what_comes_back(status, log):
@@ -105,13 +123,13 @@ def test_it_follows_a_compaction_and_what_comes_back(status, log):
     log.startup({"CLAUDE.md": "Secret recipe."})
     log.load("api/CLAUDE.md", "Secret too.")
     bill(log, 25_000)
-    assert status().endswith("92,000, at 117,000 · 2 instruction files · dropped: .claude/rules/db.md")
+    assert status().endswith("92,000 tokens, at 117,000 · 2 instruction files · dropped: .claude/rules/db.md")
     log.load(".claude/rules/db.md", "And this.")
     assert status().endswith("3 instruction files")
 
 
 @pytest.mark.parametrize("version", [samples.OLD, samples.NEW])
-@pytest.mark.parametrize("name", ["automatic-compaction", "lazy-and-compact", "nested-agents-md", "resume-and-clear"])
+@pytest.mark.parametrize("name", samples.NAMES)
 def test_it_agrees_with_replay_however_a_recorded_log_arrives(run, tmp_path, home, monkeypatch, name, version):
     files, recorded = samples.case(name)["files"], samples.sessions(name, version)[0]
     project, path = samples.lay_out(files, tmp_path / "proj", home), tmp_path / "growing.jsonl"
@@ -136,7 +154,7 @@ def test_the_threshold_follows_the_settings_the_environment_and_the_window(statu
     monkeypatch.setenv("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE", "50")
     assert "at 90,000" in status()
     samples.lay_out({"~/.claude/settings.json": '{"autoCompactEnabled": false}'}, project, home)
-    assert "automatic compaction off" in status()
+    assert "next compaction never: it is turned off" in status()
 
 
 def test_options_count_wherever_the_command_stands(run, project, log):
@@ -149,10 +167,12 @@ def test_options_count_wherever_the_command_stands(run, project, log):
 def test_what_is_not_known_is_said(status, log):
     assert "(unknown model)" in status(model={"id": "another-maker-1"})
     assert "next compaction unknown" in status(model={"id": "no model"})
-    assert "next compaction unknown" in status(usage={"input_tokens": 250_000})
+    assert "next compaction unknown: past the window of 200,000" in status(usage={"input_tokens": 250_000})
     log.reply()
-    assert status().startswith("30,000 tokens in context at an earlier request")
+    assert status().startswith("30,000 tokens in context before a reply without usage")
     log.compact()
+    log.reply()
+    assert status().startswith("tokens in context unknown: the reply has no usage")
     log.compact()
     assert status(version="2.1.100").endswith("at least 1 instruction file · dropped files unknown")
 
@@ -182,10 +202,11 @@ def test_a_half_written_line_waits_and_an_oversize_one_is_skipped(status, log, m
     monkeypatch.setattr(blocks, "LONGEST_LINE", 1000)
     bill(log, 55_000, padding="x" * 300_000)
     line = json.dumps({"type": "assistant", "uuid": "z", "message": {"usage": {"input_tokens": 44_000}}}) + "\n"
-    for part, expected in ((line[:50], "30,000"), (line[50:], "44,000")):
+    for part, expected in ((line[:50], "30,000"), (line[50:-1], "44,000"), ("\n", "44,000")):
         log.file.write(part)
         log.file.flush()
         assert status().startswith(expected)
+        assert status().endswith("the log's last line is half written") == (expected == "30,000")
 
 
 @pytest.mark.parametrize("change", ["truncated", "replaced", "rewritten longer"])
@@ -195,7 +216,8 @@ def test_a_log_that_changed_is_read_afresh(status, log, change):
     if change == "replaced":
         log.path.unlink()
     log.path.write_text("".join(lines[:3]) + ("" if change == "truncated" else lines[0] * 20))
-    assert status() == "20,000 tokens in context · next compaction in 97,000, at 117,000 · 1 instruction file"
+    line = "20,000 tokens in context · next compaction in 97,000 tokens, at 117,000 · 1 instruction file"
+    assert [status(), status()] == [f"{line} · the log was replaced, and read again", line]
 
 
 def test_a_deleted_log(status, log, cache):

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from ctxsim.api.statusline.cache import CacheFile, fingerprint
 from ctxsim.errors import CtxsimError
 from ctxsim.report import statusline as words
-from ctxsim.report.statusline import LoadedFiles, NextCompaction
+from ctxsim.report.next_compaction import NextCompaction
+from ctxsim.report.statusline import LoadedFiles
 from ctxsim.transcripts import records
 from ctxsim.transcripts.billing import usage
 from ctxsim.transcripts.glance.tally import Tally
@@ -29,21 +30,25 @@ def status_line(given: bytes, arguments: Sequence[str], options: TypedOptions, w
     if session is None:
         raise CtxsimError(words.NO_INPUT)
     path = text(session, "transcript_path")
-    tally, stored, gap = Tally(), CacheFile("log", (path, arguments)), None
+    stored, gap, notes = CacheFile("log", (path, arguments)), None, list[str]()
+    tally = Tally(stored.read())
     try:
-        tally = Tally(stored.read())
-        tally.catch_up(os.path.expanduser(path))
+        if tally.catch_up(os.path.expanduser(path)):
+            notes.append(words.REPLACED)
     except (OSError, ValueError) as error:
         tally, gap = Tally(), words.NO_LOG if isinstance(error, FileNotFoundError) else words.UNREADABLE_LOG
         stored.remove()
+    if tally.has_half_line:
+        notes.append(words.HALF_LINE)
     running = _Running(session, tally, arguments, options)
-    compaction, files = running.next_compaction(), gap or running.files()
+    files = gap or running.files()
     if gap is None:
         stored.write(vars(tally))
     # Claude Code's own figure comes first, since its log may be written a little later.
-    billed = usage.of_reply({"message": {"usage": running.context.get("current_usage")}})
-    tokens = words.in_context(billed.input if billed else tally.billed, not billed and tally.lacks_usage)
-    return words.line(tokens, words.next_compaction(compaction, billed.input if billed else tally.billed), files, width)
+    reported = usage.of_reply({"message": {"usage": running.context.get("current_usage")}})
+    billed = reported.input if reported else tally.billed
+    tokens = words.in_context(billed, lacks_usage=not reported and tally.lacks_usage)
+    return words.line((tokens, running.next_compaction(billed)), files, notes, width)
 
 
 class _Running:
@@ -60,24 +65,22 @@ class _Running:
         self._version = version[0] if version else None
         self._folder = text(session.get("workspace"), "project_dir") or text(session, "cwd") or os.getcwd()
 
-    def next_compaction(self) -> NextCompaction | None:
-        """Return None if the engine cannot tell."""
+    def next_compaction(self, billed: int | None) -> str:
         key = (self._folder, os.getcwd(), self._version, self._model, self._window, self._arguments)
         stored = CacheFile("threshold", key)
         known = stored.read()
-        if known and known["fingerprint"] == fingerprint(known["files"], known["variables"]):
-            return NextCompaction(*known["next"])
-        from ctxsim.api.statusline import simulated
+        if not known or known["fingerprint"] != fingerprint(known["files"], known["variables"]):
+            from ctxsim.api.statusline import simulated
 
-        typed = self._options()
-        try:
-            found, files, variables = simulated.next_compaction(self._inputs(*typed), self._window)
-        except CtxsimError:
-            return None
-        stored.write(
-            {"next": found, "files": files, "variables": variables, "fingerprint": fingerprint(files, variables)}
-        )
-        return found
+            typed = self._options()
+            try:
+                found = simulated.threshold(self._inputs(*typed), self._window)
+            except CtxsimError as error:
+                return words.no_compaction(error)
+            known = found._asdict() | {"fingerprint": fingerprint(found.files, found.variables)}
+            stored.write(known)
+        compaction = NextCompaction(*known["compaction"])
+        return words.next_compaction(compaction, billed, is_model_known=known["is_model_known"])
 
     def files(self) -> LoadedFiles:
         tally, startup, gone = self._tally, self._tally.startup, self._tally.gone

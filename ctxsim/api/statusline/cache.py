@@ -24,7 +24,7 @@ def fingerprint(files: Iterable[str], variables: Iterable[str] = ()) -> int:
 
 
 class CacheFile:
-    """It starts with a checksum of its key, its value and this install, so a damaged or outdated one counts as absent."""
+    """It starts with a checksum of its key, its value and this install, so a damaged or old one counts as absent."""
 
     def __init__(self, kind: str, key: object) -> None:
         self._seed = ascii((key, _stamp(__file__))).encode()

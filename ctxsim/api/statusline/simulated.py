@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from ctxsim import paths
 from ctxsim.api.launch.inputs import Inputs
@@ -14,7 +14,7 @@ from ctxsim.engine.decisions import Decision
 from ctxsim.engine.tables.models import LARGE_SUFFIX, LARGE_WINDOW
 from ctxsim.fs.disk import Disk
 from ctxsim.paths import native
-from ctxsim.report.statusline import NextCompaction
+from ctxsim.report.next_compaction import NextCompaction
 
 
 class _WatchedVariables(dict[str, str]):
@@ -36,8 +36,16 @@ def inputs_of(folder: str, version: str | None, model: str | None, given: Option
     return Inputs(Tree(Disk()), native.absolute(folder), defaults | reported | given)
 
 
-def next_compaction(inputs: Inputs, window: int | None) -> tuple[NextCompaction, list[str], list[str]]:
-    """Return it with the files and the variables that it depends on. `window` is the one that Claude Code reports."""
+class Threshold(NamedTuple):
+    compaction: NextCompaction
+    is_model_known: bool
+    files: list[str]
+    """With `variables`, all that it depends on."""
+    variables: list[str]
+
+
+def threshold(inputs: Inputs, window: int | None) -> Threshold:
+    """`window` is the one that Claude Code reports."""
     variables, decisions = _WatchedVariables(), list[Decision]()
     setup = configure(replace(inputs.given, env=variables), inputs.fs, decisions)
     if window == LARGE_WINDOW != setup.model.window:
@@ -45,8 +53,8 @@ def next_compaction(inputs: Inputs, window: int | None) -> tuple[NextCompaction,
     limits = window_limits(setup, setup.model._replace(window=window or setup.model.window))
     files = {decision.path for decision in decisions} | {layer.path for layer in setup.settings.layers}
     files.add(paths.child(setup.launch.managed_dir, "managed-settings.d"))
-    found = NextCompaction(limits.compaction_point, limits.window, setup.model.known_as is not None)
-    return found, sorted(map(native.outer, files)), sorted(variables.asked)
+    found = NextCompaction(limits.compaction_point, limits.window, limits.compacts_on_refusal)
+    return Threshold(found, setup.model.known_as is not None, sorted(map(native.outer, files)), sorted(variables.asked))
 
 
 def startup_files(inputs: Inputs) -> list[str]:

@@ -36,6 +36,8 @@ def print_line(words: Sequence[str], parse: Callable[[], "Namespace"]) -> int:
     """A usual call finds its answer cached under `words`, and does not spend the time to `parse` them."""
 
     def options() -> tuple[str, "Options"]:
+        if list(words) == ["statusline"]:
+            return ".", {}
         from ctxsim.cli import common
 
         typed = parse()

@@ -13,7 +13,7 @@ from ctxsim.transcripts.billing import cache, entries, usage
 from ctxsim.transcripts.billing.cache import CacheMiss
 from ctxsim.transcripts.billing.entries import Call, LedgerEntry, TokenCause
 from ctxsim.transcripts.billing.usage import Usage
-from ctxsim.transcripts.records import Record, listed, text, words
+from ctxsim.transcripts.records import Record, listed, preserved_ids, text, words
 
 LISTED_KINDS = ("skill", "agent", "mcp_server")
 _MOST_CHARACTERS_PER_TOKEN = 6
@@ -229,7 +229,7 @@ class RequestLedger:
 
     def _compact(self, about: object) -> None:
         self._end_reply()
-        kept = listed(about.get("preservedMessages") if isinstance(about, dict) else None, "uuids")
+        kept = preserved_ids(about)
         staying = [(uuid, found) for uuid, found in self._recent if uuid in kept]
         self._waiting = [LedgerEntry(*key, -count) for key, count in self.held.items()]
         self._totals, self._history, self._branches = dict.fromkeys(TokenCause, 0), [], {}

@@ -5,10 +5,7 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from ctxsim.transcripts import records
-from ctxsim.transcripts.records import LONGEST_LINE, Record, SkipCounts
-
-_MARK = 256
-"""Bytes at each end of what was read. They tell a log that grew from one that was written again."""
+from ctxsim.transcripts.records import END, LONGEST_LINE, Record, SkipCounts
 
 
 class LogRewrittenError(Exception):
@@ -53,9 +50,8 @@ class Tail:
             self._version = _version_of(status)
 
     def _check_start(self, file: BinaryIO) -> None:
-        first = file.read(len(self._first))
-        file.seek(self.offset - len(self._last))
-        if (first, file.read(len(self._last))) != (self._first, self._last):
+        first, last = records.ends(file, self.offset)
+        if (first, last) != (self._first, self._last):
             raise LogRewrittenError(is_shorter=self.size < self.offset and self._first.startswith(first))
 
     def _whole_lines(self, file: BinaryIO) -> Iterator[bytes]:
@@ -64,8 +60,8 @@ class Tail:
             if not has_ended and len(line) < LONGEST_LINE:
                 return
             self.offset += len(line)
-            self._first += line[: _MARK - len(self._first)]
-            self._last = (self._last + line[-_MARK:])[-_MARK:]
+            self._first += line[: END - len(self._first)]
+            self._last = (self._last + line[-END:])[-END:]
             self._is_in_long_line = not has_ended
             if was_in_long_line:
                 continue

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from ctxsim.transcripts.records import LONGEST_LINE
+from ctxsim.transcripts.records import LONGEST_LINE, parsed
 
 _BLOCK, _STEP = 2**18, 2**14
 
@@ -16,6 +16,13 @@ def line_start(file: BinaryIO, lowest: int, at: int) -> int:
             return begin + found + 1
         at = begin
     return lowest
+
+
+def end_of_whole_lines(file: BinaryIO, lowest: int, size: int) -> int:
+    """A last line with no newline is whole if it is a record."""
+    start = line_start(file, lowest, size)
+    is_whole = 0 < size - start <= LONGEST_LINE and parsed(read(file, start, size)) is not None
+    return size if is_whole else start
 
 
 def backwards(file: BinaryIO, start: int, end: int) -> Iterator[bytes]:
@@ -32,7 +39,8 @@ def lines_holding(block: bytes, word: bytes) -> Iterator[tuple[int, bytes]]:
     end = len(block)
     while (found := block.rfind(word, 0, end)) >= 0:
         end = block.rfind(b"\n", 0, found) + 1
-        yield end, block[end : block.find(b"\n", found)]
+        stop = block.find(b"\n", found)
+        yield end, block[end : stop if stop >= 0 else None]
 
 
 def read(file: BinaryIO, start: int, end: int) -> bytes:

@@ -3,7 +3,7 @@
 A quote inside a JSON string is escaped, so a quoted word such as `"attachment"` matches no prompt or file text.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ctxsim.transcripts import records
@@ -22,8 +22,8 @@ class Sighting(NamedTuple):
     kind: Literal["compaction", "startup", "lazy", "attached"]
     uuid: str
     paths: list[str]
-    others: list[str]
-    """The ids of the records that a compaction kept, or the startup files that a resume removed."""
+    kept: Sequence[str] = ()
+    """The ids of the records that a compaction left in place."""
 
 
 class Search:
@@ -69,9 +69,7 @@ def _compactions(block: bytes) -> Iterator[tuple[int, Sighting]]:
     for at, line in lines_holding(block, b'"compact_boundary"'):
         record = _main_record(line)
         if text(record, "type") == "system" and text(record, "subtype") == "compact_boundary":
-            about = record.get("compactMetadata")
-            kept = listed(about.get("preservedMessages") if isinstance(about, dict) else None, "uuids")
-            yield at, Sighting("compaction", record["uuid"], [], _strings(kept))
+            yield at, Sighting("compaction", record["uuid"], [], records.preserved_ids(record.get("compactMetadata")))
 
 
 def _files(block: bytes) -> Iterator[tuple[int, Sighting]]:
@@ -84,14 +82,14 @@ def _sighting(record: Record) -> Sighting | None:
     match record.get("attachment") if text(record, "type") == "attachment" else None:
         case {"type": "instructions"} as given:
             paths = _strings(text(file, "path") for file in listed(given, "files"))
-            return Sighting("startup", record["uuid"], paths, _strings(listed(given, "removed")))
+            return Sighting("startup", record["uuid"], paths)
         case {"type": "nested_memory", "path": path}:
-            return Sighting("lazy", record["uuid"], _strings([path]), [])
+            return Sighting("lazy", record["uuid"], _strings([path]))
         case {"type": "hook_additional_context", "hookName": name} as given if name in records.AGENTS_MD_HOOKS:
             headed = map(records.HEADED_BY_PATH.fullmatch, _strings(listed(given, "content")))
-            return Sighting("lazy", record["uuid"], [found[1] for found in headed if found], [])
+            return Sighting("lazy", record["uuid"], [found[1] for found in headed if found])
         case {"type": "file", "filename": path}:
-            return Sighting("attached", record["uuid"], _strings([path]), [])
+            return Sighting("attached", record["uuid"], _strings([path]))
     return None
 
 

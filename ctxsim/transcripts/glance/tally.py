@@ -8,10 +8,8 @@ from typing import Any, BinaryIO
 from ctxsim.transcripts.billing import usage
 from ctxsim.transcripts.glance import blocks
 from ctxsim.transcripts.glance.search import Search, Sighting
-from ctxsim.transcripts.records import text
+from ctxsim.transcripts.records import ends, text
 
-_EDGE = 1024
-"""Bytes at each end of what was read, by which a log is known to be still the same."""
 _MOST_SEEN, _LONGEST_NAME = 1000, 200
 
 
@@ -42,23 +40,28 @@ class Tally:
         """What the last compaction dropped, and has not come back."""
         self.seen: list[int] = []
 
-    def catch_up(self, path: str) -> None:
-        """Read the whole lines that are new. A log that was replaced or cut short is read afresh."""
+    @property
+    def has_half_line(self) -> bool:
+        return self.offset < self.size
+
+    def catch_up(self, path: str) -> bool:
+        """Read the whole lines that are new. Return True if the log was replaced or cut short, and so read afresh."""
         if not stat.S_ISREG(os.stat(path).st_mode):  # Opening a pipe would wait for ever.
             raise OSError(f"{path} is not a file")
         with open(path, "rb", buffering=0) as file:
             now = os.fstat(file.fileno())
             is_rewritten = now.st_size == self.size and now.st_mtime_ns != self.modified
-            if now.st_ino != self.inode or is_rewritten or self._checksum(file) != self.checksum:
+            is_replaced = self.offset > 0 and (now.st_ino != self.inode or self._checksum(file) != self.checksum)
+            if is_replaced or is_rewritten:
                 self._forget()
-            end = blocks.line_start(file, self.offset, now.st_size)
+            end = blocks.end_of_whole_lines(file, self.offset, now.st_size)
             self._take(Search(blocks.backwards(file, self.offset, end)))
             self.offset, self.inode, self.size, self.modified = end, now.st_ino, now.st_size, now.st_mtime_ns
             self.checksum = self._checksum(file)
+        return is_replaced
 
     def _checksum(self, file: BinaryIO) -> int:
-        edge = min(_EDGE, self.offset)
-        return crc32(blocks.read(file, 0, edge) + blocks.read(file, self.offset - edge, self.offset))
+        return crc32(b"".join(ends(file, self.offset)))
 
     def _take(self, search: Search) -> None:
         seen = dict.fromkeys(self.seen)  # Claude Code sometimes logs a record again.
@@ -75,8 +78,8 @@ class Tally:
 
     def _take_sighting(self, sighting: Sighting) -> None:
         if sighting.kind == "compaction":
-            self.gone = [path for path, uuid in self.lazy.items() if uuid not in sighting.others]
-            self.lazy = {path: uuid for path, uuid in self.lazy.items() if uuid in sighting.others}
+            self.gone = [path for path, uuid in self.lazy.items() if uuid not in sighting.kept]
+            self.lazy = {path: uuid for path, uuid in self.lazy.items() if uuid in sighting.kept}
             self.billed = self.inferred = None
             self.has_reply = self.lacks_usage = False
             self.has_compacted = self.awaits_startup = True
@@ -87,7 +90,7 @@ class Tally:
             if self.awaits_startup:
                 self.gone += earlier
                 earlier = []
-            # A resume logs only the files that have changed.
-            self.startup = [path for path in dict.fromkeys([*earlier, *sighting.paths]) if path not in sighting.others]
+            # A resume logs only what has changed. The text of a file that was removed stays in context.
+            self.startup = list(dict.fromkeys([*earlier, *sighting.paths]))
             self.awaits_startup = False
         self.gone = [path for path in self.gone if path not in sighting.paths]
