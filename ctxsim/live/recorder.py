@@ -20,8 +20,8 @@ from ctxsim.live.recorded_steps import RecordedStep, by_path
 from ctxsim.live.sandbox import Sandbox
 from ctxsim.live.scripted_api import ScriptedApi
 
-_TOOLS = "Read,Edit,Write,NotebookEdit,Bash,Grep,Glob,Agent,Task,Skill"
-_PERMISSIONS = ("--permission-mode", "acceptEdits", "--allowedTools", _TOOLS)
+ALLOWED_TOOLS = "Read,Edit,Write,NotebookEdit,Bash,Grep,Glob,Agent,Task,Skill"
+_PERMISSIONS = ("--permission-mode", "acceptEdits", "--allowedTools", ALLOWED_TOOLS)
 _CLOCK_TICK = 0.02
 """Seconds after which a file's new modification time differs from every earlier one."""
 

@@ -18,6 +18,7 @@ _SCOPES = {
     "private project": "local",
     "auto-memory": "auto_memory",
     "project instructions": "project",
+    "worktree": None,  # This label says which file of the main checkout a lazy file stands for.
 }
 _HEADER = re.compile(r"^Contents of (/[^\n]*?|<[^\n>]+>)(?: \(([^()\n]*)\))?:\n\n", re.M)
 _WRAPPER = re.compile(

@@ -21,6 +21,7 @@ from ctxsim.text.patterns.pattern import Pattern
 
 RULE_ORDER = "Rules of one folder are shown by name; Claude Code takes them in disk order, which varies."
 SLOT_NAMES = {slot.path.split("/")[1] for slot in places.folder_slots(paths.ROOT)}
+_WORKTREES = "/.claude/worktrees/"
 
 
 class Candidate(NamedTuple):
@@ -89,10 +90,18 @@ def _as_triggered(world: World, path: str) -> str:
 
 def _as_matched(setup: Setup, path: str, base: str) -> str:
     """What the patterns that count from `base` are tried on (worktree-file-matches-as-in-main)."""
-    worktrees = paths.child(setup.cwd, ".claude/worktrees/")
-    if setup.client.skips_worktree_folders and path.startswith(worktrees) and paths.is_within(setup.cwd, base):
-        path = paths.join(setup.cwd, path.removeprefix(worktrees).partition("/")[2] or path)
+    if (checkout := _main_checkout(setup, path)) and paths.is_within(checkout, base):
+        inside = paths.relative(path, checkout).split("/", 3)[3:]
+        path = paths.join(checkout, *inside) if inside else path
     return paths.relative(path, base)
+
+
+def _main_checkout(setup: Setup, path: str) -> str | None:
+    """The folder that holds the worktree of `path`, if it is the launch folder or below (worktree-below-launch)."""
+    if not (setup.client.skips_worktree_folders and _WORKTREES in path and paths.is_within(path, setup.cwd)):
+        return None
+    before, found, _ = f"/{paths.relative(path, setup.cwd)}".partition(_WORKTREES)
+    return paths.join(setup.cwd, f".{before}") if found else None
 
 
 def _link_target(world: World, path: str) -> str:
@@ -108,10 +117,11 @@ def _nesting_prefix(setup: Setup) -> str:
 
 def nested_folders(setup: Setup, folder: str) -> tuple[str, ...]:
     """Those whose instruction files load for a file in `folder`, from the top down."""
-    cwd, client, prefix = setup.cwd, setup.client, _nesting_prefix(setup)
+    cwd, prefix = setup.cwd, _nesting_prefix(setup)
     folders = tuple(name for name in paths.lineage(folder) if name != cwd and name.startswith(prefix))
-    if client.skips_worktree_folders and len(folders) > 2 and folders[1] == paths.child(cwd, ".claude/worktrees"):
-        return folders[3:]
+    if checkout := _main_checkout(setup, folder):
+        start = folders.index(paths.child(checkout, ".claude"))
+        return folders[:start] + folders[start + 3 :]
     return folders
 
 

@@ -66,10 +66,8 @@ def preload(state: State, name: str, plugin: str | None) -> None:
 def find(state: State, name: str, *, typed: bool) -> SkillFile | None:
     """The skill that `name` invokes. If there is none, the reason is recorded."""
     name, available = trim(name).removeprefix("/"), skill_triggers.available(state)
-    named = [
-        *(skill for skill in available if skill.name == name),
-        *(skill for skill in available if name in skill.aliases),
-    ]
+    named = [skill for skill in available if skill.name == name]
+    named = named or [skill for skill in available if name in skill.aliases]  # skill-barred-hides-alias
     # The model gets the runner-up where the winner is barred; the user does not (skill-name-clash).
     for skill in named[:1] if typed else named:
         if not skill.barred(state.world, typed=typed):

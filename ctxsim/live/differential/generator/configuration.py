@@ -6,6 +6,7 @@ from ctxsim import paths
 from ctxsim.live.case import HOME
 from ctxsim.live.differential.generator import patterns
 from ctxsim.live.differential.generator.builder import MANAGED, CaseBuilder
+from ctxsim.live.recorder import ALLOWED_TOOLS
 
 _AGENTS_MD = "agents-md@builtin"
 _MODES = ("claude-md-and-agents-md",) * 4 + ("claude-md", "claude-md-or-agents-md", "managed-only")
@@ -61,7 +62,10 @@ def _deny(builder: CaseBuilder) -> None:
     )
     builder.deny(f"{builder.pick(('Read', 'Read', 'Edit'))}({pattern})")
     if builder.chance(0.2):
-        builder.layer("managed", "managed", "user")["allowManagedPermissionRulesOnly"] = True
+        layer = builder.layer("managed", "managed", "user")
+        layer["allowManagedPermissionRulesOnly"] = True
+        # That also voids the recorder's --allowedTools, and the simulation assumes that the user permits each call.
+        layer.setdefault("permissions", {})["allow"] = ALLOWED_TOOLS.split(",")
 
 
 def _add_folders(builder: CaseBuilder) -> None:
