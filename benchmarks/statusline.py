@@ -1,15 +1,15 @@
 """Print the time of `ctxsim statusline` on logs of 50 MB, against a bare Python start.
 
-Run it as `python -m benchmarks.statusline`. Each figure is the median of a whole process, and the cases take turns.
+Run it as `python -m benchmarks.statusline`. Each figure is a whole process's median CPU time. The cases take turns.
 """
 
 import json
+import resource
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections import defaultdict
 from pathlib import Path
 
@@ -18,6 +18,11 @@ from tests.transcripts.writer import Log
 
 SIZE, ROUNDS, MOST = 50_000_000, 11, 6
 BARE = "python -c pass"
+
+
+def spent() -> float:
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime
 
 
 def add_turn(log: Log, number: int) -> None:
@@ -38,9 +43,9 @@ def measure(scratch: Path, turns_per_compaction: int) -> dict[str, float]:
 
         def run(case: str) -> None:
             command = [sys.executable, "-c", "pass"] if case == BARE else [CTXSIM, "statusline", "--project-only"]
-            began = time.perf_counter()
+            began = spent()
             done = subprocess.run(command, input=json.dumps(given).encode(), env=env, capture_output=True, check=True)
-            times[case].append(time.perf_counter() - began)
+            times[case].append(spent() - began)
             if case != BARE and b"tokens in context \xc2\xb7 next compaction in" not in done.stdout:
                 sys.exit(f"The status line is wrong: {done.stdout!r}")
 
