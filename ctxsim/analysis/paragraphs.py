@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 _FENCE = re.compile(r"`{3,}(?!.*`)|~{3,}")
 _ITEM = re.compile(r"(?:[-*+]|[0-9]{1,9}[.)])\s+|(?=\|)")
-_STRUCTURE = re.compile(r"#{1,6}(?:\s.*)?|[-=*_|:\s]*|(?:[-*+]\s+)?@\S+")
+_STRUCTURE = re.compile(r"#{1,6}(?:\s.*)?|[-=*_|:\s]*|(?:[-*+]\s+)?@(?:\S+|\S*(?: \S+){1,2}\.md)")
 
 
 class Paragraph(NamedTuple):

@@ -18,7 +18,7 @@ from ctxsim.api.launch.options import StrPath
 from ctxsim.engine.tables import clients
 from ctxsim.errors import CtxsimError, suggestion
 from ctxsim.fs.interface import FileSystem
-from ctxsim.fs.rewrites import Rewrite
+from ctxsim.fs.rewrites import Rewrite, as_overlay
 from ctxsim.paths import native
 from ctxsim.report.checks.finding import Finding, finding_of
 from ctxsim.text.patterns.matching import Matcher
@@ -60,22 +60,20 @@ def repair(
 ) -> Repair:
     """Return what applying every fix would do."""
     from ctxsim.analysis.checks import fixes
+    from ctxsim.analysis.edits.simulation import in_one_step
 
-    first = checked = checked_launch(inputs, today=today, progress=progress)
-    before, fixed, origins = _before(inputs, checked, since), list[Mistake](), dict[str, str]()
+    checked = checked_launch(inputs, today=today, progress=progress)
+    before, fixed, rewrites = _before(inputs, checked, since), list[Mistake](), list[Rewrite]()
     found = _found(checked, before)
     for _ in range(_MOST_ROUNDS):
         files, used = fixes.fixed_files(checked.fs, found)
         if not files:
             break
         fixed += used
-        origins |= {target: origins.pop(path, path) for path, (target, _) in files.items()}
-        checked = checked.changed(fixes.as_overlay(files), None)
+        rewrites += files
+        checked = checked.changed(as_overlay(files), None)
         found = _found(checked, before)
-    rewrites = [
-        Rewrite(old, new, first.fs.read(old) or b"", checked.fs.read(new) or b"") for new, old in origins.items()
-    ]
-    return Repair(_findings(checked, fixed), sorted(rewrites), _grouped(checked, found))
+    return Repair(_findings(checked, fixed), in_one_step(rewrites), _grouped(checked, found))
 
 
 def _found(checked: CheckedLaunch, before: CheckedLaunch | None) -> list[Mistake]:

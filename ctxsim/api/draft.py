@@ -12,6 +12,7 @@ from ctxsim.analysis.names import PathNames
 from ctxsim.api.launch import config
 from ctxsim.api.project import Project
 from ctxsim.errors import CtxsimError, naming, suggestion
+from ctxsim.fs.rewrites import Rewrite
 
 BudgetName = Literal["start", "read"]
 
@@ -50,12 +51,16 @@ class Draft:
         return [path for path in self.changes if not paths.is_within(path, self.base.root)]
 
     @property
+    def rewrites(self) -> list[Rewrite]:
+        fs = self.base._inputs.tree.fs
+        texts = sorted(self.changes.items())
+        return [
+            Rewrite(path, path, fs.read(path), None if text is None else patches.encoded(text)) for path, text in texts
+        ]
+
+    @property
     def patch(self) -> str:
-        inside = sorted(set(self.changes).difference(self.outside))
-        root = self.base.root
-        return "".join(
-            patches.patch(paths.relative(path, root), self._saved(path), self.changes[path]) for path in inside
-        )
+        return patches.patch_of(self.rewrites, self.base.root)
 
     def text(self, path: str) -> str | None:
         real = self._real(path)

@@ -8,6 +8,8 @@ from typing import NamedTuple, cast
 from ctxsim import paths
 from ctxsim.analysis.diff.compare import compare
 from ctxsim.analysis.diff.sides import DiffSide
+from ctxsim.analysis.edits.original import Original
+from ctxsim.analysis.edits.simulation import SimulatedEdit
 from ctxsim.analysis.map.survey import survey
 from ctxsim.analysis.names import PathNames
 from ctxsim.api.draft import Draft
@@ -18,10 +20,11 @@ from ctxsim.engine.events import Event, Parallel, Read, ToolCall
 from ctxsim.engine.items import LISTING_KINDS
 from ctxsim.errors import CtxsimError
 from ctxsim.report.checks.finding import Finding
+from ctxsim.report.edits import risk_sentence
 from ctxsim.report.escaping import printable
 from ctxsim.report.html import context as context_html
 from ctxsim.report.html import draft as draft_html
-from ctxsim.report.html.markup import Markup, page
+from ctxsim.report.html.markup import Markup, notes, page
 from ctxsim.report.labels import Heading
 from ctxsim.report.rows import rows
 from ctxsim.report.timeline import StepReport, TimelineReport, timeline
@@ -127,6 +130,7 @@ class DraftPreview:
 
     def __init__(self, project: Project) -> None:
         self._project, self._side, self._findings = project, _side(project), _findings(project)
+        self._original = Original(self._side.conversation, project._inputs.fs, self._side.survey)
         self.instruction_files = [path for path, _ in self._side.instructions if paths.is_absolute(path)]
 
     def start(self, draft: Draft) -> Markup:
@@ -146,7 +150,9 @@ class DraftPreview:
         cleared = [finding for key, finding in before.items() if key not in now]
         budgets = [project._inputs.config.budgets.read for project in (self._project, draft.project)]
         outside = [draft.names(path) for path in draft.outside]
+        risks = SimulatedEdit(self._original, draft.rewrites).risks
         return page(
+            notes([risk_sentence(risk, draft.names) for risk in risks if risk.kind != "outside"]),
             draft_html.reads(compare(self._side, side), budgets, draft.names),
             draft_html.changed_findings(raised, cleared, draft.names),
             draft_html.patch(draft.patch, len(draft.changes) - len(outside), outside),

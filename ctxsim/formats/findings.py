@@ -39,6 +39,8 @@ class FindingJson(TypedDict):
     tokens: int | None
     """What is lost or spent, where that can be counted."""
     fix: FixJson | None
+    fix_note: str | None
+    """What else the fix changes, or the harm for which there is none."""
     also: list["FindingJson"]
     """The other findings with the same cause, which are not listed again."""
 
@@ -79,6 +81,7 @@ def _finding(finding: Finding) -> FindingJson:
         message=finding.message,
         tokens=finding.tokens,
         fix=_fix(finding.fix) if finding.fix else None,
+        fix_note=finding.fix_note,
         also=list(map(_finding, finding.also)),
     )
 

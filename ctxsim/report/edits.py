@@ -1,12 +1,36 @@
 """The words for what an edit would do besides its purpose."""
 
+from collections.abc import Sequence
+
+from ctxsim.analysis.checks.mistake import Narrowing
 from ctxsim.analysis.edits.risks import Risk
 from ctxsim.analysis.names import PathNames
-from ctxsim.report.wording import counted
+from ctxsim.report.wording import counted, listed
 
 
 def risk_sentence(risk: Risk, names: PathNames) -> str:
     return f"It would {harm(risk, names)}."
+
+
+def no_fix(risks: Sequence[Risk], names: PathNames) -> str:
+    return f"There is no automatic fix: it would {harms(risks, names)}."
+
+
+def harms(risks: Sequence[Risk], names: PathNames) -> str:
+    """Return the first risk of each kind, as the words that follow "it would"."""
+    first = {risk.kind: risk for risk in reversed(risks)}
+    return "; and ".join(harm(risk, names) for risk in risks if risk is first[risk.kind])
+
+
+def narrowing_note(narrowing: Narrowing, names: PathNames) -> str:
+    keeps, lost = f"With the fix, it loads for {counted(narrowing.kept, 'file')}", narrowing.lost
+    if not lost:
+        return f"{keeps}, which is all of them."
+    places = [f"{count:,} in {names(top)}" if top in narrowing.folders else names(top) for top, count in lost[:4]]
+    rest = sum(count for _, count in lost[4:])
+    total = sum(count for _, count in lost)
+    lose = "1 loses" if total == 1 else f"{total:,} lose"
+    return f"{keeps}, and {lose} it: {listed([*places, f'{rest:,} more'] if rest else places)}."
 
 
 def harm(risk: Risk, names: PathNames) -> str:

@@ -29,6 +29,7 @@ def test_terminal(cli, tmp_path):
         f"{RULE}:2  warning  unknown-rule-key",
         "  `globs:` is ignored, so this rule loads in every conversation (7 tokens).",
         "  Rename it to `paths:` to load it only for `src/**/*.{ts,tsx}` (1 file).",
+        "  With the fix, it loads for 1 file, and 1 loses it: 1 in .claude.",
     ]
 
 

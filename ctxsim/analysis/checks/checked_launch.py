@@ -23,6 +23,7 @@ from ctxsim.fs.interface import FileSystem
 from ctxsim.text.patterns.pattern import Pattern
 
 if TYPE_CHECKING:
+    from ctxsim.analysis.edits.other_tools import OtherTools
     from ctxsim.engine.catalog.catalog import Catalog
 
 _PROBE = "ctxsim-probe.txt"
@@ -157,6 +158,12 @@ class CheckedLaunch:
         """Real paths: that of auto memory if it is on, and those that the team keeps by hand."""
         auto = () if memory.switched_off(self.setup) or self.setup.instructions_off else (memory.folder(self.setup),)
         return list(dict.fromkeys(map(self.real, filter(self.fs.is_folder, (*auto, *self.policy.memory_folders)))))
+
+    @cached_property
+    def other_tools(self) -> "OtherTools":
+        from ctxsim.analysis.edits.other_tools import OtherTools
+
+        return OtherTools(self.fs, self.root)
 
     def wants(self, path: str) -> bool:
         return self.only is None or self.only in (path, self.real(path))

@@ -1,31 +1,48 @@
-"""Try each proposed change on files in memory. Only a change that works there is offered as a fix."""
+"""Try each proposed change on files in memory. Only one that works there, and has no risk, is offered as a fix."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
 from itertools import accumulate
 
 from ctxsim import paths
 from ctxsim.analysis.checks import run
 from ctxsim.analysis.checks.checked_launch import CheckedLaunch
 from ctxsim.analysis.checks.codes import CODES
-from ctxsim.analysis.checks.mistake import Attempt, Mistake, TextEdit
+from ctxsim.analysis.checks.mistake import Attempt, Mistake, Narrowing, TextEdit
+from ctxsim.analysis.edits import risks
+from ctxsim.analysis.edits.original import Original
+from ctxsim.analysis.edits.risks import Risk
+from ctxsim.analysis.edits.simulation import SimulatedEdit
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.interface import FileSystem
+from ctxsim.fs.rewrites import Rewrite, as_overlay
 
 _ONE_BY_ONE = 8
 """The most fixes that are each tried alone. More are tried all together, as `--fix` would apply them."""
-FixedFiles = dict[str, tuple[str, bytes]]
-"""For each file, its new path and bytes."""
+_MOST_SEARCHES = 64
+"""The most simulations that are spent on telling which of many fixes have a risk. Those that are left get no fix."""
 _Faults = Counter[tuple[str, str]]
 """Errors and warnings, by path and code."""
 _Trial = tuple[Mistake, Attempt]
+_Passed = tuple[Mistake, Attempt, CheckedLaunch]
+"""A trial, and the launch in which it worked."""
 
 
 def with_fixes(checked: CheckedLaunch, chosen: Sequence[Mistake], everything: Iterable[Mistake]) -> list[Mistake]:
     """Return `chosen`, each with its fix if one works. They are some of `everything` that the checks found."""
     fixable = [mistake for mistake in chosen if mistake.attempts and _may_write(checked, mistake.path)]
-    working = {id(mistake): attempt for mistake, attempt in _working(checked, fixable, _faults(everything))}
-    return [mistake._replace(fix=working.get(id(mistake))) for mistake in chosen]
+    working = list(_working(checked, fixable, _faults(everything)))
+    tried = [mistake._replace(fix=attempt) for mistake, attempt, _ in working]
+    before = Original(checked.conversation, checked.conversation.state.fs, checked.sample)
+    before.other_tools = checked.other_tools
+    harm, tops = _risks(before, tried), cache(partial(_files_by_top, checked))
+    results = {}
+    for (mistake, _, after), fixed in zip(working, tried, strict=True):
+        if (found := harm.get(id(fixed))) is not None:
+            narrowing = _narrowing(checked, after, fixed, tops)
+            results[id(mistake)] = mistake._replace(risks=found) if found else fixed._replace(narrowing=narrowing)
+    return [results.get(id(mistake), mistake) for mistake in chosen]
 
 
 def edited(data: bytes, edits: Iterable[TextEdit]) -> bytes | None:
@@ -42,27 +59,23 @@ def edited(data: bytes, edits: Iterable[TextEdit]) -> bytes | None:
     return "".join((*pieces, text[done:])).encode(errors="surrogateescape")
 
 
-def fixed_files(fs: FileSystem, found: Iterable[Mistake]) -> tuple[FixedFiles, list[Mistake]]:
-    """Return the files after the fixes, and the mistakes that they fix. Of fixes that clash, only the first counts."""
+def fixed_files(fs: FileSystem, found: Iterable[Mistake]) -> tuple[list[Rewrite], list[Mistake]]:
+    """Return the rewritten files, and the mistakes that are fixed. Of fixes that clash, only the first counts."""
     by_file: dict[str, list[_Trial]] = {}
     for mistake in found:
         if mistake.fix:
             by_file.setdefault(mistake.path, []).append((mistake, mistake.fix))
-    files, fixed, taken = FixedFiles(), list[Mistake](), set[str]()
+    files, fixed, taken = list[Rewrite](), list[Mistake](), set[str]()
     for path, in_file in by_file.items():
         for trials in (in_file, in_file[:1]):
-            target = next((fix.rename for _, fix in trials if fix.rename), path)
+            target = next((fs.in_real_folder(fix.rename) for _, fix in trials if fix.rename), path)
             data = edited(fs.read(path) or b"", (edit for _, fix in trials for edit in fix.edits))
             if data is not None and target not in taken and (target == path or not fs.lstat(target)):
                 taken.add(target)
-                files[path] = (target, data)
+                files.append(Rewrite(path, target, fs.read(path), data))
                 fixed += (mistake for mistake, _ in trials)
                 break
     return files, fixed
-
-
-def as_overlay(files: FixedFiles) -> dict[str, bytes | None]:
-    return {**{path: None for path, (target, _) in files.items() if target != path}, **dict(files.values())}
 
 
 def _may_write(checked: CheckedLaunch, path: str) -> bool:
@@ -71,41 +84,101 @@ def _may_write(checked: CheckedLaunch, path: str) -> bool:
     return inside and checked.fs.real(path) == path and checked.fs.is_file(path)
 
 
-def _working(checked: CheckedLaunch, found: list[Mistake], before: _Faults) -> Iterator[_Trial]:
-    """Yield each mistake that has an attempt that works, with that attempt."""
+def _working(checked: CheckedLaunch, found: list[Mistake], before: _Faults) -> Iterator[_Passed]:
+    """Yield each mistake that has an attempt that works."""
     for choice in range(max((len(mistake.attempts) for mistake in found), default=0)):
         if len(found) > _ONE_BY_ONE:
             together = [(mistake, mistake.attempts[choice]) for mistake in found if choice < len(mistake.attempts)]
             passed = _passing(checked, together, before)
-            if len(passed) == len(together) or len(_passing(checked, passed, before)) == len(passed):
+            if len(passed) == len(together) or len(_passing(checked, [each[:2] for each in passed], before)) == len(
+                passed
+            ):
                 yield from passed
-                done = {id(mistake) for mistake, _ in passed}
+                done = {id(mistake) for mistake, _, _ in passed}
                 found = [mistake for mistake in found if id(mistake) not in done]
     for mistake in found[:_ONE_BY_ONE]:
         results = (_passing(checked, [(mistake, attempt)], before) for attempt in mistake.attempts)
         yield from next(filter(None, results), ())
 
 
-def _passing(checked: CheckedLaunch, trials: list[_Trial], before: _Faults) -> list[_Trial]:
+def _passing(checked: CheckedLaunch, trials: list[_Trial], before: _Faults) -> list[_Passed]:
     """Apply all of them, and return those that reach their goal and bring no error or warning into their file."""
-    files, _ = fixed_files(checked.fs, (mistake._replace(fix=attempt) for mistake, attempt in trials))
-    files = {path: new for path, new in files.items() if paths.is_within(checked.fs.destination(new[0]), checked.root)}
+    rewrites, _ = fixed_files(checked.fs, (mistake._replace(fix=attempt) for mistake, attempt in trials))
+    rewrites = [each for each in rewrites if paths.is_within(checked.fs.destination(each.new_path), checked.root)]
+    files = {each.path: each.new_path for each in rewrites}
     if not files:
         return []
     try:
-        after = checked.changed(as_overlay(files), next(iter(files.values()))[0] if len(files) == 1 else None)
+        after = checked.changed(as_overlay(rewrites), rewrites[0].new_path if len(files) == 1 else None)
         kept = [(mistake, attempt) for mistake, attempt in trials if mistake.path in files and attempt.works(after)]
         left = _faults(run.mistakes(after, run.LOADING))
     except CtxsimError:  # A fix would load a file that is refused.
         return []
-    sources = {target: path for path, (target, _) in files.items()}
+    sources = {target: path for path, target in files.items()}
     allowed = before - _faults(mistake for mistake, _ in kept)
     broken = {
         sources[path]
         for (path, code), count in left.items()
         if path in sources and count > allowed[sources[path], code]
     }
-    return [(mistake, attempt) for mistake, attempt in kept if mistake.path not in broken]
+    return [(mistake, attempt, after) for mistake, attempt in kept if mistake.path not in broken]
+
+
+def _risks(before: Original, fixes: list[Mistake]) -> dict[int, tuple[Risk, ...]]:
+    """Return the risks of each fix, by its id. Those without any are also safe together."""
+
+    @cache
+    def of_file(path: str, rename: str | None) -> tuple[Risk, ...]:
+        data, target = before.fs.read(path), before.fs.in_real_folder(rename or path)
+        return tuple(risks.of_files(before, [Rewrite(path, target, data, data)]))
+
+    found = {id(each): harm for each in fixes if each.fix and (harm := of_file(each.path, each.fix.rename))}
+    pending, safe = [[each for each in fixes if id(each) not in found]], list[list[Mistake]]()
+    for _ in range(_MOST_SEARCHES):
+        if not (pending := list(filter(None, pending))):
+            break
+        group = pending.pop(0)
+        harm, used = _risks_together(before, group)
+        if harm == ():
+            safe.append(used)
+            made = set(map(id, used))
+            pending.append([each for each in group if id(each) not in made])
+        elif len(group) > 1:
+            pending += group[: len(group) // 2], group[len(group) // 2 :]
+        elif harm:
+            found[id(group[0])] = harm
+    if len(safe) > 1 and _risks_together(before, [each for group in safe for each in group])[0] != ():
+        safe = safe[:1]
+    return found | {id(each): () for group in safe for each in group}
+
+
+def _risks_together(before: Original, fixes: list[Mistake]) -> tuple[tuple[Risk, ...] | None, list[Mistake]]:
+    """Return the risks, or None if they cannot be simulated, and the fixes that do not clash."""
+    rewrites, used = fixed_files(before.fs, fixes)
+    try:
+        return (tuple(SimulatedEdit(before, rewrites, only_syntax=True).risks) if used else None), used
+    except CtxsimError:  # A fix would load a file that is refused.
+        return None, used
+
+
+def _narrowing(
+    checked: CheckedLaunch, after: CheckedLaunch, fixed: Mistake, tops: Callable[[str], Counter[str]]
+) -> Narrowing | None:
+    was, now = (side.instructions.get(fixed.path) for side in (checked, after))
+    if not (was and now and now.patterns and now.base) or was.patterns:
+        return None
+    base, kept = checked.root if was.at_start else now.base, list(checked.index.selected(now.patterns, now.base))
+    lost = tops(base) - Counter(_top(path, base) for path in kept)
+    return Narrowing(len(kept), tuple(lost.most_common()), frozenset(filter(checked.fs.is_folder, lost)))
+
+
+def _files_by_top(checked: CheckedLaunch, base: str) -> Counter[str]:
+    return Counter(_top(path, base) for path in checked.index.below(base))
+
+
+def _top(path: str, base: str) -> str:
+    end = path.find("/", len(base) + 1)
+    return path if end < 0 else path[:end]
 
 
 def _faults(found: Iterable[Mistake]) -> _Faults:

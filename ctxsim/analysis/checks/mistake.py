@@ -1,10 +1,13 @@
 """What a check yields: a mistake with its evidence, and the changes that may fix it."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ctxsim.analysis.checks.checked_launch import CheckedLaunch
 from ctxsim.analysis.checks.codes import CODES, Severity
+
+if TYPE_CHECKING:
+    from ctxsim.analysis.edits.risks import Risk
 
 Goal = Callable[[CheckedLaunch], bool]
 """What must be true of the files after a fix."""
@@ -27,6 +30,17 @@ class Attempt(NamedTuple):
     rename: str | None = None
 
 
+class Narrowing(NamedTuple):
+    """A fix gives patterns to a rule that loaded without any."""
+
+    kept: int
+    """How many files still have the rule."""
+    lost: tuple[tuple[str, int], ...]
+    """The files that lose it, counted by the folder or file at the top that holds them, the most first."""
+    folders: frozenset[str]
+    """Which of these are folders."""
+
+
 class Mistake(NamedTuple):
     """A finding without its words. `report.checks.finding.Finding` describes the fields that both have."""
 
@@ -44,7 +58,10 @@ class Mistake(NamedTuple):
     attempts: tuple[Attempt, ...] = ()
     """In the order in which they are tried."""
     fix: Attempt | None = None
-    """The first of `attempts` that works, once they have been tried."""
+    """The first of `attempts` that works and does no harm, once they have been tried."""
+    risks: tuple["Risk", ...] = ()
+    """Why an attempt that works is no fix."""
+    narrowing: Narrowing | None = None
 
     @property
     def severity(self) -> Severity:

@@ -6,6 +6,7 @@ from functools import cached_property
 from ctxsim import paths
 from ctxsim.analysis.edits import patches
 from ctxsim.analysis.edits.other_tools import OtherTools
+from ctxsim.analysis.loss.reachable import Reachable
 from ctxsim.analysis.map.survey import Survey, survey
 from ctxsim.analysis.names import PathNames
 from ctxsim.engine.conversation.conversation import Conversation
@@ -34,6 +35,10 @@ class Original:
     @cached_property
     def every_read(self) -> Survey:
         return survey(self.conversation, None, self.files)
+
+    @cached_property
+    def reachable(self) -> Reachable:
+        return Reachable(self.conversation, self.every_read)
 
     @cached_property
     def files(self) -> Sequence[str]:

@@ -6,10 +6,11 @@ from typing import Literal, NamedTuple
 
 from ctxsim import paths
 from ctxsim.analysis import paragraphs
-from ctxsim.analysis.diff.moves import moves
-from ctxsim.analysis.diff.sides import DiffSide
 from ctxsim.analysis.edits import patches
 from ctxsim.analysis.edits.original import Original
+from ctxsim.analysis.loss.fates import fates
+from ctxsim.analysis.loss.reachable import Reachable
+from ctxsim.analysis.map.survey import Survey
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.tools import sensitive
 from ctxsim.fs.rewrites import Rewrite, as_overlay
@@ -91,28 +92,29 @@ def _redirected_imports(before: Original, rewrite: Rewrite) -> Iterator[Risk]:
             yield Risk("import changes", rewrite.path, was, line=each.line)
 
 
-def of_loading(before: Original, rewrites: Sequence[Rewrite], was: DiffSide, now: DiffSide) -> Iterator[Risk]:
-    """Yield the risks that show in what Claude Code loads."""
-    old_names = {each.new_path: each.path for each in rewrites}
-    created = {each.path for each in rewrites if each.old is None}
-    leaving = {path for path, data in as_overlay(rewrites).items() if data is None}
-    loaded = {*_loaded(was), *(before.fs.real(path) for path in before.reads.lazy_files)}
-    new = {
-        real: tokens for real, tokens in _loaded(now).items() if {real, old_names.get(real, real)}.isdisjoint(loaded)
-    }
-    importers, totals, fs = dict[str, list[str]](), Counter[str](), now.conversation.state.fs
+def of_loading(before: Original, rewrites: Sequence[Rewrite], was: Reachable, now: Reachable) -> Iterator[Risk]:
+    """Yield the risks that show in what Claude Code loads. Both sides have played the same reads."""
+    fs, leaving = now.world.fs, {path for path, data in as_overlay(rewrites).items() if data is None}
+    started, starts = _at_start(was), _at_start(now)
+    loaded = {*started, *_on_reads(was, was.survey), *_on_reads(was, before.reads)}
+    # The text of a file that the edit creates was written, or moved there, on purpose.
+    for each in rewrites:
+        loaded |= {each.new_path} if each.old is None or each.path in loaded else set()
+        started |= {each.new_path: 0} if each.old is None or each.path in started else {}
+    new = {real: tokens for real, tokens in _on_reads(now, now.survey).items() if real not in loaded}
+    new |= {real: tokens for real, tokens in starts.items() if real not in started}
+    importers, totals = dict[str, list[str]](), Counter[str]()
     known = {(decision.path, decision.reason) for decision in _import_decisions(was)}
     for decision in _import_decisions(now):
-        importers[fs.destination(decision.path)] = [fs.destination(place.path) for place in decision.chain]
-        if decision.reason is Reason.MISSING and (decision.path, decision.reason) not in known:
+        real, is_new = fs.destination(decision.path), (decision.path, decision.reason) not in known
+        importers[real] = [fs.destination(place.path) for place in decision.chain]
+        if is_new and decision.reason is Reason.MISSING:
             yield from _missing_import(before, decision, leaving)
-        elif decision.reason is Reason.OUTSIDE_IMPORT and (decision.path, decision.reason) not in known:
-            # It loads for whoever has approved such imports, or launches higher up.
-            new.setdefault(fs.destination(decision.path), decision.tokens)
+        elif is_new and decision.reason is Reason.OUTSIDE_IMPORT and real not in loaded:
+            new.setdefault(real, decision.tokens)  # It loads for whoever approves such imports, or launches higher up.
     for real, tokens in new.items():
-        if real not in created:
-            totals[next((path for path in importers.get(real, ()) if path in new.keys() - created), real)] += tokens
-            yield from _exposure(before, real)
+        totals[next((path for path in importers.get(real, ()) if path in new), real)] += tokens
+        yield from _exposure(before, real) if real not in loaded else ()
     yield from (Risk("adds much", path, tokens=tokens) for path, tokens in totals.items() if tokens > MUCH_TEXT)
 
 
@@ -131,19 +133,27 @@ def _missing_import(before: Original, decision: Decision, leaving: set[str]) -> 
         yield Risk("loads private", real)  # Another clone has it, or `--project-only` hides it.
 
 
-def _loaded(side: DiffSide) -> Mapping[str, int]:
-    """Return the tokens of each instruction file, by its real path."""
-    fs = side.conversation.state.fs
-    return {fs.real(path) or path: text.tokens for (path, _), text in side.instructions.items()}
+def _at_start(side: Reachable) -> dict[str, int]:
+    """Return the tokens of each startup file, by its real path."""
+    items = (item for item in side.conversation.latest.context.instructions if paths.is_absolute(item.path or ""))
+    return {side.world.fs.destination(item.path or ""): item.tokens for item in items}
 
 
-def _import_decisions(side: DiffSide) -> Iterator[Decision]:
+def _on_reads(side: Reachable, reads: Survey) -> Mapping[str, int]:
+    return {side.world.fs.destination(path): file.tokens for path, file in reads.lazy_files.items() if file.groups}
+
+
+def _import_decisions(side: Reachable) -> Iterator[Decision]:
     decisions = (*side.conversation.latest.decisions, *side.survey.decisions)
     return (decision for decision in decisions if decision.chain and paths.is_absolute(decision.path))
 
 
-def of_loss(was: DiffSide, now: DiffSide) -> Iterator[Risk]:
-    """Yield each file with text that could reach the model, and no longer can."""
-    for move in moves(was, now):
-        if move.is_lost:
-            yield Risk("loses text", move.source, tokens=move.tokens, line=move.paragraphs[0].line)
+def of_loss(was: Reachable, now: Reachable, mended: set[str]) -> list[Risk]:
+    """Return a risk for each file with text that could reach the model, and no longer can."""
+    found: dict[str, Risk] = {}
+    for fate in fates(was, now):
+        if not fate.is_lost or (fate.outcome == "deleted" and was.world.fs.real(fate.source) in mended):
+            continue
+        risk = found.get(fate.source, Risk("loses text", fate.source, line=fate.line))
+        found[fate.source] = risk._replace(tokens=risk.tokens + was.world.count(fate.text))
+    return list(found.values())

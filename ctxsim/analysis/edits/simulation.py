@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from ctxsim import paths
-from ctxsim.analysis.diff.sides import DiffSide
 from ctxsim.analysis.edits import patches, risks
 from ctxsim.analysis.edits.original import Original
 from ctxsim.analysis.edits.risks import Risk
+from ctxsim.analysis.loss.reachable import Reachable
 from ctxsim.analysis.map.survey import survey
 from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.instructions import sources
@@ -19,8 +19,9 @@ from ctxsim.fs.rewrites import Rewrite, as_overlay
 class SimulatedEdit:
     """Changes to some files, and their effect. Each answer is computed when it is first asked for."""
 
-    def __init__(self, before: Original, rewrites: Iterable[Rewrite]) -> None:
-        self.before = before
+    def __init__(self, before: Original, rewrites: Iterable[Rewrite], *, only_syntax: bool = False) -> None:
+        """With `only_syntax`, the edit takes out no words but those of a broken import or frontmatter."""
+        self.before, self._only_syntax = before, only_syntax
         changing = (each for each in rewrites if each.old != each.new or each.path != each.new_path)
         self.rewrites = sorted(changing, key=lambda each: each.path)
 
@@ -45,11 +46,12 @@ class SimulatedEdit:
         if not self.rewrites:
             return []
         reads = sorted(set(self._telling_reads()))
-        was, now = (DiffSide(side.conversation, survey(side.conversation, None, reads)) for side in self._sides)
+        was, now = (Reachable(side.conversation, survey(side.conversation, None, reads)) for side in self._sides)
         found = [*risks.of_files(self.before, self.rewrites), *risks.of_loading(self.before, self.rewrites, was, now)]
         # A copy that only another read loads is no loss, so each read is played before one is reported.
-        if any(risks.of_loss(was, now)):
-            found += risks.of_loss(*(DiffSide(side.conversation, side.every_read) for side in self._sides))
+        mended = {each.path for each in self.rewrites if self._only_syntax}
+        if risks.of_loss(was, now, mended):
+            found += risks.of_loss(self.before.reachable, self.after.reachable, mended)
         return list(dict.fromkeys(found))
 
     @property
@@ -59,7 +61,8 @@ class SimulatedEdit:
     def _telling_reads(self) -> Iterator[str]:
         """Yield a few files whose reads load the changed files, before the edit or after it."""
         before, changed = self.before, {path for each in self.rewrites for path in (each.path, each.new_path)}
-        if any(map(_may_affect_others, self.rewrites)):
+        loaded = {*before.conversation.latest.context.paths, *before.reads.lazy_files}
+        if any(_may_affect_others(each, each.path in loaded) for each in self.rewrites):
             yield from (group.files[0] for group in before.reads.groups if group.items)
         rules = {path: owner(path) for path in changed}
         for path, file in before.reads.lazy_files.items():
@@ -119,8 +122,11 @@ def in_one_step(rewrites: Iterable[Rewrite]) -> list[Rewrite]:
     return sorted(latest.values(), key=lambda each: each.path)
 
 
-def _may_affect_others(rewrite: Rewrite) -> bool:
-    """A setting may turn any file on or off, and so may a CLAUDE.md that comes or goes: it blocks AGENTS.md."""
-    names = {paths.name(rewrite.path), paths.name(rewrite.new_path)}
-    comes_or_goes = rewrite.old is None or rewrite.leaves
-    return paths.extension(rewrite.path) == ".json" or (comes_or_goes and not names.isdisjoint(INSTRUCTION_NAMES))
+def _may_affect_others(rewrite: Rewrite, is_loaded: bool) -> bool:
+    """A CLAUDE.md that comes or goes decides whether AGENTS.md loads. A file that does not load may be a setting, or a
+    document to which any instruction file points.
+    """
+    is_named = not {paths.name(rewrite.path), paths.name(rewrite.new_path)}.isdisjoint(INSTRUCTION_NAMES)
+    if rewrite.old is None:
+        return is_named or paths.extension(rewrite.path) != ".md"
+    return not is_loaded or (is_named and rewrite.leaves)

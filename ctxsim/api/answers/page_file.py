@@ -4,8 +4,10 @@ from pathlib import Path
 
 from ctxsim.errors import CtxsimError
 
-_HEAD = 300
+_HEAD = 700
 """Bytes. A page names its maker within them."""
+_OLDER_MARKS = {"map": b"<title>What each read loads in "}
+"""The first release wrote a map without its maker's name."""
 
 
 class PageFile:
@@ -33,7 +35,9 @@ class PageFile:
                 head = file.read(_HEAD)
         except OSError as error:
             raise self._refusal(error) from None
-        if head and f'<meta name="generator" content="ctxsim {self._command}">'.encode() not in head:
+        mark = f'<meta name="generator" content="ctxsim {self._command}">'.encode()
+        is_own = head.startswith(b"<!doctype html>") and (mark in head or _OLDER_MARKS.get(self._command, mark) in head)
+        if head and not is_own:
             raise CtxsimError(f"{self.path} is not a page of `ctxsim {self._command}`, so it is not overwritten.")
 
     def _refusal(self, error: OSError) -> CtxsimError:

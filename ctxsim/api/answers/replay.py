@@ -1,6 +1,8 @@
 """The finished answers of `ctxsim replay`: for one transcript, for `--list` and for `--all`."""
 
+import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -129,6 +131,9 @@ def _checked_target(path: Path) -> Path:
         raise CtxsimError(f"--save needs the name of a .yaml or .json file, and {path} is not one.")
     if not path.parent.is_dir():
         raise CtxsimError(f"{path} cannot be written, because {path.parent} is not a folder.")
+    with suppress(OSError):  # Writing it will say what is wrong.
+        if path.is_file() and (text := path.read_bytes()) and not re.search(rb'(?m)^(?:events| +"events"):', text):
+            raise CtxsimError(f"{path} is not a scenario, so it is not overwritten.")
     return path
 
 

@@ -76,7 +76,8 @@ class SetupFile:
                 edits = [
                     (self.columns(edit.line, edit.column, edit.column + len(edit.old)), edit.new) for edit in fix.edits
                 ]
-                found.append(QuickFix(finding, fix.title, edits, fix.rename))
+                title = f"{fix.title}. {finding.fix_note}" if finding.fix_note else fix.title
+                found.append(QuickFix(finding, title, edits, fix.rename))
         return found
 
     def lenses(self) -> list[Lens]:

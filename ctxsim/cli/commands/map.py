@@ -9,7 +9,7 @@ examples:
 
 import argparse
 
-from ctxsim.api.values import CtxsimError
+from ctxsim.api.answers.page_file import PageFile
 from ctxsim.cli import common, output
 from ctxsim.report import progress
 
@@ -24,6 +24,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     project = common.project(options)
+    page = None if options.html is None else PageFile(options.html, "map")
     with progress.bar("Mapping") as advance:
         cost_map = project.map(*options.paths, rule=options.rule, progress=advance)
     # These bring the engine with them. `Project.map` imports it while git searches the tree, so they come after it.
@@ -31,8 +32,8 @@ def run(options: argparse.Namespace) -> int:
     from ctxsim.cli import map_view
 
     report = mapping.report(cost_map)
-    if options.html is not None:
-        _save(options.html, mapping.page(cost_map))
+    if page:
+        page.write(mapping.page(cost_map))
     if options.json:
         output.write_json(mapping.document(cost_map))
     elif options.html is not None:
@@ -42,11 +43,3 @@ def run(options: argparse.Namespace) -> int:
     if report.heading.warning and (options.json or options.html is not None):
         output.complain(report.heading.warning)
     return 0
-
-
-def _save(path: str, text: str) -> None:
-    try:
-        with open(path, "w", encoding="utf-8", newline="\n") as file:
-            file.write(text)
-    except OSError as error:
-        raise CtxsimError(f"{path} cannot be written: {str(error.strerror).lower()}.") from None

@@ -46,7 +46,7 @@ class Finding:
     tokens: int | None = None
     """What is lost or spent."""
     fix: Fix | None = None
-    """It has been simulated, and works."""
+    """It has been simulated: it works, and does no harm."""
     also: tuple["Finding", ...] = ()
     """The other findings with the same cause, which are not listed again."""
     lowered: Severity | None = field(default=None, repr=False)
@@ -56,6 +56,8 @@ class Finding:
     cause: str | None = field(default=None, repr=False)
     """Findings with the same code and cause are shown as one."""
     proposals: tuple[Proposal, ...] = field(default=(), repr=False, compare=False)
+    fix_note: str | None = field(default=None, repr=False, kw_only=True)
+    """What else the fix changes, or the harm for which there is none."""
     _mistake: Mistake = field(kw_only=True, repr=False, compare=False)
 
     @property
@@ -101,8 +103,17 @@ def finding_of(mistake: Mistake, names: PathNames, also: Sequence[Mistake] = ())
         subject=mistake.subject,
         cause=mistake.cause,
         proposals=tuple(proposals.values()),
+        fix_note=_fix_note(mistake, names),
         _mistake=mistake,
     )
+
+
+def _fix_note(mistake: Mistake, names: PathNames) -> str | None:
+    if not (mistake.risks or mistake.narrowing):
+        return None
+    from ctxsim.report import edits
+
+    return edits.narrowing_note(mistake.narrowing, names) if mistake.narrowing else edits.no_fix(mistake.risks, names)
 
 
 def sentences_for(evidence_type: type) -> Sentences:

@@ -62,15 +62,13 @@ def entry(finding: "Finding", names: PathNames) -> FindingEntry:
     times = Counter(_place(other, names) for other in finding.also)
     places = [place if count == 1 else f"{place} ({count} times)" for place, count in times.items()]
     others = f"The same at {listed(places, _MOST_PLACES)}." if places else None
-    return FindingEntry(
-        _place(finding, names), finding.severity, finding.code, (finding.problem, finding.remedy), others
-    )
+    sentences = tuple(filter(None, (finding.problem, finding.remedy, finding.fix_note)))
+    return FindingEntry(_place(finding, names), finding.severity, finding.code, sentences, others)
 
 
 def _fixed_entry(finding: "Finding", names: PathNames) -> FindingEntry:
-    return FindingEntry(
-        _place(finding, names), "fixed", finding.code, (f"{finding.fix.title}.",) if finding.fix else ()
-    )
+    sentences = (finding.fix and f"{finding.fix.title}.", finding.fix_note)
+    return FindingEntry(_place(finding, names), "fixed", finding.code, tuple(filter(None, sentences)))
 
 
 def _place(finding: "Finding", names: PathNames) -> str:

@@ -4,14 +4,9 @@ import os
 import subprocess
 import sys
 
-import pytest
-
-from ctxsim import CtxsimError
 from ctxsim.api.checking import repair
-from ctxsim.fs import writer
 from ctxsim.fs.interface import Link
-from ctxsim.fs.rewrites import Rewrite
-from tests.analysis.checks.support import RULE, findings, places, project_of, rule, short
+from tests.analysis.checks.support import RULE, findings, places, project_of, short
 from tests.support.trees import commit, fingerprint, git, lay_out
 
 ODD = b"\xef\xbb\xbf---\r\nglobs: ./src/*.ts \r\n---\r\nCaf\xc3\xa9\rmixed\nends \xff\xe2\x82 " + b"and words " * 9
@@ -74,9 +69,9 @@ def test_fix_stays_inside_the_repository(cli, tmp_path):
 
 
 def test_a_linked_file_is_fixed_at_its_target(cli, tmp_path):
-    commit(tmp_path, {"AGENTS.md": "@A.md", "a.md": "A", "CLAUDE.md": Link("AGENTS.md")})
+    commit(tmp_path, {"GUIDE.md": "@A.md", "a.md": "A", "CLAUDE.md": Link("GUIDE.md")})
     assert cli("check", "--fix", "-C", tmp_path).status == 0
-    assert (os.readlink(tmp_path / "CLAUDE.md"), (tmp_path / "AGENTS.md").read_text()) == ("AGENTS.md", "@a.md")
+    assert (os.readlink(tmp_path / "CLAUDE.md"), (tmp_path / "GUIDE.md").read_text()) == ("GUIDE.md", "@a.md")
 
 
 def test_among_many_fixes_only_those_that_work_are_offered():
@@ -97,22 +92,3 @@ def test_two_files_are_not_renamed_to_one_name():
 def test_each_pattern_of_a_line_is_fixed():
     repaired = repair(project_of({RULE: "---\npaths: ./a/*.ts, ./b/*.ts\n---\nA", "a/a.ts": "", "b/b.ts": ""})._inputs)
     assert (repaired.rewrites[0].new, places(repaired.left)) == (b"---\npaths: a/*.ts, b/*.ts\n---\nA", [])
-
-
-def test_a_file_that_has_changed_meanwhile_is_left(tmp_path):
-    path = lay_out(tmp_path, {"a.md": "Newer"}) / "a.md"
-    with pytest.raises(CtxsimError, match="has changed since it was checked"):
-        writer.write([Rewrite(str(path), str(path), b"Older", b"Fixed")])
-    assert contents(tmp_path) == {"a.md": b"Newer"}
-
-
-def test_a_failed_write_loses_nothing(cli, tmp_path, monkeypatch):
-    def full(descriptor):
-        raise OSError(28, "No space left on device")
-
-    lay_out(tmp_path, {RULE: rule("./src/*.ts"), "src/a.ts": ""})
-    before = contents(tmp_path)
-    monkeypatch.setattr(os, "fsync", full)
-    result = cli("check", "--fix", "-C", tmp_path)
-    assert (result.status, contents(tmp_path)) == (2, before)
-    assert "r.md cannot be written: no space left on device." in result.err

@@ -9,6 +9,7 @@ from ctxsim.analysis.checks import prose
 from ctxsim.analysis.checks.checked_launch import CheckedLaunch, SizedFile
 from ctxsim.analysis.checks.import_sites import ImportSite
 from ctxsim.analysis.checks.mistake import Attempt, Mistake, TextEdit, loading
+from ctxsim.analysis.checks.named_files import is_only_named
 from ctxsim.engine.decisions import Decision, Reason
 
 EXPLICIT = ("./", "../", "~/")
@@ -67,7 +68,11 @@ class NotAnImport(NamedTuple):
 
 def wrong_path(checked: CheckedLaunch, decision: Decision, site: ImportSite) -> Mistake | None:
     """Return the mistake behind an import that names no file, if it was meant as an import."""
-    return _broken(checked, decision, site) or _wrong_base(checked, decision, site) or _missing(checked, decision, site)
+    found = (
+        _broken(checked, decision, site) or _wrong_base(checked, decision, site) or _missing(checked, decision, site)
+    )
+    target = found.evidence.target.path if found and isinstance(found.evidence, MisspelledImport) else None
+    return None if found is None or is_only_named(checked, site.before, target) else found
 
 
 def _misspelled(checked: CheckedLaunch, site: ImportSite, flaw: ImportFlaw, path: str, old: str, new: str) -> Mistake:
@@ -187,7 +192,8 @@ def not_imports(checked: CheckedLaunch) -> Iterator[Mistake]:
                 continue
             for path, touching, edit in _near_imports(number, prose.without_code(line)):
                 target = paths.locate(path, folder, checked.launch.home)
-                if checked.fs.is_file(target) and not checked.loads(target):
+                is_wanted = checked.fs.is_file(target) and not checked.loads(target)
+                if is_wanted and not is_only_named(checked, line[: edit.column], target):
                     yield Mistake(
                         "import-punctuation" if touching else "import-space",
                         file.real,

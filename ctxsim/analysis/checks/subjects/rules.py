@@ -38,6 +38,8 @@ class UnknownKey(NamedTuple):
     patterns: tuple[str, ...] = ()
     """As they are written. Empty if the frontmatter is not valid YAML."""
     matching_files: int = 0
+    is_shared: bool = False
+    """Whether another tool reads the file, and so needs the key."""
 
 
 class IndexAsRule(NamedTuple):
@@ -141,6 +143,7 @@ def _unknown_key(checked: CheckedLaunch, file: CheckedFile) -> Mistake | None:
         reach = sum(1 for _ in checked.index.selected(meant.patterns, base))
         written = tuple(dict.fromkeys(pattern.written for pattern in meant.patterns))
         edits, evidence = (rename,), UnknownKey(file, rename.old, written, reach)
+    evidence = evidence._replace(is_shared=checked.other_tools.name_of(file.real) is not None)
     columns, attempts = (0, len(rename.old)), (Attempt(_waiting(file.path), edits),)
     return Mistake("unknown-rule-key", file.real, rename.line, evidence, file.tokens, columns, attempts=attempts)
 

@@ -42,10 +42,11 @@ def _broken_frontmatter(fact: BrokenFrontmatter, names: PathNames) -> Advice:
 
 
 def _unknown_key(fact: UnknownKey, names: PathNames) -> Advice:
-    remedy = "Rename it to `paths:`, and put each pattern in quotes."
+    change = "Keep it for the other tool, and add `paths:`" if fact.is_shared else "Rename it to `paths:`"
+    remedy = f"{change}, and put each pattern in quotes."
     if fact.patterns:
         patterns, files = short_list(map(quoted, fact.patterns)), counted(fact.matching_files, "file")
-        remedy = f"Rename it to `paths:` to load it only for {patterns} ({files})."
+        remedy = f"{change} to load it only for {patterns} ({files})."
     return Advice(
         f"`{fact.key}:` is ignored, {_always(fact.rule, names)}.", remedy, (f"Rename `{fact.key}` to `paths`",)
     )
