@@ -2,10 +2,13 @@
 
 from itertools import count, cycle
 
+import psutil
 import pytest
 
 from benchmarks import trees
 from tests.editor.client import Client
+from tests.editor.conftest import SHOP
+from tests.support.trees import lay_out
 
 KEYSTROKES = {
     "pattern": (".claude/rules/rule7.md", "---\npaths:\n  - 'packages/**/file{0}*.ts'\n---\nA rule.\n"),
@@ -56,3 +59,36 @@ def test_keystroke(benchmark, editor, workspace, where):
         return editor.view("context", folder=workspace, file=subject)
 
     assert benchmark.pedantic(keystroke, rounds=100, warmup_rounds=2)["rows"][1]["children"]
+
+
+def test_memory_over_ten_thousand_edits(tmp_path):
+    """Each edit changes the text and the pattern of a 5 KB rule, and waits for its findings, lenses and the view."""
+    name, body = ".claude/rules/api.md", "".join(f"Rule {line} keeps the handlers thin.\n\n" for line in range(150))
+    top = lay_out(tmp_path / "shop", SHOP)
+    editor, rule = Client(tmp_path).start(top, options={"protocol": 1}), top / name
+    editor.open(rule)
+    server, megabytes = psutil.Process(editor.process.pid), {}
+    for number in range(1, 10_001):
+        editor.diagnostics(rule, editor.type(rule, f"---\npaths: api/**/*{number}*.ts\n---\n{body}{number}\n"))
+        editor.about(rule, "codeLens")
+        editor.view("context", folder=top, file=top / "api/orders.ts")
+        editor.heard.clear()
+        if number % 1000 == 0:
+            megabytes[number] = round(server.memory_info().rss / 1e6, 1)
+    editor.stop()
+    print(f"\nResident megabytes by edits: {megabytes}")
+    assert megabytes[10_000] < megabytes[1000] + 2
+
+
+def test_burst(benchmark, editor, workspace):
+    """Send 500 changes without a pause, and get the findings of the last."""
+    file, typed = workspace / "CLAUDE.md", count()
+    text = file.read_text()
+    editor.diagnostics(file, editor.open(file))
+
+    def burst():
+        *_, last = (editor.type(file, f"{text}{next(typed)}") for _ in range(500))
+        editor.diagnostics(file, last)
+        editor.heard.clear()
+
+    benchmark.pedantic(burst, rounds=5)

@@ -1,4 +1,4 @@
-"""The one exception that ctxsim raises on purpose."""
+"""The exception that ctxsim raises on purpose."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -6,6 +6,14 @@ from contextlib import contextmanager
 
 class CtxsimError(Exception):
     """Wrong use or unreadable input. The message is one sentence that names the cause."""
+
+
+class ErrorAtLine(CtxsimError):
+    """A refusal of the file that the message names, for an editor to mark."""
+
+    def __init__(self, message: str, line: int | None = None) -> None:
+        super().__init__(message)
+        self.line = line
 
 
 @contextmanager

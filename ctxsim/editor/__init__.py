@@ -6,6 +6,7 @@ Each module imports only those below it in this list:
     views           the requests of the VS Code extension, which extension/src/protocol.ts describes
     file_requests   the requests that every editor makes about one file
     server          the state, and when the editor is told of a change
+    protocol        LSP's error codes, and a burst of changes read as one
     open_file       one file's diagnostics, fixes, lenses, links, hovers and completions, as LSP's types
     folders         the folders of the workspace
     addresses       URIs and positions

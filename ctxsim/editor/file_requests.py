@@ -6,14 +6,20 @@ from typing import Any
 
 from lsprotocol import types
 from pygls.capabilities import get_capability
+from pygls.exceptions import JsonRpcInvalidParams
 
 from ctxsim.api.values import CtxsimError
 from ctxsim.editor.open_file import LIST_MATCHES, OpenFile
-from ctxsim.editor.server import Server
+from ctxsim.editor.server import Server, refusing
 from ctxsim.report.editor import hints
 
 _MOST_CHOICES = 200
 """LSP can show a list only as the buttons of a message."""
+
+
+def is_wanted(kind: str, context: types.CodeActionContext) -> bool:
+    """Return whether the editor asks for code actions of this kind. A kind includes those below it."""
+    return context.only is None or any(not only or (kind + ".").startswith(only + ".") for only in context.only)
 
 
 def register(server: Server) -> None:
@@ -28,8 +34,11 @@ def register(server: Server) -> None:
         server.feature(method, options)(handle)
 
     def quick_fixes(file: OpenFile, params: types.CodeActionParams) -> list[types.CodeAction]:
+        if not is_wanted(types.CodeActionKind.QuickFix, params.context):
+            return []
         operations = get_capability(server.client_capabilities, "workspace.workspace_edit.resource_operations")
-        return file.code_actions(params.range, can_rename="rename" in (operations or ()))
+        can_rename = "rename" in (operations or ()) and server.can("workspace.workspace_edit.document_changes")
+        return file.code_actions(params.range, can_rename=can_rename)
 
     feature(types.TEXT_DOCUMENT_HOVER, None, lambda file, params: file.hover(params.position))
     feature(types.TEXT_DOCUMENT_DOCUMENT_LINK, types.DocumentLinkOptions(), lambda file, _: file.links())
@@ -42,14 +51,21 @@ def register(server: Server) -> None:
     )
 
     @server.command(LIST_MATCHES)
-    async def list_matches(uri: str) -> list[dict[str, str]] | None:
-        file = server.open_file(uri)
-        found = file.matching_files() if file else {}
+    async def list_matches(*uris: Any) -> list[dict[str, str]] | None:
+        if len(uris) != 1 or not isinstance(uris[0], str):
+            raise JsonRpcInvalidParams(f"{LIST_MATCHES} takes one argument, the URI of a rule.")
+        with refusing():
+            file = server.open_file(uris[0])
+            found = file.matching_files() if file else {}
         if server.has_views:
             return [{"label": name, "description": "", "value": link} for name, link in found.items()]
         actions = [types.MessageActionItem(name) for name in list(found)[:_MOST_CHOICES]]
         title = hints.matches_title(len(actions), len(found))
+        if not server.can("window.show_document.support"):
+            names = "\n".join((title, *(action.title for action in actions)))
+            server.window_show_message(types.ShowMessageParams(types.MessageType.Info, names))
+            return None
         request = types.ShowMessageRequestParams(types.MessageType.Info, title, actions)
-        if chosen := await server.window_show_message_request_async(request):
+        if (chosen := await server.window_show_message_request_async(request)) and chosen.title in found:
             server.window_show_document(types.ShowDocumentParams(found[chosen.title], take_focus=True))
         return None

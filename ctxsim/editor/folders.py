@@ -39,6 +39,9 @@ class Folders:
             path: self._by_path.get(path) or self._open(uri, path) for path, uri in located.items() if path
         }
 
+    def at(self, path: str | None) -> OpenFolder | None:
+        return next((folder for folder in self if folder.project.path == path), None)
+
     def containing(self, path: str | None) -> OpenFolder | None:
         found = (folder for folder in self if path and paths.is_within(path, folder.project.path))
         return max(found, key=lambda folder: len(folder.project.path), default=None)

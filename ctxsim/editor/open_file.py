@@ -5,6 +5,7 @@ from pygls.workspace import PositionCodec
 
 from ctxsim.api.editing import dimming, imports
 from ctxsim.api.editing.setup_file import QuickFix, SetupFile, TextSpan
+from ctxsim.api.values import CtxsimError, ErrorAtLine
 from ctxsim.editor.addresses import Positions, uri_of
 
 LIST_MATCHES = "ctxsim.listMatches"
@@ -16,10 +17,11 @@ _SEVERITIES = {
 }
 
 
-def refusal(message: str) -> types.Diagnostic:
+def refusal(error: CtxsimError) -> types.Diagnostic:
     """Return the diagnostic for a file that keeps ctxsim from answering at all."""
-    first_line = types.Range(types.Position(0, 0), types.Position(1, 0))
-    return types.Diagnostic(first_line, message, types.DiagnosticSeverity.Error, source=_SOURCE)
+    line = (error.line if isinstance(error, ErrorAtLine) else None) or 1
+    whole_line = types.Range(types.Position(line - 1, 0), types.Position(line, 0))
+    return types.Diagnostic(whole_line, str(error), types.DiagnosticSeverity.Error, source=_SOURCE)
 
 
 class OpenFile:

@@ -1,13 +1,15 @@
 """The server's state, and when it tells the editor of a change."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
 
 from attrs import asdict
 from cattrs import Converter
 from lsprotocol import types
 from pygls.capabilities import get_capability
+from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import JsonRPCRequestMessage, JsonRPCResponseMessage, default_converter
 from pygls.workspace import TextDocument
@@ -17,21 +19,29 @@ from ctxsim.api.values import CtxsimError, native
 from ctxsim.editor.addresses import path_of
 from ctxsim.editor.folders import Folders
 from ctxsim.editor.open_file import OpenFile, refusal
+from ctxsim.editor.protocol import StrictProtocol
 
-AT_ONCE = 0.002
-"""Seconds. Enough to read the keystrokes that are already waiting, so that only the last is checked."""
 AT_A_PAUSE = 0.3
+"""Seconds."""
 
 
 class Server(LanguageServer):
+    protocol: StrictProtocol
+
     def __init__(self, folders: Folders) -> None:
         # Whole texts, since pygls splits lines at characters that LSP does not, and then misplaces edits.
-        super().__init__("ctxsim", version("ctxsim"), types.TextDocumentSyncKind.Full, converter_factory=_converter)
+        super().__init__(
+            "ctxsim",
+            version("ctxsim"),
+            types.TextDocumentSyncKind.Full,
+            protocol_cls=StrictProtocol,
+            converter_factory=_converter,
+        )
         self.folders = folders
         self.has_views = False
         """Whether the editor is VS Code with the extension."""
-        self.was_shut_down = False
-        """Whether the editor has asked for a shutdown."""
+        self.changes = 0
+        """How many changes of text the editor or the disk has brought."""
         self._files: dict[str, OpenFile] = {}
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._with_diagnostics: set[str] = set()
@@ -45,8 +55,8 @@ class Server(LanguageServer):
         file = SetupFile.of(self.folders.of(path).project, path, known.file if known else None) if path else None
         if file is None:
             return None
-        if known is None or known.file is not file:
-            number = self.workspace.get_text_document(uri).version
+        number = self.workspace.get_text_document(uri).version
+        if known is None or known.file is not file or known.version != number:
             self._files[uri] = OpenFile(uri, number, file, self.workspace.position_codec)
         return self._files[uri]
 
@@ -60,7 +70,7 @@ class Server(LanguageServer):
     def setup_changed(self, typed_in: str | None = None) -> None:
         self.check(self._documents, AT_A_PAUSE)
         if typed_in:
-            self.check([typed_in], AT_ONCE)
+            self.check([typed_in], 0)
         elif self.can("workspace.code_lens.refresh_support"):
             self.workspace_code_lens_refresh(None)
         self.redraw()
@@ -76,6 +86,8 @@ class Server(LanguageServer):
 
     def _publish(self, uri: str) -> None:
         del self._timers[uri]
+        if self.protocol.was_shut_down:
+            return
         document = self._documents.get(uri)
         found = self._diagnostics(uri) if document else []
         if found or uri in self._files or uri in self._with_diagnostics:
@@ -96,9 +108,18 @@ class Server(LanguageServer):
         except CtxsimError as error:
             path = path_of(uri) or uri
             if any(name in str(error) for name in (path, native.outer(path))):
-                return [refusal(str(error))]
+                return [refusal(error)]
             self.window_log_message(types.LogMessageParams(types.MessageType.Error, str(error)))
             return []
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """Answer a request with ctxsim's own sentence, if it has one."""
+    try:
+        yield
+    except CtxsimError as error:
+        raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed.value) from None
 
 
 def _converter() -> Converter:

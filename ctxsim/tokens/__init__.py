@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 
+from ctxsim.caches import text_cache
 from ctxsim.errors import CtxsimError
 from ctxsim.tokens.estimate import DEFAULT_TOKENIZER, estimate
 
@@ -38,7 +39,7 @@ class Counter:
 @cache
 def counter(name: str, tokenizer: str = DEFAULT_TOKENIZER, has_small_cache: bool = False) -> Counter:
     """Return the counter called `estimate`, `claude` or `tiktoken:ENCODING`."""
-    cached = _small_cache if has_small_cache else lru_cache(CACHED_TEXTS)
+    cached = _small_cache if has_small_cache else text_cache(CACHED_TEXTS)
     if name == "estimate":
         return Counter(name, cached(partial(estimate, tokenizer=tokenizer)), tokenizer, has_small_cache)
     if name == "claude":

@@ -1,23 +1,40 @@
 /** The server's life: finding it, starting it, and starting it again. */
 
+import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
+
 import * as vscode from "vscode";
 import {
   CloseAction,
+  ErrorCodes,
   type ErrorHandler,
   LanguageClient,
   type LanguageClientOptions,
+  ResponseError,
   RevealOutputChannelOn,
   State,
 } from "vscode-languageclient/node";
 
 import { environment, locate, type Site } from "./locate";
-import { type Launch, PROTOCOL, type Requests } from "./protocol";
-import { messageOf } from "./text";
+import { type Launch, PROTOCOL, type Requests, type Timeline } from "./protocol";
+import { messageOf, withoutLinks } from "./text";
 
 /** package.json has a welcome text for each but `running`. */
 type Phase = "starting" | "running" | "noFolder" | "missing" | "wrongPath" | "failed";
 
 const LAUNCHES = "launches";
+const TROUBLES: Partial<Record<Phase, string>> = {
+  missing: "ctxsim was not found.",
+  wrongPath: "ctxsim was not found where the setting ctxsim.path says.",
+  failed: "The ctxsim server has stopped.",
+};
+
+/** The library would pop up its own errors, which speak of the protocol and not of the cause. They go to the log. */
+class QuietClient extends LanguageClient {
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+}
 
 export class Connection {
   readonly log = vscode.window.createOutputChannel("ctxsim", { log: true });
@@ -26,6 +43,8 @@ export class Connection {
   readonly onDidChange = this.changed.event;
   private client?: LanguageClient;
   private phase: Phase = "starting";
+  /** Why the server did not start, in its own words. */
+  private refusal?: string;
   private restarting = Promise.resolve();
 
   constructor(
@@ -37,16 +56,22 @@ export class Connection {
     return this.phase === "running";
   }
 
+  /** Why there is no server, unless one is starting or none is needed. */
+  get trouble(): string | undefined {
+    return this.refusal ?? TROUBLES[this.phase];
+  }
+
   async ask<Name extends keyof Requests>(name: Name, params: Requests[Name][0]): Promise<Requests[Name][1]> {
     if (!this.client || !this.running) throw new Error("The ctxsim server is not running.");
     return this.client.sendRequest(`ctxsim/${name}`, params);
   }
 
   /** Choices are kept out of the workspace's settings, which are often committed. */
-  async choose(folder: string, change: Launch): Promise<void> {
-    const launch = { ...this.launches[folder], ...change };
-    await this.ask("choose", { folder, launch });
+  async choose(folder: string, kind: keyof Launch, value: string | undefined, timeline?: Timeline): Promise<Timeline | null> {
+    const launch = { ...this.launches[folder], [kind]: value };
+    const following = await this.ask("choose", { folder, launch, kind, timeline });
     await this.context.workspaceState.update(LAUNCHES, { ...this.launches, [folder]: launch });
+    return following;
   }
 
   restart(): Promise<void> {
@@ -86,7 +111,20 @@ export class Connection {
   private launch(command: string, args: string[], site: Site): void {
     // Version managers read the working directory to choose what to run, and Windows searches it for programs.
     const cwd = site.trusted ? site.folders[0] : this.context.extensionPath;
-    const client: LanguageClient = new LanguageClient(
+    const refused = (cause: string) => {
+      if (client !== this.client || this.running) return;
+      this.refusal = cause;
+      void vscode.window.showErrorMessage(withoutLinks(`ctxsim did not start: ${cause}`));
+      this.changed.fire();
+    };
+    // A wrong option is refused in one line, before the protocol begins.
+    const heard = (line: string) => {
+      this.log.error(line);
+      const hint = args.length > 1 ? " Check the setting ctxsim.arguments." : "";
+      if (line.startsWith("ctxsim: ")) refused(line.slice("ctxsim: ".length) + hint);
+    };
+    const read = (input: Readable) => void createInterface({ input }).on("line", heard);
+    const client: LanguageClient = new QuietClient(
       "ctxsim",
       { command, args, options: { cwd, env: environment(site) } },
       {
@@ -97,8 +135,10 @@ export class Connection {
         initializationOptions: () => ({ protocol: PROTOCOL, launches: this.launches }),
         initializationFailedHandler: (error) => {
           this.log.error(messageOf(error));
+          if (error instanceof ResponseError && error.code === ErrorCodes.InvalidParams) refused(error.message);
           return false;
         },
+        stdioOptions: { stdout: read, stderr: read },
         middleware: this.middleware,
         errorHandler: {
           error: async (...given) => ({ ...(await usual.error(...given)), handled: true }),
@@ -132,6 +172,7 @@ export class Connection {
 
   private enter(phase: Phase): void {
     this.phase = phase;
+    if (phase !== "failed") this.refusal = undefined;
     void vscode.commands.executeCommand("setContext", "ctxsim.state", phase);
     this.changed.fire();
   }

@@ -47,7 +47,8 @@ export class ContextView {
   }
 
   async show(viewpoint: Viewpoint): Promise<void> {
-    this.viewpoint = { ...this.viewpoint, timeline: undefined, step: undefined, ...viewpoint };
+    const stays = viewpoint.folder === undefined || viewpoint.folder === this.viewpoint.folder;
+    this.viewpoint = { ...(stays ? this.viewpoint : {}), timeline: undefined, step: undefined, ...viewpoint };
     this.opened = undefined;
     await this.refresh();
   }
@@ -63,7 +64,7 @@ export class ContextView {
   private async refresh(): Promise<void> {
     const request = ++this.requests;
     if (!this.connection.running) {
-      this.draw();
+      this.draw(undefined, this.connection.trouble);
       return;
     }
     try {
@@ -79,10 +80,12 @@ export class ContextView {
   }
 
   private draw(answer?: ContextAnswer, problem?: string): void {
-    this.tree.show(answer?.rows ?? [], problem);
+    // A message would hide the welcome text, which has the buttons for a server that is not running.
+    this.tree.show(answer?.rows ?? [], this.connection.running ? problem : undefined);
     this.tree.view.description = answer?.title;
-    if (answer) {
-      const { text, tooltip, warning } = answer.status;
+    const trouble = { text: this.connection.running ? "ctxsim" : "ctxsim is not running", tooltip: problem, warning: true };
+    if (answer || problem) {
+      const { text, tooltip, warning } = answer?.status ?? trouble;
       this.status.text = `$(${warning ? "warning" : "layers"}) ${withoutIcons(text)}`;
       this.status.tooltip = tooltip;
       this.status.backgroundColor = warning ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;

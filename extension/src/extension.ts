@@ -23,7 +23,7 @@ export function activate(extension: vscode.ExtensionContext): void {
   const timeline = new TimelineView(connection, context, extension.workspaceState);
   const pages = new Pages(connection, context);
   const commands = {
-    ...contextCommands(connection, context, pages),
+    ...contextCommands(connection, context, timeline, pages),
     ...timelineCommands(connection, context, timeline),
     turnLiveOn: () => turnLive(true),
     turnLiveOff: () => turnLive(false),
@@ -65,11 +65,11 @@ function register(name: string, run: Commands[string]): vscode.Disposable {
   });
 }
 
-function contextCommands(connection: Connection, context: ContextView, pages: Pages): Commands {
+function contextCommands(connection: Connection, context: ContextView, view: TimelineView, pages: Pages): Commands {
   const choose = async (kind: keyof Launch) => {
     const folder = context.folder;
     const choice = await pickOne(connection, context.viewpoint, kind);
-    if (choice) await connection.choose(folder, { [kind]: choice.value });
+    if (choice) await view.relaunch(folder, kind, choice.value);
   };
   return {
     open: (place: Place) => context.open(place),
@@ -90,31 +90,36 @@ function contextCommands(connection: Connection, context: ContextView, pages: Pa
 
 function timelineCommands(connection: Connection, context: ContextView, view: TimelineView): Commands {
   const read = () => ({ read: thisFile(context.viewpoint).fsPath });
+  // After a scenario of another folder is opened, the views are not with the active file.
+  const folderOfFile = () => vscode.workspace.getWorkspaceFolder(thisFile(context.viewpoint))?.uri.toString();
   const onStep = (run: (step: number) => Promise<void>) => (row: Row) => run(row.step ?? 0);
   return {
-    addRead: () => view.add(read()),
-    addSelection: () => view.add(selectedRead()),
+    addRead: () => view.add(read(), folderOfFile()),
+    addSelection: () => view.add(selectedRead(), folderOfFile()),
     addEvent: async () => {
+      const folder = context.folder;
       const event = await pickEvent(connection, { ...context.viewpoint, timeline: view.timeline, step: undefined });
-      if (event) await view.add(event);
+      if (event) await view.add(event, folder);
     },
     readInParallel: onStep((step) => view.addParallelCall(step, read())),
     readInSubagent: onStep((step) => view.addCall(step, read())),
     moveUp: onStep((step) => view.move(step, -1)),
     moveDown: onStep((step) => view.move(step, 1)),
     removeEvent: onStep((step) => view.remove(step)),
+    removeCall: (row: Row) => view.removeCall(row.calls ?? []),
     dropExpectations: onStep((step) => view.dropExpectations(step)),
     showStep: (step: number) => view.showStep(step),
     previousStep: () => view.stepBy(-1),
     nextStep: () => view.stepBy(1),
-    clearTimeline: () => view.replace(EMPTY),
+    clearTimeline: () => view.replace(context.folder, EMPTY),
     saveScenario: () => scenarios.save(connection, context.folder, view.timeline),
     openScenario: async (given: unknown) => {
       const uri = given instanceof vscode.Uri ? given : undefined;
-      const timeline = await scenarios.open(connection, context.folder, uri);
-      if (!timeline) return;
+      const opened = await scenarios.open(connection, context.folder, uri);
+      if (!opened) return;
+      const { folder, ...timeline } = opened;
       await vscode.commands.executeCommand("ctxsim.timeline.focus");
-      await view.replace(timeline);
+      await view.replace(folder, timeline);
     },
   };
 }

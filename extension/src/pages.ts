@@ -1,4 +1,4 @@
-/** Read-only documents: the preview, which stays in step with the Context view, and the answer to "why". */
+/** Read-only documents: the preview and the answer to "why". Both stay in step with the Context view. */
 
 import * as vscode from "vscode";
 
@@ -22,23 +22,31 @@ export class Pages implements vscode.TextDocumentContentProvider {
     backgroundColor: new vscode.ThemeColor("textCodeBlock.background"),
     overviewRulerColor: new vscode.ThemeColor("textLink.foreground"),
   });
+  private question?: Requests["why"][0];
   private readonly pages = new Map<string, Page>();
 
   constructor(
     private readonly connection: Connection,
     private readonly context: ContextView,
   ) {
-    context.onDidShow(() => this.changed.fire(PREVIEW));
+    context.onDidShow(() => {
+      const { question } = this;
+      // A question stays in its own folder.
+      if (question && question.folder === context.viewpoint.folder) {
+        this.question = { ...context.viewpoint, about: question.about, line: question.line };
+      }
+      for (const uri of [PREVIEW, WHY]) this.changed.fire(uri);
+    });
   }
 
   async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
-    if (uri.path === PREVIEW.path) {
-      const page = await this.connection
-        .ask("preview", this.context.viewpoint)
-        .catch((error: unknown) => ({ text: messageOf(error), headings: [] }));
-      this.pages.set(uri.path, page);
-    }
-    return this.pages.get(uri.path)?.text ?? "";
+    const asked =
+      uri.path === PREVIEW.path
+        ? this.connection.ask("preview", this.context.viewpoint)
+        : this.question && this.connection.ask("why", this.question);
+    const page = await asked?.catch((error: unknown) => ({ text: messageOf(error), headings: [] }));
+    if (page) this.pages.set(uri.path, page);
+    return page?.text ?? "";
   }
 
   preview(): Promise<void> {
@@ -46,7 +54,7 @@ export class Pages implements vscode.TextDocumentContentProvider {
   }
 
   async why(question: Pick<Requests["why"][0], "about" | "line">): Promise<void> {
-    this.pages.set(WHY.path, await this.connection.ask("why", { ...this.context.viewpoint, ...question }));
+    this.question = { ...this.context.viewpoint, ...question };
     this.changed.fire(WHY);
     await this.open(WHY);
   }

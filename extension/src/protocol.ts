@@ -23,6 +23,8 @@ export interface Row {
   cause?: Place;
   /** In the timeline, 0 is the start and 1 the first event. An automatic compaction has none. */
   step?: number;
+  /** For a subagent's call: the step, and then the number of the call in each subagent on the way. All count from 1. */
+  calls?: number[];
   /** Words for the `viewItem` clauses of package.json. A step's item has its fate: `added`, `kept` or `dropped`. */
   tags: string[];
   expanded: boolean;
@@ -111,7 +113,9 @@ export interface Requests {
   timeline: [Viewpoint, Row[]];
   events: [Record<string, never>, EventChoice[]];
   choices: [Viewpoint & { kind: ChoiceKind }, Choice[]];
-  choose: [Viewpoint & { launch: Launch }, null];
-  saveScenario: [Viewpoint, { text: string; remark: string }];
-  openScenario: [{ file: string }, Timeline];
+  /** The result is the given timeline, changed so that it follows the picker of that `kind`. */
+  choose: [Viewpoint & { launch: Launch; kind: keyof Launch }, Timeline | null];
+  saveScenario: [Viewpoint & { to: string }, { text: string; remark: string }];
+  /** `folder` is the workspace folder that the scenario plays in. */
+  openScenario: [{ file: string }, Timeline & { folder: string }];
 }

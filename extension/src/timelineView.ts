@@ -4,18 +4,19 @@ import * as vscode from "vscode";
 
 import type { Connection } from "./connection";
 import type { ContextView } from "./contextView";
-import type { Move, Timeline } from "./protocol";
+import { inParallel, withCall, withoutCall, withoutExpectations } from "./events";
+import type { Launch, Move, Timeline } from "./protocol";
 import { messageOf } from "./text";
 import { Tree } from "./tree";
 
 export const EMPTY: Timeline = { settings: {}, expect: [], moves: [] };
 
-function inParallel(event: Move["event"], call: Move["event"]): Move["event"] {
-  if (typeof event === "string") return { parallel: [event, call] };
-  if (Array.isArray(event.parallel)) return { ...event, parallel: [...(event.parallel as unknown[]), call] };
-  // The calls share one reply, so its usage is given once.
-  const { usage, ...first } = event;
-  return { parallel: [first, call], usage };
+function key(folder: string | undefined): string {
+  return `timeline ${folder ?? ""}`;
+}
+
+function isEmpty({ settings, expect, moves }: Timeline): boolean {
+  return !(moves.length || expect.length || Object.keys(settings).length);
 }
 
 export class TimelineView {
@@ -36,16 +37,19 @@ export class TimelineView {
       void vscode.commands.executeCommand("setContext", "ctxsim.atStep", step !== undefined);
       if (folder === this.folder) return;
       this.folder = folder;
+      // A button of the last folder's rows would act on this one's events.
+      this.tree.show([]);
       void this.refresh();
     });
   }
 
   get timeline(): Timeline {
-    return this.storage.get(this.key, EMPTY);
+    return this.of(this.context.viewpoint.folder);
   }
 
-  add(event: Move["event"]): Promise<void> {
-    return this.edit(this.timeline.moves.length + 1, (moves) => moves.push({ event, expect: [] }));
+  add(event: Move["event"], folder = this.context.folder): Promise<void> {
+    const timeline = this.of(folder);
+    return this.store(folder, { ...timeline, moves: [...timeline.moves, { event, expect: [] }] }, Infinity);
   }
 
   remove(step: number): Promise<void> {
@@ -58,21 +62,34 @@ export class TimelineView {
   }
 
   addCall(step: number, call: Move["event"]): Promise<void> {
-    return this.edit(step, (moves) => {
-      const event = moves[step - 1]?.event;
-      if (typeof event === "object") event.events = [...((event.events ?? []) as unknown[]), call];
-    });
+    return this.editEvent(step, (event) => withCall(event, call));
+  }
+
+  removeCall([step = 0, ...calls]: number[]): Promise<void> {
+    return this.editEvent(step, (event) => withoutCall(event, calls));
   }
 
   addParallelCall(step: number, call: Move["event"]): Promise<void> {
-    return this.edit(step, (moves) => {
-      const move = moves[step - 1];
-      if (move) move.event = inParallel(move.event, call);
-    });
+    return this.editEvent(step, (event) => inParallel(event, call));
   }
 
   dropExpectations(step: number): Promise<void> {
-    return this.edit(step, (moves, timeline) => ((moves[step - 1] ?? timeline).expect = []));
+    return this.edit(step, (moves, timeline) => {
+      const move = moves[step - 1];
+      (move ?? timeline).expect = [];
+      if (move) move.event = withoutExpectations(move.event);
+    });
+  }
+
+  /** A pick replaces what an opened scenario has chosen. */
+  async relaunch(folder: string, kind: keyof Launch, value: string | undefined): Promise<void> {
+    const timeline = this.of(folder);
+    const following = await this.connection.choose(folder, kind, value, isEmpty(timeline) ? undefined : timeline);
+    if (!following) return;
+    await this.storage.update(key(folder), following);
+    await this.refresh();
+    const { folder: shown, step } = this.context.viewpoint;
+    if (shown === folder && step !== undefined) await this.showStep(step);
   }
 
   /** From the active file, forward leads to the start and back to the last event. */
@@ -84,37 +101,42 @@ export class TimelineView {
   async showStep(wanted: number): Promise<void> {
     const timeline = this.timeline;
     const step = Math.max(0, Math.min(wanted, timeline.moves.length));
-    await this.context.show(this.isEmpty ? {} : { timeline, step });
+    await this.context.show(isEmpty(timeline) ? {} : { timeline, step });
     const row = this.tree.rows.find((candidate) => candidate.step === step);
     // A refresh in between takes the row away.
     if (row && this.tree.view.visible) await this.tree.view.reveal(row, { expand: true }).then(undefined, () => null);
   }
 
-  async replace(timeline: Timeline): Promise<void> {
-    const [before, wasEmpty] = [this.timeline, this.isEmpty];
-    await this.store(timeline, Infinity);
-    if (wasEmpty) return;
+  async replace(folder: string, timeline: Timeline): Promise<void> {
+    const before = this.of(folder);
+    await this.store(folder, timeline, Infinity);
+    if (isEmpty(before)) return;
     const done = timeline === EMPTY ? "The timeline was emptied." : "The scenario has replaced the timeline.";
-    void vscode.window.showInformationMessage(done, "Undo").then((undo) => undo && this.store(before, Infinity));
+    const undo = () => this.store(folder, before, Infinity);
+    void vscode.window.showInformationMessage(done, "Undo").then((pressed) => pressed && undo());
   }
 
-  private get key(): string {
-    return `timeline ${this.context.viewpoint.folder ?? ""}`;
+  private of(folder: string | undefined): Timeline {
+    return this.storage.get(key(folder), EMPTY);
   }
 
-  private get isEmpty(): boolean {
-    const { settings, expect, moves } = this.timeline;
-    return !(moves.length || expect.length || Object.keys(settings).length);
+  private editEvent(step: number, change: (event: Move["event"]) => Move["event"]): Promise<void> {
+    return this.edit(step, (moves) => {
+      const move = moves[step - 1];
+      if (move) move.event = change(move.event);
+    });
   }
 
   private edit(step: number, change: (moves: Move[], timeline: Timeline) => unknown): Promise<void> {
     const timeline = structuredClone(this.timeline);
     change(timeline.moves, timeline);
-    return this.store(timeline, step);
+    return this.store(this.context.folder, timeline, step);
   }
 
-  private async store(timeline: Timeline, step: number): Promise<void> {
-    await this.storage.update(this.key, timeline);
+  /** Both views turn to the folder, so that the change is seen. */
+  private async store(folder: string, timeline: Timeline, step: number): Promise<void> {
+    await this.storage.update(key(folder), timeline);
+    if (folder !== this.context.viewpoint.folder) await this.context.show({ folder });
     await this.refresh();
     await this.showStep(step);
   }
@@ -123,8 +145,8 @@ export class TimelineView {
     const request = ++this.requests;
     if (!this.tree.view.visible) return;
     try {
-      const viewpoint = { folder: this.folder, timeline: this.timeline };
-      const rows = this.isEmpty || !this.connection.running ? [] : await this.connection.ask("timeline", viewpoint);
+      const viewpoint = { folder: this.folder, timeline: this.of(this.folder) };
+      const rows = isEmpty(viewpoint.timeline) || !this.connection.running ? [] : await this.connection.ask("timeline", viewpoint);
       if (request === this.requests) this.tree.show(rows);
     } catch (error) {
       if (request === this.requests) this.tree.show([], messageOf(error));

@@ -185,3 +185,26 @@ def test_a_workspace_that_is_opened_through_a_link(editor, tmp_path):
     editor.open(linked / ".claude/rules/api.md", WEB_RULE)
     rule = editor.view("context", opened=linked / "web/cart.tsx")["rows"][1]["children"][1]
     assert rule["file"] == (linked / ".claude/rules/api.md").as_uri()
+
+
+def test_files_of_one_name_get_two_labels(editor, tmp_path):
+    names = ("a/src/main.py", "b/src/main.py", "c/main.py", "main.py", "c/only.py")
+    top = editor.workspace(tmp_path / "top", dict.fromkeys(names, ""))
+    added = [editor.view("context", opened=top / name)["rows"][1]["label"] for name in names]
+    assert added == [f"Added by {name}" for name in (*names[:3], "top/main.py", "only.py")]
+    moves = [{"event": {"read": str(top / name)}, "expect": []} for name in names]
+    steps = editor.view("timeline", folder=top, timeline={"settings": {}, "expect": [], "moves": moves})
+    assert [step["label"] for step in steps[1:]] == [f"read {name}" for name in names]
+
+
+@pytest.mark.parametrize("was_open", [True, False], ids=["with unsaved text", "at a restart"])
+def test_a_deleted_rule_stays_gone_while_its_tab_is_open(editor, shop, was_open):
+    rule, text = shop / ".claude/rules/api.md", "---\npaths: api/**\n---\nEdited.\n"
+    if was_open:
+        editor.open(rule, text)
+        assert ".claude/rules/api.md" in added(editor, shop / "api/orders.ts")
+    rule.unlink()
+    editor.report(rule, "deleted") if was_open else editor.open(rule, text)
+    assert added(editor, shop / "api/orders.ts") == ["api/CLAUDE.md"]
+    editor.type(rule, text + "Again.\n")
+    assert ".claude/rules/api.md" in added(editor, shop / "api/orders.ts")

@@ -101,7 +101,8 @@ def test_what_lies_past_the_memory_cutoff_is_dimmed(editor, shop, text, start):
 
 def test_an_agents_memory_is_dimmed_past_its_cutoff(editor, shop):
     agent = "---\nname: critic\ndescription: Reviews.\nmemory: project\n---\nReview.\n"
-    index = lay_out(shop, {".claude/agents/critic.md": agent}) / ".claude/agent-memory/critic/MEMORY.md"
+    name = ".claude/agent-memory/critic/MEMORY.md"
+    index = lay_out(shop, {".claude/agents/critic.md": agent, name: ""}) / name
     found = editor.diagnostics(index, editor.open(index, "- an entry\n" * 203))
     assert coded(found, "cut-off") == [(200, 0, 203, 0)]
 
@@ -110,7 +111,8 @@ def test_an_edit_changes_the_findings_of_another_open_file(editor, shop):
     main, new = shop / "CLAUDE.md", shop / "docs/new.md"
     version = editor.open(main, "@docs/new.md\n")
     assert coded(editor.diagnostics(main, version), "import-missing")
-    editor.open(new, "Not saved yet.\n")
+    editor.open(new, "")
+    editor.type(new, "Not saved yet.\n")
     while coded(editor.diagnostics(main, version), "import-missing"):
         pass
 
@@ -137,8 +139,26 @@ def test_a_file_that_the_editor_decodes_is_still_judged_by_its_bytes(editor, tmp
 
 
 def test_a_broken_configuration_is_marked_in_its_own_file(editor, shop):
-    config = shop / "ctxsim.toml"
+    config = lay_out(shop, {"ctxsim.toml": ""}) / "ctxsim.toml"
     [found] = editor.diagnostics(config, editor.open(config, "[budgets\n"))
     assert "not valid TOML" in found["message"]
     assert editor.about(shop / "CLAUDE.md", "documentLink") is None
     assert editor.diagnostics(config, editor.type(config, "[budgets]\n")) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "line"),
+    [
+        ("ctxsim.toml", "# strat\n[budgets]\nread = 5\nstrat = 9\n", 4),
+        ("ctxsim.toml", "\ufeff[budgets]\r\nread = 5\r\nstart = true\r\n", 3),
+        ("ctxsim.toml", "[[ignore]]\ncodes = []\n[[ignore]]\ncodes = [\n  1,\n]\n", 4),
+        ("ctxsim.toml", '[budgets.paths]\n"a.b/**" = 1\n"*.ts" = -1\n', 3),
+        ("ctxsim.toml", "[budgets]\nread = 5\nstart =\n# end\n", 3),
+        ("pyproject.toml", '[project]\nclients = 1\n[tool.ctxsim]\nclients = ["x"]\n', 4),
+        ("pyproject.toml", "[tool.other]\nschema = 1\n[tool.ctxsim]\nschema = 9\n", 4),
+    ],
+)
+def test_a_refused_configuration_is_marked_at_its_line(editor, tmp_path, name, text, line):
+    config = editor.workspace(tmp_path, {name: text}) / name
+    [found] = editor.diagnostics(config, editor.open(config))
+    assert span(found) == (line - 1, 0, line, 0)

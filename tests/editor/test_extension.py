@@ -8,6 +8,8 @@ import signal
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from ctxsim import run_scenario
+from ctxsim.api.expecting import ISOLATED
 from tests.editor.workbench import Workbench, code_server, ctxsim_at, program, until
 from tests.support.trees import lay_out
 
@@ -218,6 +220,116 @@ def test_a_crashed_server_restarts(window, shop):
     window.shows("Context", "Added by schema.sql")
     window.command("ctxsim: Show the Log")
     expect(window.page.locator(".part.panel")).to_contain_text("Server will restart")
+    window.command("View: Toggle Panel Visibility")
+
+
+def test_why_follows_an_edit_and_its_undoing(window):
+    window.open("api/orders.py")
+    window.command("ctxsim: Show Context for This File")
+    window.shows("Context", "Added by orders.py", HANDLERS)
+    window.open(HANDLERS)
+    window.act(window.row("Context", HANDLERS), "Why Is This Loaded")
+    why = window.page.locator(".monaco-editor[data-uri^='ctxsim:']")
+    expect(why).to_contain_text("handlers.md is in context")
+    window.editor.locator(".view-line", has_text="api/**").click()
+    window.page.keyboard.press("End")
+    window.page.keyboard.type(".go")
+    expect(why).to_contain_text("handlers.md is not in context")
+    window.command("Undo")
+    expect(why).to_contain_text("handlers.md is in context")
+    window.command("View: Close Editors in Other Groups")
+
+
+def test_a_scenario_and_undo_act_on_their_own_folder(window, shop):
+    lay_out(shop.parent / "other", {"go.ctxsim.yaml": "- read: main.go\n- compact\n"})
+    window.open("web/cart.rb")
+    window.shows("Context", "Added by cart.rb")
+    window.command("ctxsim: Empty the Timeline")
+    window.command("ctxsim: Add a Read of This File to the Timeline")
+    window.shows("Timeline", "read web/cart.rb")
+    window.command("Notifications: Clear All Notifications")
+    window.command("ctxsim: Open a Scenario in the Timeline")
+    window.enter_path(shop.parent / "other/go.ctxsim.yaml")
+    window.shows("Timeline", "read main.go", "main.go", "compact")
+    window.shows("Context", "Loaded after step 2", "AGENTS.md")
+
+    window.open("db/schema.sql")
+    window.shows("Timeline", "read web/cart.rb")
+    window.command("ctxsim: Empty the Timeline")
+    window.open("main.go")
+    window.shows("Timeline", "read main.go")
+    window.command("Notifications: Show Notifications")
+    window.page.locator(".notifications-center").get_by_role("button", name="Undo").click()
+    window.shows("Timeline", "read web/cart.rb", "web/CLAUDE.md")
+    window.command("Notifications: Clear All Notifications")
+    window.open("other/AGENTS.md")
+    window.shows("Timeline", "read main.go", "compact")
+
+
+def test_a_subagents_reads_are_saved_reopened_and_removed(window, shop):
+    window.open("api/orders.py")
+    window.shows("Context", "Added by orders.py")
+    window.command("ctxsim: Empty the Timeline")
+    window.act(window.pane("Timeline"), "Add an Event")
+    window.find("subagent:TYPE")
+    window.choose("Explore")
+    for name in ("api/orders.py", "web/cart.rb"):
+        window.open(name)
+        window.act(window.row("Timeline", "subagent Explore"), "Let the Subagent Read")
+        window.shows("Timeline", f"read {name}")
+    file = shop / "tests/explore.ctxsim.yaml"
+    file.parent.mkdir()
+    window.command("ctxsim: Save the Timeline as a Scenario")
+    window.enter_path(file)
+    expect(window.editor.locator(".view-line", has_text="cwd: ..")).to_be_visible()
+    assert [one.passed for one in run_scenario(file, **ISOLATED).expectations if "subagent" in one.moment] == [True] * 4
+
+    window.command("ctxsim: Open a Scenario in the Timeline")
+    window.enter_path(file)
+    window.shows("Timeline", "subagent Explore", "read api/orders.py", "read web/cart.rb", "4 expectations met")
+    window.act(window.row("Timeline", "read api/orders.py"), "Remove Call")
+    window.shows("Timeline", "subagent Explore", "read web/cart.rb", "Expectation fails")
+    expect(window.row("Timeline", "read api/orders.py")).to_have_count(0)
+    window.act(window.row("Timeline", "subagent Explore"), "Accept What Loads Now")
+    expect(window.row("Timeline", "Expectation fails")).to_have_count(0)
+
+    header = window.pane("Context").locator(".pane-header")
+    for folder, label in (("web", "read cart.rb"), ("shop", "read web/cart.rb")):
+        window.act(header, "Choose the Launch Folder")
+        window.choose(folder)
+        until(lambda label=label: label in window.labels("Timeline"), lambda: window.labels("Timeline"))
+    window.command("Notifications: Clear All Notifications")
+
+
+def test_a_refused_argument_is_named_and_a_deleted_rule_stays_gone_after_the_restart(window, shop):
+    rule = lay_out(shop, {".claude/rules/gone.md": "Soon gone.\n"}) / ".claude/rules/gone.md"
+    window.open("db/schema.sql")
+    window.shows("Context", "Loaded at the start", ".claude/rules/gone.md", "Added by schema.sql")
+    window.row("Context", ".claude/rules/gone.md").click()
+    expect(window.editor).to_contain_text("Soon gone.")
+    rule.unlink()
+    expect(window.row("Context", ".claude/rules/gone.md")).to_have_count(0)
+
+    workspace = shop.parent / "both.code-workspace"
+    before = workspace.read_text()
+    workspace.write_text(json.dumps(json.loads(before) | {"settings": {"ctxsim.arguments": ["--client=x"]}}))
+    expect(window.page.locator(".notification-toast")).to_contain_text(["'x' is not a version of Claude Code"])
+    stopped = window.page.locator(".statusbar-item.warning-kind", has_text="ctxsim is not running")
+    expect(stopped).to_have_attribute("aria-label", re.compile("Check the setting ctxsim.arguments"))
+    expect(window.page.locator(".notification-toast")).to_have_count(1)
+    workspace.write_text(before)
+    window.shows("Context", "Loaded at the start", "Added by schema.sql")
+    expect(window.editor).to_contain_text("Soon gone.")
+    assert ".claude/rules/gone.md" not in window.labels("Context")
+
+
+def test_a_wrong_key_is_marked_at_its_line(window, shop):
+    lay_out(shop, {"ctxsim.toml": "# Limits\n[budgets]\nread = 500\nstrat = 900\n"})
+    expect(window.sidebar).to_contain_text("there is no key")
+    window.open(str(shop / "ctxsim.toml"))
+    window.command("Problems: Focus on Problems View")
+    expect(window.page.locator(".markers-panel .monaco-list-row", has_text="strat")).to_contain_text("Ln 4")
+    (shop / "ctxsim.toml").unlink()
     window.command("View: Toggle Panel Visibility")
 
 

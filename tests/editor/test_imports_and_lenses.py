@@ -96,7 +96,7 @@ def test_the_lens_lists_the_matching_files(editor, shop):
 
 def test_another_editor_is_asked_which_matching_file_to_open(own_server, tmp_path):
     rule = lay_out(tmp_path, SHOP) / ".claude/rules/api.md"
-    editor = own_server().start(tmp_path, capabilities={})
+    editor = own_server().start(tmp_path, capabilities={"window": {"showDocument": {"support": True}}})
     editor.replies["window/showMessageRequest"] = lambda params: params["actions"][1]
     editor.replies["window/showDocument"] = lambda params: {"success": True}
     editor.open(rule)

@@ -238,6 +238,56 @@ def test_a_bad_scenario_is_refused_in_a_sentence(editor, shop):
 
 
 def test_a_timeline_that_cannot_be_played_can_still_be_edited(editor, shop):
-    problem, *events = editor.view("timeline", folder=shop, timeline=timeline("compact", "reed:a.ts"))
+    problem, *events = editor.view(
+        "timeline", folder=shop, timeline=timeline({"read": str(shop / "a.ts")}, "reed:a.ts")
+    )
     assert "is not an event" in problem["label"]
+    assert labels(events) == ["read a.ts", "reed:a.ts"]
     assert [(one["step"], one["tags"]) for one in events] == [(1, ["event"]), (2, ["event"])]
+
+
+def test_a_scenario_is_opened_in_its_own_folder(editor, shop, tmp_path):
+    package, other = editor.workspace(shop / "api", {}), editor.workspace(tmp_path / "other", {})
+    lay_out(package, {"own.yaml": "- clear\n", "top.yaml": "{cwd: .., cwd_from: file, events: [clear]}"})
+    editor.view("context", folder=other)
+    found = [editor.view("openScenario", file=package / name)["folder"] for name in ("own.yaml", "top.yaml")]
+    assert found == [package.as_uri(), shop.as_uri()]
+
+
+def test_the_timeline_of_a_removed_folder_plays_in_no_other(editor, shop, tmp_path):
+    viewpoint = {"folder": tmp_path / "removed", "timeline": timeline("clear"), "step": 1}
+    answer = editor.view("context", **viewpoint)
+    assert (answer["folder"], "step" in answer) == (shop.as_uri(), False)
+    with pytest.raises(RefusedError, match="no longer in the workspace"):
+        editor.view("timeline", **viewpoint)
+
+
+def test_a_pick_changes_a_reopened_scenario_and_its_paths_name_the_same_files(editor, shop, pytester):
+    commit(shop, {})
+    editor.view("choose", folder=shop, launch={"client": "2.1.240"})
+    save(editor, shop, timeline("read:api/orders.ts", {"subagent": "Explore", "events": ["read:web/cart.tsx"]}))
+    played = editor.view("openScenario", file=shop / "saved.ctxsim.yaml")
+    launch = {"launchFolder": "api", "client": "2.1.358"}
+    for kind in launch:
+        played = editor.view("choose", folder=shop, launch=launch, kind=kind, timeline=played)
+    assert editor.view("context", folder=shop, timeline=played, step=1)["title"].startswith("in api · 2.1.358")
+    assert editor.view("timeline", folder=shop, timeline=played)[1]["label"] == "read orders.ts"
+    assert "it fails" in save(editor, shop, played)
+    saved = yaml.safe_load((shop / "saved.ctxsim.yaml").read_text())
+    assert (saved["cwd"], saved["events"][0]["expect"]["exactly"][0]) == ("api", "../CLAUDE.md")
+    assert saved["events"][3]["events"][1] == "read:../web/cart.tsx"
+
+
+def test_each_call_of_a_subagent_has_a_place(editor, shop):
+    inner = {"subagent": "Explore", "events": ["read:web/cart.tsx"]}
+    calls = [
+        {"expect": {"loaded": "CLAUDE.md"}},
+        "read:api/users.ts",
+        {"read": "api/orders.ts", "usage": 900_000},
+        inner,
+    ]
+    step = editor.view(
+        "timeline", folder=shop, timeline=timeline("clear", {"subagent": "general-purpose", "events": calls})
+    )[2]
+    assert [one.get("calls") for one in step["children"][:5]] == [None, [2, 1], [2, 2], None, [2, 3]]
+    assert row(step["children"][4]["children"], "read")["calls"] == [2, 3, 1]

@@ -179,6 +179,15 @@ class Workbench:
         expect(box).to_have_value(re.compile(re.escape(name) + "$"))
         self.page.locator(".quick-input-widget").get_by_role("button", name="OK").click()
 
+    def enter_path(self, path):
+        dialog = self.page.locator(".quick-input-widget")
+        box, accept = dialog.locator("input[type=text]"), dialog.get_by_role("button", name="OK")
+        expect(box).to_have_value(re.compile("^/"))
+        box.fill(str(path))
+        expect(dialog.locator(".monaco-progress-container.active")).to_have_count(0)
+        expect(box).to_have_value(str(path))
+        accept.click()
+
     def replace_line(self, old, new):
         self.editor.locator(".view-line", has_text=old).click()
         for key in ("End", "Shift+Home"):

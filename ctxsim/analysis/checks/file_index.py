@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 
 from ctxsim import paths
@@ -33,6 +34,12 @@ class FileIndex:
     def __init__(self, fs: FileSystem, root: str) -> None:
         self._fs, self._root = fs, root
         self._lowered: dict[str, dict[str, str]] = {}
+
+    def over(self, fs: FileSystem) -> "FileIndex":
+        """Return it for a file system with the same files, whose texts may differ."""
+        moved = copy(self)
+        moved._fs = fs  # noqa: SLF001
+        return moved
 
     @cached_property
     def files(self) -> Sequence[str]:

@@ -1,7 +1,7 @@
 """What the pickers offer."""
 
-from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal, NamedTuple
 
 from ctxsim import paths
 from ctxsim.analysis.checks.file_index import FileIndex, has_instruction_name
@@ -13,10 +13,13 @@ from ctxsim.engine.instructions.places import owner
 from ctxsim.engine.skills import skill_triggers
 from ctxsim.engine.tables.clients import CLIENTS
 from ctxsim.engine.tables.models import MODELS
+from ctxsim.errors import CtxsimError
 from ctxsim.report.editor import choices as words
 from ctxsim.report.editor.choices import PickerChoice
 
 Asks = Literal["nothing", "path", "text", "skill", "subagent", "calls"]
+Settings = Mapping[str, Any]
+"""The keys of the scenario that is shown, if any."""
 
 
 class EventChoice(NamedTuple):
@@ -36,21 +39,24 @@ def events() -> list[EventChoice]:
     ]
 
 
-def versions(project: EditedProject) -> Iterator[PickerChoice]:
-    chosen = project.chosen_client
+def versions(project: EditedProject, scenario: Settings) -> Iterator[PickerChoice]:
+    chosen = scenario.get("client") or project.chosen_client
     yield words.default_version(project.given.get("client"), is_current=chosen is None)
     yield from (words.named(client.version, is_current=client.version == chosen) for client in reversed(CLIENTS))
 
 
-def models(project: EditedProject) -> Iterator[PickerChoice]:
-    chosen = project.chosen_model
+def models(project: EditedProject, scenario: Settings) -> Iterator[PickerChoice]:
+    chosen = scenario.get("model") or project.chosen_model
     yield words.default_model(project.given.get("model"), is_current=chosen is None)
     yield from (words.named(name, is_current=name == chosen) for name in MODELS)
 
 
-def launch_folders(project: EditedProject, open_file: str | None) -> Iterator[PickerChoice]:
+def launch_folders(project: EditedProject, scenario: Settings, open_file: str | None) -> Iterator[PickerChoice]:
     """They are found from the top of the workspace folder, since the chosen one may be gone."""
+    if scenario.get("files") is not None:
+        raise CtxsimError("This scenario has files of its own, so only its `cwd` sets the launch folder.")
     top = project.saved._inputs
+    current = paths.join(top.folder, scenario.get("cwd", project.launch_folder))
     index = FileIndex(top.fs, top.root)
     configured = [paths.join(top.root, name) for name in top.config.launch_folders or ()]
     near = [paths.parent(project.engine_path(open_file))] if open_file else []
@@ -58,7 +64,7 @@ def launch_folders(project: EditedProject, open_file: str | None) -> Iterator[Pi
     for path in dict.fromkeys((top.folder, top.root, *configured, *near, *sorted(others))):
         if paths.is_within(path, top.root) and top.fs.is_folder(path):
             folder = paths.relative(path, top.folder) or "."
-            is_configured, is_current = path in configured, folder == project.launch_folder
+            is_configured, is_current = path in configured, path == current
             yield words.launch_folder(
                 folder, paths.name(project.path), is_configured=is_configured, is_current=is_current
             )

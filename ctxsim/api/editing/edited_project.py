@@ -15,6 +15,7 @@ from ctxsim.engine.instructions import memory
 from ctxsim.engine.instructions.places import INSTRUCTION_NAMES
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.disk import Disk
+from ctxsim.paths import native
 from ctxsim.text.patterns.pattern import Pattern
 
 _SETUP_NAMES = {name.lower() for name in (*INSTRUCTION_NAMES, "ctxsim.toml")}
@@ -27,6 +28,7 @@ class EditedProject:
         self.given, self._given_folder = given, launch_folder
         self._last_edited: str | None = None
         """The file of the set-up that was last typed in. Its own text cannot take it out of the set-up."""
+        self._listed: FileIndex | None = None
         self.choose()
 
     def choose(self, *, client: str | None = None, model: str | None = None, launch_folder: str | None = None) -> None:
@@ -57,7 +59,9 @@ class EditedProject:
     @cached_property
     def index(self) -> FileIndex:
         """The repository's files. They are kept while the user types, since no keystroke adds a file."""
-        return FileIndex(self.current._inputs.fs, self.current.root)
+        fs = self.current._inputs.fs
+        self._listed = self._listed.over(fs) if self._listed else FileIndex(fs, self.current.root)
+        return self._listed
 
     @property
     def disk(self) -> Disk | None:
@@ -67,8 +71,9 @@ class EditedProject:
 
     def refresh(self, *, relist: bool) -> None:
         """Look at the disk again. `relist` says that files may have been added or removed."""
-        self._forget("saved", "current", "_checked_paths")
+        self._forget("saved", "current", "_checked_paths", "index")
         self._launches: dict[str, CheckedLaunch | None] = {}
+        self._matches: dict[tuple[str, ...], list[str]] = {}
         if relist:
             self._relist()
 
@@ -108,6 +113,10 @@ class EditedProject:
             return "/.claude/" in path[len(setup.root) :].replace("/.claude/worktrees/", "/")
         return any(paths.is_within(path, folder) for folder in (setup.config_dir, setup.launch.managed_dir))
 
+    def shortened(self, text: str) -> str:
+        """Return a text whose paths count from the workspace folder. It works when the project cannot be read."""
+        return text.replace(native.outer(paths.child(self.path, "")), "") if self.path != paths.ROOT else text
+
     def engine_path(self, path: str) -> str:
         """Return an editor's path as the engine has it. They differ if the folder was opened through a link."""
         return _moved(path, self.path, self.saved.folder)
@@ -137,7 +146,8 @@ class EditedProject:
 
     def _relist(self) -> None:
         self._forget("index")
-        self._matches: dict[tuple[str, ...], list[str]] = {}
+        self._matches.clear()
+        self._listed = None
         self._last_edited = None
 
     def _forget(self, *names: str) -> None:

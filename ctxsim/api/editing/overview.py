@@ -29,7 +29,7 @@ def overview(viewpoint: Viewpoint) -> Overview:
     conversation, names = viewpoint.conversation, viewpoint.names
     latest = conversation.latest
     if viewpoint.step is None:
-        sections = words.sections_for_file(viewpoint.report.steps, viewpoint.file, names)
+        sections = words.sections_for_file(viewpoint.report.steps, viewpoint.file, names, viewpoint.project.index.files)
     else:
         sections = words.sections_at_step(viewpoint.event_step, latest, viewpoint.step, names)
     loaded = {_real(viewpoint, item.path) for item in setup_items(latest.context) if item.path}

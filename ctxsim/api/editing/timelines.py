@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple, cast
 
 from ctxsim import paths
+from ctxsim.analysis.names import PathNames
 from ctxsim.api import scenarios
 from ctxsim.api.editing.edited_project import EditedProject
 from ctxsim.api.editing.viewpoint import Viewpoint
@@ -19,8 +20,10 @@ from ctxsim.engine.items import MANAGED_SETTINGS
 from ctxsim.errors import CtxsimError
 from ctxsim.paths import native
 from ctxsim.report.expectations import Expectation
+from ctxsim.report.labels import event_title
 from ctxsim.report.timeline import StepReport
 from ctxsim.scenarios import raw_entries
+from ctxsim.scenarios.event_entries import events_of
 from ctxsim.scenarios.scenario import Scenario
 
 _IN_SCENARIOS = ("client", "model", "mode", "args")
@@ -95,6 +98,16 @@ class EditableTimeline:
             else PlayedStep(step, position, [expectation for at, expectation in checked if at == position])
             for step, position in zip(viewpoint.report.steps, _positions(viewpoint.session), strict=True)
         ]
+
+    def titles(self, project: EditedProject) -> Iterator[str]:
+        """Name each event without playing it, for a timeline that cannot be played."""
+        names = PathNames(project.path, project.path, paths.ROOT)
+        for move in self.moves:
+            try:
+                [event] = events_of(scenarios.from_dict({"events": [move["event"]]}, "The timeline").events)
+                yield event_title(event, names)
+            except (CtxsimError, ValueError):
+                yield str(move["event"])
 
     def released(self, project: EditedProject, key: str) -> "EditableTimeline":
         """Return it as it follows the picker for `key`: `client`, `model` or `cwd`. Call this before the pick is used.

@@ -25,7 +25,7 @@ from ctxsim.api.launch.measured import sizes
 from ctxsim.api.launch.options import OPTIONS, Options
 from ctxsim.engine.config.measured import MeasuredSizes
 from ctxsim.engine.tables import clients
-from ctxsim.errors import CtxsimError
+from ctxsim.errors import CtxsimError, ErrorAtLine
 from ctxsim.fs.interface import FileSystem
 from ctxsim.paths import native
 
@@ -40,7 +40,9 @@ def _version(value: Any, key: str) -> str:
     try:
         clients.select(text(value, key))
     except CtxsimError:
-        raise Refused(f'`{key}` must be a version such as "{clients.CLIENTS[-1].version}", not "{value}".') from None
+        raise Refused(
+            f'`{key}` must be a version such as "{clients.CLIENTS[-1].version}", not "{value}".', key
+        ) from None
     return str(value)
 
 
@@ -100,13 +102,19 @@ def read(fs: FileSystem, root: str) -> Config:
                 config.options[key] = {match: _sample(fs, root, key, file) for match, file in files.items()}
         return config
     except Refused as refusal:
-        raise CtxsimError(f"{native.outer(path)}: {refusal}") from None
+        from ctxsim.api.launch.config_lines import line_of_key
+
+        dotted = refusal.key
+        if paths.name(path) == "pyproject.toml" and not dotted.startswith("tool.ctxsim"):
+            dotted = f"tool.ctxsim.{dotted}"
+        line = line_of_key((fs.text(path) or "").removeprefix("\ufeff"), dotted) if refusal.key else refusal.line
+        raise ErrorAtLine(f"{native.outer(path)}: {refusal}", line) from None
 
 
 def _sample(fs: FileSystem, root: str, key: str, file: str) -> str:
     text = fs.text(paths.join(root, file))
     if text is None:
-        raise Refused(f"`{key}` names {file}, which is not a readable file.")
+        raise Refused(f"`{key}` names {file}, which is not a readable file.", key)
     return text
 
 
@@ -130,6 +138,8 @@ def _parse(data: bytes | None) -> dict[str, Any]:
     except UnicodeDecodeError:
         raise Refused("it is not UTF-8, which TOML requires; save it as that.") from None
     except ValueError as error:
-        raise Refused(f"it is not valid TOML: {error}.") from None
+        from ctxsim.api.launch.config_lines import line_of_error
+
+        raise Refused(f"it is not valid TOML: {error}.", line=line_of_error(data.decode(), error)) from None
     except RecursionError:
         raise Refused("it is nested too deeply.") from None

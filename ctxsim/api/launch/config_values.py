@@ -15,11 +15,15 @@ Reader = Callable[[Any, str], T]
 class Refused(Exception):
     """The rest of a sentence that starts with the file's name."""
 
+    def __init__(self, message: str, key: str = "", line: int | None = None) -> None:
+        super().__init__(message)
+        self.key, self.line = key, line
+
 
 def plain(expected: str, fits: Callable[[Any], bool]) -> Reader[Any]:
     def read(value: Any, key: str) -> Any:
         if not fits(value):
-            raise Refused(f"`{key}` must be {expected}, not {_shown(value)}.")
+            raise Refused(f"`{key}` must be {expected}, not {_shown(value)}.", key)
         return value
 
     return read
@@ -45,7 +49,7 @@ def table_of(item: Reader[T]) -> Reader[Mapping[str, T]]:
 def path_inside(value: Any, key: str) -> str:
     path = paths.join(native.inner(text(value, key)))
     if paths.is_absolute(path) or path.partition("/")[0] in ("..", "~"):
-        raise Refused(f'`{key}` must be a path inside the repository, counted from its top, not "{value}".')
+        raise Refused(f'`{key}` must be a path inside the repository, counted from its top, not "{value}".', key)
     return path
 
 
@@ -62,7 +66,7 @@ def keys(readers: Mapping[str, Reader[Any]]) -> Reader[dict[str, Any]]:
         prefix = f"{key}." if key else ""
         for name in _table(value, key):
             if name not in readers:
-                raise Refused(f"there is no key `{prefix}{name}`; {suggestion(name, readers)}")
+                raise Refused(f"there is no key `{prefix}{name}`; {suggestion(name, readers)}", prefix + name)
         return {name: readers[name](each, prefix + name) for name, each in value.items()}
 
     return read

@@ -7,9 +7,9 @@ the editor should not wait for it.
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import asdict
+from typing import Any
 
-from lsprotocol import types
-from pygls.exceptions import JsonRpcException
+from pygls.exceptions import JsonRpcInvalidParams
 
 from ctxsim.api.editing import choices
 from ctxsim.api.editing.edited_project import EditedProject
@@ -19,8 +19,8 @@ from ctxsim.api.editing.viewpoint import Viewpoint
 from ctxsim.api.values import CtxsimError, paths
 from ctxsim.editor.addresses import path_of
 from ctxsim.editor.folders import OpenFolder
-from ctxsim.editor.server import Server
-from ctxsim.editor.views import context, icons, pages
+from ctxsim.editor.server import Server, refusing
+from ctxsim.editor.views import context, forms, icons, pages
 from ctxsim.editor.views.tree import Json, as_json
 from ctxsim.report.editor.choices import PickerChoice
 
@@ -31,18 +31,20 @@ Answer = Callable[[Server, Json], object]
 def register(server: Server) -> None:
     def offer(name: str, answer: Answer) -> None:
         @server.feature(f"ctxsim/{name}")
-        def handle(params: Json) -> object:
-            try:
-                return answer(server, params)
-            except CtxsimError as error:
-                raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed.value) from None
+        def handle(params: Any) -> object:
+            with refusing():
+                return answer(server, forms.checked(params, _NEEDED.get(name, ())))
 
     for name, answer in _ANSWERS.items():
         offer(name, answer)
 
 
 def _folder(server: Server, params: Json) -> OpenFolder:
-    return server.folders.of(path_of(params.get("folder", "")))
+    if "folder" not in params:
+        return server.folders.of(None)
+    if folder := server.folders.at(path_of(params["folder"])):
+        return folder
+    raise CtxsimError("That folder is no longer in the workspace.")
 
 
 def _path(uri: str) -> str:
@@ -72,13 +74,17 @@ def _context(server: Server, params: Json) -> Json:
         }
     except CtxsimError as error:
         # The answer still names the folder, so that the user can pick another launch for it.
-        failed = {"text": "ctxsim", "tooltip": str(error), "warning": True}
-        return answer | {"title": "", "rows": [], "problem": str(error), "status": failed}
+        problem = folder.project.shortened(str(error))
+        failed = {"text": "ctxsim", "tooltip": problem, "warning": True}
+        return answer | {"title": "", "rows": [], "problem": problem, "status": failed}
 
 
 def _follow_editor(server: Server, params: Json) -> tuple[OpenFolder, Json]:
     """While a rule is edited, the view stays with the file that it was about, to show what the edit does to that."""
-    folders, before, opened = server.folders, _folder(server, params), path_of(params.get("opened", ""))
+    folders, opened = server.folders, path_of(params.get("opened", ""))
+    if "folder" in params and folders.at(path_of(params["folder"])) is None:
+        params = {"opened": params["opened"]} if opened else {}
+    before = _folder(server, params)
     if opened is None:
         folder = None if "step" in params else folders.containing(path_of(params.get("file", "")))
         return folders.show(folder or before), params
@@ -119,6 +125,8 @@ def _events(server: Server, params: Json) -> list[Json]:
 
 
 def _choices(server: Server, params: Json) -> list[Json]:
+    if params["kind"] not in _CHOICES:
+        raise JsonRpcInvalidParams(f"`kind` must be one of {', '.join(_CHOICES)}.")
     offered = _CHOICES[params["kind"]](_folder(server, params).project, params)
     return [
         {"label": label, "description": description} | ({} if value is None else {"value": value})
@@ -126,9 +134,17 @@ def _choices(server: Server, params: Json) -> list[Json]:
     ]
 
 
-def _choose(server: Server, params: Json) -> None:
-    _folder(server, params).choose(params["launch"])
+def _choose(server: Server, params: Json) -> Json | None:
+    """Return the folder's timeline, if it is given, without a setting of its own for the `kind` that was picked."""
+    folder, released = _folder(server, params), None
+    if "timeline" in params and params.get("kind") in _SCENARIO_KEYS:
+        from ctxsim.api.editing.timelines import EditableTimeline
+
+        timeline = EditableTimeline(**params["timeline"])
+        released = asdict(timeline.released(folder.project, _SCENARIO_KEYS[params["kind"]]))
+    folder.choose(params["launch"])
     server.setup_changed()
+    return released
 
 
 def _timeline(server: Server, params: Json) -> list[Json]:
@@ -151,13 +167,34 @@ def _save_scenario(server: Server, params: Json) -> Json:
 def _open_scenario(server: Server, params: Json) -> Json:
     from ctxsim.api.editing.timelines import EditableTimeline
 
-    return asdict(EditableTimeline.load(_path(params["file"])))
+    path, folders = _path(params["file"]), server.folders
+    timeline = EditableTimeline.load(path)
+    # Of nested folders, the deepest may hold the file and yet lie outside the launch folder.
+    folder = folders.containing(timeline.launch_folder) or folders.of(path)
+    return asdict(timeline) | {"folder": folder.uri}
 
 
+def _shown_settings(params: Json) -> Json:
+    """The settings of a scenario that is shown. They win over the pickers, until a picker is used."""
+    settings: Json = params.get("timeline", {}).get("settings", {})
+    return settings
+
+
+_SCENARIO_KEYS = {"client": "client", "model": "model", "launchFolder": "cwd"}
+_NEEDED = {
+    "why": ["about"],
+    "choices": ["kind"],
+    "choose": ["launch"],
+    "timeline": ["timeline"],
+    "saveScenario": ["timeline"],
+    "openScenario": ["file"],
+}
 _CHOICES: Mapping[str, Callable[[EditedProject, Json], Iterable[PickerChoice]]] = {
-    "client": lambda project, params: choices.versions(project),
-    "model": lambda project, params: choices.models(project),
-    "launchFolder": lambda project, params: choices.launch_folders(project, path_of(params.get("file", ""))),
+    "client": lambda project, params: choices.versions(project, _shown_settings(params)),
+    "model": lambda project, params: choices.models(project, _shown_settings(params)),
+    "launchFolder": lambda project, params: choices.launch_folders(
+        project, _shown_settings(params), path_of(params.get("file", ""))
+    ),
     "skill": lambda project, params: choices.skills(_viewpoint(project, params)),
     "subagent": lambda project, params: choices.subagents(_viewpoint(project, params)),
 }

@@ -25,13 +25,13 @@ def rows(project: EditedProject, timeline: EditableTimeline) -> list[TreeRow]:
         steps = timeline.steps(viewpoint)
     except CtxsimError as error:
         # The events must still be there, so that the user can remove the wrong one.
-        events = (TreeRow(str(move["event"]), step=step, tags=["event"]) for step, move in enumerate(timeline.moves, 1))
-        return [TreeRow(str(error), icon="error", color=_FAILED), *events]
+        events = (TreeRow(title, step=step, tags=["event"]) for step, title in enumerate(timeline.titles(project), 1))
+        return [TreeRow(project.shortened(str(error)), icon="error", color=_FAILED), *events]
     return [_top_row(viewpoint, step) for step in steps]
 
 
 def _top_row(viewpoint: Viewpoint, step: PlayedStep) -> TreeRow:
-    row = _step_row(viewpoint, step.report)
+    row = _step_row(viewpoint, step.report, [step.position or 0])
     row.step = step.position
     if step.position:
         row.tags.append("event")
@@ -50,14 +50,21 @@ def _top_row(viewpoint: Viewpoint, step: PlayedStep) -> TreeRow:
     return row
 
 
-def _step_row(viewpoint: Viewpoint, step: StepReport) -> TreeRow:
+def _step_row(viewpoint: Viewpoint, step: StepReport, place: list[int]) -> TreeRow:
+    """`place` has the number of the timeline's event, and then of the call in each subagent. All count from 1."""
     is_start = step.event is None
     row = TreeRow(*details.of_step(step), icons.of_event(step.event.name) if step.event else "play")
     row.expanded = not is_start
     if step.automatic:
         row.key, row.color = "automatic", WARNING
     row.children += (tree.failure_row(viewpoint, failure) for failure in step.failures)
-    row.children += (_step_row(viewpoint, inner) for inner in step.subagent)
+    calls = 0
+    for inner in step.subagent:
+        is_call = inner.event is not None and not inner.automatic
+        calls += is_call
+        row.children.append(_step_row(viewpoint, inner, [*place, calls]))
+        if is_call:
+            row.children[-1].calls, row.children[-1].tags = [*place, calls], ["inner"]
     row.children += (_changed_row(viewpoint, changed, is_start=is_start) for changed in step.rows)
     row.children += (tree.skipped_row(viewpoint, skipped) for skipped in step.skipped if skipped.is_surprise)
     if step.overflow:

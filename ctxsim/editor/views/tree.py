@@ -37,6 +37,7 @@ class TreeRow:
     target: Json | None = None
     cause: Json | None = None
     step: int | None = None
+    calls: list[int] | None = None
     tags: list[str] = field(default_factory=list)
     expanded: bool = True
     children: list["TreeRow"] = field(default_factory=list)

@@ -56,11 +56,16 @@ def title(launch: Launch, *, model: str, project: str | None, folder: str, is_sc
     return " · ".join(filter(None, (project, place and f"in {place}", launch.client.version, model, scope)))
 
 
-def sections_for_file(steps: Sequence[StepReport], file: str | None, names: PathNames) -> list[LoadedSection]:
+def sections_for_file(
+    steps: Sequence[StepReport], file: str | None, names: PathNames, others: Iterable[str]
+) -> list[LoadedSection]:
+    """`others` are the repository's files, from which the title tells `file` apart."""
     start, read = steps[0], next(step for step in reversed(steps) if not step.automatic)
     sections = [_section("start", _AT_THE_START, start.context, names)]
     if file:
-        added = _section("added", f"Added by {paths.name(file)}", only_in(read.context, start.context), names)
+        added = _section(
+            "added", f"Added by {_distinct_ending(file, others)}", only_in(read.context, start.context), names
+        )
         sections.append(added._replace(failures=read.failures))
     return sections
 
@@ -96,6 +101,16 @@ def overview(
         Size(context.overhead + size.tokens, size.at_least),
         [note for note in notes if note != launch.remark],
     )
+
+
+def _distinct_ending(file: str, others: Iterable[str]) -> str:
+    """Return the file's name, with as many folders before it as make it unique."""
+    ending, folder = paths.name(file), paths.parent(file)
+    tail = f"/{ending}"
+    alike = [other for other in others if other.endswith(tail) and other != file]
+    while folder != paths.ROOT and (alike := [other for other in alike if other.endswith(f"/{ending}")]):
+        ending, folder = f"{paths.name(folder)}/{ending}", paths.parent(folder)
+    return ending
 
 
 def _section(

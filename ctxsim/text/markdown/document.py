@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from ctxsim.caches import text_cache
 from ctxsim.text.dialects import TextDialect
 from ctxsim.text.javascript import WHITE_SPACE, trim
 from ctxsim.text.markdown import comments
@@ -40,7 +40,7 @@ class Document(NamedTuple):
     """What was trimmed from the start, from a byte order mark on. A lazy file keeps it (bytes-bom-lazy)."""
 
 
-@lru_cache(maxsize=4096)
+@text_cache(4096)
 def prepare(raw: str, dialect: TextDialect) -> Document:
     """Strip frontmatter and block comments from a decoded file, and find its imports.
 

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 
+from ctxsim.caches import text_cache
 from ctxsim.errors import CtxsimError
 
 MAX_LENGTH = 4096
@@ -74,7 +74,7 @@ def _too_complex(pattern: str) -> CtxsimError:
     return CtxsimError(f"The claudeMdExcludes pattern that starts with {pattern[:40]!r} is too long or too complex.")
 
 
-@lru_cache(maxsize=16_384)
+@text_cache(16_384)
 def _parse(pattern: str) -> tuple[bool, _Steps] | None:
     negated = False
     start = 0

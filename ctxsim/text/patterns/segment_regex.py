@@ -4,8 +4,9 @@ pathspec translates the segment, after it is rewritten where the dialect of Clau
 """
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 
+from ctxsim.caches import text_cache
 from ctxsim.text.javascript import WHITE_SPACE
 from ctxsim.text.patterns.folding import NEVER, as_units, fold, fold_character
 
@@ -27,7 +28,7 @@ _REGEX_ESCAPES = {
 }
 
 
-@lru_cache(maxsize=4096)
+@text_cache(4096)
 def compile_segment(text: str) -> re.Pattern[str] | None:
     from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
@@ -56,7 +57,7 @@ def _respell(found: re.Match[str]) -> str:
     return f"[{NEVER}{members}]" + (_REPEAT if "*" in found["closer"] else "")
 
 
-@lru_cache(maxsize=256)
+@text_cache(256)
 def _folded_range(first: str, last: str) -> str:
     if first == last:
         return fold(first)

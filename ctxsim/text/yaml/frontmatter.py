@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache, lru_cache
+from functools import cache
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from ctxsim.caches import text_cache
 from ctxsim.errors import CtxsimError
 from ctxsim.text.dialects import YamlDialect
 from ctxsim.text.javascript import SPACE, WHITE_SPACE, length
@@ -64,14 +65,14 @@ def _opening() -> re.Pattern[str]:
     return re.compile(_OPENING)
 
 
-@lru_cache(maxsize=256)
+@text_cache(256)
 def _plain(text: str) -> "ParsedYaml | None":
     from ctxsim.text.yaml import yaml_plain
 
     return yaml_plain.load(text)
 
 
-@lru_cache(maxsize=4096)
+@text_cache(4096)
 def _parse(text: str, first_line: int, dialect: YamlDialect) -> Frontmatter:
     valid = _plain(text) or _load(text, dialect)
     document = valid or _repaired(text, dialect)

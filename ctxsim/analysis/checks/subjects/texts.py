@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from typing import Literal, NamedTuple
 
 from ctxsim import paths
@@ -11,6 +11,7 @@ from ctxsim.analysis.checks import prose
 from ctxsim.analysis.checks.checked_launch import CheckedFile, CheckedLaunch
 from ctxsim.analysis.checks.mistake import Mistake
 from ctxsim.analysis.paragraphs import Paragraph
+from ctxsim.caches import text_cache
 from ctxsim.engine.decisions import Reason
 from ctxsim.text.markdown import comments
 from ctxsim.text.markdown.document import prepare
@@ -162,7 +163,7 @@ def _stubs(files: list[CheckedFile]) -> Iterator[list[CheckedFile]]:
     return (same for text, same in by_text.items() if len(same) >= STUB_COPIES and text.count("\n") < STUB_LINES)
 
 
-@lru_cache(maxsize=4096)
+@text_cache(4096)
 def _paragraphs(text: str) -> list[Paragraph]:
     """Tables and code are left out: they repeat so that each can be read alone."""
     long = (each for each in paragraphs.split(text) if len(each.text.encode(errors="replace")) >= SHORTEST_BYTES)
