@@ -1,0 +1,14 @@
+"""The proposals of `trim`."""
+
+from ctxsim.report.html.markup import Markup, faint, heading, joined, notes, page, table, tag
+from ctxsim.report.trim import ProposalRow, TrimReport
+
+
+def html(report: TrimReport) -> Markup:
+    """Return the page that Jupyter shows for `Project.trim`."""
+    rows = [(_entry(row), row.effect, row.saves) for row in report.rows]
+    return page(heading(report.summary), table(("Proposal", "effect", "saves"), rows), notes(report.notes))
+
+
+def _entry(row: ProposalRow) -> Markup:
+    return joined(tag("b", row.id), " ", faint(row.place), tag("div", row.message))

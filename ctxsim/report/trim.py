@@ -1,0 +1,180 @@
+"""The words of `trim`: each proposal, and what all of them save together."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ctxsim.analysis.names import PathNames
+from ctxsim.analysis.trim import indexes, pointers, repeats, scopes, unused
+from ctxsim.analysis.trim.plans import KINDS, Effect
+from ctxsim.analysis.trim.run import Saving, Savings
+from ctxsim.analysis.trim.unloading import Unloaded
+from ctxsim.report.edits import risk_sentence
+from ctxsim.report.wording import Size, counted, listed
+
+EFFECTS = {"same": "same guidance", "scoped": "scoped", "on_demand": "on demand"}
+_TABLES = {
+    "skill_listing": "skills that Claude Code lists anyway",
+    "agent_listing": "agents that Claude Code lists anyway",
+    "instructions": "files that Claude Code loads by itself",
+}
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """One way to make the start smaller. It has been simulated, and loses no text."""
+
+    id: str
+    """It stays the same from run to run."""
+    kind: str
+    path: str
+    """With `line`, the place that it is about."""
+    line: int
+    saves: int
+    """The fall of the start with this patch alone."""
+    effect: Effect
+    """`same`: the model holds the same guidance. `scoped`: the text loads with the files that it is about.
+    `on_demand`: a pointer or a skill leads to it."""
+    message: str
+    patch: str = field(repr=False)
+    """For `git apply` at the top of the repository."""
+
+
+class ProposalRow(NamedTuple):
+    id: str
+    saves: str
+    effect: str
+    place: str
+    message: str
+
+
+class TrimReport(NamedTuple):
+    summary: str
+    advice: str | None
+    rows: list[ProposalRow]
+    notes: list[str]
+
+
+def proposal_of(saving: Saving, names: PathNames) -> Proposal:
+    idea, edit = saving.idea, saving.edit
+    message = " ".join((*_sentences(idea.evidence, names), *(risk_sentence(risk, names) for risk in saving.risks)))
+    return Proposal(idea.id, idea.kind, idea.path, idea.line, edit.saves, KINDS[idea.kind], message, edit.patch)
+
+
+def trim_report(savings: Savings, proposals: Sequence[Proposal], saves: int, client: str, counter: str) -> TrimReport:
+    """`saves` is that of all the proposals that fit together."""
+    start, basis = Size.of(savings.before.conversation.latest.context), f"Claude Code {client}, tokens by {counter}"
+    if proposals:
+        can = f"{counted(len(savings.fitting), 'proposal')} can take"
+        summary = f"{can} the start {_fall(start.tokens, saves)}, with no text lost ({basis})."
+        advice = "`ctxsim trim --diff [ID...]` prints the patch, and `--apply ID...` or `--apply all` writes it."
+    else:
+        summary, advice = f"There is nothing to propose: the start stays at {start.phrase} ({basis}).", None
+    return TrimReport(summary, advice, rows(proposals, savings.before.names), list(notes(savings)))
+
+
+def rows(proposals: Sequence[Proposal], names: PathNames) -> list[ProposalRow]:
+    return [
+        ProposalRow(
+            each.id,
+            counted(each.saves, "token") if each.saves else "size unknown",
+            EFFECTS[each.effect],
+            f"{names(each.path)}:{each.line}",
+            each.message,
+        )
+        for each in proposals
+    ]
+
+
+def applied(chosen: Sequence[Saving], start: int, saves: int, files: Sequence[str]) -> list[str]:
+    done = f"Applied {counted(len(chosen), 'proposal')}: the start falls {_fall(start, saves)}."
+    return [done, f"Changed {listed(files, 10)}."]
+
+
+def cautions(chosen: Sequence[Saving], names: PathNames) -> Iterator[str]:
+    """Yield what someone who takes only the patch must still be told."""
+    yield from dict.fromkeys(risk_sentence(risk, names) for saving in chosen for risk in saving.risks)
+    yield from _exclusion_note(chosen)
+
+
+def notes(savings: Savings) -> Iterator[str]:
+    yield from _exclusion_note(savings.found)
+    fitting = {saving.idea.id for saving in savings.fitting}
+    if left_out := [saving.idea.id for saving in savings.found if saving.idea.id not in fitting]:
+        yield f"The whole patch leaves out {listed(left_out)}: a larger proposal changes the same lines."
+    if savings.untried:
+        yield f"Apply these and run it again: {counted(savings.untried, 'smaller proposal')} may follow."
+    if full := savings.full_listing:
+        yield (
+            f"The skill listing is full, and drops {counted(full.dropped, 'description')}. They take the place of "
+            f"whatever you cut, so about {counted(full.tokens, 'token')} of descriptions must go before it shrinks."
+        )
+
+
+def _exclusion_note(chosen: Sequence[Saving]) -> Iterator[str]:
+    if any(setting.key == "claudeMdExcludes" for saving in chosen for setting in saving.idea.plan.settings):
+        yield "In this project, `claudeMdExcludes` also skips a rule of the same name in anyone's ~/.claude/rules."
+
+
+def _fall(start: int, saves: int) -> str:
+    return f"from {start:,} to {start - saves:,} tokens ({-saves / start if saves else 0:.0%})"
+
+
+def _sentences(evidence: object, names: PathNames) -> Iterator[str]:
+    match evidence:
+        case pointers.OnDemand():
+            yield from _on_demand(evidence, names)
+        case indexes.RuleIndex(rule, unloaded, pointer_in):
+            yield f"{names(rule.path)} describes the rules, and loads as one."
+            yield f"{_unloading(unloaded, names)}. {names(pointer_in)} points to it."
+        case indexes.MovedTable(subject, copies, others, moved_to):
+            yield f"These {copies:,} entries describe {_TABLES[subject]}."
+            yield f"They move to {names(moved_to)}, behind a pointer."
+            if others:
+                yield "The other one stays." if others == 1 else f"The other {others:,} stay."
+        case scopes.Scoped(rule, key, patterns, matching):
+            cause = {None: "It only states its scope", "paths": "Its `paths` cannot be read"}
+            yield f"{cause.get(key, f'Claude Code ignores `{key}`')}, so {names(rule.path)} always loads."
+            globs = listed([f"`{pattern}`" for pattern in patterns], 3)
+            yield f"With `paths`, it loads only for {globs} ({counted(matching, 'file')})."
+        case repeats.DuplicateRule(rule, original, unloaded):
+            yield f"{names(rule.path)} has the same text as {names(original.path)}, which stays."
+            yield f"{_unloading(unloaded, names)}." if unloaded else "The copy is deleted."
+        case repeats.RepeatedFooter(files, keeper):
+            yield f"{files:,} startup files end with the same text. Only {names(keeper)} keeps it."
+        case unused.TurnedOff():
+            yield from _turned_off(evidence, names)
+        case _:
+            raise AssertionError(evidence)
+
+
+def _on_demand(found: pointers.OnDemand, names: PathNames) -> Iterator[str]:
+    holder, file = names(found.named_at.path), names(found.file.path)
+    yield f"{holder} summarises {file}, and points to it." if found.has_summary else f"{holder} offers {file} to read."
+    pointer = "The import becomes a pointer" if found.imports == 1 else f"Its {found.imports:,} imports become pointers"
+    if found.imports:
+        yield f"{pointer}."
+    if found.unloaded:
+        yield f"{_unloading(found.unloaded, names)}."
+    if found.strict_lines:
+        lines = "1 line in it forbids or demands" if found.strict_lines == 1 else ""
+        yield f"{lines or f'{found.strict_lines:,} lines in it forbid or demand'} something: see that they can wait."
+
+
+def _unloading(unloaded: Unloaded, names: PathNames) -> str:
+    if unloaded.settings is None:
+        return f"The rule moves to {names(unloaded.path)}"
+    return "The rule stays in place, and `claudeMdExcludes` skips it"
+
+
+def _turned_off(found: unused.TurnedOff, names: PathNames) -> Iterator[str]:
+    first, sessions = found.unused[0], counted(max(each.sessions for each in found.unused), "conversation")
+    if first.kind == "mcp_server":
+        yield f"The MCP server {first.name} was never called in {sessions}, where it took {first.tokens:,} tokens."
+        yield f"{names(found.settings)} turns it off, so its tools are gone until you turn it on again."
+    elif len(found.unused) == 1:
+        yield f"The skill {first.name} was never called in {sessions}."
+        yield f"{names(found.settings)} lists it by name only, and it can still be called."
+    else:
+        yield f"The skills {listed([each.name for each in found.unused])} were never called in {sessions}."
+        yield f"{names(found.settings)} lists them by name only, and they can still be called."
