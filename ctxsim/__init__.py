@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from ctxsim.analysis.prices import Cost
+    from ctxsim.api.changing.trimming import Proposals, Trim
     from ctxsim.api.context import Context
     from ctxsim.api.explaining import Match, Why
     from ctxsim.api.findings import Findings, Fixes
@@ -49,6 +50,7 @@ if TYPE_CHECKING:
     from ctxsim.report.expectations import Expectation
     from ctxsim.report.learning import Measurement
     from ctxsim.report.replay import ReplayDifference
+    from ctxsim.report.trim import Proposal
     from ctxsim.report.verification import VerifiedDifference, VerifiedStep
     from ctxsim.transcripts.billing.account import Account
     from ctxsim.transcripts.store import Transcript
@@ -87,6 +89,8 @@ __all__ = [
     "Parallel",
     "Project",
     "Prompt",
+    "Proposal",
+    "Proposals",
     "Read",
     "Reason",
     "Replay",
@@ -100,6 +104,7 @@ __all__ = [
     "Teammate",
     "Touch",
     "Transcript",
+    "Trim",
     "Verification",
     "VerifiedDifference",
     "VerifiedStep",
@@ -111,6 +116,9 @@ __all__ = [
 
 # Exports are imported on first use, since pytest imports this package in every suite on the machine.
 _MODULES = {
+    "Proposals": "api.changing.trimming",
+    "Trim": "api.changing.trimming",
+    "Proposal": "report.trim",
     "Context": "api.context",
     "Match": "api.explaining",
     "Why": "api.explaining",

@@ -17,6 +17,7 @@ from ctxsim.paths import native
 
 if TYPE_CHECKING:
     from ctxsim.analysis.map.survey import Progress
+    from ctxsim.api.changing.trimming import Proposals
     from ctxsim.api.findings import Findings, Fixes
     from ctxsim.api.learning.measurements import Measurements
     from ctxsim.api.replaying import Replay
@@ -145,6 +146,17 @@ class Project:
         from ctxsim.api.findings import fixes
 
         return fixes(self._inputs, since)
+
+    def trim(self, *, unused: bool = False, progress: "Progress | None" = None) -> "Proposals":
+        """Propose ways to make the start smaller. Nothing is written until you call `choose(...).apply()`.
+
+        With `unused`, also read the transcripts, for the skills and MCP servers that were never called.
+        `progress` is called with the steps that are done, and their total.
+        """
+        self._inputs.start_listing()
+        from ctxsim.api.changing.trimming import proposals
+
+        return proposals(self._inputs, unused=unused, progress=progress)
 
     def transcripts(self) -> "list[Transcript]":
         """Return the transcripts that Claude Code keeps of this repository's conversations, newest first."""

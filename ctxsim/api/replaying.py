@@ -3,9 +3,11 @@
 import os
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from ctxsim import paths
+from ctxsim.analysis.map.survey import survey
 from ctxsim.api.drawing import Drawn, Record
 from ctxsim.api.launch.inputs import Inputs
 from ctxsim.api.launch.options import Options, StrPath
@@ -20,11 +22,11 @@ from ctxsim.report import replay as wording
 from ctxsim.report.replay import ReplayDifference
 from ctxsim.transcripts import store
 from ctxsim.transcripts.billing.account import Account
-from ctxsim.transcripts.logs import LogFiles
+from ctxsim.transcripts.logs import LogFiles, Progress
 from ctxsim.transcripts.player import Player
 from ctxsim.transcripts.relocation import Relocation
 from ctxsim.transcripts.store import Transcript
-from ctxsim.transcripts.totals import EditWithoutRule
+from ctxsim.transcripts.totals import EditWithoutRule, ProjectUsage
 
 if TYPE_CHECKING:
     from ctxsim.report.html.view import View
@@ -190,3 +192,22 @@ def _in_recorded_folder(inputs: Inputs, transcript: Transcript) -> Inputs:
 
 def _setup(inputs: Inputs) -> Setup:
     return configure(inputs.launch, inputs.fs, [])
+
+
+def project_usage(inputs: Inputs, progress: Progress | None) -> ProjectUsage:
+    """Count how often each instruction file loaded in the project's transcripts. List those that never did too."""
+    found = transcripts(inputs) or [find(inputs)]  # With none, `find` says where it looked.
+    usage, total, done = ProjectUsage(), sum(transcript.size for transcript in found), 0
+
+    def report(before: int, read: int, _: int) -> None:
+        if progress:
+            progress(min(before + read, total), total)
+
+    for transcript in found:
+        # A file system keeps every file that it has read, so each transcript gets a new one.
+        played = player(inputs.refreshed(), transcript).play_to_end(partial(report, done))
+        usage.add(played.totals)
+        usage.listings.add(played.books.ledger, played.books.subagents.called)
+        done += transcript.size
+    usage.include(survey(inputs.conversation).lazy_files)
+    return usage

@@ -13,6 +13,7 @@ Line = Sequence[Span]
 
 PIPE_WIDTH = 80
 MAX_WIDTH = 120
+_PATCH_STYLES = {"+": "green", "-": "red", "@": "cyan", "d": "bold"}
 
 
 def width() -> int:
@@ -65,6 +66,16 @@ def write(lines: Iterable[Line]) -> None:
 
 def write_text(text: str) -> None:
     print(safe(text.replace("\r\n", "\n"), multiline=True))
+
+
+def write_patch(patch: str) -> None:
+    """A terminal gets it in colour, and a pipe gets its exact bytes."""
+    data = patch.encode(errors="surrogateescape")
+    if sys.stdout.isatty():
+        shown = (line.rstrip("\r").expandtabs() for line in data.decode(errors="replace").split("\n")[:-1])
+        write([(line, _PATCH_STYLES.get(line[:1], ""))] for line in shown)
+    else:
+        sys.stdout.buffer.write(data)
 
 
 def write_json(document: Mapping[str, Any]) -> None:

@@ -10,6 +10,7 @@ COMMANDS = {
     "run": "the timeline of a sequence of events, or of a scenario",
     "why": "why a file, a line or a phrase is in context, or why not",
     "check": "mistakes in the set-up, and budgets",
+    "trim": "ways to make the start smaller, each with its saving and a patch",
     "map": "for every file of the repository, what reading it loads and costs",
     "diff": "what a change, or an upgrade of Claude Code, does to context",
     "replay": "the timeline of a real conversation, from its transcript",

@@ -14,6 +14,7 @@ from ctxsim.formats.learning import LearningJson
 from ctxsim.formats.replay import ReplayJson
 from ctxsim.formats.timeline import RunJson, TimelineJson
 from ctxsim.formats.transcript_lists import TranscriptsJson, UsageJson
+from ctxsim.formats.trim import TrimJson
 from ctxsim.formats.verification import VerificationJson
 from ctxsim.scenarios.scenario import Scenario
 
@@ -28,6 +29,7 @@ MODELS: dict[str, type] = {
     "run": RunJson,
     "scenario": Scenario,
     "timeline": TimelineJson,
+    "trim": TrimJson,
     "verification": VerificationJson,
     "why": WhyJson,
     "why-text": MatchesJson,

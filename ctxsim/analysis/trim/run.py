@@ -41,6 +41,7 @@ class Savings:
         self, checked: CheckedLaunch, before: Original, never_called: Sequence[NeverCalled], progress: Progress | None
     ) -> None:
         self.before, start = before, Start(checked, before)
+        self._edits: dict[tuple[str, ...], SimulatedEdit] = {}
         ideas = sorted(_with_unique_ids(list(_ideas(start, never_called)), before.root), key=lambda idea: -idea.tokens)
         self.untried = len(ideas[MOST_IDEAS:])
         self.full_listing = unused.full_listing(start)
@@ -66,8 +67,11 @@ class Savings:
 
     def together(self, savings: Sequence[Saving]) -> SimulatedEdit:
         """Return one edit for several savings. Raise `CtxsimError` if they do not fit together."""
-        in_order = sorted((saving.idea for saving in savings), key=lambda idea: idea.id)
-        return plans.simulated(self.before, [idea.plan for idea in in_order])
+        chosen = {saving.idea.id: saving.idea.plan for saving in savings}
+        ids = tuple(sorted(chosen))
+        if ids not in self._edits:
+            self._edits[ids] = plans.simulated(self.before, [chosen[name] for name in ids])
+        return self._edits[ids]
 
     def _harmless(self, savings: list[Saving]) -> list[Saving]:
         """Looking for risks is slow, and nearly always finds none. So all are tried at once, and then each half."""

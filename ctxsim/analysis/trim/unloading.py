@@ -66,7 +66,12 @@ def excluded(start: Start, rule: CheckedFile) -> Unloaded | None:
     namesakes = start.checked.index.files_by_name.get(paths.name(rule.path).lower(), ())
     # The pattern starts with `**/`, so it would also match a package's rule of the same name.
     is_ambiguous = any(path != rule.path and path.endswith(ending) for path in namesakes)
-    if is_ambiguous or _has_lazy_importer(start, rule) or owner(rule.path) != cwd or re.search(r"[*?\[\]{}()!+|\\]", ending):
+    if (
+        is_ambiguous
+        or _has_lazy_importer(start, rule)
+        or owner(rule.path) != cwd
+        or re.search(r"[*?\[\]{}()!+|\\]", ending)
+    ):
         return None
     return None if start.before.is_private(start.before.fs.destination(settings)) else Unloaded(rule.path, settings)
 

@@ -3,11 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ctxsim.analysis.map.survey import survey
 from ctxsim.api import replaying
 from ctxsim.api.project import Project
 from ctxsim.errors import CtxsimError
@@ -18,7 +16,6 @@ from ctxsim.transcripts.billing.account import Account
 from ctxsim.transcripts.logs import Progress
 from ctxsim.transcripts.scenario_writer import ScenarioWriter
 from ctxsim.transcripts.steps import ReplayedStep
-from ctxsim.transcripts.totals import ProjectUsage
 
 
 class ReplayAnswer:
@@ -96,33 +93,15 @@ def list_json(project: Project) -> Mapping[str, Any]:
 
 
 def usage_report(project: Project, progress: Progress | None) -> UsageReport:
-    return transcript_lists.usage(_usage(project, progress), project._inputs.names)
+    return transcript_lists.usage(replaying.project_usage(project._inputs, progress), project._inputs.names)
 
 
 def usage_json(project: Project, progress: Progress | None) -> Mapping[str, Any]:
     from ctxsim.formats.transcript_lists import usage_json
 
-    return usage_json(_usage(project, progress), project.client, project.model, project.counter)
-
-
-def _usage(project: Project, progress: Progress | None) -> ProjectUsage:
-    """Count how often each instruction file loaded in the project's transcripts. List those that never did too."""
-    inputs = project._inputs
-    found = replaying.transcripts(inputs) or [replaying.find(inputs)]  # With none, `find` says where it looked.
-    usage, total, done = ProjectUsage(), sum(transcript.size for transcript in found), 0
-
-    def report(before: int, read: int, _: int) -> None:
-        if progress:
-            progress(min(before + read, total), total)
-
-    for transcript in found:
-        # A file system keeps every file that it has read, so each transcript gets a new one.
-        player = replaying.player(inputs.refreshed(), transcript).play_to_end(partial(report, done))
-        usage.add(player.totals)
-        usage.listings.add(player.books.ledger, player.books.subagents.called)
-        done += transcript.size
-    usage.include(survey(inputs.conversation).lazy_files)
-    return usage
+    return usage_json(
+        replaying.project_usage(project._inputs, progress), project.client, project.model, project.counter
+    )
 
 
 def _checked_target(path: Path) -> Path:

@@ -126,7 +126,7 @@ def proposals(inputs: Inputs, *, unused: bool, progress: "Progress | None") -> P
 def _never_called(inputs: Inputs, progress: "Progress | None") -> list[NeverCalled]:
     from ctxsim.api import replaying
 
-    found = replaying.usage(inputs, progress).listings.unused
+    found = replaying.project_usage(inputs, progress).listings.unused
     return [NeverCalled(each.kind, each.name, each.tokens, each.sessions) for each in found]
 
 

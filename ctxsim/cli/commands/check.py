@@ -8,7 +8,6 @@ examples:
 """
 
 import argparse
-import sys
 from collections.abc import Iterator
 from datetime import date
 
@@ -20,7 +19,6 @@ from ctxsim.report import progress
 from ctxsim.report.checks.summary import SEVERITIES
 
 _LABEL_STYLES = {"error": "bold red", "warning": "yellow", "note": "cyan", "fixed": "green"}
-_PATCH_STYLES = {"+": "green", "-": "red", "@": "cyan", "d": "bold"}
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
@@ -85,14 +83,10 @@ def _lines(result: CheckRun) -> Iterator[Line]:
 
 
 def _write_patch(patch: str) -> None:
-    data = patch.encode(errors="surrogateescape")
-    if not patch:
-        output.complain("There is nothing that --fix would change.")
-    elif sys.stdout.isatty():
-        shown = (line.rstrip("\r").expandtabs() for line in data.decode(errors="replace").split("\n")[:-1])
-        output.write([(line, _PATCH_STYLES.get(line[:1], ""))] for line in shown)
+    if patch:
+        output.write_patch(patch)
     else:
-        sys.stdout.buffer.write(data)
+        output.complain("There is nothing that --fix would change.")
 
 
 def _date(text: str) -> date:

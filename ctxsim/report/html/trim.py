@@ -7,7 +7,7 @@ from ctxsim.report.trim import ProposalRow, TrimReport
 def html(report: TrimReport) -> Markup:
     """Return the page that Jupyter shows for `Project.trim`."""
     rows = [(_entry(row), row.effect, row.saves) for row in report.rows]
-    return page(heading(report.summary), table(("Proposal", "effect", "saves"), rows), notes(report.notes))
+    return page(heading(report.summary), table(("Proposal", "effect", ">saves"), rows), notes(report.notes))
 
 
 def _entry(row: ProposalRow) -> Markup:
