@@ -19,6 +19,12 @@ _TABLE_RULE = r" {0,3}\|?[ :]*-[-|: ]*\|[-|: ]*"
 _FENCE = r" {0,3}(`{3,}(?!.*`)|~{3,})"
 _DIVIDER = r" {0,3}(?:-{3,}|\*{3,}|_{3,})"
 _NAME = r"[*_`\[@/ ]*([\w.:-]*\w)(?:[*_`\]]|\s*$|\s*[:(<\[—–-])"
+_LABEL = r"(#{3,6}) .*|(\*\*)[^*]+\*\*:?"
+_CATALOGUE = (
+    r"(?i)[\W\d]*(?:(?:available|all|custom|project|slash|workflow|key|our|claude|code|list|of|the|and)\W+)*"
+    r"(?:(?:skills?|commands?|(?:sub-?)?agents?|and)\W*)+(?:(?:quick|reference|index|list|overview|available)\W*)*"
+    r"(?:\d+\W*|(?<=\()[^()]*\))?"
+)
 _ORDER = r"(?i)\b(?:must|never|always|do not|don't|mandatory)\b"
 
 
@@ -29,6 +35,8 @@ class TableEntry(NamedTuple):
     """Its lines in the text, from 0."""
     text: str
     """Without the list marker."""
+    header: range
+    """The lines that it needs above it: its table's titles, and the label of its group."""
 
     @property
     def cells(self) -> list[str]:
@@ -37,14 +45,25 @@ class TableEntry(NamedTuple):
 
 
 class CopiedTable(NamedTuple):
-    """A table or a list, most of whose entries describe something that Claude Code gives the model itself."""
+    """A table or a list, most of whose entries describe something that Claude Code gives the model itself.
+
+    It may come in groups, each below a bold label or a small heading.
+    """
 
     rows: range
     """All its lines, from 0."""
-    header: range
-    """Those of a table's titles. It is empty for a list."""
+    title: str
+    """The nearest heading above it."""
     copies: list[TableEntry]
     others: list[TableEntry]
+
+
+class _Group(NamedTuple):
+    label: str
+    """The marks that start its label. Empty if it has none."""
+    top: int
+    end: int
+    entries: list[TableEntry]
 
 
 class SharedFooter(NamedTuple):
@@ -57,7 +76,8 @@ class SharedFooter(NamedTuple):
 def listing_copies(text: str, start: Sequence[Item]) -> Iterator[tuple[str, CopiedTable]]:
     """Yield each table or list of `text` that copies a listing of `start`, with that listing's kind.
 
-    An entry is no copy if its skill is listed without a description, or if it gives an order.
+    An entry is no copy if its skill is listed without a description, or if it gives an order. A table of a few skills
+    may say something of its own about them, so it counts only under a title such as "Available skills".
     """
     described = [item for item in start if item.kind in LISTING_KINDS and ": " in (item.text or "")]
     for kind in LISTING_KINDS:
@@ -68,18 +88,36 @@ def listing_copies(text: str, start: Sequence[Item]) -> Iterator[tuple[str, Copi
         for table in tables_of(text, lambda entry: _first_name(entry) in listed):  # noqa: B023 - used up in this round
             copies = [entry for entry in table.copies if _first_name(entry) in names and not gives_order(entry)]
             others = sorted({*table.copies, *table.others}.difference(copies), key=lambda entry: entry.rows.start)
-            if len(copies) >= LEAST_ENTRIES:
+            is_catalogue = 2 * len(table.copies) >= len(listed) or re.fullmatch(_CATALOGUE, table.title)
+            if is_catalogue and len(copies) >= LEAST_ENTRIES:
                 yield kind, table._replace(copies=copies, others=others)
 
 
 def tables_of(text: str, is_known: Callable[[TableEntry], bool]) -> Iterator[CopiedTable]:
     """Yield the tables and lists in which most entries are known."""
-    for header, entries in _tables(text.removeprefix("\ufeff").split("\n")):
-        known = [is_known(entry) for entry in entries] if len(entries) >= LEAST_ENTRIES else []
+    lines = text.removeprefix("\ufeff").split("\n")
+    runs: list[list[_Group]] = []
+    for group in _groups(lines):
+        if 2 * sum(map(is_known, group.entries)) >= len(group.entries) > 0:
+            last = runs[-1][-1] if runs else None
+            if last and group.label and last.label == group.label and not "".join(lines[last.end : group.top]).strip():
+                runs[-1].append(group)
+            else:
+                runs.append([group])
+    for run in runs:
+        # The label of a single group is its author's lead-in, and stays.
+        entries = [
+            entry._replace(header=range(group.top, entry.header.stop)) if len(run) > 1 else entry
+            for group in run
+            for entry in group.entries
+        ]
+        known = [is_known(entry) for entry in entries]
         if sum(known) >= max(LEAST_ENTRIES, LEAST_SHARE * len(entries)):
             copies = [entry for entry, is_copy in zip(entries, known, strict=True) if is_copy]
             others = [entry for entry, is_copy in zip(entries, known, strict=True) if not is_copy]
-            yield CopiedTable(range(header.start, entries[-1].rows.stop), header, copies, others)
+            rows = range(entries[0].header.start, run[-1].end)
+            title = next((lines[row] for row in reversed(range(rows.start)) if lines[row].startswith("#")), "")
+            yield CopiedTable(rows, title.strip("# \r")[:200], copies, others)
 
 
 def gives_order(entry: TableEntry) -> bool:
@@ -111,8 +149,18 @@ def _first_name(entry: TableEntry) -> str | None:
     return found[1] if found else None
 
 
+def _groups(lines: list[str]) -> Iterator[_Group]:
+    for rows, entries in _tables(lines):
+        above = next((row for row in reversed(range(rows.start)) if lines[row].strip()), None)
+        label = None if above is None else re.fullmatch(_LABEL, lines[above].rstrip())
+        if label and above is not None:
+            yield _Group(label[1] or label[2], above, rows.stop, entries)
+        else:
+            yield _Group("", rows.start, rows.stop, entries)
+
+
 def _tables(lines: list[str]) -> Iterator[tuple[range, list[TableEntry]]]:
-    """Yield the header and the entries of each table and bulleted list that is outside code and not indented."""
+    """Yield the lines and the entries of each table and bulleted list that is outside code and not indented."""
     row, fence = 0, ""
     while row < len(lines):
         line, start = lines[row].rstrip(), row
@@ -125,14 +173,15 @@ def _tables(lines: list[str]) -> Iterator[tuple[range, list[TableEntry]]]:
             body = row = row + 1
             while row < len(lines) and lines[row].startswith("|"):
                 row += 1
-            yield range(start, body), [TableEntry(range(at, at + 1), lines[at].rstrip()) for at in range(body, row)]
+            cells = ((range(at, at + 1), lines[at].rstrip()) for at in range(body, row))
+            yield range(start, row), [TableEntry(span, text, range(start, body)) for span, text in cells]
         elif re.match(_BULLET, line):
             while row < len(lines) and lines[row].strip() and re.match(rf"{_BULLET}|[ \t]", lines[row]):
                 row += 1
             starts = [at for at in range(start, row) if re.match(_BULLET, lines[at])]
             spans = map(range, starts, [*starts[1:], row])
             words = ((span, " ".join(lines[span.start : span.stop]).split()[1:]) for span in spans)
-            yield range(start, start), [TableEntry(span, " ".join(text)) for span, text in words]
+            yield range(start, row), [TableEntry(span, " ".join(text), range(start, start)) for span, text in words]
 
 
 def _endings(text: str) -> list[tuple[str, range]]:

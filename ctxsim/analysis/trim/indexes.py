@@ -6,6 +6,7 @@ An index is in its author's words, so it is never deleted. It goes behind a poin
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from ctxsim import paths
@@ -101,8 +102,10 @@ def _table_idea(start: Start, file: CheckedFile, subject: str, table: CopiedTabl
         return None
 
     def written(entries: list[TableEntry]) -> str:
-        rows = (*table.header, *(row for entry in entries for row in entry.rows))
-        return "".join(saved.lines[row].rstrip("\r\n").removeprefix("\ufeff") + "\n" for row in rows)
+        groups = groupby(entries, lambda entry: entry.header)
+        rows = ([*header, *(row for entry in group for row in entry.rows)] for header, group in groups)
+        lines = ((saved.lines[row].rstrip("\r\n").removeprefix("\ufeff") for row in group) for group in rows)
+        return "\n\n".join(map("\n".join, lines)) + "\n"
 
     pointer = about.pointer.format(other="other " if table.others else "", path=start.pointer(place, file))
     above, below = ("".join(saved.lines[row : row + 1]).strip() for row in (table.rows.start - 1, table.rows.stop))
@@ -118,8 +121,13 @@ def _names_a_lazy_file(start: Start, holder: CheckedFile, entry: TableEntry) -> 
     """The name must open the entry or one of its cells. Further on, it is a pointer from a sentence of its own."""
     if ".md" not in entry.text or restatements.gives_order(entry):
         return False
-    opening = (re.match(r"[*_`]*(?:\[[^\]]*\]\(([^)#\s]+)|([^\s`*|]+\.md))", cell) for cell in entry.cells)
+    opening = (
+        re.match(r"[*_`]*(?:\[[^\]]*\]\(([^)#\s]+)|([^\s`|]+(?:\.md|/)(?![\w.<-])))", one) for one in entry.cells
+    )
     names = [found[1] or found[2] for found in opening if found]
+    if any(re.search(r"[<*{].*/CLAUDE\.md$", name) for name in names):  # such as `apps/<name>/CLAUDE.md`
+        return True
+    names = [f"{name}CLAUDE.md" if name.endswith("/") and "CLAUDE.md" in entry.text else name for name in names]
     bases = (paths.parent(holder.real), holder.folder, paths.join(holder.folder, ".claude/rules"))
     known = (start.checked.instructions.get(paths.join(base, name)) for name in names for base in bases)
     return any(file and not file.at_start for file in known)

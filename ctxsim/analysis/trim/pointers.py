@@ -26,6 +26,9 @@ SUMMARY_SHARE = 0.5
 """Of a summary's words, those that the file must have."""
 CONTENTS_ENTRIES = 3
 _HEAD_LINES = 12
+DECLARED_WORDS = 5
+"""The fewest for a text that its author marks as the short form, by pointing to the "full" one."""
+_FULL = r"(?i)\b(?:full|complete|details?|detailed)\b|详见|詳細|상세|подробн"
 _FURTHER = (
     r"(?i)\b(?:full|complete|detail\w*|more|further|rationale|examples?|see|refer|consult|described|documented|"
     r"explained|(?:is|are|lives?) in|when needed|as needed|ver|veja|voir|siehe|detal\w+|détail\w*|ausführlich\w*|"
@@ -75,7 +78,7 @@ def find(start: Start) -> Iterator[Idea]:
                 chosen[file.path] = naming, has_summary
                 start.leaving.add(file.path)
     rules = [path for path in chosen if is_rule(start.files[path])]
-    named = unloading.named_elsewhere(start, {path: len(_in_top_files(start, by_target[path])) for path in rules})
+    named = unloading.named_elsewhere(start, {path: _in_top_files(start, by_target[path]) for path in rules})
     for path, (naming, has_summary) in chosen.items():
         file = start.files[path]
         unloaded = unloading.unloaded(start, file, named) if is_rule(file) else None
@@ -97,8 +100,10 @@ def _plan(start: Start, file: CheckedFile, namings: Sequence[Naming], unloaded: 
     return plan._replace(splices=tuple(splices)) if len(splices) == len(changing) else None
 
 
-def _in_top_files(start: Start, namings: Sequence[Naming]) -> list[Naming]:
-    return [naming for naming in namings if naming.holder.path not in start.leaving and not is_rule(naming.holder)]
+def _in_top_files(start: Start, namings: Sequence[Naming]) -> list[str]:
+    """Return the file of each naming that a move can correct."""
+    holders = (naming.holder for naming in namings)
+    return [holder.real for holder in holders if holder.path not in start.leaving and not is_rule(holder)]
 
 
 def _may_wait(file: CheckedFile, namings: Sequence[Naming]) -> bool:
@@ -136,7 +141,9 @@ def _has_summary(start: Start, naming: Naming, neighbours: Sequence[Naming]) -> 
         words = _words(mentions.without_paths(text))
         is_short = 2 * len(text) <= len(file.text)
         is_about_it = not subject.isdisjoint(words | _words(naming.lead))
-        if is_short and is_about_it and len(words) >= SUMMARY_WORDS and len(words & said) >= SUMMARY_SHARE * len(words):
+        is_alike = is_about_it and len(words) >= SUMMARY_WORDS and len(words & said) >= SUMMARY_SHARE * len(words)
+        beside = words - _words(f"{naming.sentence} {naming.lead}")
+        if is_short and (is_alike or (len(beside) >= DECLARED_WORDS and re.search(_FULL, naming.sentence))):
             return True
     return False
 

@@ -33,7 +33,7 @@ def duplicates(start: Start) -> Iterator[Idea]:
         # Of two rules, the one that is filed in a folder is the more likely original.
         original, *copies = sorted(same, key=lambda file: (_is_only_a_rule(file), -file.path.count("/")))
         pairs += [(copy, original) for copy in copies if _is_only_a_rule(copy) and copy.real != original.real]
-    named = unloading.named_elsewhere(start, {copy.path: 0 for copy, _ in pairs})
+    named = unloading.named_elsewhere(start, {copy.path: () for copy, _ in pairs})
     for copy, original in pairs:
         plan, unloaded = Plan(moved=((copy.path, None),), leaving=frozenset([copy.path])), None
         if copy.path in named or start.before.other_tools.name_of(copy.real):

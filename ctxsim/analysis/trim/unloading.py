@@ -5,7 +5,7 @@ skips it: documents, scripts and tests go on finding it there.
 """
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from ctxsim import paths
@@ -34,9 +34,9 @@ class Unloaded(NamedTuple):
         return Plan(settings=(setting,), leaving=frozenset([rule]))
 
 
-def named_elsewhere(start: Start, known: Mapping[str, int]) -> set[str]:
-    """Return the rules of `known` whose file name occurs more often in the repository than it says."""
-    fs, left, budget = start.before.fs, dict(known), _MOST_SEARCHED
+def named_elsewhere(start: Start, known: Mapping[str, Sequence[str]]) -> set[str]:
+    """Return the rules of `known` that the repository names in other places than it gives. A place is a real path."""
+    fs, left, budget = start.before.fs, {rule: _pattern(start, rule) for rule in known}, _MOST_SEARCHED
     # Markdown comes first, since the search ends when every rule has been found.
     for path in sorted(start.checked.index.files if left else (), key=lambda path: not path.endswith(".md")):
         entry = fs.lstat(path)
@@ -44,12 +44,21 @@ def named_elsewhere(start: Start, known: Mapping[str, int]) -> set[str]:
             continue
         if (budget := budget - entry.size) < 0:
             return set(known)
-        data = entry.target.encode(errors="replace") if entry.kind == "link" else fs.read(path) or b""
-        counts = ((rule, data.count(paths.name(rule).encode(errors="replace"))) for rule in left)
-        left = {rule: left[rule] - count for rule, count in counts if count <= left[rule]}
+        text = entry.target if entry.kind == "link" else fs.text(path) or ""
+        for rule in [rule for rule in left if paths.name(rule) in text]:
+            if len(re.findall(left[rule], text)) > known[rule].count(path):
+                del left[rule]
         if not left:
             break
     return known.keys() - left.keys()
+
+
+def _pattern(start: Start, rule: str) -> str:
+    """A file name that other files have too counts only with its folder, or as the target of a link."""
+    name = re.escape(paths.name(rule))
+    if len(start.checked.index.files_by_name.get(paths.name(rule).lower(), ())) < 2:
+        return name
+    return rf"(?:{re.escape(paths.name(paths.parent(rule)))}/|\./|\]\(|@){name}"
 
 
 def unloaded(start: Start, rule: CheckedFile, named: Collection[str]) -> Unloaded | None:
