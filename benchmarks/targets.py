@@ -25,6 +25,7 @@ TARGETS = (
     Target("ctxsim", "python -c pass", 9, 6),
     Target("ctxsim --json", "python -c pass", 10, 7),
     Target("ctxsim check", "rules-doctor", 1.0, 0.7),
+    Target("ctxsim trim", "ctxsim check", 3, 2),
     Target("ctxsim map", "agnix", 1.5, 1.0),
 )
 

@@ -67,9 +67,10 @@ def trim_report(savings: Savings, proposals: Sequence[Proposal], saves: int, cli
     if proposals:
         can = f"{counted(len(savings.fitting), 'proposal')} can take"
         summary = f"{can} the start {_fall(start.tokens, saves)}, with no text lost ({basis})."
-        advice = "`ctxsim trim --diff [ID...]` prints the patch, and `--apply ID...` or `--apply all` writes it."
+        advice = "`ctxsim trim --diff [ID...]` prints the patch, and `--apply ID...` writes it."
     else:
-        summary, advice = f"There is nothing to propose: the start stays at {start.phrase} ({basis}).", None
+        summary = f"There is nothing to propose: the start stays at {start.phrase} ({basis})."
+        advice = "To choose for yourself, `ctxsim show --sections` gives tokens by heading." if start.tokens else None
     return TrimReport(summary, advice, rows(proposals, savings.before.names), list(notes(savings)))
 
 
@@ -117,7 +118,8 @@ def _exclusion_note(chosen: Sequence[Saving]) -> Iterator[str]:
 
 
 def _fall(start: int, saves: int) -> str:
-    return f"from {start:,} to {start - saves:,} tokens ({-saves / start if saves else 0:.0%})"
+    percent = round(100 * saves / start) if saves else 0
+    return f"from {start:,} to {start - saves:,} tokens" + (f" (-{percent}%)" if percent > 0 else "")
 
 
 def _sentences(evidence: object, names: PathNames) -> Iterator[str]:
@@ -150,7 +152,9 @@ def _sentences(evidence: object, names: PathNames) -> Iterator[str]:
 
 def _on_demand(found: pointers.OnDemand, names: PathNames) -> Iterator[str]:
     holder, file = names(found.named_at.path), names(found.file.path)
-    yield f"{holder} summarises {file}, and points to it." if found.has_summary else f"{holder} offers {file} to read."
+    yield (
+        f"{holder} summarises {file}, and points to it." if found.has_summary else f"{holder} lists {file} as reading."
+    )
     pointer = "The import becomes a pointer" if found.imports == 1 else f"Its {found.imports:,} imports become pointers"
     if found.imports:
         yield f"{pointer}."

@@ -19,7 +19,12 @@ def table(*names):
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
 def test_a_table_of_listed_skills_is_a_copy(ending):
     [(kind, found)] = listing_copies(f"# Skills\n\n{table(*NAMES, 'other')}\nMore.\n".replace("\n", ending), start())
-    assert (kind, found.rows, found.copies[0].header, len(found.copies)) == ("skill_listing", range(2, 10), range(2, 4), 5)
+    assert (kind, found.rows, found.copies[0].header, len(found.copies)) == (
+        "skill_listing",
+        range(2, 10),
+        range(2, 4),
+        5,
+    )
     assert [entry.cells[0] for entry in found.others] == ["`/other [x]`"]
 
 

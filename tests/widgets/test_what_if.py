@@ -6,6 +6,7 @@ import pytest
 
 from ctxsim import CtxsimError, Project
 from ctxsim.fs.interface import Link
+from tests.analysis.trim.support import PROJECTS
 from tests.support.trees import commit, fingerprint, git
 from tests.widgets.support import FILES, ROOT, control, pick, screen
 
@@ -194,3 +195,18 @@ def test_what_cannot_be_edited_is_refused_in_a_sentence(shop):
         with pytest.raises(CtxsimError, match=cause):
             attempt()
     assert editor.changes == {}
+
+
+def test_proposals_are_offered_and_taken():
+    editor = Project.from_files(PROJECTS["summarised"] | PROJECTS["scope-key"]).what_if()
+    offered = control(editor, "Proposal")
+    assert [value for _, value in offered.options] == ["releases", "web", "all"]
+    offered.value = "web"
+    assert "Claude Code ignores `globs`" in screen(editor).text
+    control(editor, "Take").click()
+    assert list(editor.changes) == [f"{ROOT}/.claude/rules/web.md"]
+    assert [value for _, value in offered.options] == ["releases"]
+    editor.edit("CLAUDE.md", f"My own line.\n\n{PROJECTS['summarised']['CLAUDE.md']}")
+    editor.take("releases")
+    assert editor.changes[f"{ROOT}/CLAUDE.md"].startswith("My own line.")
+    assert (offered.options, editor.project.start().context.paths) == ((), (f"{ROOT}/CLAUDE.md",))

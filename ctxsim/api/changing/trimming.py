@@ -125,9 +125,16 @@ def proposals(inputs: Inputs, *, unused: bool, progress: "Progress | None") -> P
 
 def _never_called(inputs: Inputs, progress: "Progress | None") -> list[NeverCalled]:
     from ctxsim.api import replaying
+    from ctxsim.transcripts.billing.entries import server_key
 
+    # A log has a server's name as it is spelled in the names of its tools.
+    servers = {("mcp_server", server_key(name)): name for name in _server_names(inputs)}
     found = replaying.project_usage(inputs, progress).listings.unused
-    return [NeverCalled(each.kind, each.name, each.tokens, each.sessions) for each in found]
+    return [NeverCalled(kind, servers.get((kind, name), name), tokens, count) for kind, name, tokens, count, _ in found]
+
+
+def _server_names(inputs: Inputs) -> list[str]:
+    return [item.name or "" for item in inputs.conversation.latest.context if item.kind == "mcp_server"]
 
 
 def _unknown(wrong: str, known: Iterable[str]) -> str:

@@ -10,5 +10,10 @@ def html(report: TrimReport) -> Markup:
     return page(heading(report.summary), table(("Proposal", "effect", ">saves"), rows), notes(report.notes))
 
 
+def detail(row: ProposalRow) -> Markup:
+    """Return what the what-if editor shows of the proposal that is chosen."""
+    return page(_entry(row))
+
+
 def _entry(row: ProposalRow) -> Markup:
     return joined(tag("b", row.id), " ", faint(row.place), tag("div", row.message))

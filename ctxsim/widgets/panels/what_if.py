@@ -17,6 +17,7 @@ from ctxsim.report.html.markup import heading, page
 from ctxsim.widgets.panels.controls import ModelPicker, control, row
 from ctxsim.widgets.panels.panel import Panel, error_page
 from ctxsim.widgets.panels.picker import Picker
+from ctxsim.widgets.panels.proposals import ProposalPicker
 
 
 class WhatIf(Panel):
@@ -56,7 +57,17 @@ class WhatIf(Panel):
         )
         editor = (row(files.box), row(self._title, *buttons), row(self._text), row(self._paths))
         settings = (row(*self._budgets.values()), row(self._models.box))
-        self._box.children = [*editor, *settings, self._problem, self._start, self._result]
+        self._proposals = ProposalPicker()
+        self._follow(self._proposals.box, lambda _: self._proposals.describe())
+        take = self._button("Take", lambda: self.take(self._proposals.box.value))
+        self._box.children = [
+            *self._proposals.laid_out(take),
+            *editor,
+            *settings,
+            self._problem,
+            self._start,
+            self._result,
+        ]
         first = (path for path in own if self._draft.can_edit(path))
         self.file = next(first, "CLAUDE.md") if file is None else file
         self._use(self._draft)
@@ -115,6 +126,13 @@ class WhatIf(Panel):
         """Set the `start` or the `read` budget of the configuration. None removes it."""
         self._use(self._draft.with_budget(name, tokens))
 
+    def take(self, *ids: str) -> None:
+        """Add proposals of `Project.trim` to the changes. With no id, take all that fit together."""
+        draft = self._draft
+        for path, text in self._proposals.of(draft.project).choose(*ids).changes.items():
+            draft = draft.with_text(path, text)
+        self._use(draft)
+
     def __repr__(self) -> str:
         return f"<WhatIf with changes to {len(self.changes):,} of its files>"
 
@@ -145,6 +163,8 @@ class WhatIf(Panel):
     def _show_result(self) -> None:
         try:
             self._result.value = self._preview.result(self._draft)
+            with self._showing():
+                self._proposals.offer(self._draft.project)
         except CtxsimError as error:
             self._result.value = error_page(error)
 
