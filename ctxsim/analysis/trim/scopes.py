@@ -4,7 +4,7 @@ A scope is never guessed from the paths that a text happens to name: such a gues
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ctxsim.analysis.checks import fixes
@@ -41,7 +41,10 @@ def find(start: Start) -> Iterator[Idea]:
         if mistake and isinstance(mistake.evidence, rules.UnknownKey | rules.BrokenFrontmatter):
             key = mistake.evidence.key if isinstance(mistake.evidence, rules.UnknownKey) else "paths"
             data = fixes.edited(patches.encoded(saved.text), mistake.attempts[0].edits)
-            idea = _idea(start, rule, mistake.line, key, patches.decoded(data)) if data else None
+            text = patches.decoded(data) if data else None
+            if text and isinstance(mistake.evidence, rules.UnknownKey) and mistake.evidence.is_shared:
+                text = _with_paths(start, rule, mistake.evidence.patterns)  # The other tool still needs its key.
+            idea = _idea(start, rule, mistake.line, key, text) if text else None
         else:
             idea = _stated(start, rule) if is_rule(rule) else None
         if idea:
@@ -56,13 +59,19 @@ def _stated(start: Start, rule: CheckedFile) -> Idea | None:
         statement = re.fullmatch(_STATEMENT, line[:500].rstrip())
         written = re.findall("`([^`]+)`", statement[1]) if statement else []
         if written and all("*" in pattern or pattern.endswith("/") for pattern in written):
-            patterns, raw = [re.sub("/$", "/**", pattern) for pattern in written], start.saved(rule).text
-            try:
-                text = rewriting.with_paths(rewriting.as_typed(raw), patterns, start.checked.client.yaml)
-            except CtxsimError:
-                return None
-            return _idea(start, rule, rule.source.document.source_lines[row], None, rewriting.as_saved(text, raw))
+            text = _with_paths(start, rule, [re.sub("/$", "/**", pattern) for pattern in written])
+            return _idea(start, rule, rule.source.document.source_lines[row], None, text) if text else None
     return None
+
+
+def _with_paths(start: Start, rule: CheckedFile, patterns: Sequence[str]) -> str | None:
+    raw = start.saved(rule).text
+    try:
+        return rewriting.as_saved(
+            rewriting.with_paths(rewriting.as_typed(raw), patterns, start.checked.client.yaml), raw
+        )
+    except CtxsimError:
+        return None
 
 
 def _idea(start: Start, rule: CheckedFile, line: int, key: str | None, text: str) -> Idea | None:

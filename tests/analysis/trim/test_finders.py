@@ -191,6 +191,12 @@ def test_a_new_file_goes_where_git_takes_it():
     assert f"{ROOT}/docs/skill-table.md" in changes(PROJECTS["listing-table"] | {".gitignore": ".claude/docs/\n"})
 
 
+def test_another_tool_keeps_its_key():
+    theirs = ".github/instructions/web.instructions.md"
+    files = {theirs: '---\napplyTo: "web/**"\n---\nAlt text.\n', RULE: Link(f"../../{theirs}"), "web/a.ts": ""}
+    assert changes(files) == {f"{ROOT}/{theirs}": '---\npaths:\n  - "web/**"\napplyTo: "web/**"\n---\nAlt text.\n'}
+
+
 def test_a_stated_scope_becomes_paths():
     [text] = changes(PROJECTS["stated-scope"]).values()
     assert text == '---\npaths:\n  - "db/**"\n  - "**/*.sql"\n---\n' + PROJECTS["stated-scope"][".claude/rules/sql.md"]
