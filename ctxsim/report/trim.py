@@ -153,7 +153,7 @@ def _sentences(evidence: object, names: PathNames) -> Iterator[str]:
 def _on_demand(found: pointers.OnDemand, names: PathNames) -> Iterator[str]:
     holder, file = names(found.named_at.path), names(found.file.path)
     yield (
-        f"{holder} summarises {file}, and points to it." if found.has_summary else f"{holder} lists {file} as reading."
+        f"{holder} summarises {file}, and points to it." if found.has_summary else f"{holder} only refers to {file}."
     )
     pointer = "The import becomes a pointer" if found.imports == 1 else f"Its {found.imports:,} imports become pointers"
     if found.imports:
@@ -161,8 +161,7 @@ def _on_demand(found: pointers.OnDemand, names: PathNames) -> Iterator[str]:
     if found.unloaded:
         yield f"{_unloading(found.unloaded, names)}."
     if found.strict_lines:
-        lines = "1 line in it forbids or demands" if found.strict_lines == 1 else ""
-        yield f"{lines or f'{found.strict_lines:,} lines in it forbid or demand'} something: see that they can wait."
+        yield f"Check that its {counted(found.strict_lines, 'line')} with words such as NEVER or MUST can wait."
 
 
 def _unloading(unloaded: Unloaded, names: PathNames) -> str:

@@ -129,7 +129,7 @@ def test_in_a_full_listing_the_unused_skills_go_together(cli, logged, monkeypatc
     project, words = logged
     lay_out(project, {".claude/settings.json": '{"disableBundledSkills": true}'})
     bare = cli(*words).json["startup_tokens"]
-    monkeypatch.setenv("SLASH_COMMAND_TOOL_CHAR_BUDGET", "450")
+    monkeypatch.setenv("SLASH_COMMAND_TOOL_CHAR_BUDGET", "700")
     found = cli(*words, "--unused").json
     assert found["startup_tokens"] < bare
     assert [each["id"] for each in found["proposals"]] == ["unused-skills", "server-db-one"]

@@ -111,10 +111,17 @@ def _table_idea(start: Start, file: CheckedFile, subject: str, table: CopiedTabl
     above, below = ("".join(saved.lines[row : row + 1]).strip() for row in (table.rows.start - 1, table.rows.stop))
     left = f"{written(table.others)}\n" if table.others else "\n" if above and not above.startswith("#") else ""
     splice = saved.replacing(table.rows, f"{left}{pointer}\n" + ("\n" if below else ""))
-    moved = f"# {about.title}\n\n{written(table.copies)}"
+    moved = f"# {about.title}\n\n{_relinked(written(table.copies), file.real, place)}"
     plan = Plan((splice,), ((place, moved.replace("\n", saved.ending)),))
     evidence = MovedTable(subject, len(table.copies), len(table.others), place)
     return Idea(name, about.kind, file.real, table.rows.start + 1, evidence, plan, start.checked.count(moved))
+
+
+def _relinked(text: str, source: str, target: str) -> str:
+    def corrected(link: re.Match[str]) -> str:
+        return paths.relative(paths.join(paths.parent(source), link[0]), paths.parent(target))
+
+    return re.sub(r"(?<=\]\()(?![a-z]+:|[/<])[^)#\s]+", corrected, text)
 
 
 def _names_a_lazy_file(start: Start, holder: CheckedFile, entry: TableEntry) -> bool:

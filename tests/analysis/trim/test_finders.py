@@ -106,7 +106,7 @@ def test_a_rule_may_ask_to_be_loaded_always():
 
 def test_the_message_counts_the_strict_lines():
     [found] = trim(PROJECTS["summarised"] | {RULE: f"{document('Releases')}\nNever on a Friday.\n\nYou MUST sign.\n"})
-    assert "2 lines in it forbid or demand something" in found.message
+    assert "its 2 lines with words such as NEVER or MUST" in found.message
 
 
 @pytest.mark.parametrize(
