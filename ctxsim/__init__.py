@@ -50,7 +50,7 @@ if TYPE_CHECKING:
     from ctxsim.report.expectations import Expectation
     from ctxsim.report.learning import Measurement
     from ctxsim.report.replay import ReplayDifference
-    from ctxsim.report.trim import Proposal
+    from ctxsim.report.trim.proposal import TrimProposal
     from ctxsim.report.verification import VerifiedDifference, VerifiedStep
     from ctxsim.transcripts.billing.account import Account
     from ctxsim.transcripts.store import Transcript
@@ -89,7 +89,6 @@ __all__ = [
     "Parallel",
     "Project",
     "Prompt",
-    "Proposal",
     "Proposals",
     "Read",
     "Reason",
@@ -105,6 +104,7 @@ __all__ = [
     "Touch",
     "Transcript",
     "Trim",
+    "TrimProposal",
     "Verification",
     "VerifiedDifference",
     "VerifiedStep",
@@ -118,7 +118,7 @@ __all__ = [
 _MODULES = {
     "Proposals": "api.changing.trimming",
     "Trim": "api.changing.trimming",
-    "Proposal": "report.trim",
+    "TrimProposal": "report.trim.proposal",
     "Context": "api.context",
     "Match": "api.explaining",
     "Why": "api.explaining",

@@ -58,7 +58,7 @@ class CopiedTable(NamedTuple):
     others: list[TableEntry]
 
 
-class _Group(NamedTuple):
+class _LabelledTable(NamedTuple):
     label: str
     """The marks that start its label. Empty if it has none."""
     top: int
@@ -96,7 +96,7 @@ def listing_copies(text: str, start: Sequence[Item]) -> Iterator[tuple[str, Copi
 def tables_of(text: str, is_known: Callable[[TableEntry], bool]) -> Iterator[CopiedTable]:
     """Yield the tables and lists in which most entries are known."""
     lines = text.removeprefix("\ufeff").split("\n")
-    runs: list[list[_Group]] = []
+    runs: list[list[_LabelledTable]] = []
     for group in _groups(lines):
         if 2 * sum(map(is_known, group.entries)) >= len(group.entries) > 0:
             last = runs[-1][-1] if runs else None
@@ -149,14 +149,14 @@ def _first_name(entry: TableEntry) -> str | None:
     return found[1] if found else None
 
 
-def _groups(lines: list[str]) -> Iterator[_Group]:
+def _groups(lines: list[str]) -> Iterator[_LabelledTable]:
     for rows, entries in _tables(lines):
         above = next((row for row in reversed(range(rows.start)) if lines[row].strip()), None)
         label = None if above is None else re.fullmatch(_LABEL, lines[above].rstrip())
         if label and above is not None:
-            yield _Group(label[1] or label[2], above, rows.stop, entries)
+            yield _LabelledTable(label[1] or label[2], above, rows.stop, entries)
         else:
-            yield _Group("", rows.start, rows.stop, entries)
+            yield _LabelledTable("", rows.start, rows.stop, entries)
 
 
 def _tables(lines: list[str]) -> Iterator[tuple[range, list[TableEntry]]]:

@@ -6,7 +6,7 @@ from typing import Literal
 from typing_extensions import TypedDict  # pydantic cannot make a schema from that of Python 3.11
 
 from ctxsim.paths.native import outer
-from ctxsim.report.trim import Proposal
+from ctxsim.report.trim.proposal import TrimProposal
 
 
 class ProposalJson(TypedDict):
@@ -45,7 +45,7 @@ class TrimJson(TypedDict):
     notes: list[str]
 
 
-def proposals_json(proposals: Sequence[Proposal]) -> list[ProposalJson]:
+def proposals_json(proposals: Sequence[TrimProposal]) -> list[ProposalJson]:
     return [
         ProposalJson(
             id=each.id,

@@ -1,4 +1,4 @@
-"""Ways to make the start smaller with no text lost. This package finds them, and `report/trim.py` puts them into words.
+"""Ways to make the start smaller with no text lost. This package finds them, and `report/trim` puts them into words.
 
 A finder takes a `Start`, and yields `Idea`s. Each has its evidence and a `Plan`: small edits to the files as they are
 now, so that any number of plans can be merged. `run.py` simulates each plan with `analysis.edits`, and keeps as a

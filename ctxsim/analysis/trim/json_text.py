@@ -19,7 +19,7 @@ def with_entry(text: str | None, key: str, name: str, value: str | None) -> str:
         raise CtxsimError(f"The settings cannot be edited, because {problem}.") from None
     if not isinstance(old, list if value is None else dict):
         raise CtxsimError(f"The settings cannot be edited, because `{key}` has the wrong type.")
-    new = [*old, name] if value is None else {**old, name: value}
+    new = [*old, name] if isinstance(old, list) else {**old, name: value}
     ending, first = "\r\n" if "\r\n" in text else "\n", re.search(r'(?m)^([ \t]+)"', text)
     indent = first[1] if first else "  "
     written = json.dumps(new, indent=indent, ensure_ascii=False).replace("\n", ending + indent)

@@ -45,7 +45,7 @@ class Savings:
         ideas = sorted(_with_unique_ids(list(_ideas(start, never_called)), before.root), key=lambda idea: -idea.tokens)
         self.untried = len(ideas[MOST_IDEAS:])
         self.full_listing = unused.full_listing(start)
-        working = []
+        working: list[Saving] = []
         for done, idea in enumerate(ideas[:MOST_IDEAS], 1):
             working += filter(None, [_tried(before, idea)])
             if progress:

@@ -14,9 +14,10 @@ from ctxsim.api.changing import applying
 from ctxsim.api.launch.inputs import Inputs
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.rewrites import as_overlay
-from ctxsim.report import trim as words
 from ctxsim.report.edits import harm
-from ctxsim.report.trim import Proposal, TrimReport
+from ctxsim.report.trim import summary as words
+from ctxsim.report.trim.proposal import TrimProposal, proposal_of
+from ctxsim.report.trim.summary import TrimReport
 
 if TYPE_CHECKING:
     from ctxsim.analysis.map.survey import Progress
@@ -66,11 +67,11 @@ class Trim:
         return f"<Trim of {', '.join(self.ids) or 'nothing'}: saves {self.saves:,} tokens>"
 
 
-class Proposals(list[Proposal]):
+class Proposals(list[TrimProposal]):
     """A list of the ways to make the start smaller, the largest first. It draws itself in Jupyter."""
 
     def __init__(self, inputs: Inputs, savings: Savings) -> None:
-        super().__init__(words.proposal_of(saving, inputs.names) for saving in savings.found)
+        super().__init__(proposal_of(saving, inputs.names) for saving in savings.found)
         self._inputs, self._savings = inputs, savings
         self.startup_tokens = savings.before.startup_tokens
 

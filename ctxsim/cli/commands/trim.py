@@ -14,7 +14,7 @@ from ctxsim.api.values import CtxsimError
 from ctxsim.cli import common, output
 from ctxsim.cli.output import Line, paragraph
 from ctxsim.report import progress
-from ctxsim.report.trim import TrimReport
+from ctxsim.report.trim.summary import TrimReport
 
 
 def describe(parser: argparse.ArgumentParser) -> None:

@@ -1,7 +1,7 @@
 """The proposals of `trim`."""
 
 from ctxsim.report.html.markup import Markup, faint, heading, joined, notes, page, table, tag
-from ctxsim.report.trim import ProposalRow, TrimReport
+from ctxsim.report.trim.summary import ProposalRow, TrimReport
 
 
 def html(report: TrimReport) -> Markup:

@@ -7,7 +7,7 @@ import ipywidgets
 from ctxsim.api.changing.trimming import ALL, Proposals
 from ctxsim.api.project import Project
 from ctxsim.report.html.trim import detail
-from ctxsim.report.trim import ProposalRow
+from ctxsim.report.trim.summary import ProposalRow
 from ctxsim.widgets.panels.controls import control, row
 
 

@@ -1,0 +1,1 @@
+"""The words of `trim`. `proposal` has those of each kind of evidence that `analysis/trim` finds."""
