@@ -1,6 +1,7 @@
 """The call behind `Project.diff`, and the forms in which front ends show its result."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -83,7 +84,13 @@ def _launches(before: Inputs, after: Inputs, notes: list[str]) -> Iterator[tuple
 
 
 def _side(inputs: Inputs, other: Inputs, progress: Progress) -> DiffSide:
-    conversation = inputs.conversation
+    """A size that only one version has measured holds for both, since measuring a thing does not make it grow."""
+    assumed, fs = inputs.launch.assumed, inputs.fs
+    sizes = other.launch.assumed.measured.updated(assumed.measured)
     if other.tree.revision and not inputs.tree.revision:
-        conversation = Conversation.start(inputs.launch, Committable(inputs.fs, inputs.root, other.fs))
+        fs = Committable(fs, inputs.root, other.fs)
+    if fs is inputs.fs and sizes == assumed.measured:
+        conversation = inputs.conversation
+    else:
+        conversation = Conversation.start(replace(inputs.launch, assumed=assumed._replace(measured=sizes)), fs)
     return DiffSide(conversation, survey(conversation, progress))

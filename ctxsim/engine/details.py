@@ -62,7 +62,7 @@ class Cause(StrEnum):
     OUTPUT_STYLE = "the output style"
 
     # A hook adds nothing
-    MEASURED_SILENT = "it added nothing in the conversation that was measured"
+    MEASURED_SILENT = "it printed nothing for the model when it was measured"
     NO_OUTPUT = "it prints nothing for the model"
     BROKEN_JSON = "its output looks like JSON and is not"
     EXIT_STATUS = "it ends with status {}"

@@ -1,6 +1,6 @@
 """What `replay --learn` measured, where it stored that, and why some sizes stay unknown."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from ctxsim.report import labels
 from ctxsim.report.wording import counted, listed
 from ctxsim.transcripts.measuring.readings import Basis, Measurable, Reading
 
+_MOST_ALIKE = 3
 _BASES: Mapping[Basis, str] = {
     Basis.LOGGED: "",
     Basis.ONLY_CANDIDATE: "the log names no hook for this text, and no other fits",
@@ -62,7 +63,7 @@ class LearningReport(NamedTuple):
 def measurement(reading: Reading, file: str, assumed: Assumptions, usual_launch: str) -> Measurement:
     """`usual_launch` is the key of the overhead that the project uses as it was opened."""
     remarks, is_known = [_BASES[reading.basis]], reading.tokens is not None
-    if is_known and reading.times > 1:
+    if reading.tokens and reading.times > 1:
         remarks.append(f"the mean of {counted(reading.times, 'run' if reading.kind == 'hook' else 'compaction')}")
     if reading.kind == "mcp_server" and reading.name in assumed.mcp_tokens:
         remarks.append("your value in mcp_tokens wins")
@@ -77,17 +78,32 @@ def measurement(reading: Reading, file: str, assumed: Assumptions, usual_launch:
 
 
 def report(found: Sequence[Measurement], session: str, has_changed: bool, names: PathNames) -> LearningReport:
-    sections: dict[str, list[LearnedRow]] = {}
-    for each in sorted(found, key=lambda each: each.file is None):
-        title = f"In {names(each.file)}" if each.file else "Not measured"
-        size = "unknown" if each.tokens is None else f"{each.tokens:,}"
-        sections.setdefault(title, []).append(LearnedRow(_label(each), size, each.remark))
+    places = sorted(dict.fromkeys(each.file for each in found), key=lambda file: file is None)
+    sections = {
+        f"In {names(file)}" if file else "Not measured": list(_rows([each for each in found if each.file == file]))
+        for file in places
+    }
     files = [names(each.file) for each in found if each.file]
     if not files:
         return LearningReport(f"Session {session[:8]} shows no size to store, so nothing was written.", sections)
     where = listed(list(dict.fromkeys(files)))
     outcome = f"and stored the numbers in {where}" if has_changed else f"as already stored in {where}"
     return LearningReport(f"Measured {counted(len(files), 'size')} in session {session[:8]}, {outcome}.", sections)
+
+
+def _rows(found: Sequence[Measurement]) -> Iterator[LearnedRow]:
+    """The largest come first. Many hooks that are silent, or unknown for one reason, share a row."""
+    alike: dict[object, list[Measurement]] = {}
+    for each in sorted(found, key=lambda each: -(each.tokens or 0)):
+        alike.setdefault(each.remark if each.kind == "hook" and not each.tokens else each, []).append(each)
+    for some in alike.values():
+        tokens, remark = some[0].tokens, some[0].remark
+        size = "unknown" if tokens is None else f"{tokens:,}"
+        if len(some) > _MOST_ALIKE:
+            label = counted(len(some), "hook" if tokens is None else "silent hook")
+            yield LearnedRow(label, size, "; ".join(filter(None, (remark, "--json names each"))))
+        else:
+            yield from (LearnedRow(_label(each), size, remark) for each in some)
 
 
 def _label(each: Measurement) -> str:

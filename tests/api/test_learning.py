@@ -204,6 +204,29 @@ def test_a_hook_that_is_newer_than_the_log_is_not_taken_for_silent(shop, transcr
     assert quiet() is None
 
 
+def test_a_text_without_a_name_goes_to_its_only_hook_in_a_fresh_checkout_too(shop):
+    transcript = log(shop, [*start(context("UserPromptSubmit", REMINDER)), reply()])
+    lay_out(shop, {".claude/settings.json": hooks(UserPromptSubmit=["./a"])})
+    os.utime(transcript, (0, 0))
+    assert {each.command: each.tokens for each in Project(shop).measure(transcript)}["./a"] == count(REMINDER)
+
+
+def test_a_first_measurement_is_no_growth_and_a_larger_one_is(shop, transcript):
+    Project(shop).measure(transcript).apply()
+    measured, text = Project(shop, project_only=True), (shop / "ctxsim.toml").read_text()
+    unmeasured = measured.with_files({"ctxsim.toml": None})
+    assert unmeasured.diff(measured).growth == measured.diff(unmeasured).growth == 0
+    larger = measured.with_files({"ctxsim.toml": text.replace(f"= {count(BRIEF)}\n", f"= {count(BRIEF) + 50}\n")})
+    assert measured.diff(larger).growth == 50
+
+
+def test_many_silent_hooks_share_a_row_below_the_largest(cli, shop):
+    lay_out(shop, {".claude/settings.json": hooks(SessionStart=[*(f"./quiet{n}" for n in range(5)), OURS])})
+    said = cli("replay", "--learn", log(shop, [*start(), reply()]), "-C", shop).out
+    assert said.index(OURS) < said.index("5 silent hooks")
+    assert "./quiet" not in said
+
+
 def test_a_project_in_memory_stores_nothing(transcript):
     with pytest.raises(CtxsimError, match="on disk"):
         Project.from_files({}).measure(transcript).apply()

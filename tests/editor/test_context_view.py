@@ -208,3 +208,10 @@ def test_a_deleted_rule_stays_gone_while_its_tab_is_open(editor, shop, was_open)
     assert added(editor, shop / "api/orders.ts") == ["api/CLAUDE.md"]
     editor.type(rule, text + "Again.\n")
     assert ".claude/rules/api.md" in added(editor, shop / "api/orders.ts")
+
+
+def test_a_measured_size_is_used_and_marked(editor, tmp_path):
+    files = {".mcp.json": '{"mcpServers": {"tickets": {"command": "x"}}}', "a.ts": ""}
+    folder = editor.workspace(tmp_path / "measured", files | {"ctxsim.toml": "measured.mcp_servers.tickets = 389\n"})
+    start = editor.view("context", opened=folder / "a.ts")["rows"][0]
+    assert row(start["children"], "MCP server tickets (measured)")["description"].startswith("389 tokens")

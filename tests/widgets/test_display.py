@@ -235,3 +235,9 @@ def test_a_listing_is_one_row(shop):
     session = shop.with_files(skills).start()
     assert Page(session.context).row("3 listed skills")[-1] == str(session.context.budget.setup["skill_listing"])
     assert "added 3 listed skills" in Page(session).row("0")[2]
+
+
+def test_a_measured_size_is_used_and_marked():
+    servers = '{"mcpServers": {"tickets": {"command": "x"}}}'
+    project = Project.from_files({".mcp.json": servers, "ctxsim.toml": "measured.mcp_servers.tickets = 389\n"})
+    assert Page(project.start().context).row("MCP server tickets (measured)")[-1] == "389"

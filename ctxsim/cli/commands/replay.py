@@ -55,8 +55,8 @@ def describe(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     if options.with_text and options.html is None:
         raise CtxsimError("--with-text adds to the page of --html FILE, so it needs that option.")
-    if options.html is not None and (options.follow or options.list or options.all):
-        raise CtxsimError("--html draws one transcript as it is now, so it does not go with --follow, --list or --all.")
+    if options.html is not None and (options.follow or options.learn or options.list or options.all):
+        raise CtxsimError("--html draws one replay, so it does not go with --follow, --learn, --list or --all.")
     project = common.project(options)
     if options.follow:
         _follow(project, options)

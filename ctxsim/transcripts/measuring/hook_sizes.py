@@ -31,8 +31,10 @@ def readings(scan: LogScan, state: State, logged_until: int) -> Iterator[Reading
         for hook in wanted:
             if hook not in unnamed:
                 yield _named(scan, hook, moment, wanted)
-            elif doubt := _doubt(scan, state, hook, moment, logged_until):
+            elif doubt := _doubt(scan, hook, moment):
                 yield _reading(hook, moment, doubt)
+            elif not unclaimed and _is_newer(state, hook, logged_until):
+                yield _reading(hook, moment, Basis.NEWER_THAN_LOG)
             elif not unclaimed:
                 yield _reading(hook, moment, Basis.SILENT, 0, scan.moments[moment])
             elif len(candidates) > 1 or has_other_author:
@@ -68,14 +70,18 @@ def _named(scan: LogScan, hook: Hook, moment: Moment, wanted: Sequence[Hook]) ->
     return _reading(hook, moment, Basis.LOGGED, sum(scan.hook_tokens[moment][name] for name in names), times)
 
 
-def _doubt(scan: LogScan, state: State, hook: Hook, moment: Moment, logged_until: int) -> Basis | None:
+def _doubt(scan: LogScan, hook: Hook, moment: Moment) -> Basis | None:
     """Return why a hook that the log does not name may not have run, or may have printed something all the same."""
     if hook.condition or not scan.moments[moment]:
         return Basis.NEVER_RAN
     if not scan.has_attachments or (hook.is_async and hook.event in scan.async_events):
         return Basis.HOOKS_NOT_LOGGED
+    return None
+
+
+def _is_newer(state: State, hook: Hook, logged_until: int) -> bool:
     entry = state.fs.stat(hook.place.path)
-    return Basis.NEWER_THAN_LOG if entry and entry.time > logged_until else None
+    return entry is not None and entry.time > logged_until
 
 
 def _reading(hook: Hook, moment: Moment, basis: Basis, total: int | None = None, times: int = 1) -> Reading:

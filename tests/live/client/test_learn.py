@@ -90,6 +90,9 @@ def test_no_size_stays_unknown_and_the_total_is_that_of_the_first_request(
     assert before["budget"]["total"] < 0.95 * real
 
     assert cli("replay", "--learn", transcript, *launch).status == 0
+    shown = cli(*launch).out
+    assert "(measured)" in shown
+    assert not any(mark in shown for mark in ("?", "unknown", "at least"))
     after = steps()
     assert not any(step["at_least"] for step in after)
     budget = after[0]["budget"]
