@@ -9,8 +9,8 @@ from ctxsim.engine.items import CONVERSATION_KINDS, FILE_KINDS
 from ctxsim.report import account, labels
 from ctxsim.report import replay as replay_words
 from ctxsim.report.editor.details import Caption
-from ctxsim.report.next_compaction import NextCompaction
 from ctxsim.report.rows import Row, Skipped, rows
+from ctxsim.report.running.next_compaction import NextCompaction
 from ctxsim.report.timeline import changed_rows
 from ctxsim.report.wording import Size, counted
 from ctxsim.transcripts import records

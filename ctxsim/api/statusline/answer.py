@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from ctxsim.api.statusline.cache import CacheFile, fingerprint
 from ctxsim.errors import CtxsimError
-from ctxsim.report import statusline as words
-from ctxsim.report.next_compaction import NextCompaction
-from ctxsim.report.statusline import LoadedFiles
+from ctxsim.report.running import statusline as words
+from ctxsim.report.running.next_compaction import NextCompaction
+from ctxsim.report.running.statusline import LoadedFiles
 from ctxsim.transcripts import records
 from ctxsim.transcripts.billing import usage
 from ctxsim.transcripts.glance.tally import Tally

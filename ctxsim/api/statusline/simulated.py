@@ -14,7 +14,7 @@ from ctxsim.engine.decisions import Decision
 from ctxsim.engine.tables.models import LARGE_SUFFIX, LARGE_WINDOW
 from ctxsim.fs.disk import Disk
 from ctxsim.paths import native
-from ctxsim.report.next_compaction import NextCompaction
+from ctxsim.report.running.next_compaction import NextCompaction
 
 
 class _WatchedVariables(dict[str, str]):

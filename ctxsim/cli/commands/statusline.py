@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from ctxsim.api.statusline.answer import status_line
-from ctxsim.report.statusline import fault
+from ctxsim.report.running.statusline import fault
 
 if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace

@@ -26,7 +26,7 @@ class Sighting(NamedTuple):
     """The ids of the records that a compaction left in place."""
 
 
-class Search:
+class LogSearch:
     """It takes blocks of a log, the last one first, and stops when no earlier line can matter."""
 
     def __init__(self, blocks: Iterable[bytes]) -> None:

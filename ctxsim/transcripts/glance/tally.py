@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 
 from ctxsim.transcripts.billing import usage
 from ctxsim.transcripts.glance import blocks
-from ctxsim.transcripts.glance.search import Search, Sighting
+from ctxsim.transcripts.glance.search import LogSearch, Sighting
 from ctxsim.transcripts.records import ends, text
 
 _MOST_SEEN, _LONGEST_NAME = 1000, 200
@@ -55,7 +55,7 @@ class Tally:
             if is_replaced or is_rewritten:
                 self._forget()
             end = blocks.end_of_whole_lines(file, self.offset, now.st_size)
-            self._take(Search(blocks.backwards(file, self.offset, end)))
+            self._take(LogSearch(blocks.backwards(file, self.offset, end)))
             self.offset, self.inode, self.size, self.modified = end, now.st_ino, now.st_size, now.st_mtime_ns
             self.checksum = self._checksum(file)
         return is_replaced
@@ -63,7 +63,7 @@ class Tally:
     def _checksum(self, file: BinaryIO) -> int:
         return crc32(b"".join(ends(file, self.offset)))
 
-    def _take(self, search: Search) -> None:
+    def _take(self, search: LogSearch) -> None:
         seen = dict.fromkeys(self.seen)  # Claude Code sometimes logs a record again.
         for sighting in reversed(search.sightings):
             if (number := crc32(ascii(sighting.uuid).encode())) not in seen:

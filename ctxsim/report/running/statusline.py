@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ctxsim.report.escaping import safe
-from ctxsim.report.next_compaction import NextCompaction
+from ctxsim.report.running.next_compaction import NextCompaction
 from ctxsim.report.wording import clipped, counted, listed
 
 NO_INPUT = "statusline needs Claude Code's JSON on standard input."
