@@ -18,20 +18,23 @@ def cache() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "ctxsim-reference")
 
 
-def binary(version: str) -> Path:
+def binary(version: str, *, for_windows: bool = False) -> Path:
     """Return the build of `version`. The first call downloads about 330 MB."""
-    folder, inside = _folder(version), Path("node_modules", _package(), "claude")
+    folder, package = _folder(version, for_windows), _package(for_windows)
+    inside = Path("node_modules", package, "claude.exe" if for_windows else "claude")
     if not (folder / inside).exists():
-        _install(version, folder)
+        _install(package, version, folder)
     if not (folder / inside).exists():
         raise CtxsimError(f"{folder} holds no build of Claude Code; remove it and try again.")
     return folder / inside
 
 
 def remove(version: str) -> None:
-    if not _folder(version).is_dir():
+    folders = [folder for for_windows in (False, True) if (folder := _folder(version, for_windows)).is_dir()]
+    if not folders:
         raise CtxsimError(f"There is no build of {version} in {cache()}.")
-    shutil.rmtree(_folder(version))
+    for folder in folders:
+        shutil.rmtree(folder)
 
 
 def number(version: str) -> tuple[int, ...]:
@@ -41,18 +44,18 @@ def number(version: str) -> tuple[int, ...]:
     return tuple(map(int, version.split(".")))
 
 
-def _folder(version: str) -> Path:
+def _folder(version: str, for_windows: bool) -> Path:
     number(version)
-    return cache() / version
+    return cache() / (f"{version}-windows" if for_windows else version)
 
 
-def _package() -> str:
+def _package(for_windows: bool) -> str:
     if sys.platform != "linux" or platform.machine() not in _PROCESSORS:
         raise CtxsimError("The recorder needs Linux on x86-64 or 64-bit Arm.")
-    return f"@anthropic-ai/claude-code-linux-{_PROCESSORS[platform.machine()]}"
+    return f"@anthropic-ai/claude-code-{'win32' if for_windows else 'linux'}-{_PROCESSORS[platform.machine()]}"
 
 
-def _install(version: str, folder: Path) -> None:
+def _install(package: str, version: str, folder: Path) -> None:
     npm = shutil.which("npm")
     if npm is None:
         raise CtxsimError(f"npm is needed to install Claude Code {version}.")
@@ -60,7 +63,8 @@ def _install(version: str, folder: Path) -> None:
     # The build is moved into place whole, so that no other recorder sees half of it. npm's own copy goes with the rest.
     with tempfile.TemporaryDirectory(dir=cache(), prefix=".installing-") as scratch:
         command = [npm, "install", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"]
-        command += ["--prefix", f"{scratch}/build", "--cache", f"{scratch}/npm", f"{_package()}@{version}"]
+        command += ["--force"]  # or npm refuses a build for another platform
+        command += ["--prefix", f"{scratch}/build", "--cache", f"{scratch}/npm", f"{package}@{version}"]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode:
             reason = " ".join(done.stderr.replace("npm error", "").split())[:200]

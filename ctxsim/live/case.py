@@ -1,6 +1,7 @@
 """A case: a scenario with its own files, and what real clients did with it."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -21,7 +22,7 @@ WrittenCase = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class Case:
-    """Every path is absolute."""
+    """Every path is absolute. In a case for Windows, an event may also spell its path as Windows does."""
 
     files: Mapping[str, Content]
     cwd: str
@@ -30,10 +31,18 @@ class Case:
     args: Sequence[str]
     events: Sequence[Event]
     any_order: bool
+    is_for_windows: bool = False
 
 
 def parse(written: WrittenCase, source: str = "The case") -> Case:
     given = scenario.of({key: value for key, value in written.items() if key != "events"}, source)
+    if given.platform == "macos" or (given.platform == "windows" and given.mode == "terminal"):
+        raise CtxsimError(f"{source} cannot be recorded: the recorder runs Linux builds, and Windows ones in print mode.")
+    is_for_windows = given.platform == "windows"
+
+    def located(path: str) -> str:
+        return path if is_for_windows and re.search(r"[:\\]", path) else paths.locate(path, PROJECT, HOME)
+
     return Case(
         files={paths.locate(path, PROJECT, HOME): contents.built(form) for path, form in (given.files or {}).items()},
         cwd=paths.locate(given.cwd, PROJECT, HOME),
@@ -41,7 +50,8 @@ def parse(written: WrittenCase, source: str = "The case") -> Case:
         env=given.env,
         args=[*given.args, *(("--model", given.model) if given.model else ())],
         any_order=given.any_order,
-        events=[_event(entry, source).located(PROJECT, HOME) for entry in written.get("events") or ()],
+        events=[_event(entry, source).with_paths(located) for entry in written.get("events") or ()],
+        is_for_windows=is_for_windows,
     )
 
 

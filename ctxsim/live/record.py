@@ -111,7 +111,8 @@ def _run_corpus(options: argparse.Namespace) -> int:
     version = options.version
     found = [file for path in options.paths for file in (sorted(path.rglob("*.json")) if path.is_dir() else [path])]
     cases = {path: _load(path, to_write=options.write) for path in found}
-    builds.binary(version)
+    for written in cases.values():  # before the threads start, so that nothing is installed twice
+        recorder.prepared(case.parse(written), version)
 
     def change(path: Path) -> str | None:
         written = cases[path]

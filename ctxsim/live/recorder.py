@@ -13,7 +13,7 @@ from ctxsim import paths
 from ctxsim.engine import events
 from ctxsim.engine.events import Event
 from ctxsim.errors import CtxsimError
-from ctxsim.live import builds, case, playing, requests, sandbox, scripted_api, terminal_client
+from ctxsim.live import builds, case, playing, requests, sandbox, scripted_api, terminal_client, wine
 from ctxsim.live.case import Case, WrittenCase
 from ctxsim.live.print_client import PRINT_MODE, PrintClient, RunningClient
 from ctxsim.live.recorded_steps import RecordedStep, by_path
@@ -31,7 +31,8 @@ def record(written: WrittenCase, version: str, *, keep: Path | None = None) -> l
 
     The build of `version` is installed if need be. `keep` is a new folder for the raw requests and the sandbox's files.
     """
-    parsed, binary = case.parse(written), builds.binary(version)
+    parsed = case.parse(written)
+    binary = prepared(parsed, version)
     with sandbox.laid_out(parsed.files) as machine, ExitStack() as running:
         recording = _Recording(parsed, binary, machine, running)
         try:
@@ -47,6 +48,14 @@ def record(written: WrittenCase, version: str, *, keep: Path | None = None) -> l
                 (keep / "requests.json").write_text(json.dumps(sent, indent=1), encoding="utf-8")
 
 
+def prepared(parsed: Case, version: str) -> Path:
+    """Install what a case needs to be recorded, and return the build of `version` for its platform."""
+    if not parsed.is_for_windows:
+        return builds.binary(version)
+    wine.installed()
+    return builds.binary(version, for_windows=True)
+
+
 def first_request(written: WrittenCase, version: str) -> requests.Request:
     """Return all that Claude Code sends with its first prompt. The case's events are not played."""
     with launched(written, version) as (client, api):
@@ -56,7 +65,8 @@ def first_request(written: WrittenCase, version: str) -> requests.Request:
 @contextmanager
 def launched(written: WrittenCase, version: str) -> Iterator[tuple[RunningClient, ScriptedApi]]:
     """Run a client among the case's files. It has had no prompt yet."""
-    parsed, binary = case.parse(written), builds.binary(version)
+    parsed = case.parse(written)
+    binary = prepared(parsed, version)
     with sandbox.laid_out(parsed.files) as machine, launched_in(machine, written, binary) as running:
         yield running
 
@@ -105,17 +115,25 @@ class _Recording:
                 self.running.close()
                 self.client = self._launch("--continue")
             case _:
-                turn = event
-        step = requests.read(playing.play(self.client, self.api, turn, then_refuse=then_refuse)).recorded()
+                turn = event.with_paths(wine.to_client) if self.case.is_for_windows else event
+        step = self._recorded(playing.play(self.client, self.api, turn, then_refuse=then_refuse))
         if isinstance(event, events.Subagent):
-            step["subagent"] = [requests.read(request).recorded() for request in self.api.subagent.requests]
+            step["subagent"] = list(map(self._recorded, self.api.subagent.requests))
         return step
 
+    def _recorded(self, request: requests.Request) -> RecordedStep:
+        step = requests.read(request).recorded()
+        return wine.from_client(step) if self.case.is_for_windows else step
+
     def _launch(self, *extra: str) -> RunningClient:
-        env = {**sandbox.ENVIRONMENT, **self.case.env, **scripted_api.variables(sandbox.API_PORT)}
-        command = self.machine.command(self.case.cwd, {sandbox.CLIENT: str(self.binary)}, network=True)
+        env = {**self.case.env, **scripted_api.variables(sandbox.API_PORT)}
+        if self.case.is_for_windows:
+            command, env = wine.command(self.machine, self.case.cwd, self.binary), env | wine.ENVIRONMENT
+        else:
+            command = self.machine.command(self.case.cwd, {sandbox.CLIENT: str(self.binary)}, network=True)
+            command, env = [*command, sandbox.CLIENT], sandbox.ENVIRONMENT | env
         in_print_mode = self.case.mode == "print"
-        command += [sandbox.CLIENT, *(PRINT_MODE if in_print_mode else ()), *_PERMISSIONS, *self.case.args, *extra]
+        command += [*(PRINT_MODE if in_print_mode else ()), *_PERMISSIONS, *self.case.args, *extra]
         ours, theirs = socket.socketpair()
         with ours:
             with theirs:

@@ -20,7 +20,7 @@ _SCOPES = {
     "project instructions": "project",
     "worktree": None,  # This label says which file of the main checkout a lazy file stands for.
 }
-_HEADER = re.compile(r"^Contents of (/[^\n]*?|<[^\n>]+>)(?: \(([^()\n]*)\))?:\n\n", re.M)
+_HEADER = re.compile(r"^Contents of ((?:[/\\]|[A-Za-z]:)[^\n]*?|<[^\n>]+>)(?: \(([^()\n]*)\))?:\n\n", re.M)
 _WRAPPER = re.compile(
     r"<total_tokens>[^<]*</total_tokens>|^(?:tool\.call|prompt\.mention) hook additional context: ", re.M
 )

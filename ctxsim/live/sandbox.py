@@ -74,7 +74,7 @@ class Sandbox:
 
         With `network`, the command keeps the network that it is started in: see `with_listener`.
         """
-        command = [_bubblewrap(), "--die-with-parent", "--unshare-pid", *([] if network else ["--unshare-net"])]
+        command = [bubblewrap(), "--die-with-parent", "--unshare-pid", *([] if network else ["--unshare-net"])]
         command += ["--ro-bind", "/usr", "/usr", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
         for name in ("bin", "lib", "lib64"):
             command += ["--symlink", f"usr/{name}", f"/{name}"]
@@ -88,7 +88,7 @@ class Sandbox:
 @contextmanager
 def laid_out(files: Mapping[str, Content]) -> Iterator[Sandbox]:
     """Make a sandbox whose folders list their entries by name, with each of `files` newer than the one before it."""
-    _bubblewrap()
+    bubblewrap()
     with tempfile.TemporaryDirectory(dir=_TMPFS, prefix="ctxsim-") as root:
         sandbox = Sandbox(Path(root).resolve())
         every = {name for path in (*files, PROJECT, *_MOUNTS) for name in paths.lineage(path)}
@@ -103,7 +103,7 @@ def laid_out(files: Mapping[str, Content]) -> Iterator[Sandbox]:
 
 def with_listener(command: Sequence[str], channel: socket.socket) -> list[str]:
     """Return `command` in a network of its own. A socket that listens there on `API_PORT` is sent through `channel`."""
-    network = [_bubblewrap(), "--die-with-parent", "--dev-bind", "/", "/", "--unshare-net"]
+    network = [bubblewrap(), "--die-with-parent", "--dev-bind", "/", "/", "--unshare-net"]
     return [*network, sys.executable, "-I", "-S", "-c", _LISTEN, str(channel.fileno()), *command]
 
 
@@ -114,7 +114,7 @@ def received_listener(channel: socket.socket) -> socket.socket:
     return socket.socket(fileno=descriptors[0])
 
 
-def _bubblewrap() -> str:
+def bubblewrap() -> str:
     if found := shutil.which("bwrap"):
         return found
     raise CtxsimError("The recorder needs Linux and bubblewrap, as from `apt-get install bubblewrap`.")

@@ -31,6 +31,7 @@ class Scenario(Strict):
     """Where `cwd` counts from: the top of the repository that holds this file, or this file's folder."""
     client: str | None = None
     model: str | None = None
+    platform: Literal["linux", "macos", "windows"] | None = None
     mode: Literal["terminal", "print"] | None = None
     env: dict[str, str] = Field(default_factory=dict)
     args: list[str] = Field(default_factory=list)
