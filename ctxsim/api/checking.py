@@ -118,8 +118,8 @@ def checked_launch(
     index: FileIndex | None = None,
 ) -> CheckedLaunch:
     """Return the launch as the checks see it. Pass `index` to share one list of files between several calls."""
-    fs, launch = inputs.fs, inputs.launch
-    path = None if only is None else paths.locate(native.inner(only), inputs.folder, launch.home)
+    fs, launch = inputs.launch.files(inputs.fs), inputs.launch
+    path = None if only is None else inputs.locate(only)
     names = PathNames(inputs.folder, inputs.root, launch.home)
     index, policy = index or FileIndex(fs, inputs.root), _policy(inputs, today)
     return CheckedLaunch(launch, fs, index, policy, names, path and (fs.real(path) or path), progress)

@@ -3,14 +3,14 @@
 import os
 from typing import TYPE_CHECKING, Self, Unpack
 
-from ctxsim import paths
 from ctxsim.api.drawing import require_widgets
 from ctxsim.api.launch.inputs import Inputs
-from ctxsim.api.launch.options import Options, StrPath
+from ctxsim.api.launch.options import Options, StrPath, launch
 from ctxsim.api.launch.tree import Files, Tree, contents
 from ctxsim.api.session import Session
 from ctxsim.api.version import CLIENT_VERSIONS
 from ctxsim.engine.tables.models import MODELS
+from ctxsim.engine.tables.platforms import LINUX
 from ctxsim.fs.disk import Disk
 from ctxsim.fs.interface import Folder
 from ctxsim.paths import native
@@ -40,6 +40,7 @@ class Project:
 
     client           a version of Claude Code (default: the newest recorded one)
     model            an alias such as "sonnet", or a model's id (default: the one that Claude Code would choose)
+    platform         "linux", "macos" or "windows" (default: this machine's, and "linux" for a project in memory)
     mode             "terminal" (default) or "print"
     counter          what counts tokens: "estimate" (default), "claude" or "tiktoken:ENCODING"
     home             the user's home folder
@@ -75,11 +76,11 @@ class Project:
         """
         from ctxsim.fs.memory import Memory
 
-        defaults: Options = {"home": MEMORY_HOME, "managed_dir": native.MANAGED_DIRS["linux"], "env": {}}
+        defaults: Options = {"home": MEMORY_HOME, "managed_dir": LINUX.managed_dir, "env": {}}
         options = defaults | options
-        home = native.absolute(options["home"])
-        memory = Memory({MEMORY_PROJECT: Folder(), **contents(files, MEMORY_PROJECT, home)})
-        return cls._of(Inputs(Tree(memory), paths.locate(native.inner(cwd), MEMORY_PROJECT, home), options))
+        syntax = launch(MEMORY_PROJECT, options, LINUX).syntax
+        memory = Memory({MEMORY_PROJECT: Folder(), **contents(files, MEMORY_PROJECT, syntax)})
+        return cls._of(Inputs(Tree(memory), syntax.typed(native.inner(cwd), MEMORY_PROJECT), options))
 
     @property
     def folder(self) -> str:
@@ -95,6 +96,11 @@ class Project:
     def client(self) -> str:
         """The recorded version that is simulated."""
         return self._inputs.given.client.version
+
+    @property
+    def platform(self) -> str:
+        """The platform that is simulated."""
+        return self._inputs.launch.platform.name
 
     @property
     def model(self) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Self
 
-from ctxsim import paths
 from ctxsim.api.drawing import Drawn, Record
 from ctxsim.paths import native
 
@@ -86,7 +85,7 @@ class CostMap(Drawn):
         return cls(*launch, facts.startup, facts.survey.groups, facts.lazy_files, _facts=facts)
 
     def _locate(self, path: str) -> str:
-        return paths.locate(native.inner(path), self.folder, self._facts.setup.launch.home)
+        return self._facts.setup.typed(native.inner(path))
 
     def _view(self) -> "View":
         from ctxsim.report.html.cost_map import view

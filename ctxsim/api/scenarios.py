@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, TypeGuard, Unpack
 
 from ctxsim import paths
@@ -10,7 +11,7 @@ from ctxsim.analysis.expectations import claims
 from ctxsim.analysis.expectations.results import ClaimResult
 from ctxsim.analysis.why.evidence import Evidence
 from ctxsim.api.launch.options import Options, StrPath
-from ctxsim.api.project import MEMORY_HOME, MEMORY_PROJECT, Project
+from ctxsim.api.project import MEMORY_PROJECT, Project
 from ctxsim.api.session import Session
 from ctxsim.engine.config import repository
 from ctxsim.engine.events import Subagent
@@ -52,9 +53,9 @@ def run_scenario(path: StrPath, folder: StrPath = ".", **options: Unpack[Options
     which for a scenario with `cwd_from` is by default the folder of its file.
     A claim that fails raises nothing: look at `passed` and `expectations`.
 
-    The options are those of `Project`: `client`, `model`, `mode`, `counter`, `home`, `managed_dir`, `env`, `args`,
-    `approve_imports`, `project_only`, `window`, `auto_compact`, `summary_tokens`, `hook_outputs`, `hook_stderr`,
-    `hook_status`, `mcp_tokens` and `inject`. `client`, `model` and `mode` beat the scenario's own, `args` come after
+    The options are those of `Project`: `client`, `model`, `platform`, `mode`, `counter`, `home`, `managed_dir`, `env`,
+    `args`, `approve_imports`, `project_only`, `window`, `auto_compact`, `summary_tokens`, `hook_outputs`,
+    `hook_stderr`, `hook_status`, `mcp_tokens` and `inject`. The first four beat the scenario's own, `args` come after
     its own, and its `env` is added to `env`. A scenario with `files` ignores `home`, `managed_dir` and `env`.
     """
     scenario = load(path)
@@ -84,6 +85,7 @@ def from_dict(document: dict[str, Any], source: str) -> Scenario:
 def project_of(scenario: Scenario, folder: StrPath, given: Options) -> Project:
     """Return a project of the scenario's own files, or else of `folder`. The `given` options beat the scenario's."""
     options: Options = {"client": scenario.client, "model": scenario.model, "mode": scenario.mode or "terminal"}
+    options |= {"platform": scenario.platform} if scenario.platform else {}
     options |= given
     options["args"] = [*scenario.args, *given.get("args", ())]
     if scenario.files is None:
@@ -157,11 +159,12 @@ def _last_event_number(session: Session) -> int:
 
 def locator(scenario: Scenario, start: Session) -> _Respell:
     """Return the function that makes the scenario's paths absolute."""
-    return start._locate if scenario.files is None else _in_memory
+    return start._locate if scenario.files is None else partial(_in_memory, start)
 
 
-def _in_memory(path: str) -> str:
-    return path if path == MANAGED_SETTINGS else paths.locate(native.inner(path), MEMORY_PROJECT, MEMORY_HOME)
+def _in_memory(start: Session, path: str) -> str:
+    syntax = start._conversation.state.setup.launch.syntax
+    return path if path == MANAGED_SETTINGS else syntax.typed(native.inner(path), MEMORY_PROJECT)
 
 
 def _may_expect(entry: object) -> TypeGuard[EventEntry | ExpectEntry]:

@@ -4,7 +4,6 @@ from collections import Counter
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ctxsim import paths
 from ctxsim.api.context import Context, public_steps
 from ctxsim.api.drawing import Drawn, Record
 from ctxsim.api.launch.options import StrPath
@@ -116,5 +115,4 @@ class Session(Drawn):
     def _locate(self, path: StrPath) -> str:
         if path == MANAGED_SETTINGS:
             return MANAGED_SETTINGS
-        setup = self._conversation.state.setup
-        return paths.locate(native.inner(path), setup.cwd, setup.launch.home)
+        return self._conversation.state.setup.typed(native.inner(path))

@@ -62,7 +62,8 @@ class TrackingWorld(World):
         fs = self.fs.overlaid(changes, time)
         if not all(isinstance(content, bytes) for content in changes.values()):
             return TrackingWorld(self.setup, fs)  # A deletion or a link can change a whole folder.
-        affected = {_ANY_FILE, *(name for path in changes for name in _affected_by(fs.destination(path), self.fs))}
+        names = (name for path in changes for name in _affected_by(fs.destination(path), self.fs))
+        affected = {_ANY_FILE, *map(fs.fold, names)}
         return TrackingWorld(self.setup, fs, self._results.without(affected))
 
 
@@ -74,16 +75,22 @@ class _Tracker(FileSystem):
         self.base, self.horizon, self.asked = base, base.horizon, set[str]()
 
     def entry(self, path: str) -> Entry | None:
-        self.asked.add(path)
+        self.asked.add(self.base.fold(path))
         return self.base.entry(path)
 
     def data(self, path: str) -> bytes | None:
-        self.asked.add(path)
+        self.asked.add(self.base.fold(path))
         return self.base.data(path)
 
     def children(self, path: str) -> Sequence[str]:
-        self.asked.add(_listing(path))
+        self.asked.add(self.base.fold(_listing(path)))
         return self.base.children(path)
+
+    def fold(self, path: str) -> str:
+        return self.base.fold(path)
+
+    def stored(self, path: str) -> str:
+        return self.base.stored(path)
 
     # The base may ask git for these two, so the files behind its answer are unknown.
     def ignores(self, path: str, root: str) -> bool:

@@ -46,7 +46,7 @@ class World:
 
     @cached_property
     def excludes(self) -> Excludes:
-        return Excludes(self.setup.settings, self.fs)
+        return Excludes(self.setup.settings, self.fs, self.setup.launch.syntax)
 
     @cached_property
     def denials(self) -> Denials:

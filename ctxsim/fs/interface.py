@@ -8,7 +8,7 @@ from ctxsim.errors import CtxsimError
 from ctxsim.fs.ignore_files import IgnoreFiles
 from ctxsim.fs.links import FOLDER, Entry, EntryKind, LinkedTree
 
-__all__ = ["FOLDER", "Content", "Entry", "EntryKind", "FileSystem", "Folder", "Link", "Overlay"]
+__all__ = ["FOLDER", "Content", "Entry", "EntryKind", "FileSystem", "Folder", "Link", "Naming", "Overlay"]
 
 
 class Link(NamedTuple):
@@ -33,6 +33,17 @@ class Folder:
 Content = bytes | Link | Folder
 
 
+class Naming(NamedTuple):
+    """How a disk finds and lists names. `named.Named` shows any file system in that way."""
+
+    ignores_case: bool = False
+    ignores_accent_form: bool = False
+    """Whether `é` is the same as `e` with a combining accent."""
+    sorts_without_case: bool = False
+    keeps_spelling: bool = False
+    """Whether a real path keeps the letter case that it was asked in."""
+
+
 class FileSystem(LinkedTree):
     """A read-only tree that also knows which of its files git ignores."""
 
@@ -42,6 +53,18 @@ class FileSystem(LinkedTree):
     def __init__(self) -> None:
         super().__init__()
         self._ignore_files: dict[str, IgnoreFiles] = {}
+
+    def fold(self, path: str) -> str:
+        """Return the same text for all spellings of a path that this disk takes as one."""
+        return path
+
+    def stored(self, path: str) -> str:
+        """Return `path` with each name in the letter case that the disk holds."""
+        return path
+
+    def with_base(self, base: "FileSystem") -> "FileSystem":
+        """Return `base`, which is built on this file system, with names found in the same way."""
+        return base
 
     def kinds(self, folder: str) -> Mapping[str, EntryKind]:
         """Return the kind of each entry in a folder whose path has no link. A disk can tell without a `stat` each."""

@@ -9,6 +9,7 @@ from typing import Any
 from ctxsim import paths
 from ctxsim.engine.events import Event, Subagent
 from ctxsim.engine.tables.clients import Mode
+from ctxsim.errors import CtxsimError
 from ctxsim.fs.interface import Content
 from ctxsim.live.playing import RawCall
 from ctxsim.scenarios import contents, event_entries, scenario
@@ -37,7 +38,7 @@ class Case:
 def parse(written: WrittenCase, source: str = "The case") -> Case:
     given = scenario.of({key: value for key, value in written.items() if key != "events"}, source)
     if given.platform == "macos" or (given.platform == "windows" and given.mode == "terminal"):
-        raise CtxsimError(f"{source} cannot be recorded: the recorder runs Linux builds, and Windows ones in print mode.")
+        raise CtxsimError(f"{source} cannot be recorded: only Linux can, and Windows in print mode.")
     is_for_windows = given.platform == "windows"
 
     def located(path: str) -> str:

@@ -1,7 +1,8 @@
 """Paths as plain text, the same on every platform. Nothing here looks at a file system.
 
 A path is absolute, has forward slashes, and holds no `.` or `..`. Strings are used, not `pathlib`, because a map
-handles many thousands of paths. `native` converts between this form and the one that the machine and its user write.
+handles many thousands of paths. `native` converts between this form and the one that this machine and its user write,
+and `syntax` between it and the one that the simulated Claude Code reads.
 """
 
 import posixpath

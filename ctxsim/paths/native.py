@@ -1,42 +1,31 @@
 """Converting between this machine's paths and the engine's, which are the same everywhere: `C:\\src` is `/C:/src`."""
 
 import os
-import re
 import sys
 
 from ctxsim import paths
+from ctxsim.paths import windows as on_windows
+from ctxsim.paths.syntax import MANAGED_DIRS
 
-WINDOWS = sys.platform == "win32"
-MANAGED_DIRS = {
-    "darwin": "/Library/Application Support/ClaudeCode",
-    "linux": "/etc/claude-code",
-    "win32": "C:\\Program Files\\ClaudeCode",
-}
-
-_DRIVE = r"[A-Za-z]:(?=/|\Z)"
+PLATFORM = {"darwin": "macos", "win32": "windows"}.get(sys.platform, "linux")
+WINDOWS = PLATFORM == "windows"
 
 
 def inner(path: "str | os.PathLike[str]", *, windows: bool = WINDOWS) -> str:
     """Convert a path that the user typed to the engine's form. A relative one stays relative."""
-    text = os.fspath(path)
-    if not windows:
-        return text
-    text = text.replace("\\", "/")
-    return f"/{text[0].upper()}{text[1:]}" if re.match(_DRIVE, text) else text
+    return on_windows.inner(os.fspath(path)) if windows else os.fspath(path)
 
 
 def outer(path: str, *, windows: bool = WINDOWS) -> str:
     """Convert a path of the engine to this machine's form."""
-    if not windows:
-        return path
-    if paths.is_absolute(path) and re.match(_DRIVE, path[1:]):
-        path = path[1:] if len(path) > len("/C:") else f"{path[1:]}/"
-    return path.replace("/", "\\")
+    return on_windows.outer(path) if windows else path
 
 
 def absolute(path: "str | os.PathLike[str]") -> str:
     """Return the engine's form of a path that may start with `~`, or be relative to the working directory."""
     located = inner(os.path.expanduser(path))
+    if WINDOWS and not on_windows.volume(located):
+        return paths.join(inner(os.path.abspath(located)))
     return paths.join(located) if paths.is_absolute(located) else paths.join(working_directory(), located)
 
 
@@ -47,4 +36,9 @@ def working_directory() -> str:
 
 
 def managed_dir() -> str:
-    return inner(MANAGED_DIRS.get(sys.platform, MANAGED_DIRS["linux"]))
+    return inner(MANAGED_DIRS[PLATFORM])
+
+
+def is_within(path: str, folder: str) -> bool:
+    """Like `paths.is_within`, but in any letter case where this machine's disk usually ignores that."""
+    return paths.is_within(path, folder) if PLATFORM == "linux" else paths.is_within(path.lower(), folder.lower())

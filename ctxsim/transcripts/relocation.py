@@ -10,6 +10,7 @@ from ctxsim.engine.config.setup import Setup
 from ctxsim.engine.instructions import memory
 from ctxsim.engine.items import MANAGED_SETTINGS
 from ctxsim.paths import native
+from ctxsim.paths.syntax import MANAGED_DIRS
 
 _HOME = re.compile(r"(?:/home/[^/]+|(?:/[A-Z]:)?/Users/[^/]+|/root)(?=/)")
 _MEMORY = re.compile(r"/\.claude/projects/[^/]+/memory(?=/)")
@@ -64,7 +65,7 @@ class Relocation:
             return pairs
         if home and self.moves:
             pairs.append((home[0], launch.home))
-        return pairs + [(native.inner(old, windows=True), launch.managed_dir) for old in native.MANAGED_DIRS.values()]
+        return pairs + [(native.inner(old, windows=True), launch.managed_dir) for old in MANAGED_DIRS.values()]
 
     def _inner(self, path: str) -> str:
         return native.inner(path, windows=not self.recorded.startswith("/"))

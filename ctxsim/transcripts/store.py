@@ -88,14 +88,19 @@ def _is_main_reply(record: Record) -> bool:
     return text(record, "type") == "assistant" and not record.get("isSidechain") and not is_own_words
 
 
+def folder_name(launched_in: str) -> str:
+    """Return the name under `projects` that this machine's Claude Code gives to a launch folder."""
+    return project_name(native.outer(launched_in))
+
+
 def folder(setup: Setup) -> str:
     """Return where Claude Code keeps the transcripts of the launch folder."""
-    return native.outer(paths.join(setup.config_dir, "projects", given_name(setup) or project_name(setup.cwd)))
+    return native.outer(paths.join(setup.config_dir, "projects", given_name(setup) or folder_name(setup.cwd)))
 
 
 def of_project(setup: Setup) -> list[Transcript]:
     """Return those of every launch folder in the repository, newest first."""
-    own, prefix = Path(folder(setup)), project_name(setup.root)
+    own, prefix = Path(folder(setup)), folder_name(setup.root)
     # Launches in any folder can share a name that the user has chosen.
     found = [log for log in _within(own) if not given_name(setup) or _is_inside(log, setup)]
     for other in own.parent.glob(f"{prefix}*"):
@@ -106,7 +111,7 @@ def of_project(setup: Setup) -> list[Transcript]:
 
 
 def _is_inside(log: Transcript, setup: Setup) -> bool:
-    return paths.is_within(native.inner(log.folder), setup.root)
+    return native.is_within(native.inner(log.folder), setup.root)
 
 
 def _within(place: Path) -> Iterator[Transcript]:

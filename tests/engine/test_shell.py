@@ -5,6 +5,7 @@ import pytest
 from ctxsim.engine.shell import running
 from ctxsim.fs.interface import Link
 from ctxsim.fs.memory import Memory
+from ctxsim.paths.syntax import PathSyntax
 
 FILES = Memory(
     {
@@ -72,7 +73,7 @@ PRINTS = [
 
 
 def run(command, **options):
-    return running.run(command, FILES, folder="/p", home="/h", **options)
+    return running.run(command, FILES, folder="/p", syntax=PathSyntax("/h"), **options)
 
 
 @pytest.mark.parametrize(("command", "output", "status"), PRINTS)

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from ctxsim.engine.shell import running
 from ctxsim.fs.memory import Memory
+from ctxsim.paths.syntax import PathSyntax
 
 FILES = Memory(
     {
@@ -44,7 +45,7 @@ TEXT = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 
 
 def run(command):
-    return running.run(command, FILES, folder="/p", home="/h")
+    return running.run(command, FILES, folder="/p", syntax=PathSyntax("/h"))
 
 
 @pytest.mark.parametrize("command", COSTLY.values(), ids=COSTLY)

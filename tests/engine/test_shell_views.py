@@ -4,13 +4,14 @@ import pytest
 
 from ctxsim.engine.shell import running
 from ctxsim.fs.memory import Memory
+from ctxsim.paths.syntax import PathSyntax
 
 FILES = {"x": "one\n\nthree\n", "y": "other\n", "empty": "", "blank": "\n\n", "a*": "star\n", "long": "line\n" * 7000}
 
 
 def run(command, files=FILES, **options):
     fs = Memory({f"/h/p/{name}": text.encode() for name, text in files.items()})
-    return running.run(command, fs, folder="/h/p", home="/h", **options)
+    return running.run(command, fs, folder="/h/p", syntax=PathSyntax("/h"), **options)
 
 
 @pytest.mark.parametrize(

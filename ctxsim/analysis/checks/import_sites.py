@@ -74,6 +74,6 @@ class ImportSites:
         if real not in self._tokens:
             self._tokens[real] = {}
             for token in source.document.imports:
-                named = paths.locate(token.path, paths.parent(real), checked.launch.home)
+                named = checked.launch.syntax.imported(token.path, paths.parent(real))
                 self._tokens[real].setdefault((token.line, named), []).append(token)
         return [ImportSite.of(real, source.raw, token) for token in self._tokens[real].get((place.line, target), ())]

@@ -83,11 +83,11 @@ def _redirected_imports(before: Original, rewrite: Rewrite) -> Iterator[Risk]:
     old_folder, new_folder = paths.parent(rewrite.path), paths.parent(rewrite.new_path)
     if old_folder == new_folder or not (rewrite.old and rewrite.new):
         return
-    home, dialect = before.setup.launch.home, before.setup.client.text
+    syntax, dialect = before.setup.launch.syntax, before.setup.client.text
     old, new = (prepare(data.decode(errors="replace"), dialect).imports for data in (rewrite.old, rewrite.new))
     kept = {each.path for each in new}
     for each in (each for each in old if each.path in kept and not each.refusal):
-        was, now = (paths.locate(each.path, folder, home) for folder in (old_folder, new_folder))
+        was, now = (syntax.imported(each.path, folder) for folder in (old_folder, new_folder))
         if was != now and (before.fs.is_file(was) or before.fs.is_file(now)):
             yield Risk("import changes", rewrite.path, was, line=each.line)
 

@@ -44,7 +44,7 @@ def places(world: World, name: str, holder: str) -> Iterator[str]:
     """Yield where the model would look for `name`, which it read in the file `holder`."""
     setup = world.setup
     if name.startswith(("/", "~/")):
-        yield paths.locate(name, setup.cwd, setup.launch.home)
+        yield setup.locate(name)
     folders = [setup.cwd, setup.root]
     if paths.is_absolute(holder):
         folders[:0] = (paths.parent(holder), paths.parent(world.fs.destination(holder)))

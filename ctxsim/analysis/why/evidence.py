@@ -107,7 +107,7 @@ class Evidence:
         return [*own, *(decision for decision in refusals if decision.reason not in _PER_CONVERSATION)]
 
     def real(self, path: str) -> str:
-        return (paths.is_absolute(path) and self.fs.real(path)) or path
+        return self.fs.stored(self.fs.real(path) or path) if paths.is_absolute(path) else path
 
     def is_same(self, path: str | None, other: str) -> bool:
         return path is not None and (path == other or self.real(path) == self.real(other))

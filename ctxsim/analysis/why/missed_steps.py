@@ -48,6 +48,6 @@ def _at_step(evidence: Evidence, attempts: LoadAttempts, number: int) -> Iterato
             yield MissedStep(number, decision)
     if isinstance(step.event, Bash | Prompt):
         for word in dict.fromkeys(_WORD.findall(step.event.subject)):
-            named = paths.locate(word.rstrip(".,:?!") or word, setup.cwd, setup.launch.home)
+            named = setup.locate(word.rstrip(".,:?!") or word)
             if evidence.fs.is_file(named) and attempts.is_loaded_by(named):
                 yield OnlyNamedAt(number, named)

@@ -78,7 +78,8 @@ def read_of(project: Project, path: str, commands: Iterable[str]) -> Read:
     """Return a read of a file that exists. For any other word, raise an error that guesses what was meant."""
     inputs, located = project._inputs, project._inputs.locate(path)
     if inputs.fs.is_file(located):
-        return Read(path)
+        # The model names a file as the disk does, whichever letter case the user has typed.
+        return Read(path if inputs.fs.fold("A") == "A" else located)
     from difflib import get_close_matches
 
     if inputs.fs.is_folder(located):

@@ -80,7 +80,7 @@ def completions(file: SetupFile, before_cursor: str) -> list[PathCompletion]:
 
 
 def _locate(file: SetupFile, path: str) -> str:
-    return paths.locate(path, paths.parent(file.path), file.checked.launch.home)
+    return file.checked.launch.syntax.imported(path, paths.parent(file.path))
 
 
 def _refusal(file: SetupFile, link: ImportLink) -> Decision | None:

@@ -1,6 +1,6 @@
 """Checking the values of a TOML document against named tuples, whose fields say how each is read."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, TypeVar, get_args
 
 from ctxsim import paths
@@ -35,6 +35,11 @@ count: Reader[int] = plain("a whole number, 0 or more", lambda value: type(value
 above_zero: Reader[int] = plain("a whole number above 0", lambda value: type(value) is int and value > 0)
 _list = plain("a list", lambda value: isinstance(value, list))
 _table = plain("a table", lambda value: isinstance(value, dict))
+
+
+def one_of(words: Collection[str]) -> Reader[str]:
+    quoted = ", ".join(f'"{word}"' for word in words)
+    return plain(f"one of {quoted}", lambda value: isinstance(value, str) and value in words)
 
 
 def list_of(item: Reader[T]) -> Reader[tuple[T, ...]]:

@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ctxsim import paths
 from ctxsim.analysis.names import PathNames
 from ctxsim.api.launch import config, measured
 from ctxsim.api.launch.options import Options, StrPath, launch, merged
@@ -23,17 +22,21 @@ class Inputs:
     """The files, the configuration and the launch. It never changes."""
 
     def __init__(self, tree: Tree, folder: str, options: Options) -> None:
-        real = tree.fs.real(folder)
-        if real is None or not tree.fs.is_folder(real):
+        given = launch(folder, options, tree.host)
+        # The user may type the folder in any letter case that this machine or the simulated one takes.
+        naming = (tree.host if tree.host.naming.ignores_case else given.platform).naming
+        fs = given.view(tree.fs, naming._replace(keeps_spelling=False))
+        real = fs.real(folder)
+        if real is None or not fs.is_folder(real):
             raise CtxsimError(f"The launch folder {native.outer(folder)} does not exist or is not a folder.")
-        found, is_confined = repository.find(tree.fs, real), options.get("project_only", False)
+        found, is_confined = repository.find(fs, real, given.local_syntax), options.get("project_only", False)
         self.tree, self.options = tree, options
         self.folder, self.root = real, found.root if found else real
         self.main_root = found.main if found else real
         """The top of the main checkout. Its worktrees share the user's measured sizes."""
-        self.fs = Confined(tree.fs, self.root) if is_confined else tree.fs
-        self.given = launch(real if is_confined else folder, options)
+        self.given = replace(given, folder=real if is_confined else fs.stored(folder))
         """The launch as the options give it, before the configuration is read."""
+        self.fs = self.given.files(Confined(tree.fs, self.root) if is_confined else tree.fs)
 
     @cached_property
     def config(self) -> config.Config:
@@ -42,7 +45,9 @@ class Inputs:
     @cached_property
     def launch(self) -> Launch:
         configured = self.config.options
-        found = launch(self.given.folder, merged(configured, self.options)) if configured else self.given
+        found = (
+            launch(self.given.folder, merged(configured, self.options), self.tree.host) if configured else self.given
+        )
         sizes, own = self.config.measured, measured.of_user(self.fs, found).get(self.main_root)
         return replace(found, assumed=found.assumed._replace(measured=sizes.updated(own) if own else sizes))
 
@@ -62,17 +67,19 @@ class Inputs:
         self.fs.start_listing(self.root)
 
     def locate(self, path: StrPath) -> str:
-        """Return the engine's form of a path that the user gave."""
-        return paths.locate(native.inner(path), self.folder, self.given.home)
+        """Return the engine's form of a path that the user gave, in the letter case that the disk holds."""
+        return self.fs.stored(self.given.local_syntax.typed(native.inner(path), self.folder))
 
     def at(self, revision: str) -> "Inputs":
         return Inputs(self.tree.at(self.root, revision), self.given.folder, self.options)
 
     def with_files(self, files: Files) -> "Inputs":
-        return Inputs(self.tree.edited(contents(files, self.folder, self.given.home)), self.given.folder, self.options)
+        given = contents(files, self.folder, self.given.local_syntax)
+        changes = {self.fs.stored(path): content for path, content in given.items()}
+        return Inputs(self.tree.edited(changes), self.given.folder, self.options)
 
     def with_options(self, options: Options, cwd: StrPath = ".") -> "Inputs":
-        folder = paths.locate(native.inner(cwd), self.given.folder, self.given.home)
+        folder = self.given.local_syntax.typed(native.inner(cwd), self.given.folder)
         return Inputs(self.tree, folder, self.options | options)
 
     def refreshed(self) -> "Inputs":

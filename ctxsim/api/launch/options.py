@@ -7,16 +7,17 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Annotated, Any, NamedTuple, TypedDict, cast, get_args
 
-from ctxsim import tokens
+from ctxsim import paths, tokens
 from ctxsim.api.launch import config_values as values
 from ctxsim.api.version import CLIENT_VERSIONS
 from ctxsim.engine.config import arguments
 from ctxsim.engine.config.assumptions import PRESETS, Assumptions, Injector, injectors
 from ctxsim.engine.config.launch import Launch
 from ctxsim.engine.config.model import checked
-from ctxsim.engine.tables import clients
+from ctxsim.engine.tables import clients, platforms
 from ctxsim.engine.tables.clients import Mode
 from ctxsim.engine.tables.models import MODELS
+from ctxsim.engine.tables.platforms import Platform
 from ctxsim.errors import CtxsimError, suggestion
 from ctxsim.paths import native
 
@@ -99,6 +100,15 @@ class Options(TypedDict, total=False):
         str | None,
         Option("an alias or a model's id (default: as Claude Code chooses)", "NAME", suggestions=MODELS),
     ]
+    platform: Annotated[
+        str | None,
+        Option(
+            "where Claude Code runs (default: as this machine)",
+            "{linux,macos,windows}",
+            suggestions=tuple(platforms.PLATFORMS),
+            in_config=values.one_of(platforms.PLATFORMS),
+        ),
+    ]
     mode: Annotated[Mode, Option("how it is run (default: terminal)", "{terminal,print}", suggestions=get_args(Mode))]
     counter: Annotated[
         str, Option("estimate (default), claude or tiktoken:ENCODING", "NAME", suggestions=("estimate", "claude"))
@@ -179,7 +189,8 @@ def merged(configured: Options, given: Options) -> Options:
     return cast(Options, options)
 
 
-def launch(folder: str, options: Options) -> Launch:
+def launch(folder: str, options: Options, host: Platform) -> Launch:
+    """`host` is the platform of the machine whose files are used."""
     for name in options:
         if name not in OPTIONS:
             raise TypeError(f"There is no option {name!r}; {suggestion(name, OPTIONS)}")
@@ -195,8 +206,8 @@ def launch(folder: str, options: Options) -> Launch:
         mode=mode,
         counter=tokens.counter(options.get("counter", "estimate")),
         folder=folder,
-        home=native.absolute(options["home"]),
-        managed_dir=native.absolute(options["managed_dir"]),
+        home=folder_on(host, options["home"]),
+        managed_dir=folder_on(host, options["managed_dir"]),
         env=dict(options["env"]),
         arguments=arguments.parse(options.get("args", ())),
         approve_imports=options.get("approve_imports", False),
@@ -204,7 +215,15 @@ def launch(folder: str, options: Options) -> Launch:
         remark=remark,
         assumed=_assumptions(options),
         model=None if (model := options.get("model")) is None else checked(model, "The model option"),
+        platform=host if (platform := options.get("platform")) is None else platforms.select(platform),
+        host=host,
     )
+
+
+def folder_on(host: Platform, path: StrPath) -> str:
+    """Files in memory lie on no drive, even where this machine has drives."""
+    is_in_memory = native.WINDOWS and not host.has_drives
+    return paths.join(paths.ROOT, native.inner(path)) if is_in_memory else native.absolute(path)
 
 
 def _assumptions(options: Options) -> Assumptions:

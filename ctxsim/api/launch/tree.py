@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ctxsim import paths
+from ctxsim.engine.tables.platforms import LINUX, PLATFORMS, Platform
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.disk import Disk
 from ctxsim.fs.interface import Content, FileSystem
 from ctxsim.paths import native
+from ctxsim.paths.syntax import PathSyntax
 
 if TYPE_CHECKING:
     from ctxsim.fs.revision import Revision
@@ -30,6 +31,11 @@ class Tree:
         below = self.revision or self.base
         return below.overlaid(self.edits) if self.edits else below
 
+    @property
+    def host(self) -> Platform:
+        """The platform of the machine that holds the files."""
+        return PLATFORMS[native.PLATFORM] if isinstance(self.base, Disk) else LINUX
+
     def at(self, root: str, revision: str) -> "Tree":
         if not isinstance(self.base, Disk):
             raise CtxsimError("A project in memory has no revisions.")
@@ -48,8 +54,8 @@ class Tree:
         return Tree(disk, self.revision and self.revision.over(disk), self.edits)
 
 
-def contents(files: Files, folder: str, home: str) -> dict[str, Content | None]:
-    return {paths.locate(native.inner(path), folder, home): _content(path, given) for path, given in files.items()}
+def contents(files: Files, folder: str, syntax: PathSyntax) -> dict[str, Content | None]:
+    return {syntax.typed(native.inner(path), folder): _content(path, given) for path, given in files.items()}
 
 
 def _content(path: str, given: Any) -> Content | None:

@@ -63,7 +63,7 @@ def from_flag(state: State, flag: str) -> Iterator[Item]:
     if (file := arguments.last(f"{flag}-file")) is not None:
         if text is not None:
             raise CtxsimError(f"Claude Code takes {flag} or {flag}-file, not both.")
-        path = paths.join(state.setup.cwd, file)
+        path = state.setup.resolve(file)
         if (text := state.fs.text(path)) is None:
             raise CtxsimError(f"Claude Code's {flag}-file names {path}, which is not a readable file.")
         decision = Decision(path, Reason.SYSTEM_PROMPT, Because(Cause.FILE_OF_FLAG, f"{flag}-file"))

@@ -27,7 +27,7 @@ def discover(world: World, plugins: Iterable[Plugin], decisions: list[Decision])
     strict = Switch("--strict-mcp-config") if setup.launch.arguments.has("--strict-mcp-config") else None
     rejected = {setting.value: setting for setting in setup.settings.strings("disabledMcpjsonServers")}
     stored = {} if setup.launch.project_only else json_files.object_or_empty(world.fs.text(setup.state_file))
-    disabled = dig(stored, "projects", setup.project_root, _DISABLED)
+    disabled = dig(stored, "projects", setup.project_key, _DISABLED)
     winners: dict[str, tuple[str, Scope | None, bool, Json]] = {}
     for path, scope, prefix, servers in _sources(world, stored, plugins, decisions):
         off = None if scope is None and not prefix else strict or setup.bare or setup.safe_mode
@@ -115,10 +115,10 @@ def _sources(
         yield managed, "managed", "", load(managed).get("mcpServers")
         return
     for given in setup.launch.arguments.all(_FLAG):
-        path, text = (_FLAG, given) if given.lstrip().startswith("{") else (paths.join(setup.cwd, given), None)
+        path, text = (_FLAG, given) if given.lstrip().startswith("{") else (setup.resolve(given), None)
         yield path, None, "", load(path, text).get("mcpServers")
     if not setup.scope_off("local"):
-        yield setup.state_file, "local", "", dig(stored, "projects", setup.project_root, "mcpServers")
+        yield setup.state_file, "local", "", dig(stored, "projects", setup.project_key, "mcpServers")
     for folder in () if setup.scope_off("project") else reversed(paths.lineage(setup.cwd)):
         yield paths.child(folder, ".mcp.json"), "project", "", load(paths.child(folder, ".mcp.json")).get("mcpServers")
     if not setup.scope_off("user"):

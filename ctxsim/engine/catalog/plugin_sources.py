@@ -50,7 +50,7 @@ def with_zips(world: World) -> World:
         return world
     from ctxsim.fs.archives import WithArchives  # `zipfile` is slow to import
 
-    return World(setup, WithArchives(fs, zips))
+    return World(setup, fs.with_base(WithArchives(fs, zips)))
 
 
 def turned_off(world: World, folder: str) -> Switch | None:
@@ -61,7 +61,7 @@ def turned_off(world: World, folder: str) -> Switch | None:
 
 
 def _given_paths(setup: Setup) -> Iterator[str]:
-    return (paths.join(setup.cwd, path) for path in setup.launch.arguments.all("--plugin-dir"))
+    return map(setup.resolve, setup.launch.arguments.all("--plugin-dir"))
 
 
 def _is_zip(fs: FileSystem, path: str) -> bool:
@@ -109,15 +109,16 @@ def _installed(world: World, key: str) -> PluginSource | None:
     location = dig(known, "installLocation")
     if not isinstance(location, str):
         return None
-    listing = paths.join(store, location, ".claude-plugin/marketplace.json")
+    location = world.setup.resolve(location, store)
+    listing = paths.join(location, ".claude-plugin/marketplace.json")
     entry = next((entry for entry in as_list(_load(world, listing).get("plugins")) if dig(entry, "name") == name), None)
     if entry is None:
         return None
     if dig(known, "source", "source") == "directory" and isinstance(entry.get("source"), str):
-        return PluginSource(paths.join(store, location, entry["source"]), name, entry, listing)
+        return PluginSource(world.setup.resolve(entry["source"], location), name, entry, listing)
     for install in as_list(dig(_load(world, store, "installed_plugins.json"), "plugins", key)):
         if isinstance(path := dig(install, "installPath"), str):
-            return PluginSource(paths.join(store, path), name, entry, listing)
+            return PluginSource(world.setup.resolve(path, store), name, entry, listing)
     return None
 
 
@@ -125,8 +126,8 @@ def _store(setup: Setup) -> str:
     """A project's settings cannot move it (skill-shell-disabled)."""
     variable = "CLAUDE_CODE_PLUGIN_CACHE_DIR"
     setting = setup.settings.highest("env", variable, sources=("user", "flag", "managed"))
-    moved = str(setting.value) if setting else setup.launch.env.get(variable)
-    return paths.locate(moved, setup.cwd, setup.launch.home) if moved else paths.child(setup.config_dir, "plugins")
+    moved = str(setting.value) if setting else setup.launch.variable(variable)
+    return setup.locate(moved) if moved else paths.child(setup.config_dir, "plugins")
 
 
 def _in_skills_folders(world: World, decisions: list[Decision]) -> Iterator[PluginSource]:

@@ -12,6 +12,7 @@ from ctxsim.engine.config.json_files import InvalidJson, Json, dig
 from ctxsim.engine.decisions import Decision, Place, Reason
 from ctxsim.engine.details import OtherFile
 from ctxsim.engine.world import World
+from ctxsim.paths.syntax import PathSyntax
 
 _PATH_KEYS = ("agents", "commands", "hooks", "outputStyles", "skills")
 _HookFiles = tuple[tuple[str, hook_shapes.Table], ...]
@@ -26,6 +27,7 @@ class Plugin:
     manifest: Mapping[str, Json]
     hooks: _HookFiles
     """Its sound hooks, by the file that holds them."""
+    syntax: PathSyntax
 
     @property
     def root(self) -> str:
@@ -33,18 +35,21 @@ class Plugin:
 
     def places(self, key: str, default: str, *, replaces: bool) -> list[str]:
         """Where its parts of one kind lie (plugin-manifest-paths). An entry only adds (plugin-entry-components)."""
-        named = _named(self.root, self.manifest, key)
+        named = self._named(self.manifest, key)
         own = named if named and replaces else [paths.join(self.root, default), *named]
-        added = _named(self.root, self.source.entry, key) if key in _PATH_KEYS else []
+        added = self._named(self.source.entry, key) if key in _PATH_KEYS else []
         return list(dict.fromkeys([*own, *added]))
 
     def skill_places(self, world: World) -> list[str]:
         """At the top of its marketplace, it has only those that its entry names (plugin-entry-shared-root)."""
         entry = self.source.entry
-        named = [place for place in _named(self.root, entry, "skills") if world.fs.is_folder(place)]
+        named = [place for place in self._named(entry, "skills") if world.fs.is_folder(place)]
         if named and entry.get("source") in ("./", ".") and self.root not in named:
-            return list(dict.fromkeys([*_named(self.root, self.manifest, "skills"), *named]))
+            return list(dict.fromkeys([*self._named(self.manifest, "skills"), *named]))
         return self.places("skills", "skills", replaces=False)
+
+    def _named(self, table: Mapping[str, Json], key: str) -> list[str]:
+        return _named(self.syntax, self.root, table, key)
 
     def main_agent(self, world: World) -> str | None:
         """Return the agent that its own settings choose (plugin-forces-style-and-agent)."""
@@ -91,7 +96,8 @@ def _load(world: World, source: PluginSource, decisions: list[Decision]) -> Plug
     hooks = _hooks(world, source.root, manifest, decisions)
     if hooks is None:
         return None
-    return Plugin(manifest["name"], source, manifest, _with_entry(hooks, source, has_manifest=text is not None))
+    hooks = _with_entry(hooks, source, has_manifest=text is not None)
+    return Plugin(manifest["name"], source, manifest, hooks, world.setup.launch.syntax)
 
 
 def _entry_fault(entry: Mapping[str, Json], *, has_manifest: bool) -> str | None:
@@ -126,7 +132,9 @@ def _manifest_fault(manifest: Mapping[str, Json]) -> str | None:
 def _hooks(world: World, root: str, manifest: Mapping[str, Json], decisions: list[Decision]) -> _HookFiles | None:
     """None if a fault keeps the whole plugin from loading."""
     given: list[tuple[str, Json]] = []
-    for path in dict.fromkeys([paths.join(root, "hooks/hooks.json"), *_named(root, manifest, "hooks")]):
+    for path in dict.fromkeys(
+        [paths.join(root, "hooks/hooks.json"), *_named(world.setup.launch.syntax, root, manifest, "hooks")]
+    ):
         if (text := world.fs.text(path)) is not None:
             try:
                 given.append((path, json_files.parse_object(text).get("hooks", {})))
@@ -147,8 +155,8 @@ def _hooks(world: World, root: str, manifest: Mapping[str, Json], decisions: lis
     return tuple(tables)
 
 
-def _named(root: str, manifest: Mapping[str, Json], key: str) -> list[str]:
-    return [paths.join(root, path) for path in _strings(manifest.get(key))]
+def _named(syntax: PathSyntax, root: str, manifest: Mapping[str, Json], key: str) -> list[str]:
+    return [syntax.resolve(path, root) for path in _strings(manifest.get(key))]
 
 
 def _strings(value: Json) -> list[str]:

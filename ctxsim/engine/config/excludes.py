@@ -8,14 +8,15 @@ from ctxsim.engine.decisions import Decision, Place, Reason
 from ctxsim.engine.details import Name
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.interface import FileSystem
+from ctxsim.paths.syntax import PathSyntax
 
 
 class Excludes:
-    def __init__(self, settings: Settings, fs: FileSystem) -> None:
+    def __init__(self, settings: Settings, fs: FileSystem, syntax: PathSyntax) -> None:
         self._patterns = [
             (pattern, setting)
             for setting in settings.strings("claudeMdExcludes")
-            for pattern in _spellings(setting.value, fs)
+            for pattern in _spellings(syntax.exclusion(setting.value), fs)
         ]
         self._found: dict[str, Setting | None] = {}
 
@@ -37,7 +38,6 @@ def _matches(pattern: str, path: str, setting: Setting) -> bool:
 
 def _spellings(pattern: str, fs: FileSystem) -> list[str]:
     """An absolute pattern also counts with the links in its fixed folders followed (excludes-linked-prefix)."""
-    pattern = pattern.replace("\\", "/")
     if not paths.is_absolute(pattern):
         return [pattern]
     folder = paths.parent(re.split(r"[*?\[{]", pattern, maxsplit=1)[0])

@@ -12,6 +12,7 @@ from ctxsim.engine.decisions import Decision, Place, Reason, failure
 from ctxsim.engine.details import Cause, Name
 from ctxsim.engine.events import Bash, FileEvent, Skill, ToolCall
 from ctxsim.fs.interface import FileSystem
+from ctxsim.paths.syntax import PathSyntax
 from ctxsim.text.patterns.pattern import Pattern
 from ctxsim.text.patterns.pattern_set import PatternSet
 
@@ -29,7 +30,7 @@ class Rule:
     root: str
     """Where a pattern that starts with one slash counts from."""
     cwd: str
-    home: str
+    syntax: PathSyntax
     chain: tuple[Place, ...] = ()
 
     def seen_from(self, folder: str) -> "Rule":
@@ -65,14 +66,16 @@ class Rule:
         if self.argument is None:
             return True
         base, patterns = self.patterns
-        return patterns.match(paths.relative(path, base)) is not None
+        return (
+            patterns.match(paths.relative(path if base else self.syntax.in_shell(path), base or paths.ROOT)) is not None
+        )
 
     @cached_property
     def patterns(self) -> tuple[str, PatternSet]:
-        """The folder that its path pattern counts from, and the pattern."""
-        written = self.argument or ""
+        """The folder that its path pattern counts from, and the pattern. No folder stands for the shell's root."""
+        written = self.syntax.rule_pattern(self.argument or "")
         base, text = self.cwd, written.removeprefix("./")
-        for prefix, start in (("//", paths.ROOT), ("~/", self.home), ("/", self.root)):
+        for prefix, start in (("//", ""), ("~/", self.syntax.home), ("/", self.root)):
             if written.startswith(prefix):
                 base, text = start, written[len(prefix) - 1 :]
                 break
@@ -93,7 +96,7 @@ def rule(text: str, setup: Setup, root: str, chain: tuple[Place, ...] = ()) -> R
     if not found:
         return None
     argument = None if found[2] in (None, "", "*") else found[2]
-    return Rule(text, found[1], argument, root, setup.cwd, setup.launch.home, chain)
+    return Rule(text, found[1], argument, root, setup.cwd, setup.launch.syntax, chain)
 
 
 class Denials:
@@ -149,9 +152,12 @@ class Denials:
         In newer versions it counts from each added folder too (deny-counts-from-added-folders).
         """
         for rule in (*self._anchored, *(rule.seen_from(folder) for rule in self.rules if folder)):
-            if rule.tool in tools and rule.argument and (rule.covers(path) or rule.covers(self._fs.destination(path))):
+            if rule.tool in tools and rule.argument and (rule.covers(path) or rule.covers(self._on_disk(path))):
                 return Decision(path, Reason.DENIED, Name(rule.text), (*chain, *rule.chain))
         return None
+
+    def _on_disk(self, path: str) -> str:
+        return self._fs.stored(self._fs.destination(path))
 
 
 def _listed_tools(setup: Setup) -> frozenset[str] | None:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from ctxsim import paths
 from ctxsim.fs.interface import FileSystem
+from ctxsim.paths.syntax import PathSyntax
 from ctxsim.text.javascript import trim
 
 
@@ -20,10 +21,11 @@ class Repository(NamedTuple):
         return nested and paths.is_within(folder, self.main) and not paths.is_within(folder, self.root)
 
 
-def find(fs: FileSystem, folder: str) -> Repository | None:
+def find(fs: FileSystem, folder: str, syntax: PathSyntax | None = None) -> Repository | None:
+    """Without the `syntax` of the paths in git's files, a worktree counts as its own main checkout."""
     for root in reversed([paths.ROOT, *paths.lineage(folder)]):
         if fs.stat(paths.child(root, ".git")):
-            shared = _shared_git_folder(fs, root)
+            shared = _shared_git_folder(fs, root, syntax) if syntax else None
             if shared is None:
                 return Repository(root, root)
             if paths.name(shared) == ".git":
@@ -32,13 +34,15 @@ def find(fs: FileSystem, folder: str) -> Repository | None:
     return None
 
 
-def _shared_git_folder(fs: FileSystem, root: str) -> str | None:
+def _shared_git_folder(fs: FileSystem, root: str, syntax: PathSyntax) -> str | None:
     pointer = paths.child(root, ".git")
     line = trim(fs.text(pointer) or "")
     if not line.startswith("gitdir:"):
         return None
-    own = paths.join(root, trim(line.removeprefix("gitdir:")))
+    own = syntax.resolve(trim(line.removeprefix("gitdir:")), root)
     common, back = (fs.text(paths.child(own, name)) for name in ("commondir", "gitdir"))
-    if common is None or back is None or fs.real(paths.join(own, trim(back))) != fs.real(pointer):
+    if common is None or back is None:
         return None
-    return paths.join(own, trim(common))
+    if len({fs.fold(fs.real(path) or "") for path in (syntax.resolve(trim(back), own), pointer)}) > 1:
+        return None
+    return syntax.resolve(trim(common), own)

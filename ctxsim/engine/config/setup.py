@@ -59,9 +59,27 @@ class Setup:
         """The folder that auto memory and import approval are kept for."""
         return self.repository.main if self.repository else self.cwd
 
+    @property
+    def project_key(self) -> str:
+        """What the state file has the project under (approval-key-slashes, approval-key-backslashes)."""
+        return self.launch.syntax.spelled(self.project_root)
+
+    def resolve(self, written: str, folder: str | None = None) -> str:
+        """Return a path from a setting, a variable or an argument. A relative one starts at the launch folder."""
+        return self.launch.local_syntax.resolve(written, folder or self.cwd)
+
+    def locate(self, written: str, folder: str | None = None) -> str:
+        """Like `resolve`, where Claude Code also takes `~/`."""
+        return self.launch.local_syntax.locate(written, folder or self.cwd)
+
+    def typed(self, path: str) -> str:
+        """Return a path that ctxsim's user has given, as in an event."""
+        return self.launch.local_syntax.typed(path, self.cwd)
+
     @cached_property
     def config_dir(self) -> str:
-        return paths.join(self.cwd, self.variable("CLAUDE_CONFIG_DIR") or paths.child(self.launch.home, ".claude"))
+        moved = self.variable("CLAUDE_CONFIG_DIR")
+        return self.resolve(moved) if moved else paths.child(self.launch.home, ".claude")
 
     @property
     def state_file(self) -> str:
@@ -149,11 +167,18 @@ class Setup:
     def is_working(self, path: str) -> bool:
         return any(paths.is_within(path, folder) for folder in self.working_folders)
 
+    @cached_property
+    def _spellings(self) -> Mapping[str, str]:
+        """How the highest layer of settings spells each variable, where the case of a name does not count."""
+        tables = (each.value for each in self.settings.each("env") if self.launch.platform.variables_ignore_case)
+        return {key.upper(): key for table in tables if isinstance(table, dict) for key in table}
+
     def _variable(self, name: str) -> tuple[str, tuple[Place, ...]]:
         protected = name in self.client.ignored_project_variables
-        setting = self.settings.highest("env", name, sources=("user", "flag", "managed") if protected else None)
+        key = self._spellings.get(name, name)
+        setting = self.settings.highest("env", key, sources=("user", "flag", "managed") if protected else None)
         if setting is None:
-            return self.launch.env.get(name, ""), ()
+            return self.launch.variable(name), ()
         value = setting.value
         whole = isinstance(value, float) and value.is_integer()
         return str(int(value) if whole else value), (setting.place,)
@@ -163,13 +188,13 @@ def configure(launch: Launch, fs: FileSystem, decisions: list[Decision], earlier
     cwd = fs.real(launch.folder)
     if cwd is None or not fs.is_folder(cwd):
         raise CtxsimError(f"The launch folder {launch.folder} does not exist or is not a folder.")
-    setup = Setup(launch, cwd, repository.find(fs, cwd), Settings(()), earlier_model=earlier_model)
+    setup = Setup(launch, cwd, repository.find(fs, cwd, launch.local_syntax), Settings(()), earlier_model=earlier_model)
     setup = replace(setup, settings=Settings(tuple(_layers(setup, fs, decisions))))
     answers = _answers(setup, fs)
     setup = replace(setup, is_trusted=launch.mode == "terminal" or answers.get("hasTrustDialogAccepted") is True)
     added = tuple(_added_folder(setup, folder) for folder in launch.arguments.all("--add-dir"))
     allowed = (*launch.arguments.all("--add-dir"), *_additional_directories(setup))
-    named = (cwd, launch.folder, *(paths.locate(folder, cwd, launch.home) for folder in allowed))
+    named = (cwd, launch.folder, *map(setup.locate, allowed))
     return replace(
         setup,
         added_folders=added,
@@ -180,9 +205,7 @@ def configure(launch: Launch, fs: FileSystem, decisions: list[Decision], earlier
 
 
 def _added_folder(setup: Setup, folder: str) -> str:
-    if setup.client.resolves_added_folders:
-        return paths.locate(folder, setup.cwd, setup.launch.home)
-    return paths.join(setup.cwd, folder)
+    return setup.locate(folder) if setup.client.resolves_added_folders else setup.resolve(folder)
 
 
 def _additional_directories(setup: Setup) -> Iterator[str]:
@@ -195,7 +218,7 @@ def _answers(setup: Setup, fs: FileSystem) -> Mapping[str, Json]:
     """What the user has told Claude Code's dialogs about this project."""
     if setup.launch.project_only:
         return {}
-    given = json_files.dig(json_files.object_or_empty(fs.text(setup.state_file)), "projects", setup.project_root)
+    given = json_files.dig(json_files.object_or_empty(fs.text(setup.state_file)), "projects", setup.project_key)
     return given if isinstance(given, dict) else {}
 
 
@@ -226,7 +249,7 @@ def _settings_files(setup: Setup, fs: FileSystem) -> Iterator[tuple[Source, str]
     yield "user", paths.child(setup.config_dir, "settings.json")
     yield "project", paths.join(setup.cwd, ".claude/settings.json")
     yield "local", paths.join(setup.cwd, ".claude/settings.local.json")
-    if setup.project_root not in (setup.cwd, setup.launch.home):
+    if setup.launch.platform.shares_local_settings and setup.project_root not in (setup.cwd, setup.launch.home):
         yield "local", paths.join(setup.project_root, ".claude/settings.local.json")
     if (given := setup.launch.arguments.last("--settings")) is not None:
         yield "flag", given
@@ -239,7 +262,7 @@ def _settings_files(setup: Setup, fs: FileSystem) -> Iterator[tuple[Source, str]
 
 def _flag_layer(setup: Setup, fs: FileSystem, given: str, decisions: list[Decision]) -> Layer:
     inline = trim(given).startswith("{")
-    path = "--settings" if inline else paths.join(setup.cwd, given)
+    path = "--settings" if inline else setup.resolve(given)
     text = given if inline else fs.text(path)
     if text is None:
         raise CtxsimError(f"Claude Code's --settings names {path}, which is not a readable file.")

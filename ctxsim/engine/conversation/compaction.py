@@ -123,7 +123,9 @@ def _rank(state: State, left_out: Collection[str | None] = ()) -> list[_Contende
         for path, record in state.seen_files.items()
         if path not in fixed and (record.how is not SeenAs.STARTUP or state.client.compaction_attaches)
     ]
-    entries.sort(key=lambda entry: (-entry[1].time, entry[0]))
+    # Of two spellings of one file, the later one comes first (read-in-another-case).
+    entries.reverse()
+    entries.sort(key=lambda entry: (-entry[1].time, state.fs.fold(entry[0])))
     edge = [record.time for _, record in entries[state.client.compaction_slots - 1 :][:2]]
     tied = edge[0] if len(edge) == 2 and edge[0] == edge[1] else None
     return [_Contender(path, record, record.time != tied) for path, record in entries]

@@ -33,9 +33,7 @@ class Conversation(NamedTuple):
         """A relative path in `event` starts at the launch folder. An automatic compaction is a step of its own."""
         from ctxsim.engine.conversation import turns  # a run without events needs no tool
 
-        setup = self.state.setup
-        located = event.located(setup.cwd, setup.launch.home)
-        state, steps = turns.play(self.state, located, observed)
+        state, steps = turns.play(self.state, event.with_paths(self.state.setup.typed), observed)
         return Conversation(state, self.history.plus(*steps))
 
     def waiting(self) -> Iterator[Decision]:

@@ -27,11 +27,13 @@ _NAMES = {Restart.CLEAR: "/clear", Restart.COMPACT: "/compact", Restart.AUTO_COM
 
 
 def start(launch: Launch, fs: FileSystem, observed: Observed) -> State:
-    event = EventState(observed)
+    event, fs = EventState(observed), launch.view(fs)
     world = plugin_sources.with_zips(World(configure(launch, fs, event.decisions), fs))
     state = State(world, fs.horizon, ProcessState(), ConversationState(), event)
     if launch.remark:
         state.note(launch.remark)
+    if launch.platform.remark and launch.platform is not launch.host:
+        state.note(launch.platform.remark)
     for remark in (*unmodelled.notes(state.setup), *model_notes.notes(state.setup, state.setup.model)):
         state.note(remark)
     load_startup_files(state, Reason.SESSION_START)

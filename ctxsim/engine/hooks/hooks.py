@@ -124,10 +124,12 @@ def predict_answer(state: State, hook: Hook) -> HookAnswer | None:
     if hook.is_shell:
         from ctxsim.engine.shell import running  # it is slow to import, and many set-ups have no hook
 
-        variables = {"CLAUDE_PROJECT_DIR": setup.cwd} | ({"CLAUDE_PLUGIN_ROOT": hook.root} if hook.root else {})
-        command = hook.command.replace("${CLAUDE_PLUGIN_ROOT}", hook.root) if hook.root else hook.command
+        syntax = setup.launch.syntax
+        root = hook.root and syntax.spelled(hook.root)
+        variables = {"CLAUDE_PROJECT_DIR": syntax.spelled(setup.cwd)} | ({"CLAUDE_PLUGIN_ROOT": root} if root else {})
+        command = hook.command.replace("${CLAUDE_PLUGIN_ROOT}", root) if root else hook.command
         outcome = running.run(
-            command, state.fs, folder=state.shell_folder, home=setup.launch.home, variables=variables, keeps_errors=True
+            command, state.fs, folder=state.shell_folder, syntax=syntax, variables=variables, keeps_errors=True
         )
         if outcome.output is not None and outcome.status is not None:
             run = HookRun(hook.command, outcome.output, outcome.status, outcome.errors)

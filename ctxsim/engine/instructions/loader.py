@@ -73,22 +73,28 @@ class Loader:
     """Each path that has been looked up in `seen`."""
 
     def file(
-        self, path: str, scope: Scope, chain: tuple[Place, ...] = (), rules_folder: str | None = None
+        self,
+        path: str,
+        scope: Scope,
+        chain: tuple[Place, ...] = (),
+        rules_folder: str | None = None,
+        *,
+        lacks_drive: bool = False,
     ) -> list[Found]:
         """Return the file and then its imports, depth first."""
-        source = self._open(path, scope, chain)
+        source = self._open(path, scope, chain, lacks_drive)
         if isinstance(source, Decision):
             self.decisions.append(source)
             return []
         found = [Found(path, scope, source, chain, rules_folder)]
-        folder = paths.parent(self.world.fs.destination(path))
+        folder, syntax = paths.parent(self.world.fs.destination(path)), self.world.setup.launch.syntax
         for token in source.document.imports:
-            target = paths.locate(token.path, folder, self.world.setup.launch.home)
+            target = syntax.imported(token.path, folder)
             through = (*chain, Place(path, token.line))
             if token.refusal:
                 self.decisions.append(Decision(target, _REFUSED_TOKENS[token.refusal], Name(token.token), through))
             else:
-                found += self.file(target, scope, through, rules_folder)
+                found += self.file(target, scope, through, rules_folder, lacks_drive=syntax.lacks_drive(token.path))
         return found
 
     def rules(self, folder: str, scope: Scope) -> list[Found]:
@@ -101,12 +107,14 @@ class Loader:
                 found += self.file(rule, scope, rules_folder=folder)
         return found
 
-    def _open(self, path: str, scope: Scope, chain: tuple[Place, ...]) -> InstructionFile | Decision:
+    def _open(self, path: str, scope: Scope, chain: tuple[Place, ...], lacks_drive: bool) -> InstructionFile | Decision:
         world, client = self.world, self.world.client
-        real = world.fs.real(path) or path
+        real = world.fs.stored(world.fs.real(path) or path)
         if len(chain) > client.import_hops:
             return Decision(path, Reason.TOO_MANY_HOPS, Limit(client.import_hops), chain)
-        inside = paths.is_within(path, world.setup.cwd) and paths.is_within(real, world.setup.cwd)
+        # On Windows, a path without a drive is outside, but one in another case is not (import-spellings).
+        cwd, fold = world.setup.cwd, world.fs.fold
+        inside = not lacks_drive and paths.is_within(fold(path), fold(cwd)) and paths.is_within(real, cwd)
         if chain and not (inside or self.approved or scope == "user"):
             return Decision(path, Reason.OUTSIDE_IMPORT, None, chain)
         self.asked.update((path, real))

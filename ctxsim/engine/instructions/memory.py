@@ -19,17 +19,20 @@ _DISABLE = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
 
 
 def folder(setup: Setup) -> str:
-    chosen = setup.memory_directory
-    if isinstance(chosen, str) and chosen.startswith(("/", "~/")):
-        located = paths.locate(chosen, setup.cwd, setup.launch.home)
-        if paths.is_absolute(chosen) or not paths.is_within(setup.launch.home, located):
+    chosen, syntax = setup.memory_directory, setup.launch.local_syntax
+    if isinstance(chosen, str) and syntax.is_absolute(chosen):
+        return setup.resolve(chosen)
+    if isinstance(chosen, str) and syntax.normalized(chosen).startswith("~/"):
+        located = setup.locate(syntax.normalized(chosen))
+        if not paths.is_within(setup.launch.home, located):
             return located
-    return paths.join(setup.config_dir, "projects", given_name(setup) or project_name(setup.project_root), "memory")
+    name = given_name(setup) or project_name(setup.launch.syntax.spelled(setup.project_root))
+    return paths.join(setup.config_dir, "projects", name, "memory")
 
 
 def given_name(setup: Setup) -> str | None:
     """Return the name that the user has chosen for the project's folder, for auto memory and transcripts."""
-    name = setup.launch.env.get("CLAUDE_CODE_PROJECT_DIR_NAME", "")  # not from settings (project-name-in-settings)
+    name = setup.launch.variable("CLAUDE_CODE_PROJECT_DIR_NAME")  # not from settings (project-name-in-settings)
     return name if setup.variable("CLAUDE_CONFIG_DIR") and re.fullmatch(r"[A-Za-z0-9_-]+", name) else None
 
 
@@ -38,7 +41,10 @@ def index_path(setup: Setup) -> str:
 
 
 def project_name(root: str) -> str:
-    """The name of a project's folder under `~/.claude/projects` (memory-folder-name, memory-folder-long)."""
+    """The name of a project's folder under `~/.claude/projects` (memory-folder-name, memory-folder-long).
+
+    `root` is spelled as its platform does.
+    """
     units = memoryview(root.encode("utf-16", "surrogatepass")).cast("H")[1:]
     name = re.sub(r"[^A-Za-z0-9]", "-", "".join(map(chr, units)))
     if len(name) <= NAME_LIMIT:

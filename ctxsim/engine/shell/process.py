@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from getopt import GetoptError, getopt
 
-from ctxsim import paths
 from ctxsim.fs.interface import FileSystem
+from ctxsim.paths.syntax import PathSyntax
 
 MAX_ARGUMENTS = 2000
 """`getopt` takes quadratic time."""
@@ -48,7 +48,7 @@ class Shell:
 
     fs: FileSystem
     folder: str
-    home: str
+    syntax: PathSyntax
     variables: Mapping[str, str]
     input: bytes | None = None
     allowance: Allowance = field(default_factory=Allowance)
@@ -61,8 +61,17 @@ class Shell:
         if self.errors is not None:
             self.errors.append(error)
 
+    @property
+    def home(self) -> str:
+        """As the shell spells it."""
+        return self.syntax.in_shell(self.syntax.home)
+
+    @property
+    def shown_folder(self) -> str:
+        return self.syntax.in_shell(self.folder)
+
     def variable(self, name: str) -> str:
-        value = {"HOME": self.home, "PWD": self.folder}.get(name, self.variables.get(name))
+        value = {"HOME": self.home, "PWD": self.shown_folder}.get(name, self.variables.get(name))
         if value is None:
             raise Unknown
         return value
@@ -74,8 +83,7 @@ class Shell:
         return locale.lower().replace("-", "").endswith("utf8")
 
     def locate(self, name: str) -> str:
-        """Dots are left in, because the system follows a link before it takes the `..` after it."""
-        return name if paths.is_absolute(name) else paths.child(self.folder, name)
+        return self.syntax.from_shell(name, self.folder)
 
     def read(self, name: str) -> bytes | None:
         """The bytes of a file or, for `-`, of the input. None if there is no such file."""

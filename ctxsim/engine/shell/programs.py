@@ -135,7 +135,7 @@ def _cd(arguments: Sequence[str], shell: Shell) -> Result:
     if names == ["-"]:
         raise Unknown
     name = names[0] if names else shell.home
-    folder = paths.join(shell.folder, name)
+    folder = paths.join(shell.locate(name))
     if names[1:] or not shell.fs.is_folder(folder):
         return Result(status=1)
     shell.folder = folder
@@ -144,7 +144,7 @@ def _cd(arguments: Sequence[str], shell: Shell) -> Result:
 
 def _pwd(arguments: Sequence[str], shell: Shell) -> Result:
     parse_options(arguments, "L")
-    return Result(encode(shell.folder + "\n"))
+    return Result(encode(shell.shown_folder + "\n"))
 
 
 PROGRAMS: dict[str, Program] = {

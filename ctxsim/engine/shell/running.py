@@ -11,6 +11,7 @@ from ctxsim.engine.shell.process import Result, Shell
 from ctxsim.engine.shell.programs import SEARCHERS
 from ctxsim.engine.shell.syntax import parse
 from ctxsim.fs.interface import FileSystem
+from ctxsim.paths.syntax import PathSyntax
 
 MAX_COMMAND_LENGTH = 20_000
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f]")
@@ -49,7 +50,7 @@ def run(
     fs: FileSystem,
     *,
     folder: str,
-    home: str,
+    syntax: PathSyntax,
     variables: Mapping[str, str] = MappingProxyType({}),
     checks_output: bool = True,
     failure_slack: int = 0,
@@ -62,7 +63,7 @@ def run(
     """
     if len(command) > MAX_COMMAND_LENGTH or _CONTROL.search(command):
         return CommandResult(None, None, folder)
-    start, shell = (Shell(fs, folder, home, variables) for _ in range(2))
+    start, shell = (Shell(fs, folder, syntax, variables) for _ in range(2))
     errors = shell.errors = list[bytes | None]() if keeps_errors else None
     result, exited = evaluate(parse(command), shell)
     window = delivery.window(variables)

@@ -57,7 +57,7 @@ class FileView:
 
 def views(line: str, shell: Shell) -> list[FileView]:
     """The views of a command line, should it succeed. One part that is no viewer spoils them all (`bash-chains`)."""
-    line = line.removeprefix(f"cd {shell.folder} && ")  # `bash-cd-prefix`
+    line = line.removeprefix(f"cd {shell.shown_folder} && ")  # `bash-cd-prefix`
     if re.search("[|<>]", line):
         return []
     commands = list(_commands(parse(line)))
@@ -125,7 +125,7 @@ def _view(program: str, command: Command, shell: Shell) -> FileView | None:
         return None
     if program in SEARCHERS and re.search(r"[*?\[{]", operands[-1]):  # even in quotes (`search-of-pattern-like-name`)
         return None
-    path = paths.join(shell.folder, operands[-1])
+    path = paths.join(shell.locate(operands[-1]))
     if program in ("head", "tail"):
         count = float(re.sub("[^0-9]", "", options[-1]) if options else 10)
         last_line, last_count = (count, math.inf) if program == "head" else (math.inf, count)

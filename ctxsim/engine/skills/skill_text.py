@@ -26,13 +26,14 @@ class Rendered(NamedTuple):
 
 def render(state: State, skill: SkillFile, arguments: str) -> Rendered:
     text = substituted(skill.definition.body, arguments, skill.definition.names("arguments"))
+    syntax = state.setup.launch.syntax
     folders = {
         "CLAUDE_SKILL_DIR": skill.folder,
         "CLAUDE_PROJECT_DIR": state.setup.cwd,
         "CLAUDE_PLUGIN_ROOT": skill.plugin and skill.plugin.root,
     }
     for variable, folder in folders.items():
-        text = text.replace(f"${{{variable}}}", folder) if folder else text
+        text = text.replace(f"${{{variable}}}", syntax.spelled(folder)) if folder else text
     if skill.scope != "managed" and policy.skill_commands_off(state.setup):
         text, left_out = _COMMAND.subn("", text)
         return Rendered(text, True, None, left_out * _LEFT_OUT_TOKENS)
@@ -42,7 +43,7 @@ def render(state: State, skill: SkillFile, arguments: str) -> Rendered:
 
     def output(found: re.Match[str]) -> str:
         command = trim(found[1] or found[2] or "")
-        outcomes[command] = running.run(command, state.fs, folder=state.shell_folder, home=state.setup.launch.home)
+        outcomes[command] = running.run(command, state.fs, folder=state.shell_folder, syntax=syntax)
         return trim(outcomes[command].shown or "")
 
     text = _COMMAND.sub(output, text) if "!`" in text or "`!" in text else text

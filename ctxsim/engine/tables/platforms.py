@@ -1,20 +1,57 @@
 """One row for each platform that Claude Code runs on. The names in brackets are those of cases in `windows/`."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ctxsim.errors import CtxsimError, suggestion
+from ctxsim.fs.interface import Naming
+from ctxsim.paths.syntax import MANAGED_DIRS
+
+PlatformName = Literal["linux", "macos", "windows"]
 
 
 class Platform(NamedTuple):
     """The defaults are those of Linux."""
 
-    name: str
+    name: PlatformName
     title: str
     managed_dir: str
     """As the platform spells it."""
+    naming: Naming = Naming()
+    """How its disk finds and lists names (letter-case, rule-order, read-in-another-case)."""
+    has_drives: bool = False
+    """Whether paths are written as on Windows. A project's folder under `projects` is named by that spelling."""
+    variables_ignore_case: bool = False
+    """In their names (variables-in-another-case)."""
+    shares_local_settings: bool = True
+    """Whether the top's settings.local.json counts in a subfolder or a worktree (local-settings-from-a-subfolder)."""
+    has_powershell: bool = False
+    """Whether the PowerShell tool is on by default. Bash is then there only with Git for Windows."""
+    remark: str | None = None
+    """What to say when it is simulated on another machine."""
 
 
-LINUX = Platform("linux", "Linux", "/etc/claude-code")
-MACOS = Platform("macos", "macOS", "/Library/Application Support/ClaudeCode")
-WINDOWS = Platform("windows", "Windows", "C:\\Program Files\\ClaudeCode")
-PLATFORMS = {platform.name: platform for platform in (LINUX, MACOS, WINDOWS)}
+LINUX = Platform("linux", "Linux", MANAGED_DIRS["linux"])
+MACOS = Platform(
+    "macos",
+    "macOS",
+    MANAGED_DIRS["macos"],
+    Naming(ignores_case=True, ignores_accent_form=True),
+    remark="macOS is not recorded: it is simulated as Linux on a disk that ignores letter case.",
+)
+WINDOWS = Platform(
+    "windows",
+    "Windows",
+    MANAGED_DIRS["windows"],
+    Naming(ignores_case=True, sorts_without_case=True, keeps_spelling=True),
+    has_drives=True,
+    variables_ignore_case=True,
+    shares_local_settings=False,
+    has_powershell=True,
+)
+PLATFORMS: dict[str, Platform] = {platform.name: platform for platform in (LINUX, MACOS, WINDOWS)}
+
+
+def select(name: str) -> Platform:
+    if name not in PLATFORMS:
+        raise CtxsimError(f"There is no platform {name!r}; {suggestion(name, PLATFORMS)}")
+    return PLATFORMS[name]

@@ -55,7 +55,7 @@ def _result(world: World, command: str, folder: str) -> CommandResult:
         command,
         world.fs,
         folder=folder,
-        home=world.setup.launch.home,
+        syntax=world.setup.launch.syntax,
         variables={name: world.setup.variable(name) for name in _VARIABLES if world.setup.variable(name)},
         checks_output=world.client.shell_checks_output,
         failure_slack=world.client.shell_failure_slack,

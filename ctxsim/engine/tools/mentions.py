@@ -1,6 +1,7 @@
 """The files that the user or a skill names with `@`. Claude Code attaches them with the Read tool's limits."""
 
 import re
+from collections.abc import Callable
 
 from ctxsim import paths
 from ctxsim.engine.decisions import failure, no_trigger
@@ -18,20 +19,20 @@ _LINES = re.compile(r"([^#]+)(?:#L([0-9]{1,9})(?:-([0-9]{1,9}))?)?.*", re.DOTALL
 
 
 def mention(state: State, event: Mention) -> None:
-    _attach_token(state, event.path)
+    _attach_token(state, event.path, state.setup.launch.local_syntax.typed)
 
 
 def attach_all(state: State, text: str) -> None:
     """Attach each `@path`, `@"a path"` or `@path#L3-5` of a text."""
     for token in dict.fromkeys(quoted or plain for quoted, plain in _MENTION.findall(text)):
-        _attach_token(state, token)
+        _attach_token(state, token, state.setup.locate)
 
 
-def _attach_token(state: State, token: str) -> None:
+def _attach_token(state: State, token: str, locate: Callable[[str, str], str]) -> None:
     """A `#` ends the path, even in a file's name (mention-stops-at-hash). A `cd` moves it (mention-follows-cd)."""
     if "\0" not in token and (found := _LINES.fullmatch(token)):
         lines = slice(max(int(found[2]) - 1, 0), int(found[3] or found[2])) if found[2] else None
-        _attach(state, paths.locate(found[1], state.shell_folder, state.setup.launch.home), lines)
+        _attach(state, locate(found[1], state.shell_folder), lines)
 
 
 def _attach(state: State, path: str, lines: slice | None = None) -> None:

@@ -10,13 +10,13 @@ from ctxsim.engine.config import arguments
 from ctxsim.engine.config.launch import Launch
 from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.tables import clients
+from ctxsim.engine.tables.platforms import LINUX
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.interface import Folder
 from ctxsim.fs.memory import Memory
 from ctxsim.live import case, recorder
 from ctxsim.live.case import WrittenCase
 from ctxsim.live.recorded_steps import RecordedStep, all_as_recorded, first_difference
-from ctxsim.paths import native
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def simulate(written: WrittenCase, version: str) -> list[RecordedStep]:
         counter=tokens.counter("estimate"),
         folder=given.cwd,
         home=case.HOME,
-        managed_dir=native.MANAGED_DIRS["linux"],
+        managed_dir=LINUX.managed_dir,
         env=given.env,
         arguments=arguments.parse(given.args),
     )

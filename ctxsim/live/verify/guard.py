@@ -36,6 +36,8 @@ _MAC_PROFILES, _MAC_PROFILE = "/Library/Managed Preferences", "com.anthropic.cla
 def check_use(launch: Launch, played: Iterable[Event]) -> None:
     if native.WINDOWS:
         raise CtxsimError("verify needs Linux or macOS; on Windows, run it in WSL.")
+    if launch.platform is not launch.host:
+        raise CtxsimError(f"verify cannot simulate {launch.platform.title}, since Claude Code runs on this machine.")
     if launch.project_only:
         raise CtxsimError("verify cannot use --project-only, since Claude Code sees every file.")
     if launch.managed_dir != native.managed_dir():

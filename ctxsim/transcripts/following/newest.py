@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ctxsim import paths
 from ctxsim.engine.config.setup import Setup
-from ctxsim.engine.instructions.memory import NAME_LIMIT, project_name
+from ctxsim.engine.instructions.memory import NAME_LIMIT
 from ctxsim.errors import CtxsimError
 from ctxsim.paths import native
 from ctxsim.transcripts import store
@@ -53,13 +53,13 @@ class NewestLog:
     def _is_ours(self, transcript: Transcript) -> bool:
         """`shop/api` and `shop-api` share a folder of logs. A log that is out of place was put here by the user."""
         launched_in, place = native.inner(transcript.folder), Path(transcript.path).parent
-        was_moved_here = place == self._own and project_name(launched_in) != place.name
-        return was_moved_here or paths.is_within(launched_in, self._root)
+        was_moved_here = place == self._own and Path(store.folder_name(launched_in)) != Path(place.name)
+        return was_moved_here or native.is_within(launched_in, self._root)
 
 
 def _has_folder_named(folder: str, name: str) -> bool:
     """Return whether a launch in `folder`, or below it, keeps its logs under `name`."""
-    own = project_name(folder)
+    own, name = os.path.normcase(store.folder_name(folder)), os.path.normcase(name)
     if name == own:
         return True
     # Two long names have the same start, and end in different hashes.

@@ -150,7 +150,7 @@ def from_another_folder(checked: CheckedLaunch, decision: Decision, path: str) -
 
 def _missing(checked: CheckedLaunch, decision: Decision, site: ImportSite) -> Mistake | None:
     path = site.token.path.rstrip(_MARKS)
-    target = paths.locate(path, paths.parent(site.importer), checked.launch.home)
+    target = checked.launch.syntax.imported(path, paths.parent(site.importer))
     if decision.reason is Reason.BAD_FIRST_CHARACTER or re.search(_TEMPLATE, path) or checked.is_unknown(target):
         return None
     if checked.fs.is_folder(target):
@@ -191,7 +191,7 @@ def not_imports(checked: CheckedLaunch) -> Iterator[Mistake]:
             if "@" not in line or number not in loaded or line.startswith(("    ", "\t")):
                 continue
             for path, touching, edit in _near_imports(number, prose.without_code(line)):
-                target = paths.locate(path, folder, checked.launch.home)
+                target = checked.launch.syntax.imported(path, folder)
                 is_wanted = checked.fs.is_file(target) and not checked.loads(target)
                 if is_wanted and not is_only_named(checked, line[: edit.column], target):
                     yield Mistake(
@@ -218,5 +218,5 @@ def _near_imports(number: int, line: str) -> Iterator[tuple[str, str | None, Tex
 
 
 def _file(checked: CheckedLaunch, site: ImportSite, path: str) -> str | None:
-    target = paths.locate(path.replace("\\ ", " "), paths.parent(site.importer), checked.launch.home)
+    target = checked.launch.syntax.imported(path.replace("\\ ", " "), paths.parent(site.importer))
     return target if path and checked.fs.is_file(target) else None

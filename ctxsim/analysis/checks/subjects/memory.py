@@ -153,7 +153,7 @@ def _broken_links(checked: CheckedLaunch, index: InstructionFile) -> Iterator[Mi
             if not name or ":" in name:
                 continue
             targets = [
-                paths.locate(spelling, base, checked.launch.home)
+                checked.setup.locate(spelling, base)
                 for spelling in (unquote(name), name)
                 for base in (folder, checked.root)
             ]

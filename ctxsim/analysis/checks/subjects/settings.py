@@ -63,7 +63,9 @@ def _in_packages(checked: CheckedLaunch) -> list[Decision]:
 
 def _excluded(checked: CheckedLaunch, pattern: str) -> list[str]:
     """A decision names only the first pattern that matches, so each is tried alone."""
-    excludes = Excludes(Settings((Layer("project", "", {"claudeMdExcludes": [pattern]}),)), checked.fs)
+    excludes = Excludes(
+        Settings((Layer("project", "", {"claudeMdExcludes": [pattern]}),)), checked.fs, checked.launch.syntax
+    )
     return [path for path in checked.candidates if excludes.drop(path)]
 
 

@@ -1,0 +1,94 @@
+"""A file system as the disk of another platform would show it."""
+
+import unicodedata
+from collections.abc import Collection, Mapping, Sequence
+
+from ctxsim import paths
+from ctxsim.fs.interface import Content, Entry, EntryKind, FileSystem, Naming
+from ctxsim.paths import windows
+
+
+class Named(FileSystem):
+    """`base`, with names found and listed as `naming` says, whichever way its own disk does that.
+
+    Windows sends the user's credentials to a server whose share is opened. So a share that is not among `shares`
+    is absent, and no file of a repository can make ctxsim call one.
+    """
+
+    def __init__(self, base: FileSystem, naming: Naming, shares: Collection[str] = ()) -> None:
+        super().__init__()
+        self.base: FileSystem = base.base if isinstance(base, Named) else base
+        self._naming, self._shares, self.horizon = naming, shares, base.horizon
+        self._stored: dict[str, str | None] = {paths.ROOT: paths.ROOT}
+        self._listings: dict[str, tuple[frozenset[str], dict[str, str]]] = {}
+
+    def fold(self, path: str) -> str:
+        if not self._naming.ignores_case:
+            return path
+        return (unicodedata.normalize("NFC", path) if self._naming.ignores_accent_form else path).lower()
+
+    def stored(self, path: str) -> str:
+        return self._find(path) or path
+
+    def real(self, path: str) -> str | None:
+        real = super().real(path)
+        return real if real is None or self._naming.keeps_spelling else self.stored(real)
+
+    def entry(self, path: str) -> Entry | None:
+        stored = self._find(path)
+        return self.base.entry(stored) if stored else None
+
+    def data(self, path: str) -> bytes | None:
+        stored = self._find(path)
+        return self.base.data(stored) if stored else None
+
+    def children(self, path: str) -> Sequence[str]:
+        names = self.base.children(stored) if (stored := self._find(path)) else ()
+        return sorted(names, key=str.upper) if self._naming.sorts_without_case else names
+
+    def kinds(self, folder: str) -> Mapping[str, EntryKind]:
+        return self.base.kinds(stored) if (stored := self._find(folder)) else {}
+
+    def ignores(self, path: str, root: str) -> bool:
+        return self.base.ignores(self.stored(path), self.stored(root))
+
+    def files(self, root: str) -> Sequence[str]:
+        return self.base.files(self.stored(root))
+
+    def start_listing(self, root: str) -> None:
+        self.base.start_listing(self.stored(root))
+
+    def overlaid(self, changes: Mapping[str, Content | None], time: int | None = None) -> FileSystem:
+        stored = {self.stored(path): content for path, content in changes.items()}
+        return self.with_base(self.base.overlaid(stored, time))
+
+    def with_base(self, base: FileSystem) -> FileSystem:
+        return Named(base, self._naming, self._shares)
+
+    def _find(self, path: str) -> str | None:
+        """Return `path` as `base` has it or would have it. None if this platform cannot reach it."""
+        if path not in self._stored:
+            for step in paths.lineage(path):
+                if step not in self._stored:
+                    folder = self._stored[paths.parent(step)]
+                    self._stored[step] = folder and self._find_in(folder, paths.name(step))
+        return self._stored[path]
+
+    def _find_in(self, folder: str, name: str) -> str | None:
+        path = paths.child(folder, name)
+        if folder == paths.ROOT and windows.volume(path):
+            known = (share for share in self._shares if share.lower() == path.lower())
+            return next(known, None) if windows.is_share(path) else path
+        if folder not in self._listings:
+            names = self.base.names(folder)
+            self._listings[folder] = frozenset(names), {self._loose(each): each for each in reversed(names)}
+        exact, loose = self._listings[folder]
+        if name in exact:
+            return path
+        if other := loose.get(self._loose(name)):
+            return paths.child(folder, other) if self._naming.ignores_case else None
+        # A listing lacks some names that work, such as Windows' short ones. Python there drops a name's last dot.
+        return None if name.endswith(".") and name.rstrip(".") in exact and self.base.lstat(path) else path
+
+    def _loose(self, name: str) -> str:
+        return self.fold(name).lower()
