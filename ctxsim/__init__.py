@@ -7,7 +7,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ctxsim.analysis.moving.sections import Section
     from ctxsim.analysis.prices import Cost
+    from ctxsim.api.changing.moving import SectionMove
     from ctxsim.api.changing.trimming import Proposals, Trim
     from ctxsim.api.context import Context
     from ctxsim.api.explaining import Match, Why
@@ -96,6 +98,8 @@ __all__ = [
     "ReplayDifference",
     "Resume",
     "ScenarioResult",
+    "Section",
+    "SectionMove",
     "Session",
     "Skill",
     "Step",
@@ -132,6 +136,8 @@ _MODULES = {
     "Diff": "api.results",
     "ScenarioResult": "api.scenarios",
     "run_scenario": "api.scenarios",
+    "Section": "analysis.moving.sections",
+    "SectionMove": "api.changing.moving",
     "Session": "api.session",
     "Verification": "api.verifying",
     "Footprint": "api.workload",

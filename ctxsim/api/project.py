@@ -16,7 +16,10 @@ from ctxsim.fs.interface import Folder
 from ctxsim.paths import native
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from ctxsim.analysis.map.survey import Progress
+    from ctxsim.api.changing.moving import SectionMove
     from ctxsim.api.changing.trimming import Proposals
     from ctxsim.api.findings import Findings, Fixes
     from ctxsim.api.learning.measurements import Measurements
@@ -163,6 +166,25 @@ class Project:
         from ctxsim.api.changing.trimming import proposals
 
         return proposals(self._inputs, unused=unused, progress=progress)
+
+    def move(
+        self,
+        file: StrPath,
+        line: int,
+        destination: StrPath,
+        *,
+        paths: "Sequence[str] | str" = (),
+        description: str | None = None,
+    ) -> "SectionMove":
+        """Compute the move of the section whose heading is at `line` of `file`. `Session.sections` lists them.
+
+        `destination` is a rule, which needs `paths` if it is new; a nested CLAUDE.md; or a SKILL.md, which needs a
+        `description` if it is new. Nothing is written until you call `apply` on the result.
+        """
+        self._inputs.start_listing()
+        from ctxsim.api.changing.moving import section_move
+
+        return section_move(self._inputs, file, line, destination, paths, description)
 
     def transcripts(self) -> "list[Transcript]":
         """Return the transcripts that Claude Code keeps of this repository's conversations, newest first."""

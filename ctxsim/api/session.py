@@ -14,6 +14,7 @@ from ctxsim.engine.items import MANAGED_SETTINGS
 from ctxsim.paths import native
 
 if TYPE_CHECKING:
+    from ctxsim.analysis.moving.sections import Section
     from ctxsim.analysis.prices import Cost
     from ctxsim.api.explaining import Match, Why
     from ctxsim.engine.conversation.conversation import Conversation
@@ -85,6 +86,12 @@ class Session(Drawn):
         from ctxsim.api.explaining import find
 
         return find(self._conversation, phrase)
+
+    def sections(self) -> "list[Section]":
+        """Return the headings of the instruction files that are in context, in order, with the tokens under each."""
+        from ctxsim.analysis.moving.sections import in_context
+
+        return in_context(self._conversation.state.world, self._conversation.latest.context.instructions)
 
     def cost(
         self,

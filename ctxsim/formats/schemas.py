@@ -11,6 +11,7 @@ from ctxsim.formats.cost_map import MapJson
 from ctxsim.formats.diff import DiffJson
 from ctxsim.formats.findings import FindingsJson
 from ctxsim.formats.learning import LearningJson
+from ctxsim.formats.moving import SectionMoveJson, SectionsJson
 from ctxsim.formats.replay import ReplayJson
 from ctxsim.formats.timeline import RunJson, TimelineJson
 from ctxsim.formats.transcript_lists import TranscriptsJson, UsageJson
@@ -22,12 +23,14 @@ MODELS: dict[str, type] = {
     "check": FindingsJson,
     "diff": DiffJson,
     "map": MapJson,
+    "move": SectionMoveJson,
     "replay": ReplayJson,
     "replay-all": UsageJson,
     "replay-learn": LearningJson,
     "replay-list": TranscriptsJson,
     "run": RunJson,
     "scenario": Scenario,
+    "sections": SectionsJson,
     "timeline": TimelineJson,
     "trim": TrimJson,
     "verification": VerificationJson,

@@ -132,7 +132,7 @@ def _risks(before: Original, fixes: list[Mistake]) -> dict[int, tuple[Risk, ...]
         data, target = before.fs.read(path), before.fs.in_real_folder(rename or path)
         return tuple(risks.of_files(before, [Rewrite(path, target, data, data)]))
 
-    found = {id(each): harm for each in fixes if each.fix and (harm := of_file(each.path, each.fix.rename))}
+    found = {id(each): own for each in fixes if each.fix and (own := of_file(each.path, each.fix.rename))}
     pending, safe = [[each for each in fixes if id(each) not in found]], list[list[Mistake]]()
     for _ in range(_MOST_SEARCHES):
         if not (pending := list(filter(None, pending))):

@@ -21,9 +21,10 @@ class SimulatedEdit:
 
     def __init__(self, before: Original, rewrites: Iterable[Rewrite], *, only_syntax: bool = False) -> None:
         """With `only_syntax`, the edit takes out no words but those of a broken import or frontmatter."""
-        self.before, self._only_syntax = before, only_syntax
+        self.before = before
         changing = (each for each in rewrites if each.old != each.new or each.path != each.new_path)
         self.rewrites = sorted(changing, key=lambda each: each.path)
+        self._mended = {each.path for each in self.rewrites if only_syntax}
 
     @cached_property
     def after(self) -> Original:
@@ -47,11 +48,17 @@ class SimulatedEdit:
             return []
         reads = sorted(set(self._telling_reads()))
         was, now = (Reachable(side.conversation, survey(side.conversation, None, reads)) for side in self._sides)
-        found = [*risks.of_files(self.before, self.rewrites), *risks.of_loading(self.before, self.rewrites, was, now)]
         # A copy that only another read loads is no loss, so each read is played before one is reported.
-        mended = {each.path for each in self.rewrites if self._only_syntax}
-        if risks.of_loss(was, now, mended):
-            found += risks.of_loss(self.before.reachable, self.after.reachable, mended)
+        return self.risks_of_every_read if risks.of_loss(was, now, self._mended) else self._besides_loss(was, now)
+
+    @cached_property
+    def risks_of_every_read(self) -> list[Risk]:
+        """The same as `risks`, found by playing a read of every file."""
+        was, now = self.before.reachable, self.after.reachable
+        return [*self._besides_loss(was, now), *risks.of_loss(was, now, self._mended)]
+
+    def _besides_loss(self, was: Reachable, now: Reachable) -> list[Risk]:
+        found = (*risks.of_files(self.before, self.rewrites), *risks.of_loading(self.before, self.rewrites, was, now))
         return list(dict.fromkeys(found))
 
     @property
@@ -70,7 +77,7 @@ class SimulatedEdit:
                 yield from (group.files[0] for group in file.groups[:1])
                 rules[path] = file.base or owner(path)
         for path, base in rules.items():
-            yield from (file for side in self._sides if (file := self._first_read(side, path, base)))
+            yield from filter(None, (self._first_read(side, path, base) for side in self._sides))
 
     def _first_read(self, side: Original, path: str, base: str) -> str | None:
         """Return a file below `base` that the patterns of `path` match, if it has any."""

@@ -51,6 +51,12 @@ def render(state: State, skill: SkillFile, arguments: str) -> Rendered:
     return Rendered(text, all(outcome.shown is not None for outcome in outcomes.values()), failed)
 
 
+def first_command(body: str) -> str | None:
+    """Return the first command that an invocation would run."""
+    found = _COMMAND.search(body)
+    return trim(found[1] or found[2] or "") if found else None
+
+
 def lacks_shell(state: State) -> bool:
     """An agent's own list of tools plays no part (skill-command-needs-bash, skill-command-in-agent)."""
     return state.world.denials.of_tool("Bash", "Bash") is not None
