@@ -14,15 +14,22 @@ _CONCURRENT = (Read, Grep, Glob, Bash)
 
 def parallel(state: State, event: Parallel) -> None:
     state.event.postponed = state.event.postponed or []
-    conversation = state.conversation
+    state.event.is_parallel = True
+    conversation, process = state.conversation, state.process
+    shared_folder = next_folder = state.shell_folder
     of_last: list[Item] = []
     for previous, call in zip((None, *event.calls), event.calls, strict=False):
-        start = conversation.log
+        start, is_concurrent = conversation.log, isinstance(previous, _CONCURRENT) and isinstance(call, _CONCURRENT)
+        # Commands that run at the same time all start in one folder (parallel-cd).
+        shared_folder = shared_folder if is_concurrent else next_folder
+        process.move_shell(shared_folder)
         calls.make(state, call, dispatch.handler(call.name))
+        next_folder = next_folder if state.shell_folder == shared_folder else state.shell_folder
         beside = [item for item in conversation.log.since(start) if item.kind not in ("read", "write", "tool_result")]
         # Of calls that run at the same time, one with a hook ends last (parallel-hook-ends-last).
-        if beside or not (isinstance(previous, _CONCURRENT) and isinstance(call, _CONCURRENT)):
+        if beside or not is_concurrent:
             conversation.side_items, of_last = conversation.side_items.plus(*of_last), beside
+    process.move_shell(next_folder if state.client.shell_keeps_folder else None)
     state.event.subagent = None
     if calls.load_postponed(state) > 1:
         state.note(RACE)

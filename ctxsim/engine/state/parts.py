@@ -214,5 +214,6 @@ class EventState:
         self.subagent: tuple[Step, ...] | None = None
         self.postponed: Postponed | None = None
         """While parallel calls run: each function that would load files, and the path that it is to be called for."""
+        self.is_parallel = False
         self.has_emptied = False
         """Whether it has compacted or cleared the conversation."""

@@ -80,6 +80,8 @@ class Client(NamedTuple):
     shell_failure_slack: int = 0
     """By how many characters a failed command's output may pass its limit and stay whole."""
     binary_extensions: frozenset[str] = BINARY_EXTENSIONS
+    hides_changed_secrets: bool = False
+    """The notice of a change shows no lines of a file that is named like a secret."""
     nests_by_name_prefix: bool = True
     """An added folder counts as nested if its path merely starts with that of the launch folder."""
     skips_worktree_folders: bool = False

@@ -186,6 +186,7 @@ VERSIONS = {
     "2.1.358": Release(
         Figures(2304, 2378, 12386, 13537, 3554, 6316),
         {
+            "hides_changed_secrets": True,
             "models": LATEST_LINEUP,
             "language_in_history": True,
             "denied_read_tool_hides_files": True,

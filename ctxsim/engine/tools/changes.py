@@ -10,6 +10,11 @@ from ctxsim.engine.state.state import State
 from ctxsim.engine.tools.reading import as_read, denial
 from ctxsim.errors import CtxsimError
 
+_SECRET_NAME = (
+    r"\.env\.(?!(?:example|sample|template|dist)$).+|.*\.(?:env|pem|key|p12|pfx|jks|keystore)|id_(?:rsa|dsa|ecdsa|ed25519)"
+    r"|.*secrets?\.(?:ya?ml|json|toml)"
+)
+
 
 def change(state: State, event: Change) -> None:
     state.put(event.path, event.text.encode(errors="replace") if isinstance(event.text, str) else event.text)
@@ -42,8 +47,14 @@ def report_changes(state: State) -> None:
             before, after = record.raw if record.partial else as_read(record.raw), as_read(state.seen_files[path].raw)
             lines = [line for _, line, _ in changed_lines(before, after, state.client.notice_margin)]
             if lines:
-                state.add_text("notice", path, "\n".join(lines), "change", state.client.wrapping.notice)
+                shown = "" if _is_secret(state, path) else "\n".join(lines)
+                state.add_text("notice", path, shown, "change", state.client.wrapping.notice)
                 copies.record_use(state, path)
+
+
+def _is_secret(state: State, path: str) -> bool:
+    """The names are those of change-to-secret-file."""
+    return state.client.hides_changed_secrets and bool(re.fullmatch(_SECRET_NAME, paths.name(path).lower()))
 
 
 def changed_lines(before: str, after: str, margin: int) -> list[tuple[int, str, bool]]:

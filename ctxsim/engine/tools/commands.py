@@ -22,7 +22,8 @@ def _permits(state: State, event: Bash) -> bool:
 
 def _run(state: State, event: Bash) -> bool:
     setup, client, result = state.setup, state.client, _result(state.world, event.command, state.shell_folder)
-    stays = client.shell_keeps_folder and not setup.switch("CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR")
+    may_stay = client.shell_keeps_folder or state.event.is_parallel
+    stays = may_stay and not setup.switch("CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR")
     state.process.move_shell(result.folder if stays and setup.is_working(result.folder) else None)
     state.add_text("tool_result", None, result.shown, event.name)
     state.decide(*(no_trigger(path, Cause.COMMAND_RESULT_UNKNOWN) for path in result.undecided))
