@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ctxsim.api.results import CostMap, Diff
     from ctxsim.api.scenarios import ScenarioResult, run_scenario
     from ctxsim.api.session import Session
+    from ctxsim.api.team_setup import TeamSetup, init, run_scenarios
     from ctxsim.api.verifying import Verification
     from ctxsim.api.workload import Footprint, Footprints, Workload
     from ctxsim.engine.budget import Budget
@@ -104,6 +105,7 @@ __all__ = [
     "Skill",
     "Step",
     "Subagent",
+    "TeamSetup",
     "Teammate",
     "Touch",
     "Transcript",
@@ -115,7 +117,9 @@ __all__ = [
     "Why",
     "Workload",
     "Write",
+    "init",
     "run_scenario",
+    "run_scenarios",
 ]
 
 # Exports are imported on first use, since pytest imports this package in every suite on the machine.
@@ -139,6 +143,9 @@ _MODULES = {
     "Section": "analysis.moving.sections",
     "SectionMove": "api.changing.moving",
     "Session": "api.session",
+    "TeamSetup": "api.team_setup",
+    "init": "api.team_setup",
+    "run_scenarios": "api.team_setup",
     "Verification": "api.verifying",
     "Footprint": "api.workload",
     "Footprints": "api.workload",

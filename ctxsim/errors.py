@@ -1,4 +1,4 @@
-"""The exception that ctxsim raises on purpose."""
+"""The exceptions that ctxsim raises on purpose."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -14,6 +14,10 @@ class ErrorAtLine(CtxsimError):
     def __init__(self, message: str, line: int | None = None) -> None:
         super().__init__(message)
         self.line = line
+
+
+class NotFetched(CtxsimError):
+    """A clone lacks a file of some revision. Where an answer can do without it, it does."""
 
 
 @contextmanager

@@ -166,6 +166,9 @@ def _folders(fs: FileSystem, root: str, key: str, names: tuple[str, ...]) -> lis
     """Return the real paths of configured folders. One that git ignores may be missing from this clone."""
     folders = [paths.join(root, name) for name in names]
     for name, folder in zip(names, folders, strict=True):
-        if not (fs.is_folder(folder) or FileIndex(fs, root).may_exist_elsewhere(paths.child(folder, "file"))):
+        if not (
+            fs.is_folder(folder)
+            or any(map(FileIndex(fs, root).may_exist_elsewhere, (folder, paths.child(folder, "file"))))
+        ):
             raise CtxsimError(f"`{key}` names {name}, which is not a folder.")
     return list(dict.fromkeys(fs.real(folder) or folder for folder in folders))

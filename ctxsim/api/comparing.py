@@ -8,6 +8,7 @@ from typing import Any
 from ctxsim import paths
 from ctxsim.analysis.diff.compare import DiffFacts, DiffVersion, compare
 from ctxsim.analysis.diff.sides import DiffSide
+from ctxsim.analysis.loss.pointers import DOCUMENTS
 from ctxsim.analysis.map.survey import Progress, survey
 from ctxsim.analysis.names import PathNames
 from ctxsim.api.launch.inputs import Inputs
@@ -15,8 +16,16 @@ from ctxsim.api.results import Diff
 from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.committable import Committable
-from ctxsim.report.diff import OTHER_EVENTS_NOTE, DiffReport, diff_report, new_folder_note
-from ctxsim.report.diff_rows import Quote
+from ctxsim.report.diff.comparison import (
+    OTHER_EVENTS_NOTE,
+    DiffReport,
+    diff_report,
+    new_folder_note,
+    sparse_folder_note,
+    submodule_note,
+    unfetched_note,
+)
+from ctxsim.report.diff.rows import Quote
 from ctxsim.report.labels import tokenizer_notes
 
 
@@ -44,6 +53,7 @@ def diff(before: Inputs, after: Inputs, progress: Progress | None = None) -> Dif
         for number, (old, new) in enumerate(pairs)
     ]
     folders = tuple(compare(old, new, [other for _, other in sides if other is not new]) for old, new in sides)
+    notes += _unseen(before, after)
     names, counter = PathNames(after.root, after.root, after.launch.home), after.given.counter.name
     return Diff._of(DiffFacts(_version(before), _version(after), counter, folders, tuple(dict.fromkeys(notes)), names))
 
@@ -76,6 +86,9 @@ def _launches(before: Inputs, after: Inputs, notes: list[str]) -> Iterator[tuple
     for name in dict.fromkeys(configured):
         folder = paths.join(after.root, name)
         if not after.fs.is_folder(folder):
+            if any(paths.is_within(path, folder) for path in after.fs.index(after.root).absent):
+                notes.append(sparse_folder_note(name))
+                continue
             raise CtxsimError(f"The configured launch folder {name} does not exist.")
         if before.fs.is_folder(folder):
             yield before.with_options({}, folder), after.with_options({}, folder)
@@ -83,12 +96,24 @@ def _launches(before: Inputs, after: Inputs, notes: list[str]) -> Iterator[tuple
             notes.append(new_folder_note(name))
 
 
+def _unseen(*sides: Inputs) -> Iterator[str]:
+    """Yield a note for what the comparison looked for, and this clone does not have."""
+    root, revisions = sides[0].root, [inputs.tree.revision for inputs in sides if inputs.tree.revision]
+    for path in sorted({path for revision in revisions for path in revision.unseen_submodules}):
+        was, now = ((inputs.tree.revision or inputs.fs.index(root)).submodules.get(path) for inputs in sides)
+        if was != now:
+            yield submodule_note(paths.relative(path, root))
+    unfetched = {path for revision in revisions for path in revision.unfetched if paths.extension(path) in DOCUMENTS}
+    if unfetched:
+        yield unfetched_note([paths.relative(path, root) for path in sorted(unfetched)])
+
+
 def _side(inputs: Inputs, other: Inputs, progress: Progress) -> DiffSide:
     """A size that only one version has measured holds for both, since measuring a thing does not make it grow."""
     assumed, fs = inputs.launch.assumed, inputs.fs
     sizes = other.launch.assumed.measured.updated(assumed.measured)
     if other.tree.revision and not inputs.tree.revision:
-        fs = Committable(fs, inputs.root, other.fs)
+        fs = Committable(fs, inputs.root, other.tree.revision)
     if fs is inputs.fs and sizes == assumed.measured:
         conversation = inputs.conversation
     else:

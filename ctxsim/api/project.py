@@ -52,6 +52,7 @@ class Project:
     args             Claude Code's own arguments, as a list
     approve_imports  as if imports from outside the launch folder had been approved
     project_only     see only what every clone of the repository has
+    tracked_only     the same, without the files that git does not track
     window           the context window, in tokens
     auto_compact     compact when the window is full
     summary_tokens   the size of a compaction's summary

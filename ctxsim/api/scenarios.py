@@ -54,8 +54,9 @@ def run_scenario(path: StrPath, folder: StrPath = ".", **options: Unpack[Options
     A claim that fails raises nothing: look at `passed` and `expectations`.
 
     The options are those of `Project`: `client`, `model`, `platform`, `mode`, `counter`, `home`, `managed_dir`, `env`,
-    `args`, `approve_imports`, `project_only`, `window`, `auto_compact`, `summary_tokens`, `hook_outputs`,
-    `hook_stderr`, `hook_status`, `mcp_tokens` and `inject`. The first four beat the scenario's own, `args` come after
+    `args`, `approve_imports`, `project_only`, `tracked_only`, `window`, `auto_compact`, `summary_tokens`,
+    `hook_outputs`, `hook_stderr`, `hook_status`, `mcp_tokens` and `inject`.
+    The first four beat the scenario's own, `args` come after
     its own, and its `env` is added to `env`. A scenario with `files` ignores `home`, `managed_dir` and `env`.
     """
     scenario = load(path)

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from ctxsim.report.diff import NO_CHANGE, ComparisonReport, DiffReport
-from ctxsim.report.diff_rows import COLUMNS
+from ctxsim.report.diff.comparison import NO_CHANGE, ComparisonReport, DiffReport
+from ctxsim.report.diff.rows import COLUMNS
 from ctxsim.report.escaping import safe
 
 MARKER = "<!-- ctxsim diff -->"

@@ -5,8 +5,8 @@ from itertools import groupby
 
 from ctxsim.cli.figures import heading, row
 from ctxsim.cli.output import Line, paragraph
-from ctxsim.report.diff import NO_CHANGE, ComparisonReport, DiffReport
-from ctxsim.report.diff_rows import COLUMNS, MoveRow
+from ctxsim.report.diff.comparison import NO_CHANGE, ComparisonReport, DiffReport
+from ctxsim.report.diff.rows import COLUMNS, MoveRow
 from ctxsim.report.shortening import first_rows
 
 ROWS = 10

@@ -1,6 +1,7 @@
 """The `ctxsim` command: running a subcommand, and turning errors into a sentence and an exit status."""
 
 import atexit
+import errno
 import gc
 import io
 import os
@@ -11,6 +12,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from argparse import Namespace
 
+_OUTPUT_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF, errno.EIO)
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(100_000)  # Nearly all that a command makes lives to its end, so frequent collections find nothing.
@@ -19,15 +22,33 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        status = _run(list(sys.argv[1:] if argv is None else argv))
-        sys.stdout.flush()
-    except BrokenPipeError:
-        # Python would flush the closed pipe again on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        if sys.stdout is None:
+            raise OSError(errno.EBADF, "it is closed")
+        try:
+            return _run(list(sys.argv[1:] if argv is None else argv))
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        if error.filename or not (error.errno in _OUTPUT_ERRORS or _is_closed_pipe(error)):
+            raise
+        return _without_output(error)
     except KeyboardInterrupt:
         return 130
-    return status
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    return error.errno == errno.EPIPE or (sys.platform == "win32" and error.errno == errno.EINVAL)
+
+
+def _without_output(error: OSError) -> int:
+    if sys.stdout:  # Python would flush it again on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if _is_closed_pipe(error):
+        return 141  # As if SIGPIPE had ended it: the reader has left, and under pipefail that is no success.
+    from ctxsim.cli import output
+
+    output.complain(f"Standard output cannot be written: {str(error.strerror).lower()}.")
+    return 2
 
 
 def _run(words: list[str]) -> int:

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from ctxsim.report.escaping import UNSAFE_IN_TEXT, safe
@@ -12,7 +13,9 @@ Span = str | tuple[str, str]
 Line = Sequence[Span]
 
 PIPE_WIDTH = 80
-MAX_WIDTH = 120
+MIN_WIDTH, MAX_WIDTH = 40, 120
+NARROW = 60
+_NEW_ENTRY = "\n  {"
 _PATCH_STYLES = {"+": "green", "-": "red", "@": "cyan", "d": "bold"}
 
 
@@ -21,7 +24,7 @@ def width() -> int:
         return PIPE_WIDTH
     from shutil import get_terminal_size  # it brings the compression modules with it
 
-    return max(60, min(get_terminal_size().columns, MAX_WIDTH))
+    return max(MIN_WIDTH, min(get_terminal_size().columns, MAX_WIDTH))
 
 
 def cells(text: str) -> int:
@@ -36,7 +39,7 @@ def cells(text: str) -> int:
 
 def wrapped(text: str, room: int) -> Iterator[str]:
     """`text` in lines of at most `room` columns, broken after a space or else a slash where there is one."""
-    text = safe(text)
+    text, room = safe(text), max(room, 2)
     while cells(text[: room * 2 + 1]) > room:
         fits = room
         while cells(text[:fits]) > room:
@@ -56,16 +59,19 @@ def write(lines: Iterable[Line]) -> None:
         [(safe(span), "") if isinstance(span, str) else (safe(span[0]), span[1]) for span in line] for line in lines
     ]
     if not sys.stdout.isatty():
-        sys.stdout.writelines("".join(text for text, _ in line).rstrip() + "\n" for line in styled)
+        sys.stdout.writelines(_inert("".join(text for text, _ in line)).rstrip() + "\n" for line in styled)
         return
     from rich.console import Console  # it honours NO_COLOR, and is slow to import
     from rich.text import Text
 
-    Console(soft_wrap=True).print(Text("\n").join(Text.assemble(*line) for line in styled))
+    console, texts = Console(soft_wrap=True), [Text.assemble(*line) for line in styled]
+    if width() < NARROW:  # Elsewhere a place stays in one piece, so that it can be clicked.
+        texts = [piece for text in texts for piece in text.wrap(console, width())]
+    console.print(Text("\n").join(texts))
 
 
 def write_text(text: str) -> None:
-    print(safe(text.replace("\r\n", "\n"), multiline=True))
+    print(_inert(safe(text.replace("\r\n", "\n"), multiline=True)))
 
 
 def write_patch(patch: str) -> None:
@@ -79,15 +85,46 @@ def write_patch(patch: str) -> None:
 
 
 def write_json(document: Mapping[str, Any]) -> None:
-    print(json_text(document))
-
-
-def json_text(document: Mapping[str, Any]) -> str:
-    import json
-
-    text = json.dumps(document, ensure_ascii=False, indent=1)
-    return re.sub(UNSAFE_IN_TEXT, lambda found: json.dumps(found[0])[1:-1].replace("\x7f", "\\u007f"), text)
+    """A value that is an iterator of dicts is written as a list, while it is being made."""
+    for number, (key, value) in enumerate(document.items()):
+        sys.stdout.write(f"{',' if number else '{'}\n {_json(key, 1)}: ")
+        sys.stdout.writelines(_streamed(value) if isinstance(value, Iterator) else [_json(value, 1)])
+    sys.stdout.write("\n}\n")
 
 
 def complain(sentence: str) -> None:
-    print(f"ctxsim: {safe(sentence)}", file=sys.stderr)
+    if sys.stderr:
+        with suppress(OSError):  # There is nowhere left to say so.
+            print(_inert(f"ctxsim: {safe(sentence)}"), file=sys.stderr, flush=True)
+
+
+def _streamed(entries: Iterator[Mapping[str, Any]]) -> Iterator[str]:
+    """What an entry's lists share with those of the entry before it is encoded only once."""
+    known: dict[int, tuple[object, str]] = {}
+    yield "["
+    for number, entry in enumerate(entries):
+        earlier, known = known, {}
+        for place, (key, value) in enumerate(entry.items()):
+            yield f"{',' if place or number else ''}{'' if place else _NEW_ENTRY}\n   {_json(key, 3)}: "
+            if isinstance(value, list) and value:
+                known |= {id(each): earlier.get(id(each)) or (each, _json(each, 4)) for each in value}
+                yield "[\n    " + ",\n    ".join([known[id(each)][1] for each in value]) + "\n   ]"
+            else:
+                yield _json(value, 3)
+        yield "\n  }"
+    yield "\n ]"
+
+
+def _json(value: object, depth: int) -> str:
+    import json
+
+    text = json.dumps(value, ensure_ascii=False, indent=1).replace("\n", "\n" + " " * depth)
+    text = re.sub(UNSAFE_IN_TEXT, lambda found: json.dumps(found[0])[1:-1].replace("\x7f", "\\u007f"), text)
+    return text.replace("##[", "#\\u0023[")
+
+
+def _inert(text: str) -> str:
+    """GitHub Actions obeys a line of a log that starts as `::warning::` does, and `##[warning]` anywhere."""
+    if "::" in text:
+        text = re.sub(r"(?m)^([^\S\n]*):(?=:[\w-]+(?: .*)?::)", r"\1\\x3a", text)
+    return text.replace("##[", "#\\x23[")

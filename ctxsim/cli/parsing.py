@@ -14,6 +14,8 @@ COMMANDS = {
     "map": "for every file of the repository, what reading it loads and costs",
     "diff": "what a change, or an upgrade of Claude Code, does to context",
     "move": "a section, to a path rule, a nested CLAUDE.md or a skill",
+    "init": "budgets from today's figures, a first scenario, and the hooks",
+    "test": "whether the repository's scenarios still hold",
     "replay": "the timeline of a real conversation, from its transcript",
     "statusline": "a running conversation in one line, for Claude Code's status line",
     "verify": "the simulation against your installed Claude Code",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ctxsim.cli.output import Line, Span, cells, paragraph, width, wrapped
+from ctxsim.cli.output import NARROW, Line, Span, cells, paragraph, width, wrapped
 from ctxsim.report.rows import Row
 
 BAR = 8
@@ -20,7 +20,11 @@ class Table(NamedTuple):
 
     @property
     def _room(self) -> int:
-        return width() - self.indent - _FIGURES - BAR - 2
+        return width() - self.indent - _FIGURES - self._bar_width - 2
+
+    @property
+    def _bar_width(self) -> int:
+        return BAR if width() >= NARROW else 0
 
     def heading(self, title: str) -> Iterator[Line]:
         return self._line("", (title, "bold"), [(_COLUMNS.format("scope", "reason", "lines", "tokens"), "dim")])
@@ -31,7 +35,9 @@ class Table(NamedTuple):
         style, scope = _SCOPE_STYLES.get(row.scope or "", "blue"), (row.scope or "").removeprefix("auto_")
         figures = _COLUMNS.format(scope, row.reason[:8], row.lines or "", str(row.size))
         bar = self._bar(row.size.tokens) if row.fate != "dropped" and len(figures) == _FIGURES else ""
-        yield from self._line(margin, (row.label, label_style), [(figures[:8], style), figures[8:], (f" {bar}", style)])
+        yield from self._line(
+            margin, (row.label, label_style), [(figures[:8], style), figures[8:], (bar and f" {bar}", style)]
+        )
         if row.remark:
             yield from paragraph(row.remark, "yellow" if row.is_warning else "dim", self.indent + 4)
 
@@ -60,14 +66,18 @@ class Table(NamedTuple):
         """A label that is too long for its column gets lines of its own, so that no path is shortened."""
         text, style = label
         start, spare = " " * self.indent + margin, self._room - len(margin) - cells(text)
-        if spare >= 0:
+        needed = sum(cells(span if isinstance(span, str) else span[0]) for span in figures)
+        column = min(self.indent + self._room + 1, width() - needed)
+        if spare >= 0 and column > self.indent + self._room:
             yield [(start, "dim"), label, " " * (spare + 1), *figures]
             return
         for line in wrapped(text, width() - len(start)):
             yield [(start, "dim"), (line, style)]
             start = " " * len(start)
-        yield [" " * (self.indent + self._room + 1), *figures]
+        yield [" " * column, *figures]
 
     def _bar(self, tokens: int) -> str:
-        eighths = max(1, round(min(tokens / self.largest, 1) * BAR * 8)) if tokens and self.largest else 0
+        eighths = (
+            max(1, round(min(tokens / self.largest, 1) * BAR * 8)) if tokens and self.largest and self._bar_width else 0
+        )
         return "█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8].strip()

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, overload
+from typing import NamedTuple, cast, overload
 
-from ctxsim.engine.budget import Budget
+from ctxsim.engine.budget import Budget, Sums
 from ctxsim.engine.decisions import Decision
 from ctxsim.engine.events import Event
 from ctxsim.engine.items import Item, Log
@@ -49,22 +49,35 @@ class Context(Sequence[Item]):
 
     @cached_property
     def tokens(self) -> int:
-        return sum(item.tokens for item in self.items)
+        return sum(self._sums.tokens.values())
 
     @property
     def at_least(self) -> bool:
         """Whether `tokens` leaves out something whose size is unknown."""
-        return not all(item.size_known for item in self.items)
+        return self._sums.at_least
 
     @cached_property
     def overhead(self) -> int:
         """Tokens of Claude Code's own system prompt, tools and wrapping. A subagent's has only the wrapping."""
-        return self._contents.fixed_overhead + sum(item.wrapping for item in self.items)
+        return self._contents.fixed_overhead + self._sums.wrapping
 
     @cached_property
     def budget(self) -> Budget:
         contents = self._contents
-        return Budget.of(self.items, self.overhead, contents.window, contents.compacts_at, contents.overhead_measured)
+        return self._sums.budget(self.overhead, contents.window, contents.compacts_at, contents.overhead_measured)
+
+    @cached_property
+    def _sums(self) -> Sums:
+        """Only the items since the last context that was summed are added, so a long timeline takes linear time."""
+        log = self._contents.log
+        summed: Log[Item] | None = log
+        added: list[tuple[Item, ...]] = []
+        while summed and summed.sums is None:
+            added.append(summed.latest)
+            summed = summed.earlier
+        earlier = cast(Sums, summed.sums) if summed else Sums()
+        log.sums = sums = earlier.plus(item for items in reversed(added) for item in items)
+        return Sums().plus(self._contents.front).followed_by(sums)
 
     def __iter__(self) -> Iterator[Item]:
         return iter(self.items)

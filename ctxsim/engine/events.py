@@ -386,4 +386,6 @@ def parse(word: str) -> Event:
         return declared.from_word()
     if not subject:
         raise CtxsimError(f"The event `{name}` needs a subject, as in {declared.word}.")
+    if subject[0].isspace() and declared.placeholder not in ("COMMAND", "TEXT"):
+        raise CtxsimError(f"{word!r} has a space after its colon; write {name}:{subject.lstrip()}.")
     return declared.from_word(subject)

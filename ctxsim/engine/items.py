@@ -86,11 +86,13 @@ T = TypeVar("T")
 class Log(Generic[T]):
     """An immutable sequence that shares its beginning with those it grew from."""
 
-    __slots__ = ("_total", "earlier", "latest")
+    __slots__ = ("_total", "earlier", "latest", "sums")
 
     def __init__(self, earlier: "Log[T] | None" = None, latest: tuple[T, ...] = ()) -> None:
         self.earlier, self.latest = earlier, latest
         self._total: int | None = None
+        self.sums: object = None
+        """A context keeps the sums of these values here, so that the next one only adds to them."""
 
     def plus(self, *values: T) -> "Log[T]":
         return Log(self, values) if values else self

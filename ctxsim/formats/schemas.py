@@ -13,6 +13,7 @@ from ctxsim.formats.findings import FindingsJson
 from ctxsim.formats.learning import LearningJson
 from ctxsim.formats.moving import SectionMoveJson, SectionsJson
 from ctxsim.formats.replay import ReplayJson
+from ctxsim.formats.team_setup import InitJson, TestRunJson
 from ctxsim.formats.timeline import RunJson, TimelineJson
 from ctxsim.formats.transcript_lists import TranscriptsJson, UsageJson
 from ctxsim.formats.trim import TrimJson
@@ -22,6 +23,7 @@ from ctxsim.scenarios.scenario import Scenario
 MODELS: dict[str, type] = {
     "check": FindingsJson,
     "diff": DiffJson,
+    "init": InitJson,
     "map": MapJson,
     "move": SectionMoveJson,
     "replay": ReplayJson,
@@ -31,6 +33,7 @@ MODELS: dict[str, type] = {
     "run": RunJson,
     "scenario": Scenario,
     "sections": SectionsJson,
+    "test": TestRunJson,
     "timeline": TimelineJson,
     "trim": TrimJson,
     "verification": VerificationJson,

@@ -1,6 +1,6 @@
 """The JSON of `show` and `run`. These are plain dicts, so that printing one does not wait for pydantic's import."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Literal, cast
 
@@ -181,14 +181,17 @@ def step_figures_json(step: Step, *, with_decisions: bool = False) -> StepFigure
     }
 
 
-def step_json(step: Step, *, with_decisions: bool = False) -> StepJson:
-    inner = None if step.subagent is None else [step_json(one, with_decisions=with_decisions) for one in step.subagent]
-    figures = step_figures_json(step, with_decisions=with_decisions)
-    return {**figures, "context": list(map(item_json, step.context)), "subagent": inner}
+def steps_json(steps: Iterable[Step], *, with_decisions: bool = False) -> Iterator[StepJson]:
+    """Each step repeats the whole context, so the steps share the dict of an item."""
+    known: dict[int, ItemJson] = {}
+    for step in steps:
+        context = [known.get(id(item)) or known.setdefault(id(item), item_json(item)) for item in step.context]
+        inner = None if step.subagent is None else list(steps_json(step.subagent, with_decisions=with_decisions))
+        yield {**step_figures_json(step, with_decisions=with_decisions), "context": context, "subagent": inner}
 
 
 def timeline_json(
-    conversation: Conversation, cost: "Cost | None" = None, *, with_decisions: bool = False
+    conversation: Conversation, cost: "Cost | None" = None, *, with_decisions: bool = False, with_steps: bool = True
 ) -> TimelineJson:
     launch = conversation.state.setup.launch
     return {
@@ -197,7 +200,7 @@ def timeline_json(
         "model": conversation.state.model.name,
         "counter": launch.counter.name,
         "mode": launch.mode,
-        "steps": [step_json(step, with_decisions=with_decisions) for step in conversation.history],
+        "steps": list(steps_json(conversation.history, with_decisions=with_decisions)) if with_steps else [],
         "waiting": [
             {"path": outer(rule.path), "patterns": rule.written_patterns, "tokens": rule.tokens}
             for rule in conversation.waiting()
@@ -207,11 +210,11 @@ def timeline_json(
 
 
 def run_json(timeline: TimelineJson, expectations: "Iterable[Expectation]") -> RunJson:
-    claims = [
-        ExpectationJson(step=one.step, claim=one.claim, passed=one.passed, message=one.explanation)
-        for one in expectations
-    ]
-    return {**timeline, "expectations": claims}
+    return {**timeline, "expectations": list(map(expectation_json, expectations))}
+
+
+def expectation_json(one: "Expectation") -> ExpectationJson:
+    return ExpectationJson(step=one.step, claim=one.claim, passed=one.passed, message=one.explanation)
 
 
 def _decision_json(decision: Decision) -> DecisionJson:

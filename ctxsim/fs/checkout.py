@@ -8,6 +8,7 @@ from typing import IO
 
 from ctxsim import paths
 from ctxsim.fs import ignore_files
+from ctxsim.fs.git_index import LINK_MODE, SUBMODULE_MODE, GitIndex, StoredFile
 from ctxsim.fs.interface import FileSystem
 from ctxsim.git import command as git
 
@@ -29,6 +30,8 @@ class Checkout:
         """The files that `files` has listed, and their folders. None of them is ignored."""
         self._searches: list[git.RunningCommand] | None = None
         self._is_usable = True
+        self.index = GitIndex()
+        """It is known once `files` has been called."""
 
     def ignores(self, path: str) -> bool | None:
         if path in self._listed:
@@ -66,7 +69,25 @@ class Checkout:
         tracked = dict.fromkeys([prefix + row[name_start:] for row in rows if not row.startswith(_NOT_LISTED)])
         for name in deleted.fields():
             tracked.pop(prefix + name, None)
-        return [*tracked, *(prefix + name for name in untracked.fields(self._obstacle) if not name.endswith("/"))]
+        others = [prefix + name for name in untracked.fields(self._obstacle) if not name.endswith("/")]
+        odd = {prefix + row[name_start:]: row.split(maxsplit=3) for row in rows if not row.startswith("H 100")}
+        self.index = self._index(odd, others)
+        return [*tracked, *others]
+
+    def _index(self, rows: dict[str, list[str]], untracked: list[str]) -> GitIndex:
+        """`rows` has the tag, the mode and the object of each path that is not a plain file in the checkout."""
+        disk, absent, texts, submodules = self._fresh_disk(), dict[str, StoredFile](), set[str](), dict[str, str]()
+        for path, (tag, mode, digest, _) in rows.items():
+            if mode == SUBMODULE_MODE:
+                submodules[path] = digest
+            elif tag == "S":
+                absent[path] = StoredFile(mode, digest)
+            elif mode == LINK_MODE and (entry := disk.entry(path)) and entry.kind == "file":
+                texts.add(path)
+        # Where git does make links, a file in a link's place is a change.
+        if texts and git.run(self._root, "config", "--type=bool", "--default=true", "core.symlinks").strip() == b"true":
+            texts.clear()
+        return GitIndex(absent, frozenset(texts), submodules, frozenset(untracked))
 
     @contextmanager
     def _unless_unusable(self) -> Iterator[None]:

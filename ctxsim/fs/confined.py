@@ -3,17 +3,19 @@
 from collections.abc import Mapping, Sequence
 
 from ctxsim import paths
+from ctxsim.fs.git_index import GitIndex
 from ctxsim.fs.interface import FOLDER, Entry, EntryKind, FileSystem
 
 
 class Confined(FileSystem):
     """`base` without all that is outside `root` or ignored by git. Times differ between clones, so all are equal.
 
-    A link that leaves `root` leads nowhere.
+    A link that leaves `root` leads nowhere. With `tracked_only`, files that git does not track are left out too.
     """
 
-    def __init__(self, base: FileSystem, root: str) -> None:
+    def __init__(self, base: FileSystem, root: str, *, tracked_only: bool = False) -> None:
         super().__init__()
+        self._hidden = base.index(root).untracked if tracked_only else frozenset()
         self._base, self._root = base, root
         self._entries: dict[str, Entry | None] = dict.fromkeys([paths.ROOT, *paths.lineage(root)], FOLDER)
         self._kinds: dict[str, Mapping[str, EntryKind]] = {}
@@ -51,11 +53,17 @@ class Confined(FileSystem):
 
     def files(self, root: str) -> Sequence[str]:
         files = self._base.files(self._root)
+        files = [path for path in files if path not in self._hidden] if self._hidden else files
         self._listed = self._listed or frozenset(files)
         return files if root == self._root else [path for path in files if paths.is_within(path, root)]
+
+    def index(self, root: str) -> GitIndex:
+        return self._base.index(root)
 
     def start_listing(self, root: str) -> None:
         self._base.start_listing(self._root)
 
     def _is_shared(self, path: str) -> bool:
+        if path in self._hidden:
+            return False
         return path in self._listed or paths.name(path) == ".git" or not self._base.ignores(path, self._root)

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from ctxsim import paths
+from ctxsim.fs.git_index import GitIndex
 from ctxsim.fs.interface import FOLDER, Entry, EntryKind, FileSystem
 from ctxsim.paths import native
 
@@ -74,6 +75,12 @@ class Disk(FileSystem):
             listed = checkout.files() if checkout else None
             self._files[root] = super().files(root) if listed is None else listed
         return self._files[root]
+
+    def index(self, root: str) -> GitIndex:
+        if checkout := self._checkout(root):
+            self.files(root)
+            return checkout.index
+        return GitIndex()
 
     def start_listing(self, root: str) -> None:
         if root not in self._files and (checkout := self._checkout(root)):

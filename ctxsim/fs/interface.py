@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ctxsim import paths
 from ctxsim.errors import CtxsimError
+from ctxsim.fs.git_index import GitIndex
 from ctxsim.fs.ignore_files import IgnoreFiles
 from ctxsim.fs.links import FOLDER, Entry, EntryKind, LinkedTree
 
@@ -79,6 +80,10 @@ class FileSystem(LinkedTree):
         """Return every file and link below `root` that git does not ignore, sorted. Only this walks the tree."""
         return sorted(IgnoreFiles(self, root).files())
 
+    def index(self, root: str) -> GitIndex:
+        """Return what only git's index can tell about the checkout at `root`. It costs as much as `files`."""
+        return GitIndex()
+
     def start_listing(self, root: str) -> None:
         """Say that `files` will be called soon. On a disk, git then searches while the caller does other work."""
 
@@ -137,6 +142,11 @@ class Overlay(FileSystem):
         kept = [path for path in self._base.files(root) if path not in changed]
         created = [path for path, entry in changed.items() if entry and entry.kind != "folder"]
         return sorted([*kept, *(path for path in created if not self.ignores(path, root))])
+
+    def index(self, root: str) -> GitIndex:
+        index = self._base.index(root)
+        absent = {path: file for path, file in index.absent.items() if path not in self._entries}
+        return index._replace(absent=absent, text_links=index.text_links.difference(self._entries))
 
     def _changed_names(self, folder: str) -> Sequence[str]:
         if self._added is None:

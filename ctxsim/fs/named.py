@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 
 from ctxsim import paths
+from ctxsim.fs.git_index import GitIndex
 from ctxsim.fs.interface import Content, Entry, EntryKind, FileSystem, Naming
 from ctxsim.paths import windows
 
@@ -54,6 +55,9 @@ class Named(FileSystem):
 
     def files(self, root: str) -> Sequence[str]:
         return self.base.files(self.stored(root))
+
+    def index(self, root: str) -> GitIndex:
+        return self.base.index(self.stored(root))
 
     def start_listing(self, root: str) -> None:
         self.base.start_listing(self.stored(root))

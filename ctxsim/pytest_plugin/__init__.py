@@ -4,6 +4,8 @@ The claims are checked by `api.expecting` and `api.scenarios`; the plugin only t
 Every suite on the machine loads this module, so it imports the rest only when that is used.
 """
 
+from __future__ import annotations
+
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -34,8 +36,12 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     return ScenarioFile.from_parent(parent, path=file_path)
 
 
+if int(pytest.__version__.partition(".")[0]) < 7:
+    del pytest_collect_file  # That pytest has no `file_path`, and would stop every suite over this hook.
+
+
 @pytest.fixture(scope="session")
-def ctxsim_project(pytestconfig: pytest.Config) -> "Project":
+def ctxsim_project(pytestconfig: pytest.Config) -> Project:
     """The repository as every clone has it. Override this fixture to test another Project."""
     from ctxsim.api.expecting import ISOLATED
     from ctxsim.api.project import Project
@@ -45,10 +51,12 @@ def ctxsim_project(pytestconfig: pytest.Config) -> "Project":
 
 
 @pytest.fixture
-def ctxsim(ctxsim_project: "Project", request: pytest.FixtureRequest) -> "Simulation":
+def ctxsim(ctxsim_project: Project, request: pytest.FixtureRequest) -> Simulation:
     """A Claude Code conversation at its start, with `apply` to play events and `assert_...` methods."""
     from ctxsim.api.expecting import ContextUnderTest
+    from ctxsim.pytest_plugin import defaults
     from ctxsim.pytest_plugin.simulation import Simulation
     from ctxsim.pytest_plugin.snapshots import Snapshots
 
+    defaults.name_launch_folder(request.node, "setup", ctxsim_project.folder)
     return Simulation(ctxsim_project, ContextUnderTest(ctxsim_project.start()), Snapshots(request))

@@ -10,7 +10,7 @@ from ctxsim.api.expecting import ISOLATED
 from ctxsim.api.launch.options import Options
 from ctxsim.api.values import CtxsimError
 from ctxsim.pytest_plugin import defaults
-from ctxsim.report.expectations import failure_message
+from ctxsim.report.expectations import failure_messages
 
 
 class ScenarioFile(pytest.File):
@@ -36,7 +36,8 @@ class ScenarioItem(pytest.Item):
         options: Options = ISOLATED if scenario.files is None else {}
         options = options | defaults.client(self.config, scenario.client)
         folder = scenarios.default_folder(scenario, self.path, defaults.folder(self.config))
-        result = scenarios.run(scenario, scenarios.project_of(scenario, folder, options))
-        if not result.expectations:
-            return [f"{self.path.name} has no `expect` entry, so it tests nothing."]
-        return [failure_message(expectation) for expectation in result.expectations if not expectation.passed]
+        project = scenarios.project_of(scenario, folder, options)
+        if scenario.files is None and scenario.cwd_from is None:
+            defaults.name_launch_folder(self, "call", project.folder)
+        result = scenarios.run(scenario, project)
+        return failure_messages(self.path.name, result.expectations)

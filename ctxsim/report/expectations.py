@@ -85,6 +85,13 @@ def failure_message(failed: CheckedClaim | Expectation) -> str:
     return f"{printable(f'{title}: {failed.claim}')}\n{indent(failed.explanation, '  ')}"
 
 
+def failure_messages(scenario: str, expectations: Sequence[Expectation]) -> list[str]:
+    """Return why the scenario of that name fails as a test. It is empty if it passes."""
+    if not expectations:
+        return [f"{scenario} has no `expect` entry, so it tests nothing."]
+    return [failure_message(expectation) for expectation in expectations if not expectation.passed]
+
+
 def moment(evidence: Evidence) -> str:
     """Return the name of the latest step, and of the subagent calls that it is inside of."""
     last = max(len(evidence.steps) - 1, 0)

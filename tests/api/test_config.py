@@ -70,7 +70,7 @@ def test_ctxsim_toml_beats_pyproject():
         ("launch-folders = []", "there is no key `launch-folders`; did you mean `launch_folders`?"),
         ("[budgets]\nstrat = 1", "there is no key `budgets.strat`; did you mean `start`?"),
         ("[budgets]\nstart = true", "`budgets.start` must be a whole number, 0 or more, not true."),
-        ('[budgets.paths]\nsrc = "1"', '`budgets.paths."src"` must be a whole number'),
+        ('[budgets.paths]\nsrc = "one"', '`budgets.paths."src"` must be a whole number'),
         ('clients = "2.1.240"', '`clients` must be a list, not "2.1.240".'),
         ('clients = ["new"]', "`clients[0]` must be a version"),
         ('launch_folders = ["a/../../b"]', "must be a path inside the repository"),
@@ -108,3 +108,34 @@ def test_no_parser_is_imported_without_a_configuration(tmp_path):
     lay_out(tmp_path, {"pyproject.toml": "[tool.ruff]"})
     code = "import sys, ctxsim; ctxsim.Project(project_only=True).start(); sys.exit('tomllib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "expected"),
+    [
+        (".ctxsim.toml", b"[budgets]\nstart = 1\n", r"\.ctxsim.toml is not read under that name"),
+        ("Ctxsim.toml", b"[budgets]\nstart = 1\n", "rename it to ctxsim.toml"),
+        ("pyproject.toml", "[tool.ctxsim.budgets]\nstart = 1\n".encode("utf-16"), "pyproject.toml: it is not UTF-8"),
+    ],
+)
+def test_a_configuration_that_would_be_passed_over_is_named(name, data, expected):
+    with pytest.raises(CtxsimError, match=expected):
+        Project.from_files({name: data}).check()
+
+
+def test_tokens_may_be_written_as_for_a_flag():
+    written = 'window = "200k"\n[budgets]\nstart = "10k"\nread = "1,500"\npaths = {a = "1M"}\n'
+    project = Project.from_files({"ctxsim.toml": written})
+    assert tuple(project._inputs.config.budgets) == (10_000, 1_500, {"a": 1_000_000})
+    assert project.start().context.budget.window == 200_000
+
+
+def test_a_higher_budget_for_some_paths_wins_over_that_for_all_reads():
+    files = {f"{folder}/{name}": "Keep it short. " * 10 for folder in ("api", "web") for name in ("CLAUDE.md", "a.ts")}
+    budgets = '[budgets]\nread = 5\npaths = {"api/**" = 500}\n'
+    [finding] = [one for one in Project.from_files(files | {"ctxsim.toml": budgets}).check() if "budget" in one.code]
+    assert ("web/a.ts" in finding.message, "api/" in finding.message, "other" in finding.message) == (
+        True,
+        False,
+        False,
+    )

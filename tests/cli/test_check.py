@@ -1,14 +1,11 @@
 """`ctxsim check`: its exit status, and each form of its output."""
 
 import json
-import shlex
 import subprocess
 import sys
-from pathlib import Path
 
 import jsonschema
 import pytest
-import yaml
 
 from ctxsim.formats.findings import FindingsJson
 from ctxsim.formats.schemas import schema
@@ -113,13 +110,6 @@ def test_wrong_use(cli, tmp_path, words, complaint):
 
 def test_since_a_revision_that_is_missing(cli, tmp_path):
     assert "has no revision 'gone'" in cli("check", "--since", "gone", "-C", commit(tmp_path, ERROR)).err
-
-
-def test_the_pre_commit_hooks_run(cli, tmp_path):
-    hooks = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text(encoding="utf-8"))
-    commit(tmp_path, {RULE: rule("./src/*.ts"), "src/a.ts": ""})
-    assert [cli(*shlex.split(hook["entry"])[1:], "-C", tmp_path).status for hook in hooks] == [1, 0]
-    assert not any(hook["pass_filenames"] for hook in hooks)
 
 
 def test_a_plain_check_imports_no_heavy_library(tmp_path):

@@ -1,5 +1,8 @@
+import runpy
+
 import pytest
 
+import ctxsim.pytest_plugin
 from tests.support.trees import commit, lay_out
 
 FILES = {
@@ -170,3 +173,21 @@ def test_scenario_files_are_collected(run, repo):
             "*tests nothing*",
         ]
     )
+
+
+def test_a_failure_names_the_launch_folder_when_pytest_starts_in_a_subfolder(pytester, monkeypatch):
+    files = {name: text for name, text in FILES.items() if name != "pytest.ini"}
+    commit(
+        pytester.path,
+        files | {"tests/test_it.py": SURVIVES, "tests/a.ctxsim.yaml": "events: []\nexpect: {loaded: CLAUDE.md}"},
+    )
+    monkeypatch.chdir(pytester.path / "tests")
+    output = pytester.runpytest().stdout.str()
+    assert output.count(f"launched in {pytester.path / 'tests'}, and relative paths count from there") == 2
+
+
+def test_the_plugin_loads_in_a_pytest_that_is_too_old_for_scenario_files(monkeypatch):
+    monkeypatch.setattr(pytest, "__version__", "6.2.5")
+    monkeypatch.delattr(pytest, "Parser")
+    plugin = runpy.run_path(ctxsim.pytest_plugin.__file__)
+    assert ("ctxsim" in plugin, "pytest_collect_file" in plugin) == (True, False)

@@ -42,7 +42,8 @@ def corrected(released):
         released = released | {"window": 1_000_000, "share": released["total"] / 1_000_000}
     if "moves" in released:
         sentence, style = released["moves"]
-        sentence = sentence | {"targets": ["/shop/api/CLAUDE.md"], "reach_after": 1}
+        moved = [sentence["paragraphs"][0] | {"text": "Run the tests before you push."}]
+        sentence = sentence | {"targets": ["/shop/api/CLAUDE.md"], "paragraphs": moved, "tokens": 10, "reach_after": 1}
         released = released | {"moves": [style, sentence]}
     return {key: corrected(value) for key, value in released.items()}
 

@@ -67,10 +67,11 @@ def test_git_that_is_merely_slow_is_waited_for(cli, project, monkeypatch):
 
 
 @pytest.mark.parametrize("words", [[], ["--json"], ["check"], ["map", "--json"], ["--help"]])
-def test_a_closed_pipe_is_no_error(project, words):
+def test_a_closed_pipe_is_silent_and_no_success(project, words):
     reader, writer = os.pipe()
     os.close(reader)
     command = [sys.executable, "-m", "ctxsim", *words, "--project-only"]
     done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, check=False)
     os.close(writer)
-    assert (done.returncode, done.stderr) == (0, b"")
+    assert done.stderr == b""
+    assert done.returncode == 141 or words == ["--help"]  # argparse drops the error of an unbuffered write

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from ctxsim import paths
 from ctxsim.engine.instructions.places import INSTRUCTION_NAMES
+from ctxsim.fs.git_index import GitIndex
 from ctxsim.fs.interface import FileSystem
 from ctxsim.text.patterns.folding import fold
 from ctxsim.text.patterns.matching import ParsedPattern
@@ -111,7 +112,9 @@ class FileIndex:
         conditions, cut = PatternSet(tuple(patterns)), len(paths.child(base, ""))
         # Most rules match the first file that is tried, which saves folding the letter case of every path.
         guess = self._likely_match(patterns[0].text, base)
-        return bool(guess and conditions.match(guess[cut:])) or any(self.selected(patterns, base))
+        if (guess and conditions.match(guess[cut:])) or any(self.selected(patterns, base)):
+            return True
+        return any(paths.is_within(path, base) and conditions.match(path[cut:]) for path in self._git.absent)
 
     def spelled(self, path: str) -> str | None:
         """Return what is at `path` if letter case does not count."""
@@ -127,14 +130,35 @@ class FileIndex:
         return found
 
     def may_exist_elsewhere(self, path: str) -> bool:
-        """Return whether another clone may hold what this one lacks: git ignores it, or it is in an empty submodule."""
+        """Return whether another clone may hold what this one lacks: git ignores it, or did not check it out here."""
         if not paths.is_within(path, self._root) or path == self._root:
             return False
+        if self.is_not_checked_out(path):
+            return True
         nearest = next(folder for folder in reversed([paths.ROOT, *paths.lineage(path)[:-1]]) if self._fs.real(folder))
         if self._fs.is_file(paths.child(self._root, ".gitmodules")) and self._is_submodule(nearest):
             return True
-        is_plain = self._fs.real(nearest) == nearest and self._fs.is_folder(nearest) and "\0" not in path
+        # git refuses a question about a path behind a link, even a broken one.
+        is_plain = self._behind_links(path) == path and self._fs.is_folder(nearest) and "\0" not in path
         return is_plain and self._fs.ignores(path, self._root)
+
+    def is_not_checked_out(self, path: str) -> bool:
+        """Return whether `path` is outside a sparse checkout, or behind a link that is checked out as text."""
+        is_absent = bool(self._git.absent) and self._behind_links(path) in self._not_checked_out
+        return is_absent or not self._git.text_links.isdisjoint(paths.lineage(path)[:-1])
+
+    def is_untracked(self, path: str) -> bool:
+        return path in self._git.untracked and not self._fs.lstat(path)
+
+    @cached_property
+    def _git(self) -> GitIndex:
+        return self._fs.index(self._root)
+
+    @cached_property
+    def _not_checked_out(self) -> set[str]:
+        """The files outside a sparse checkout, and the folders that are missing with them."""
+        folders = {step for folder in set(map(paths.parent, self._git.absent)) for step in paths.lineage(folder)}
+        return {*self._git.absent, *(folder for folder in folders if not self._fs.real(folder))}
 
     @cached_property
     def _folded(self) -> tuple[list[str], list[str]]:
@@ -151,6 +175,13 @@ class FileIndex:
             if self.files[index].endswith(end):
                 return self.files[index]
         return None
+
+    def _behind_links(self, path: str) -> str:
+        """Return `path` with the first link among its folders followed, even if that leads nowhere."""
+        for folder in paths.lineage(path)[:-1]:
+            if (entry := self._fs.lstat(folder)) and entry.kind == "link":
+                return paths.join(paths.parent(folder), entry.target, paths.relative(path, folder))
+        return path
 
     def _is_submodule(self, folder: str) -> bool:
         inside = [step for step in paths.lineage(folder) if len(step) > len(self._root)]

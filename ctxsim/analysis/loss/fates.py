@@ -57,7 +57,7 @@ def fates(before: Reachable, after: Reachable, elsewhere: Sequence[Reachable] = 
 
     `elsewhere` is the state of `after` in other launch folders.
     """
-    return list(_Follower(before, after, elsewhere).fates())
+    return list(_TextChange(before, after, elsewhere).fates())
 
 
 def losses(before: Reachable, after: Conversation) -> list[Fate]:
@@ -68,13 +68,15 @@ def losses(before: Reachable, after: Conversation) -> list[Fate]:
     return [fate for fate in fates(before, Reachable(after)) if fate.is_lost]
 
 
-class _Follower:
+class _TextChange:
     def __init__(self, before: Reachable, after: Reachable, elsewhere: Sequence[Reachable]) -> None:
         self._before, self._after = before, after
         self._was, self._now = before.holders, dict(after.holders)
         dropped = [path for path in self._was if path not in self._now and paths.is_absolute(path)]
         self._now |= {holder.path: holder for holder in after.named(dropped)}
-        self._sources = [holder for path, holder in self._was.items() if self._now.get(path) != holder]
+        self._sources = [
+            holder for path, holder in self._was.items() if self._now.get(path) != holder and path not in after.unknown
+        ]
         for other in elsewhere if self._sources else ():
             for path, holder in other.holders.items():
                 self._now.setdefault(path, holder._replace(way="elsewhere"))

@@ -11,6 +11,7 @@ from ctxsim.analysis.map.survey import Survey
 from ctxsim.engine.catalog import definitions
 from ctxsim.engine.catalog.definitions import Definition
 from ctxsim.engine.conversation.conversation import Conversation
+from ctxsim.errors import NotFetched
 
 Way = Literal["startup", "lazy", "call", "pointer", "elsewhere", "never", "unnamed"]
 """How a file's text reaches the model. That of a rule that matches nothing does `never`, and that of a document to
@@ -34,6 +35,8 @@ class Reachable:
     def __init__(self, conversation: Conversation, survey: Survey | None = None) -> None:
         self.conversation, self.world = conversation, conversation.state.world
         self.survey = survey or surveying.survey(conversation)
+        self.unknown: set[str] = set()
+        """The documents that a pointer leads to, and whose text a partial clone lacks."""
 
     @cached_property
     def holders(self) -> Mapping[str, HeldText]:
@@ -82,7 +85,11 @@ class Reachable:
             or (way == "pointer" and self._is_denied(path))
         ):
             return None
-        text = self.world.fs.text(path)
+        try:
+            text = self.world.fs.text(path)
+        except NotFetched:
+            self.unknown.add(path)
+            return None
         return None if text is None else HeldText(path, way, text)
 
     @cached_property

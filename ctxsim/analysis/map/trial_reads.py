@@ -11,10 +11,11 @@ from ctxsim import paths
 from ctxsim.analysis.map.equivalent_files import FileKind
 from ctxsim.engine.conversation import dispatch
 from ctxsim.engine.decisions import Decision, Reason
-from ctxsim.engine.events import Read
+from ctxsim.engine.events import Change, Read
 from ctxsim.engine.instructions.loader import Found
 from ctxsim.engine.items import Item
 from ctxsim.engine.state.state import State
+from ctxsim.errors import NotFetched
 
 _SAMPLE = 8
 """A played file's text is counted, so the smallest of this many is chosen."""
@@ -103,8 +104,17 @@ class TrialReads:
         entry = self._start.fs.lstat(path)
         return entry.size if entry else 0
 
+    def _before_read(self, path: str) -> State:
+        """What a read loads does not depend on the file's text, so any will do for one that a partial clone lacks."""
+        if self._size(path) == 0:
+            try:
+                self._start.fs.read(path)
+            except NotFetched:
+                return dispatch.advance(self._start, Change(path, "text"))
+        return self._start
+
     def _play(self, path: str) -> ReadResult:
-        state, considered = dispatch.advance(self._start, Read(path)), set()
+        state, considered = dispatch.advance(self._before_read(path), Read(path)), set()
         decisions = state.event.decisions
         for decision in decisions:
             reason, is_of_read_file = decision.reason, decision.path == path

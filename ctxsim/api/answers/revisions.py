@@ -6,6 +6,7 @@ from ctxsim import paths
 from ctxsim.api.project import Project
 from ctxsim.errors import CtxsimError
 from ctxsim.git import command as git
+from ctxsim.git import objects
 
 
 def two_revisions(project: Project, words: Sequence[str]) -> tuple[Project, Project]:
@@ -40,7 +41,8 @@ def _merge_base(project: Project, first: str, second: str) -> str:
     except git.GitError:
         for revision in (first, second):
             _at(project, revision)  # This raises a better error if the revision is missing.
-        raise CtxsimError(f"{first} and {second} share no commit here; a shallow clone needs more history.") from None
+        cure = f" in this shallow clone, so {objects.MORE_HISTORY}" if objects.is_shallow(project.root) else ""
+        raise CtxsimError(f"{first} and {second} share no commit{cure}.") from None
 
 
 def _at(project: Project, revision: str) -> Project:

@@ -38,11 +38,12 @@ def texts(session: Session, *, of_subagent: bool = False) -> Iterator[tuple[str,
 def document(
     session: Session, cost: "Cost | None", *, with_decisions: bool, expectations: "Iterable[Expectation] | None" = None
 ) -> Mapping[str, Any]:
-    """Return the JSON of `show`, or with `expectations` that of `run`."""
-    from ctxsim.formats.timeline import run_json, timeline_json
+    """Return the JSON of `show`, or with `expectations` that of `run`. Its `steps` are made one at a time."""
+    from ctxsim.formats.timeline import run_json, steps_json, timeline_json
 
-    steps = timeline_json(session._conversation, cost, with_decisions=with_decisions)
-    return steps if expectations is None else run_json(steps, expectations)
+    rest = timeline_json(session._conversation, cost, with_steps=False)
+    steps = steps_json(session._conversation.history, with_decisions=with_decisions)
+    return {**(rest if expectations is None else run_json(rest, expectations)), "steps": steps}
 
 
 def version_warning(session: Session) -> str | None:

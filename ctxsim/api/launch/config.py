@@ -20,16 +20,18 @@ from ctxsim.api.launch.config_values import (
     section,
     table_of,
     text,
+    tokens,
 )
 from ctxsim.api.launch.measured import sizes
 from ctxsim.api.launch.options import OPTIONS, Options
 from ctxsim.engine.config.measured import MeasuredSizes
 from ctxsim.engine.tables import clients
-from ctxsim.errors import CtxsimError, ErrorAtLine
+from ctxsim.errors import CtxsimError, ErrorAtLine, NotFetched
 from ctxsim.fs.interface import FileSystem
 from ctxsim.paths import native
 
 SCHEMA = 1
+_MISNAMED = (".ctxsim.toml", "Ctxsim.toml", "CtxSim.toml", "ctxSim.toml", "CTXSIM.toml", "CTXSIM.TOML", "ctxsim.TOML")
 _SAMPLES: tuple[Literal["hook_outputs", "hook_stderr"], ...] = ("hook_outputs", "hook_stderr")
 
 # Most pyproject.toml files hold nothing for ctxsim, and tomllib is slow to import.
@@ -54,9 +56,9 @@ _schema = plain(
 class Budgets(NamedTuple):
     """In tokens."""
 
-    start: Annotated[int | None, count] = None
-    read: Annotated[int | None, count] = None
-    paths: Annotated[Mapping[str, int], table_of(count)] = MappingProxyType({})
+    start: Annotated[int | None, tokens(count)] = None
+    read: Annotated[int | None, tokens(count)] = None
+    paths: Annotated[Mapping[str, int], table_of(tokens(count))] = MappingProxyType({})
 
 
 class Ignore(NamedTuple):
@@ -82,8 +84,20 @@ def location(fs: FileSystem, root: str) -> str | None:
     own, shared = paths.child(root, "ctxsim.toml"), paths.child(root, "pyproject.toml")
     if fs.stat(own):
         return own
-    written = fs.text(shared) or ""
+    try:
+        data = fs.read(shared) or b""
+    except NotFetched:
+        return None
+    # Without its zero bytes, UTF-16 can be searched too, and is then refused by name.
+    written = data.replace(b"\0", b"").decode(errors="replace")
     return shared if "ctxsim" in written and re.search(_MAY_HOLD_TABLE, written) else None
+
+
+def refuse_misnamed(fs: FileSystem, root: str) -> None:
+    """A file that is nearly ctxsim.toml would be passed over in silence."""
+    for path in () if fs.stat(paths.child(root, "ctxsim.toml")) else (paths.child(root, name) for name in _MISNAMED):
+        if fs.is_file(path):
+            raise CtxsimError(f"{native.outer(path)} is not read under that name; rename it to ctxsim.toml.")
 
 
 def read(fs: FileSystem, root: str) -> Config:

@@ -42,6 +42,25 @@ def one_of(words: Collection[str]) -> Reader[str]:
     return plain(f"one of {quoted}", lambda value: isinstance(value, str) and value in words)
 
 
+def amount(written: str) -> int:
+    """Read a number of tokens as it is typed: `12000`, `12,000` or `12k`. Raise ValueError for anything else."""
+    digits = written.lower().replace(",", "")
+    factor = {"k": 1_000, "m": 1_000_000}.get(digits[-1:])
+    return int(digits[:-1]) * factor if factor else int(digits)
+
+
+def tokens(number: Reader[int]) -> Reader[int]:
+    """`number`, or a string as a flag takes it."""
+
+    def read(value: Any, key: str) -> int:
+        try:
+            return number(amount(value) if isinstance(value, str) else value, key)
+        except ValueError:
+            raise Refused(f'`{key}` must be a whole number, such as 12000 or "12k", not {_shown(value)}.') from None
+
+    return read
+
+
 def list_of(item: Reader[T]) -> Reader[tuple[T, ...]]:
     return lambda value, key: tuple(item(each, f"{key}[{index}]") for index, each in enumerate(_list(value, key)))
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ctxsim.analysis.names import PathNames
 from ctxsim.api.launch import config, measured
-from ctxsim.api.launch.options import Options, StrPath, launch, merged
+from ctxsim.api.launch.options import Options, StrPath, is_confined, launch, merged
 from ctxsim.api.launch.tree import Files, Tree, contents
 from ctxsim.engine.config import repository
 from ctxsim.engine.config.launch import Launch
@@ -29,17 +29,20 @@ class Inputs:
         real = fs.real(folder)
         if real is None or not fs.is_folder(real):
             raise CtxsimError(f"The launch folder {native.outer(folder)} does not exist or is not a folder.")
-        found, is_confined = repository.find(fs, real, given.local_syntax), options.get("project_only", False)
+        found, confined = repository.find(fs, real, given.local_syntax), is_confined(options)
         self.tree, self.options = tree, options
         self.folder, self.root = real, found.root if found else real
         self.main_root = found.main if found else real
         """The top of the main checkout. Its worktrees share the user's measured sizes."""
-        self.given = replace(given, folder=real if is_confined else fs.stored(folder))
+        self.given = replace(given, folder=real if confined else fs.stored(folder))
         """The launch as the options give it, before the configuration is read."""
-        self.fs = self.given.files(Confined(tree.fs, self.root) if is_confined else tree.fs)
+        tracked_only = options.get("tracked_only", False)
+        self.fs = self.given.files(Confined(tree.fs, self.root, tracked_only=tracked_only) if confined else tree.fs)
 
     @cached_property
     def config(self) -> config.Config:
+        if self.tree.revision is None:
+            config.refuse_misnamed(self.fs, self.root)
         return config.read(self.fs, self.root)
 
     @cached_property

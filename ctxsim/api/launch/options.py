@@ -39,10 +39,8 @@ class Option(NamedTuple):
 
 
 def token_count(flag: str, text: str) -> int:
-    digits = text.lower().replace(",", "")
-    factor = {"k": 1_000, "m": 1_000_000}.get(digits[-1:])
     try:
-        return int(digits[:-1]) * factor if factor else int(digits)
+        return values.amount(text)
     except ValueError:
         raise CtxsimError(f"{flag} takes a whole number of tokens, such as 12000 or 200k, not {text!r}.") from None
 
@@ -119,13 +117,14 @@ class Options(TypedDict, total=False):
     args: Annotated[Sequence[str], Option("Claude Code's own arguments", has_flag=False)]
     approve_imports: Annotated[bool, Option("as if outside imports had been approved", in_config=values.flag)]
     project_only: Annotated[bool, Option("only what every clone of the repository has")]
+    tracked_only: Annotated[bool, Option("the same, without the files that git does not track")]
     window: Annotated[
         int,
-        Option("the context window, such as 200k", "TOKENS", token_count, in_config=values.above_zero),
+        Option("the context window, such as 200k", "TOKENS", token_count, in_config=values.tokens(values.above_zero)),
     ]
     auto_compact: Annotated[bool, Option("compact when the window is full")]
     summary_tokens: Annotated[
-        int, Option("the size of a compaction's summary", "TOKENS", token_count, in_config=values.count)
+        int, Option("the size of a compaction's summary", "TOKENS", token_count, in_config=values.tokens(values.count))
     ]
     hook_outputs: Annotated[
         Mapping[str, str],
@@ -164,7 +163,7 @@ class Options(TypedDict, total=False):
             "NAME=TOKENS",
             _sizes,
             repeats=True,
-            in_config=values.table_of(values.count),
+            in_config=values.table_of(values.tokens(values.count)),
         ),
     ]
     inject: Annotated[
@@ -189,6 +188,10 @@ def merged(configured: Options, given: Options) -> Options:
     return cast(Options, options)
 
 
+def is_confined(options: Options) -> bool:
+    return options.get("project_only", False) or options.get("tracked_only", False)
+
+
 def launch(folder: str, options: Options, host: Platform) -> Launch:
     """`host` is the platform of the machine whose files are used."""
     for name in options:
@@ -211,7 +214,7 @@ def launch(folder: str, options: Options, host: Platform) -> Launch:
         env=dict(options["env"]),
         arguments=arguments.parse(options.get("args", ())),
         approve_imports=options.get("approve_imports", False),
-        project_only=options.get("project_only", False),
+        project_only=is_confined(options),
         remark=remark,
         assumed=_assumptions(options),
         model=None if (model := options.get("model")) is None else checked(model, "The model option"),

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ctxsim.analysis.diff.compare import Comparison, DiffFacts
 from ctxsim.analysis.names import PathNames
-from ctxsim.report.diff import NO_CHANGE, ComparisonReport, comparison_report, diff_report, summary
-from ctxsim.report.diff_rows import COLUMNS, READ, START, ChangeRow, MoveRow
+from ctxsim.report.diff.comparison import NO_CHANGE, ComparisonReport, comparison_report, diff_report, summary
+from ctxsim.report.diff.rows import COLUMNS, READ, START, ChangeRow, MoveRow
 from ctxsim.report.html import charts
 from ctxsim.report.html.markup import (
     GREEN,

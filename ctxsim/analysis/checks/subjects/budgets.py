@@ -66,12 +66,17 @@ def _reads(checked: CheckedLaunch, folder: str | None, pattern: str | None, budg
     from ctxsim.text.patterns.matching import Matcher
 
     matcher, cut = Matcher([pattern or "*"]), len(paths.child(checked.root, ""))
+    # A pattern's budget is the more specific one, so a higher one lifts `budgets.read` for its files.
+    lifts = [
+        Matcher([other]) for other, more in checked.policy.path_budgets.items() if pattern is None and more > budget
+    ]
     over = [
         (group, path)
         for group in checked.whole.reads
         if group.tokens > budget
         for path in group.files
         if pattern is None or matcher.deciding(path[cut:]) is not None
+        if all(lift.deciding(path[cut:]) is None for lift in lifts)
     ]
     if over:
         group, path = over[0]

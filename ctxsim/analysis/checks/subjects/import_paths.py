@@ -54,6 +54,8 @@ class MissingImport(NamedTuple):
     """A file of the repository imports it from the home folder."""
     namesake: str | None = None
     """The only other file of that name."""
+    is_untracked: bool = False
+    """It exists, and `--tracked-only` leaves it out."""
 
 
 class NotAnImport(NamedTuple):
@@ -68,6 +70,10 @@ class NotAnImport(NamedTuple):
 
 def wrong_path(checked: CheckedLaunch, decision: Decision, site: ImportSite) -> Mistake | None:
     """Return the mistake behind an import that names no file, if it was meant as an import."""
+    if checked.index.is_not_checked_out(decision.path):
+        return None
+    if checked.index.is_untracked(decision.path):
+        return site.mistake("import-missing", MissingImport(site.written, decision.path, is_untracked=True))
     found = (
         _broken(checked, decision, site) or _wrong_base(checked, decision, site) or _missing(checked, decision, site)
     )

@@ -30,6 +30,9 @@ def _missing(fact: MissingImport, names: PathNames) -> Advice:
     written = quoted(fact.written)
     if fact.is_folder:
         return Advice(f"{written} names a folder, so it loads nothing.", "Import each file in it, or remove the `@`.")
+    if fact.is_untracked:
+        problem = f"{written} loads nothing in another clone, because git does not track {names(fact.target)}."
+        return Advice(problem, "Add it with `git add`, or remove the `@`.")
     problem = f"{written} loads nothing, because {names(fact.target)} does not exist."
     if fact.is_personal:
         return Advice(problem, "That is fine if each user may have their own.")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ctxsim.analysis.diff.compare import Comparison, DiffFacts, DiffVersion, FileChange
 from ctxsim.analysis.names import PathNames
-from ctxsim.report.diff_rows import (
+from ctxsim.report.diff.rows import (
     ChangeRow,
     MoveRow,
     OutcomeRow,
@@ -18,7 +18,7 @@ from ctxsim.report.diff_rows import (
     totals,
 )
 from ctxsim.report.shortening import FirstRows, first_rows
-from ctxsim.report.wording import counted, signed
+from ctxsim.report.wording import counted, listed, signed
 
 NO_CHANGE = "Nothing changes in context."
 OTHER_EVENTS_NOTE = (
@@ -119,6 +119,21 @@ def summary(
 
 def new_folder_note(name: str) -> str:
     return f"The launch folder {name} is new, so there is nothing to compare it with."
+
+
+def sparse_folder_note(name: str) -> str:
+    return f"The launch folder {name} is outside this sparse checkout, so it is not compared."
+
+
+def submodule_note(name: str) -> str:
+    return (
+        f"The submodule {name} changes and is not checked out, so its files are not compared; "
+        "`git submodule update --init` brings them."
+    )
+
+
+def unfetched_note(names: Sequence[str]) -> str:
+    return f"This partial clone lacks the text of {listed(names, 3)}, so that is neither counted nor compared."
 
 
 def _start(comparison: Comparison, names: PathNames, quote: Quote) -> str:
