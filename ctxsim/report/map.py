@@ -65,9 +65,13 @@ class MapReport:
         self.start = Size.of(facts.startup)
 
     @property
+    def has_costly_reads(self) -> bool:
+        return any(group.items or group.extras for group in self._facts.survey.reads)
+
+    @property
     def summary(self) -> str:
         start = f"A conversation starts with {self.start.phrase}."
-        if not any(group.items or group.extras for group in self._facts.survey.reads):
+        if not self.has_costly_reads:
             return f"{start} No read adds an instruction file."
         return f"{start} One read adds up to {self._facts.percentile(100):,} more."
 

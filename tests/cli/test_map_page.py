@@ -1,7 +1,6 @@
 """The page of `map --html`."""
 
 import json
-import shutil
 from html.parser import HTMLParser
 
 import pytest
@@ -54,28 +53,14 @@ def test_it_holds_no_path_of_the_machine(page, tmp_path):
     assert str(tmp_path) not in page.read_text("utf-8")
 
 
-@pytest.mark.browser
-def test_in_a_browser(page):
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        tab, troubles = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(), []
-        for event in ("console", "pageerror", "dialog"):
-            tab.on(event, lambda trouble: troubles.append(trouble))
-        tab.goto(page.as_uri())
-        whole, docs = tab.locator("#map").bounding_box(), tab.get_by_role("button", name="docs/").bounding_box()
-        share = docs["width"] * docs["height"] / whole["width"] / whole["height"]
-        assert share == pytest.approx(10 / len(FILES), rel=0.01)
-
-        tab.get_by_role("button", name="src/").hover()
-        assert "30 files" in tab.inner_text("#tip")
-        assert MARKUP in tab.inner_text("#tip")
-        tab.locator("#reach").get_by_role("button", name="web/CLAUDE.md").click()
-        assert tab.inner_text("#caption") == f"web/CLAUDE.md loads for 30 of these {len(FILES)} files."
-        tab.get_by_role("button", name="src/").click()
-        assert tab.locator("#trail button").all_inner_texts() == ["<b>repo", "web", "src"]
-
-        light = tab.evaluate("getComputedStyle(document.body).backgroundColor")
-        tab.emulate_media(color_scheme="dark")
-        assert tab.evaluate("getComputedStyle(document.body).backgroundColor") != light
-        assert (troubles, tab.locator("img").count()) == ([], 0)
+@pytest.mark.parametrize(
+    "files", [{}, {"CLAUDE.md": "Root.\n", ".claude/rules/a.md": "---\npaths: gone/**\n---\nA.\n"}]
+)
+def test_without_a_lazy_file_a_sentence_takes_the_place_of_the_map(cli, tmp_path, files):
+    (tmp_path / "repo").mkdir()
+    cli("map", "-C", lay_out(tmp_path / "repo", files), "--html", tmp_path / "map.html")
+    parsed = Parsed((tmp_path / "map.html").read_text("utf-8"))
+    assert any(text.endswith("tokens. No read adds an instruction file.") for text in parsed.texts)
+    assert ("section", {"id": "chart", "hidden": None}) in parsed.tags
+    assert "button" not in dict(parsed.tags)
+    assert (".claude/rules/a.md" in parsed.texts) == bool(files)

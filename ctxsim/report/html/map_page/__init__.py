@@ -12,7 +12,7 @@ from ctxsim.analysis.map.cost_map import MapFacts
 from ctxsim.report.escaping import printable
 from ctxsim.report.html import standalone
 from ctxsim.report.html.markup import Markup, joined, tag
-from ctxsim.report.map import GROUPS, START, MapReport
+from ctxsim.report.map import GROUPS, START, UNLOADED_RULES, MapReport
 
 _GROUP_ROWS = 25
 
@@ -20,16 +20,20 @@ _GROUP_ROWS = 25
 def page(facts: MapFacts) -> str:
     report = MapReport(facts)
     numbers = {file.path: number for number, file in enumerate(facts.lazy_files)}
+    is_drawn = report.has_costly_reads  # Otherwise each tile would have the same colour and the same figure.
     return standalone.filled(
         __name__,
         title=joined(f"What each read loads in {paths.name(facts.setup.root)}"),
         about=joined(f"{report.files} · {report.public_method}"),
         figures="\n".join(_figures(report)),
+        plain=joined("" if is_drawn else report.summary),
+        hidden="" if is_drawn else "hidden",
         left_out=joined(report.left_out),
         startup="\n".join(_startup_rows(report)),
+        reach_title="Reach: choose a file to see it on the map" if is_drawn else UNLOADED_RULES,
         reach="\n".join(_reach_rows(report, numbers)),
         groups_title=GROUPS,
-        groups="\n".join(_group_rows(report)),
+        groups="\n".join(_group_rows(facts, report)),
         data=json.dumps(_data(facts, report, numbers), separators=(",", ":")).replace("<", "\\u003c"),
     )
 
@@ -52,7 +56,8 @@ def _data(facts: MapFacts, report: MapReport, numbers: Mapping[str, int]) -> dic
 
 
 def _figures(report: MapReport) -> Iterator[Markup]:
-    figures = {f"tokens {START}": str(report.start)} | {read.label: f"+{read.size}" for read in report.reads()}
+    reads = report.reads() if report.has_costly_reads else []
+    figures = {f"tokens {START}": str(report.start)} | {read.label: f"+{read.size}" for read in reads}
     return (tag("div", tag("dt", label), tag("dd", figure)) for label, figure in figures.items())
 
 
@@ -63,12 +68,14 @@ def _startup_rows(report: MapReport) -> Iterator[Markup]:
 def _reach_rows(report: MapReport, numbers: Mapping[str, int]) -> Iterator[Markup]:
     for row in (*report.reach(None).rows, *report.unloaded_rules(None).rows):
         button = tag("button", row.label, type="button", data_file=numbers[row.path], aria_pressed="false")
-        yield _row(button, row.patterns, f"{row.files:,}", str(row.size))
+        yield _row(button if report.has_costly_reads else row.label, row.patterns, f"{row.files:,}", str(row.size))
 
 
-def _group_rows(report: MapReport) -> Iterator[Markup]:
+def _group_rows(facts: MapFacts, report: MapReport) -> Iterator[Markup]:
+    numbers = {group.files[0]: number for number, group in enumerate(facts.survey.reads)}
     for row in report.groups(_GROUP_ROWS).rows:
-        yield _row(row.label, " + ".join(load.label for load in row.loads), f"{len(row.files):,}", str(row.size))
+        button = tag("button", row.label, type="button", data_group=numbers[row.files[0]], aria_pressed="false")
+        yield _row(button, " + ".join(load.label for load in row.loads), f"{len(row.files):,}", str(row.size))
 
 
 def _row(label: str, remark: str, *figures: str) -> Markup:
