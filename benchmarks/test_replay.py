@@ -32,6 +32,7 @@ def write_log(path, files, lines_of_text, calls_per_compaction):
     """Reads, edits and commands in turn. No two texts are the same, and no file that is read is on the disk."""
     chance, loaded, calls = random.Random(0), set(), 0
     with Log(path) as log:
+        log.model, log.billed = "claude-opus-5", 50_000
         log.prompt()
         log.startup({"CLAUDE.md": files["CLAUDE.md"]})
         while log.file.tell() < SIZE:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from ctxsim.errors import CtxsimError
 from ctxsim.tokens import counter
-from ctxsim.tokens.estimate import WEIGHTS, estimate
+from ctxsim.tokens.estimate import WEIGHTS, estimate, features
 
 SAMPLES = {
     "English": (
@@ -182,3 +182,11 @@ def test_without_its_vocabulary_tiktoken_says_what_to_do(get, monkeypatch, tmp_p
 def test_a_wrong_name_is_answered_with_the_right_ones(name, choice):
     with pytest.raises(CtxsimError, match=choice):
         counter(name)
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.text("abA0 \t\n-.éіъҢα—の漢한😀"), st.integers(1, 200), st.sampled_from(list(WEIGHTS)))
+def test_the_estimate_is_the_weighted_sum_of_the_features(part, times, tokenizer):
+    text = f"{part * times}x"
+    hundredths = sum(WEIGHTS[tokenizer][key] * count for key, count in features(text, tokenizer).items())
+    assert estimate(text, tokenizer) == max((hundredths + 50) // 100, 1)

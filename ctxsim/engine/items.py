@@ -124,7 +124,12 @@ class Log(Generic[T]):
         return added
 
     def __iter__(self) -> Iterator[T]:
-        return reversed(list(reversed(self)))
+        values: list[T] = []
+        log: Log[T] | None = self
+        while log is not None:
+            values += log.latest[::-1]
+            log = log.earlier
+        return reversed(values)
 
     def __reversed__(self) -> Iterator[T]:
         log: Log[T] | None = self

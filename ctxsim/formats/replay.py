@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ctxsim.analysis.names import PathNames
+from ctxsim.engine.items import Item
 from ctxsim.formats.account import AccountJson, account_json
 from ctxsim.formats.document import DocumentJson, Model
 from ctxsim.formats.timeline import ItemJson, StepFiguresJson, item_json, step_figures_json
@@ -14,6 +15,9 @@ from ctxsim.report import replay
 from ctxsim.report.reasons import clause
 from ctxsim.transcripts.player import Player
 from ctxsim.transcripts.steps import DifferenceKind, Outcome, ReplayedStep
+
+_WrittenItems = dict[tuple[int, bool], tuple[Item, str]]
+"""The JSON of items, by their id and whether they are inferred. Each item is held, so that its id stays its own."""
 
 
 class ReplayItemJson(ItemJson):
@@ -105,15 +109,27 @@ def replay_json_text(player: Player, steps: Iterable[ReplayedStep]) -> Iterator[
 
 def _steps(steps: Iterable[ReplayedStep]) -> Iterator[str]:
     yield "["
+    written: _WrittenItems = {}
     for number, played in enumerate(steps):
-        yield f'{"," if number else ""}\n{{{json.dumps(_step(played))[1:-1]}, "subagent": '
+        context, written = _context(played, written)
+        yield f'{"," if number else ""}\n{{{json.dumps(_step(played))[1:-1]}, "context": [{context}], "subagent": '
         yield from ["null"] if played.subagent is None else _steps(played.subagent)
         yield "}"
     yield "]"
 
 
+def _context(played: ReplayedStep, earlier: _WrittenItems) -> tuple[str, _WrittenItems]:
+    """Most items were in the step before, and their text is used again."""
+    texts, written = list[str](), _WrittenItems()
+    for item in played.step.context:
+        key = id(item), played.is_inferred(item)
+        written[key] = earlier.get(key) or (item, json.dumps({**item_json(item), "inferred": key[1]}))
+        texts.append(written[key][1])
+    return ", ".join(texts), written
+
+
 def _step(played: ReplayedStep) -> dict[str, Any]:
-    """Return all of a `ReplayStepJson` but its subagent."""
+    """Return all of a `ReplayStepJson` but its context and its subagent."""
     return {
         **step_figures_json(played.step),
         "time": played.time,
@@ -121,7 +137,6 @@ def _step(played: ReplayedStep) -> dict[str, Any]:
         "failed": played.failed,
         "calls": list(map(_call, played.outcomes)) if len(played.outcomes) > 1 else None,
         "absent": list(map(outer, played.absent)),
-        "context": [{**item_json(item), "inferred": played.is_inferred(item)} for item in played.step.context],
     }
 
 

@@ -106,6 +106,7 @@ class Overlay(FileSystem):
         if isinstance(base, Overlay):
             # Stacked overlays are flattened, so that a long conversation does not slow each look-up.
             self._base, self._entries, self._data = base.copy_layers()
+            self._real = base.followed()
         self._added: dict[str, list[str]] | None = None
         for offset, (path, content) in enumerate(changes.items()):
             self._put(path, content, time + offset)
@@ -175,7 +176,10 @@ class Overlay(FileSystem):
         else:
             self._make_folders(paths.parent(path), path)
             self._create(path, content, time)
-        self._forget_links()
+        if isinstance(content, bytes) and (before is None or before.kind == "file"):
+            self._missing.clear()  # What led somewhere still leads there.
+        else:
+            self._forget_links()
 
     def _create(self, path: str, content: Content, time: int) -> None:
         if isinstance(content, bytes):

@@ -12,6 +12,8 @@ MAX_LINKS = 40
 MAX_DEPTH = 200
 """How deeply folders may nest. A deeper tree is refused, so that walking it cannot exhaust the stack."""
 
+_MOST_COPIED = 1_000
+
 EntryKind = Literal["file", "folder", "link", "other"]
 
 
@@ -52,16 +54,21 @@ class LinkedTree(ABC):
 
     def real(self, path: str) -> str | None:
         """Return `path` with every link followed, or None if nothing is there."""
-        if path not in self._real:
-            real = self._follow(path)
-            if real and real.count("/") > MAX_DEPTH:
-                raise CtxsimError(f"{real[:100]}… is more than {MAX_DEPTH} folders deep.")
+        real = self._real.get(path)
+        if real or path in self._missing:
+            return real
+        real = self._follow(path)
+        if real is None:
+            self._missing.add(path)
+        elif real.count("/") > MAX_DEPTH:
+            raise CtxsimError(f"{real[:100]}… is more than {MAX_DEPTH} folders deep.")
+        else:
             self._real[path] = real
-        return self._real[path]
+        return real
 
     def destination(self, path: str) -> str:
         """Return where a file at `path` is or would be. Links are followed as far as the path exists."""
-        if real := self._real.get(path):
+        if real := self.real(path):
             return real
         for known in reversed(paths.lineage(path)):
             if real := self.real(known):
@@ -73,7 +80,7 @@ class LinkedTree(ABC):
         return paths.child(self.destination(paths.parent(path)), paths.name(path))
 
     def stat(self, path: str) -> Entry | None:
-        real = self.real(path)
+        real = self._real.get(path) or self.real(path)
         return self.entry(real) if real else None
 
     def lstat(self, path: str) -> Entry | None:
@@ -103,7 +110,12 @@ class LinkedTree(ABC):
         return self.children(real) if real and self.is_folder(real) else ()
 
     def _forget_links(self) -> None:
-        self._real: dict[str, str | None] = {paths.ROOT: paths.ROOT}
+        self._real: dict[str, str] = {paths.ROOT: paths.ROOT}
+        self._missing: set[str] = set()
+
+    def followed(self) -> dict[str, str]:
+        """Return a copy of where the paths that were asked for lead. Past a limit, a copy costs more than it saves."""
+        return dict(self._real) if len(self._real) <= _MOST_COPIED else {paths.ROOT: paths.ROOT}
 
     def _follow(self, path: str) -> str | None:
         folder = self._real.get(paths.parent(path))

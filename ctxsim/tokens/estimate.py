@@ -1,5 +1,9 @@
 """A token count from classes of characters. It reads UTF-8 bytes, so no Unicode table can change it."""
 
+from functools import cache
+
+from ctxsim.tokens.pairs import PairWeights
+
 _CLASSES = {
     "b": b"bfgjkqvwxyz",  # the rarer letters, which more often split a word
     "a": range(ord("a"), ord("z") + 1),
@@ -28,6 +32,7 @@ _CLASSES = {
 _FIRST_CLASS = {byte: ord(name) for name, members in reversed(_CLASSES.items()) for byte in members}
 _CLASS_OF_BYTE = bytes(map(_FIRST_CLASS.__getitem__, range(0x100)))
 _CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
+_COMMON_CLASSES = "baA0 tn-.LCSJHK"
 
 # fmt: off
 _FROM_4_7 = {
@@ -57,8 +62,17 @@ Bulgarian, which cost more than Russian.
 
 def features(text: str, tokenizer: str = DEFAULT_TOKENIZER) -> dict[str, int]:
     """Count how often each class and run that has a weight occurs."""
-    classes = text.encode(errors="replace").translate(_CLASS_OF_BYTE, _CONTINUATION_BYTES).decode()
+    classes = _classes(text).decode()
     return {key: _count(key, classes if key.isascii() else text) for key in WEIGHTS[tokenizer]}
+
+
+def _classes(text: str) -> bytes:
+    return text.encode(errors="replace").translate(_CLASS_OF_BYTE, _CONTINUATION_BYTES)
+
+
+@cache
+def _pair_weights(tokenizer: str) -> PairWeights:
+    return PairWeights(_COMMON_CLASSES, WEIGHTS[tokenizer])
 
 
 def _count(key: str, text: str) -> int:
@@ -67,6 +81,9 @@ def _count(key: str, text: str) -> int:
 
 
 def estimate(text: str, tokenizer: str = DEFAULT_TOKENIZER) -> int:
-    weights = WEIGHTS[tokenizer]
-    hundredths = sum(weights[key] * count for key, count in features(text, tokenizer).items())
+    """Return the sum of the `features`, each times its weight."""
+    pairs, classes = _pair_weights(tokenizer), _classes(text)
+    hundredths, names = pairs.total(classes), classes.decode()
+    for key, weight in pairs.rest.items():
+        hundredths += weight * _count(key, names if key.isascii() else text)
     return max((hundredths + 50) // 100, 1) if text else 0

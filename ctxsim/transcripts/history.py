@@ -38,7 +38,7 @@ def fold(state: State) -> None:
     """Replace all but the latest of the conversation's own items by one, so that a step's size has a bound."""
     _forget_sources(state)
     items = list(state.conversation.log)
-    own = [index for index, item in enumerate(items) if _is_foldable(item)]
+    own = [index for index, item in enumerate(items) if item.kind != "instructions" and _is_foldable(item)]
     if len(own) <= 2 * KEPT_ITEMS and sum(len(items[index].text or "") for index in own) <= 2 * KEPT_TEXT:
         return
     room = KEPT_TEXT

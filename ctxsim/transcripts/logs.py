@@ -51,8 +51,8 @@ class LogFiles:
         )
 
     def before_edits(self) -> Iterator[tuple[str, str | None]]:
-        """Yield each file as the main conversation's writes and edits found it, or None where they created it."""
-        for record in records.read(self._path, Counter(), holding=b'"originalFile"'):
+        """Yield each Markdown file as the main conversation's writes and edits found it, or None if they made it."""
+        for record in records.read(self._path, Counter(), holding=b'.md"'):
             match record.get("toolUseResult"):
                 case {"filePath": str(path), "type": "create"}:
                     yield self._relocate(path, text(record, "cwd")), None

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import filterfalse
 from typing import cast
 
@@ -35,8 +36,13 @@ class RoundPlayer:
         """Claude Code loads only after the last call, and then skips what any of the calls has read or written."""
         self._has_unknown_trigger = False
         """A shell command that the simulation cannot follow may have viewed a file."""
-        held = (*replayed.state.conversation.front, *replayed.state.conversation.log)
-        self._present = {item.path for item in held if item.kind in FILE_KINDS}
+        self._held = replayed.state.conversation.front, replayed.state.conversation.log
+
+    @cached_property
+    def _present(self) -> set[str | None]:
+        """The files that were in context when the round began."""
+        front, log = self._held
+        return {item.path for item in (*front, *log) if item.kind in FILE_KINDS}
 
     def steps(self) -> Iterator[ReplayedStep]:
         seen = set(self._unmatched_attachments)
@@ -50,9 +56,12 @@ class RoundPlayer:
             outcome, items = self._play(logged)
             yield self._end(outcome.event, logged, [outcome], items, start)
         self._replayed.seen |= seen
+        self._replayed.state.is_trial = False
 
     def _restore_files(self) -> None:
         state, past = self._replayed.begin_step(), self._replayed.past
+        # Why a file did not load matters only where the log says that it did.
+        state.is_trial = not self._round.loads
         history.fold(state)
         operations.keep_results_across_writes(state)
         for file in self._unmatched.values():

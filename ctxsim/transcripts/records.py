@@ -17,6 +17,7 @@ LONGEST_LINE = 10 * 2**20
 """Bytes. Only embedded media make a longer line, and parsing it would take several times its size in memory."""
 END = 1024
 """Bytes at each end of what was read. They tell a log that grew from one that was written again."""
+_BUFFER = 2**18
 UNREADABLE, OVERSIZE, NO_SUBAGENT_LOG = "line:unreadable", "line:oversize", "subagent:no_log"
 OTHER_TOOL = "tool:"
 """The start of the label for calls of a tool that is not simulated."""
@@ -32,7 +33,7 @@ def read(
 ) -> Iterator[Record]:
     """Yield the records of the lines that have `holding` in them."""
     try:
-        with open(path, "rb") as file:
+        with open(path, "rb", buffering=_BUFFER) as file:
             size = os.fstat(file.fileno()).st_size
             while line := file.readline(LONGEST_LINE):
                 if len(line) == LONGEST_LINE and not line.endswith(b"\n"):
@@ -83,7 +84,7 @@ def preserved_ids(about: object) -> list[str]:
 
 def parsed(line: bytes) -> Record | None:
     try:
-        record = json.loads(line.decode("utf-8-sig", errors="replace"))
+        record = json.loads(line.decode(errors="replace").removeprefix("\ufeff"))
     except (ValueError, RecursionError):
         return None
     return record if isinstance(record, dict) else None

@@ -2,8 +2,9 @@
 
 import re
 import shlex
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ctxsim import paths
 from ctxsim.engine.config.setup import Setup
@@ -12,6 +13,7 @@ from ctxsim.engine.items import MANAGED_SETTINGS
 from ctxsim.paths import native
 from ctxsim.paths.syntax import MANAGED_DIRS
 
+_RECENT_PATHS = 64
 _HOME = re.compile(r"(?:/home/[^/]+|(?:/[A-Z]:)?/Users/[^/]+|/root)(?=/)")
 _MEMORY = re.compile(r"/\.claude/projects/[^/]+/memory(?=/)")
 
@@ -32,6 +34,14 @@ class Relocation:
 
     def __call__(self, path: str, folder: str = "") -> str:
         """A relative `path` starts at `folder`, which is a path of the log too."""
+        return self._cached(path, folder)
+
+    @cached_property
+    def _cached(self) -> Callable[[str, str], str]:
+        """A log names the same folder in every record, and a file in several that follow each other."""
+        return lru_cache(_RECENT_PATHS)(self._relocated)
+
+    def _relocated(self, path: str, folder: str) -> str:
         if path == MANAGED_SETTINGS:
             return path
         if path.startswith("~/"):

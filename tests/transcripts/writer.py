@@ -19,7 +19,8 @@ class Log:
         self.common = {"cwd": cwd, "version": version, "entrypoint": "cli", "timestamp": "2026-01-02T03:04:05.000Z"}
         self.common |= common
         self._numbers = count(1)
-        self.model = None
+        self.model = self.billed = None
+        """If they are set, each reply names that model, and says that so many tokens were sent."""
 
     def __enter__(self):
         return self
@@ -30,6 +31,8 @@ class Log:
     def record(self, kind, **fields):
         if kind == "assistant" and self.model:
             fields["message"]["model"] = self.model
+        if kind == "assistant" and self.billed:
+            fields["message"]["usage"] = {"input_tokens": 10, "cache_read_input_tokens": self.billed - 10}
         uuid = f"{next(self._numbers):036}"
         self.file.write(json.dumps({"type": kind, "uuid": uuid, **self.common, **fields}) + "\n")
         return uuid
@@ -83,15 +86,13 @@ class Log:
 
 
 class RunningLog(Log):
-    """Each record is on the disk at once, and each reply says that `billed` tokens were sent, unless that is None."""
+    """Each record is on the disk at once."""
 
     def __init__(self, home, folder, session="s1", model="claude-haiku-4-5"):
         super().__init__(home / ".claude/projects" / project_name(str(folder)) / f"{session}.jsonl", cwd=str(folder))
         self.model, self.billed = model, 30_000
 
     def record(self, kind, **fields):
-        if kind == "assistant" and self.billed:
-            fields["message"]["usage"] = {"input_tokens": 10, "cache_read_input_tokens": self.billed - 10}
         uuid = super().record(kind, **fields)
         self.write("")
         return uuid

@@ -33,15 +33,18 @@ def report_changes(state: State) -> None:
     """Tell the model of changes to watched files, as Claude Code does before each request."""
     if state.setup.attachments_off:
         return
+    stat = state.fs.stat
     for path, record in list(state.seen_files.items()):
+        entry = stat(path)
+        if entry and entry.time <= record.time:
+            continue
         if not record.is_watched or denial(state, path):  # change-to-denied-file, deny-after-cd-hides-change
             continue
         if paths.extension(path) in state.client.binary_extensions:  # change-to-binary-file
             continue
-        entry = state.fs.stat(path)
         if entry is None:
             state.forget(path)
-        elif entry.time > record.time:
+        else:
             state.remember(path, SeenAs.CHANGED, item=record.item)
             # An instruction file that was altered is held raw, so its line ends count (change-to-altered-crlf-file).
             before, after = record.raw if record.partial else as_read(record.raw), as_read(state.seen_files[path].raw)

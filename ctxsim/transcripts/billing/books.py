@@ -1,7 +1,7 @@
 """The books that a replay keeps beside the simulation."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from ctxsim.engine.config.model import with_id
 from ctxsim.engine.config.setup import Setup
@@ -18,7 +18,8 @@ from ctxsim.transcripts.records import Record
 class Books:
     def __init__(self, setup: Setup, fs: FileSystem, replies_of_subagents: Callable[[], Iterable[Record]]) -> None:
         counter = setup.launch.counter.for_tokenizer(setup.model.tokenizer)
-        self.ledger = RequestLedger(counter, tuple(unlogged(setup, fs)), lambda model: with_id(setup, model).tokenizer)
+        tokenizer_of = cache(lambda model: with_id(setup, model).tokenizer)
+        self.ledger = RequestLedger(counter, tuple(unlogged(setup, fs)), tokenizer_of)
         self._subagents, self._replies_of_subagents = SubagentRequests(), replies_of_subagents
 
     def take(self, record: Record) -> Record:
