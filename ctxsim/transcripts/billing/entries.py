@@ -70,7 +70,7 @@ def server_key(name: str) -> str:
 
 
 def of_user_record(record: Record, calls: Mapping[str, Call], count: Count) -> Iterator[LedgerEntry]:
-    """`calls` has the latest tool calls by their ids."""
+    """`calls` has the latest tool calls by their ids. An entry for each result comes first."""
     message = record.get("message")
     for block in listed(message, "content"):
         if text(block, "type") == "tool_result":

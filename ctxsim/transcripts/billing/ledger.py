@@ -17,7 +17,8 @@ from ctxsim.transcripts.records import Record, listed, preserved_ids, text, word
 
 LISTED_KINDS = ("skill", "agent", "mcp_server")
 _MOST_CHARACTERS_PER_TOKEN = 6
-"""Older logs often have the output tokens of a reply's first moments. Such a figure is too small for its text."""
+_AROUND_CALL, _AROUND_ARGUMENT = 25, 14
+"""The tokens of a tool call beyond its input as JSON, from the `output_tokens` of short replies (docs/replay.md)."""
 _MOST_ARRIVALS, _START_OF_PROMPT = 5, 1_000
 _MOST_RECENT = 200
 """Records that a compaction may keep, and calls that may wait for their results."""
@@ -84,7 +85,16 @@ class _OpenReply:
     arrivals: Arrivals | None
     texts: list[str] = field(default_factory=list)
     output: int = 0
+    framing: int = 0
     is_booked: bool = False
+    is_unfinished: bool = False
+    """Older versions log the output tokens of a reply's first moments, with a `stop_reason` of null."""
+
+    def size(self, count: entries.Count) -> int:
+        written = "".join(self.texts)
+        if self.is_unfinished or self.output * _MOST_CHARACTERS_PER_TOKEN < len(written):
+            return max(self.output, count(written) + self.framing)
+        return self.output
 
 
 class RequestLedger:
@@ -116,6 +126,8 @@ class RequestLedger:
         """What has come or gone since the latest request."""
         self._recent: deque[tuple[str, list[LedgerEntry]]] = deque(maxlen=_MOST_RECENT)
         self._calls: dict[str, Call] = {}
+        self._results: dict[str, LedgerEntry] = {}
+        """Those since the last compaction, by the id of their call."""
         self._seen: set[int] = set()
         self._branches: dict[int, int] = {}
         """For the parent of each prompt since the last compaction: the length of `_history` before that prompt."""
@@ -137,9 +149,13 @@ class RequestLedger:
             self._add(uuid, entries.of_attachment(record, self._counter.count))
         elif text(record, "subtype") == "compact_boundary":
             self._compact(record.get("compactMetadata"))
+        elif text(record, "subtype") == "microcompact_boundary":
+            self._clear_results(uuid, listed(record.get("microcompactMetadata"), "compactedToolIds"))
 
     def _take_user_record(self, record: Record) -> None:
         found = list(entries.of_user_record(record, self._calls, self._counter.count))
+        blocks = (block for block in listed(record.get("message"), "content") if text(block, "type") == "tool_result")
+        self._results.update(zip((text(block, "tool_use_id") for block in blocks), found, strict=False))
         if any(entry.cause is TokenCause.PROMPTS for entry in found):
             self._end_reply()
             self._follow_rewind(text(record, "parentUuid"))
@@ -165,10 +181,14 @@ class RequestLedger:
         assert self._reply
         if reported := usage.of_reply(record):
             self._take_usage(record, reported, self._reply)
-        for block in listed(record.get("message"), "content"):
+        message = record.get("message")
+        self._reply.is_unfinished = isinstance(message, dict) and message.get("stop_reason", "") is None
+        for block in listed(message, "content"):
             if text(block, "type") == "tool_use":
+                given = block.get("input")
                 self._take_call(text(block, "id"), entries.call_of(block))
-                self._reply.texts.append(json.dumps(block.get("input"), ensure_ascii=False))
+                self._reply.texts.append(json.dumps(given, ensure_ascii=False))
+                self._reply.framing += _AROUND_CALL + _AROUND_ARGUMENT * (len(given) if isinstance(given, dict) else 0)
             else:
                 self._reply.texts.append(text(block, "text") or text(block, "thinking"))
 
@@ -215,10 +235,7 @@ class RequestLedger:
         """Add the latest reply, which the next request holds."""
         reply, self._reply = self._reply, None
         if reply:
-            written = "".join(reply.texts)
-            is_whole = reply.output * _MOST_CHARACTERS_PER_TOKEN >= len(written)
-            size = reply.output if is_whole else self._counter.count(written)
-            self._add(reply.uuid, [LedgerEntry(TokenCause.REPLIES, "reply", "", size)])
+            self._add(reply.uuid, [LedgerEntry(TokenCause.REPLIES, "reply", "", reply.size(self._counter.count))])
 
     def _take_call(self, call_id: str, call: Call) -> None:
         if len(self._calls) >= _MOST_RECENT:
@@ -226,6 +243,11 @@ class RequestLedger:
         self._calls[call_id] = call
         if called := entries.called_by(call):
             self.called[called] += 1
+
+    def _clear_results(self, uuid: str, call_ids: Iterable[object]) -> None:
+        """Some versions take old results out of the history, and log which."""
+        cleared = (self._results.pop(call, None) for call in call_ids if isinstance(call, str))
+        self._add(uuid, (entry._replace(tokens=-entry.tokens) for entry in cleared if entry))
 
     def _compact(self, about: object) -> None:
         self._end_reply()
@@ -235,6 +257,7 @@ class RequestLedger:
         self._totals, self._history, self._branches = dict.fromkeys(TokenCause, 0), [], {}
         self._is_at_start = self._has_compacted = True
         self._recent.clear()
+        self._results.clear()
         for listing in self.listings:
             listing.end = len(self.requests) if listing.end is None else listing.end
         for uuid, found in staying:
