@@ -16,12 +16,23 @@ _TOTAL_COLUMN = len("  at least 100,000")
 
 def summary(report: ReplaySummary) -> Iterator[Line]:
     yield from paragraph(report.title, "bold")
-    yield from paragraph(report.account.headline, "bold")
-    yield from paragraph(report.counts, "bold")
+    billed, counts = report.account.headline, report.counts
+    for sentence in (billed, counts) if report.account.split else (counts, billed):
+        yield from paragraph(sentence, "bold")
     yield from paragraph(str(report.heading), "dim")
     if report.heading.warning:
         yield from paragraph(report.heading.warning, "yellow")
     yield from _account(report.account)
+    if report.brief_edits:
+        yield from heading(report.brief_edits_title)
+    for line in report.brief_edits:
+        yield from paragraph(line, "yellow", 2)
+    if report.gaps:
+        yield []
+        yield from paragraph(" ".join(report.gaps), "yellow")
+
+
+def details(report: ReplaySummary) -> Iterator[Line]:
     sections = (report.edits_title, report.edits, "yellow"), (report.differences_title, report.differences, "magenta")
     for title, topics, style in sections:
         if topics:
@@ -30,9 +41,9 @@ def summary(report: ReplaySummary) -> Iterator[Line]:
             yield from paragraph(topic.title, style, 2)
             for line in topic.lines:
                 yield from paragraph(line, indent=4)
-    yield []
+    yield from heading("Notes")
     for note in report.notes:
-        yield from paragraph(note, "dim")
+        yield from paragraph(note, "dim", 2)
 
 
 def requests(found: Iterable[RequestRow]) -> Iterator[Line]:

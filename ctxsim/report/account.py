@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from ctxsim.analysis import prices
@@ -43,6 +44,7 @@ _ENTRIES = {
     "hook": "the hook {}",
     "tool": "results of {}",
 }
+_MOST_CAUSES = 3
 _MOST_LARGEST, _SHOWN_OF_PROMPT = 5, 300
 
 
@@ -80,8 +82,8 @@ def report(account: Account, name: Callable[[str], str], subagents_without_log: 
     missed = sum(request.cache_miss is not None for request in account.requests)
     return AccountReport(
         _headline(account, at_least=bool(subagents_without_log or account.unpriced_models or account.without_usage)),
-        "Tokens since the last compaction" if is_compacted else "Tokens by cause",
-        ("first", "since", "last", "share"),
+        "Tokens by cause, since the last compaction" if is_compacted else "Tokens by cause",
+        ("at first", "added", "at last", "share"),
         list(_split(account)),
         "The largest in the last request",
         [(_label(entry, name), entry.tokens) for entry in account.largest[:_MOST_LARGEST]],
@@ -96,10 +98,14 @@ def missing_usage(account: Account) -> Iterator[str]:
         yield f"{replies} no usage in the log, so what the API billed for them is left out."
 
 
-def notes(account: Account) -> Iterator[str]:
-    yield from missing_usage(account)
+def missing_prices(account: Account) -> Iterator[str]:
     if models := account.unpriced_models:
         yield f"There is no list price for {listed([model or 'a model without a name' for model in models])}."
+
+
+def notes(account: Account) -> Iterator[str]:
+    yield from missing_usage(account)
+    yield from missing_prices(account)
     if account.cost:
         yield "Costs are at Anthropic's list prices, from {} ({}). A subscription pays otherwise.".format(
             *prices.source()
@@ -122,6 +128,16 @@ def causes_of(request: Request) -> list[tuple[str, int]]:
 def arrival_lines(arrivals: Arrivals, name: Callable[[str], str]) -> list[str]:
     prompts = (f"Prompt: {clipped(' '.join(prompt.split()), _SHOWN_OF_PROMPT)}" for prompt in arrivals.prompts)
     return [*prompts, *(f"+{entry.tokens:,}: {_label(entry, name)}" for entry in arrivals.largest)]
+
+
+def logged_time(logged: str | None, precision: str = "minutes") -> str | None:
+    """Return a time of the log in UTC, or as it stands if it has no zone. None if it is no time."""
+    try:
+        time = datetime.fromisoformat(logged or "")
+        plain = (time.astimezone(UTC) if time.tzinfo else time).replace(tzinfo=None).isoformat(" ", precision)
+    except (ValueError, OverflowError):
+        return None
+    return f"{plain} UTC" if time.tzinfo else plain
 
 
 def dollars(amount: float) -> str:
@@ -163,10 +179,12 @@ def _misses(requests: Sequence[Request]) -> Iterator[str]:
     for request in requests:
         if request.cache_miss:
             written[request.cache_miss] += request.usage.cache_write
-    for cause, tokens in written.most_common():
+    for cause, tokens in written.most_common(_MOST_CAUSES):
         numbers = [str(request.number) for request in requests if request.cache_miss is cause]
         which = f"{'request' if len(numbers) == 1 else 'requests'} {listed(numbers, 3)}"
         yield f"{which}: {tokens:,} tokens written again, likely after {CACHE_MISSES[cause]}"
+    if len(written) > _MOST_CAUSES:
+        yield "The table of requests has the others."
 
 
 def _short(tokens: int) -> str:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ctxsim import paths
 from ctxsim.analysis.names import PathNames
+from ctxsim.engine.config import model_notes
 from ctxsim.engine.items import CONVERSATION_KINDS, FILE_KINDS
 from ctxsim.report import account, labels
 from ctxsim.report import replay as replay_words
@@ -56,8 +57,7 @@ class AbsentRules(NamedTuple):
 
 
 def title(replay: GrowingReplay) -> str:
-    started = replay.transcript.started
-    return f"Session {replay.transcript.session}" + (f", {started[:16].replace('T', ' ')} UTC" if started else "")
+    return replay_words.title(replay.transcript)
 
 
 def short_title(replay: GrowingReplay) -> str:
@@ -96,6 +96,8 @@ def gaps(follower: Follower) -> Iterator[str]:
             f"The model {setup.model.name} is unknown to Claude Code {setup.launch.client.version}, "
             f"so a window of {setup.window:,} is assumed."
         )
+    else:
+        yield from model_notes.notes(setup, setup.model)
 
 
 def progress(replay: GrowingReplay) -> str:

@@ -1,13 +1,15 @@
 """The answer of `replay` in words: its summary, and a report on each step."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
 from ctxsim.analysis.names import PathNames
 from ctxsim.engine import events
+from ctxsim.engine.config import model_notes
+from ctxsim.engine.config.model import with_id
 from ctxsim.engine.config.setup import Setup
 from ctxsim.engine.context import Context, only_in
 from ctxsim.engine.items import CONVERSATION_KINDS
@@ -22,15 +24,17 @@ from ctxsim.report.wording import Size, counted, listed, signed
 from ctxsim.transcripts import records
 from ctxsim.transcripts.player import Player
 from ctxsim.transcripts.steps import LogDifference, ReplayedStep, StepNumber
+from ctxsim.transcripts.store import Transcript
 from ctxsim.transcripts.totals import EditWithoutRule
 
 FILES_MAY_DIFFER = "The files on disk may have changed since. What the log does not show is inferred from today's."
+SUMMARY_IS_ABOVE = "The summary is at the top. `ctxsim replay --brief` prints nothing else."
 _DIFFERENCES = {
     "only_in_log": "Claude Code loaded it, and the simulation does not.",
     "only_simulated": "The simulation loads it, and Claude Code did not.",
     "other_text": "Claude Code loaded another text of it.",
 }
-_MOST_EDITED_FILES = 3
+_MOST_EDITED_FILES = _MOST_BRIEF_RULES = 3
 
 
 @dataclass(frozen=True)
@@ -78,34 +82,49 @@ class ReplaySummary(NamedTuple):
     account: AccountReport
     edits_title: str
     edits: Sequence[ReplayTopic]
+    brief_edits_title: str
+    brief_edits: Sequence[str]
+    """The same for the first screen, in a few lines."""
+    gaps: Sequence[str]
+    """What the figures lack."""
     differences_title: str
     differences: Sequence[ReplayTopic]
     notes: Sequence[str]
+
+
+def title(transcript: Transcript) -> str:
+    started = account.logged_time(transcript.started)
+    return f"Session {transcript.session}" + (f", {started}" if started else "")
 
 
 def summary(player: Player) -> ReplaySummary:
     """Report on a replay that has reached its end."""
     transcript, totals, names = player.transcript, player.totals, PathNames.of(player.setup)
     heading, edits = Heading.of(player.setup), totals.edits_without_rule
-    started = f", {transcript.started[:16].replace('T', ' ')} UTC" if transcript.started else ""
     happened = counted(totals.calls, "tool call"), counted(totals.edits, "edit")
     without_rule = len({number for edit in edits for number in edit.steps})
     found = f"{counted(without_rule, 'edit')} without a rule, {counted(len(totals.differences), 'difference')}"
+    by_rule = {rule: list(group) for rule, group in groupby(edits, lambda edit: edit.rule)}
+    lacking = [*gaps(player), *_lost_subagents(Counter(player.skipped)), *account.missing_prices(player.books.account)]
+    remarks = (*_changed_files(player), *skipped(player), *notes(player))
     return ReplaySummary(
-        f"Session {transcript.session}{started}",
+        title(transcript),
         heading,
         f"{', '.join(happened)}, {counted(totals.compactions, 'compaction')}; {found}.",
         account.report(
             player.books.account, lambda path: names(player.relocate(path)), player.skipped[records.NO_SUBAGENT_LOG]
         ),
         "Edited while a rule for them was not in context",
-        [_edits_topic(rule, list(group), names) for rule, group in groupby(edits, lambda edit: edit.rule)],
+        [_edits_topic(rule, group, names) for rule, group in by_rule.items()],
+        "Rules that were not in context at an edit",
+        list(_brief_edits(by_rule, names)),
+        lacking,
         "Where the simulation and the log differ",
         [
             ReplayTopic(f"{names(difference.path)}, at step {_number(difference.step)}", [difference.message])
             for difference in differences(player)
         ],
-        [*_changed_files(player), *skipped(player), *(note for note in notes(player) if note != heading.warning)],
+        [note for note in remarks if note not in (heading.warning, *lacking)],
     )
 
 
@@ -119,12 +138,21 @@ def differences(player: Player) -> tuple[ReplayDifference, ...]:
 
 def notes(player: Player) -> list[str]:
     moved = f"It was recorded in {player.transcript.folder}, and is replayed in {native.outer(player.setup.cwd)}."
+    disproved = set(_notes_on_a_smaller_window(player))
     return [
-        *player.totals.notes,
+        *(note for note in player.totals.notes if note not in disproved),
         *account.notes(player.books.account),
         *([moved] if player.is_moved else []),
         FILES_MAY_DIFFER,
     ]
+
+
+def _notes_on_a_smaller_window(player: Player) -> Iterator[str]:
+    """Yield the remarks on a model's window that a larger request has made pointless."""
+    for name, billed in player.books.ledger.most_billed.items():
+        model = with_id(player.setup, name)
+        if model.known_as and billed > model.window:
+            yield from model_notes.notes(player.setup, model)
 
 
 def gaps(player: Player) -> list[str]:
@@ -147,12 +175,16 @@ def _lost_lines(rest: Counter[str]) -> Iterator[str]:
         yield f"Skipped {counted(oversize, 'line')} of over {records.LONGEST_LINE // 2**20} MiB."
 
 
+def _lost_subagents(rest: Counter[str]) -> Iterator[str]:
+    if lost := rest.pop(records.NO_SUBAGENT_LOG, 0):
+        yield f"Found no log for {counted(lost, 'subagent')}."
+
+
 def skipped(player: Player) -> Iterator[str]:
     """Yield a sentence for each kind of thing in the log that was not replayed."""
     rest = Counter(player.skipped)
     yield from _lost_lines(rest)
-    if lost := rest.pop(records.NO_SUBAGENT_LOG, 0):
-        yield f"Found no log for {counted(lost, 'subagent')}."
+    yield from _lost_subagents(rest)
     if tools := {label: rest.pop(label) for label in sorted(rest) if label.startswith(records.OTHER_TOOL)}:
         called = listed([label.removeprefix(records.OTHER_TOOL) for label in tools])
         yield f"Not simulated: {counted(sum(tools.values()), 'call')} of {called}."
@@ -223,6 +255,14 @@ def mark_inferred(found: list[Row], played: ReplayedStep) -> list[Row]:
         return row.fate != "dropped" and any((part.kind, part.path) in inferred for part in row.parts or (row,))
 
     return [row._replace(label=f"{row.label} (inferred)") if is_inferred(row) else row for row in found]
+
+
+def _brief_edits(by_rule: Mapping[str, Sequence[EditWithoutRule]], names: PathNames) -> Iterator[str]:
+    counts = Counter({rule: sum(len(edit.steps) for edit in edits) for rule, edits in by_rule.items()})
+    for rule, count in counts.most_common(_MOST_BRIEF_RULES):
+        yield f"{names(rule)}: {counted(count, 'edit')} of {counted(len(by_rule[rule]), 'file')}"
+    if len(counts) > _MOST_BRIEF_RULES:
+        yield f"and {counted(len(counts) - _MOST_BRIEF_RULES, 'more rule')}"
 
 
 def _edits_topic(rule: str, edits: Sequence[EditWithoutRule], names: PathNames) -> ReplayTopic:

@@ -1,5 +1,6 @@
 """Finding a project's transcripts, and reading when and where each began."""
 
+import codecs
 import os
 import re
 from collections import Counter
@@ -17,6 +18,7 @@ from ctxsim.paths import native
 from ctxsim.transcripts import records
 from ctxsim.transcripts.records import Record, text
 
+_SAMPLE = 2**16
 _INTERACTIVE = ("cli", "claude-desktop", "")
 
 
@@ -48,21 +50,48 @@ class Transcript:
 def at(path: str) -> Transcript:
     if os.path.exists(path) and not os.path.isfile(path):
         raise CtxsimError(f"{path} is not a regular file; a transcript, SESSION.jsonl, is needed.")
-    delegated = False
+    first, delegated = None, False
     for record in records.read(path, Counter(), holding=b'"uuid"'):
         if record.get("isSidechain"):
             delegated = True
         elif text(record, "uuid") and text(record, "cwd"):
-            status = os.stat(path)
-            mode: Mode = "terminal" if text(record, "entrypoint") in _INTERACTIVE else "print"
-            started = text(record, "timestamp") or None
-            modified = datetime.fromtimestamp(status.st_mtime, UTC).isoformat(timespec="seconds")
-            return Transcript(
-                os.path.abspath(path), record["cwd"], version_of(record), mode, started, modified, status.st_size
-            )
-    if delegated:
+            first = first or record
+            if _is_in_own_format(record):
+                return _transcript(path, first)
+    if delegated and not first:
         raise CtxsimError(f"{path} is a subagent's log; replay the transcript of its session, which includes it.")
-    raise CtxsimError(f"{path} holds no conversation of Claude Code.")
+    raise CtxsimError(f"{path} holds no conversation of Claude Code{_cause(path)}.")
+
+
+def _transcript(path: str, first: Record) -> Transcript:
+    status = os.stat(path)
+    mode: Mode = "terminal" if text(first, "entrypoint") in _INTERACTIVE else "print"
+    started = text(first, "timestamp") or None
+    modified = datetime.fromtimestamp(status.st_mtime, UTC).isoformat(timespec="seconds")
+    return Transcript(os.path.abspath(path), first["cwd"], version_of(first), mode, started, modified, status.st_size)
+
+
+def _is_in_own_format(record: Record) -> bool:
+    """Other tools log a `uuid` and a `cwd` too."""
+    match record:
+        case {"type": "user" | "assistant", "message": {"content": _}} | {"type": "attachment", "attachment": dict()}:
+            return True
+    return text(record, "subtype") == "compact_boundary"
+
+
+def _cause(path: str) -> str:
+    """Return the end of the sentence about a file that is no transcript."""
+    with open(path, "rb") as file:
+        start = file.read(_SAMPLE)
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"{\0", b"\0{")):
+        return " that can be read: it is saved as UTF-16, and must be UTF-8"
+    if not start.strip():
+        return ": it is empty"
+    if re.match(rb"\s*[{\[]\s*\n", start):
+        return ": it is one JSON document, such as another tool's log, and a transcript has a record on each line"
+    if re.search(rb'"(role|payload|parts|messages)"\s*:', start):
+        return ": its records have another format, so it may be another tool's log"
+    return ""
 
 
 def version_of(record: Record) -> str | None:

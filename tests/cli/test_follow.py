@@ -295,3 +295,16 @@ def test_a_pipe_gets_each_step_at_once_as_plain_text_until_ctrl_c(shop, new_log)
             assert (process.wait(), process.stderr.read()) == (0, "")
         finally:
             process.kill()
+
+
+def test_a_request_past_the_small_window_shows_that_the_model_has_the_large_one(follow, new_log):
+    def script():
+        log = new_log(model="claude-sonnet-5")
+        log.common["version"] = "2.1.240"
+        log.begin(STARTUP)
+        assert "through a gateway, as shown here" in (yield)
+        log.billed = 250_000
+        log.read("api/x.ts")
+        assert (yield).endswith("billed 250,000 tokens. The next compaction comes in 684,000 tokens, at 934,000.")
+
+    follow(script())

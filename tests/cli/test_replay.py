@@ -154,7 +154,8 @@ def test_differences_and_a_cut_off_line_are_reported(cli, shop, home, tmp_path):
     assert "new.md, at step 3 The simulation loads it, and Claude Code did not." in out
     assert "its pattern `a/**` matches a/x.ts. The file has been modified since." in out
     assert "Changed on disk, so the log's text is used: b/CLAUDE.md" in out
-    assert "Skipped 1 line that could not be read. Not simulated: 2 calls of Nope and Read." in out
+    assert "Skipped 1 line that could not be read." in out
+    assert "Not simulated: 2 calls of Nope and Read." in out
 
 
 @pytest.mark.parametrize("version", [OLD, NEW])
@@ -217,3 +218,38 @@ def test_a_compaction_shows_what_it_dropped_and_kept(cli, shop, home, tmp_path):
         log.reply()
     rows = cli("replay", log.path).out.partition("auto-compact")[2].splitlines()[1:]
     assert [row.split()[:2] for row in rows] == [["-", "a/CLAUDE.md"], ["=", "b/CLAUDE.md"], ["+", "summary"]]
+
+
+_RECORD = {"type": "user", "uuid": "1", "cwd": "/work", "message": {"role": "user", "content": "hello"}}
+_FOREIGN = {**_RECORD, "message": {"role": "user", "parts": [{"text": "hello"}]}}
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        *((json.dumps(_RECORD).encode(name), "saved as UTF-16") for name in ("utf-16", "utf-16-le", "utf-16-be")),
+        (json.dumps(_FOREIGN).encode(), "may be another tool's log"),
+        (b'{"type": "event", "payload": {"cwd": "/work"}}\n', "may be another tool's log"),
+        (json.dumps({"messages": [_FOREIGN]}, indent=2).encode(), "one JSON document, such as another tool's log"),
+        (b"", "it is empty"),
+    ],
+)
+def test_a_file_that_is_no_transcript_gets_its_cause(cli, tmp_path, data, cause):
+    (tmp_path / "log.jsonl").write_bytes(data)
+    result = cli("replay", tmp_path / "log.jsonl", "-C", tmp_path, "--project-only")
+    assert (result.status, result.out, cause in result.err) == (2, "", True)
+
+
+@pytest.mark.parametrize(
+    ("logged", "shown"),
+    [
+        ("2026-01-02T03:04:05+05:30", ", 2026-01-01 21:34 UTC"),
+        ("2026-01-02T03:04:05.678Z", ", 2026-01-02 03:04 UTC"),
+        ("2026-01-02T03:04:05", ", 2026-01-02 03:04"),
+        ("yesterday", ""),
+    ],
+)
+def test_the_time_is_right_in_any_zone(cli, tmp_path, logged, shown):
+    with Log(tmp_path / "s1.jsonl", timestamp=logged) as log:
+        log.prompt()
+    assert cli("replay", log.path, "-C", tmp_path, "--project-only").out.startswith(f"Session s1{shown}\n")

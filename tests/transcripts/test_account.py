@@ -189,3 +189,48 @@ def test_the_setting_that_is_named_does_turn_it_off(kind):
     }
     context = Project.from_files(files | {".claude/settings.local.json": f"{{{turn_off(kind, kind)}}}"}).start().context
     assert {item.name for item in context} == {"skill", "agent", "mcp_server"} - {kind}
+
+
+@pytest.mark.parametrize(("stop_reason", "is_counted"), [("tool_use", False), (None, True)])
+def test_a_reply_that_was_logged_before_its_end_is_counted_from_its_text(log, stop_reason, is_counted):
+    call = {"type": "tool_use", "id": "call", "name": "Grep", "input": {"pattern": "total", "path": "api"}}
+    usage = {"input_tokens": 20_000, "output_tokens": 25}
+    log.record("assistant", message={"model": MODEL, "stop_reason": stop_reason, "content": [call], "usage": usage})
+    reply(log, 21_000)
+    assert account(log).growth["replies"] == (count(json.dumps(call["input"])) + 25 + 2 * 14 if is_counted else 25)
+
+
+def test_results_that_claude_code_clears_leave_the_count(log):
+    reply(log, 20_000, call=("Bash", {"command": "make"}))
+    result(log, "output " * 1_000)
+    reply(log, 22_000)
+    for _ in range(2):
+        log.record("system", subtype="microcompact_boundary", microcompactMetadata={"compactedToolIds": ["call", 7]})
+    reply(log, 20_100)
+    found = account(log)
+    assert [request.split["results"] for request in found.requests] == [0, count("output " * 1_000) + 12, 0]
+    assert (found.unexplained, found.largest) == (0, ())
+
+
+def test_the_summary_fits_a_screen_however_much_there_is_to_say(log, cli, tmp_path):
+    rules = {f"shop/.claude/rules/{name}.md": "---\npaths: '*.py'\n---\nA rule.\n" for name in "abcdefghij"}
+    lay_out(tmp_path, rules)
+    for number in range(30):
+        log.edit(f"file{number}.py")
+        reply(log, 30_000 + number, call=("Read", {"file_path": log.at(f"file{number}.py")}))
+        result(log, "code " * 100)
+    log.file.flush()
+    words = ("replay", log.path, "-C", tmp_path / "shop", "--project-only")
+    brief, whole = cli(*words, "--brief").out, cli(*words).out
+    assert (len(brief.splitlines()) <= 40, whole.startswith(brief)) == (True, True)
+    for words in (".claude/rules/a.md: 30 edits of 30 files", "and 7 more rules", "missed the cache", "file0.py"):
+        assert words in brief
+    assert ".claude/rules/j.md\n" in whole
+    assert whole.endswith("`ctxsim replay --brief` prints nothing else.\n")
+
+
+@pytest.mark.parametrize(("billed", "is_said"), [(150_000, True), (250_000, False)])
+def test_a_large_request_settles_the_doubt_about_the_window(tmp_path, billed, is_said):
+    with Log(tmp_path / "old.jsonl", version="2.1.240") as log:
+        reply(log, billed, model="claude-sonnet-5")
+    assert any("through a gateway" in note for note in Project.from_files({}).replay(log.path).notes) == is_said

@@ -28,6 +28,7 @@ from ctxsim.api.values import CtxsimError
 from ctxsim.cli import common, learn_view, output, replay_view
 from ctxsim.cli.output import Line
 from ctxsim.report import account, progress
+from ctxsim.report.replay import SUMMARY_IS_ABOVE
 
 _BYTES_IN_MEMORY = 2**20
 _LINES_AT_ONCE = 200
@@ -38,6 +39,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
     add(
         "transcript", metavar="TRANSCRIPT", nargs="?", help="a file, or the start of a session id (default: the newest)"
     )
+    add("--brief", action="store_true", help="print only the summary")
     add("--html", metavar="FILE", help="write one self-contained page with a chart of the context over time")
     add("--with-text", action="store_true", help="put the start of each prompt and the names of files on that page")
     add = parser.add_mutually_exclusive_group().add_argument
@@ -57,6 +59,8 @@ def run(options: argparse.Namespace) -> int:
         raise CtxsimError("--with-text adds to the page of --html FILE, so it needs that option.")
     if options.html is not None and (options.follow or options.learn or options.list or options.all):
         raise CtxsimError("--html draws one replay, so it does not go with --follow, --learn, --list or --all.")
+    if options.brief and (options.json or options.follow or options.learn or options.list or options.all):
+        raise CtxsimError("--brief does not go with --json, --follow, --learn, --list or --all.")
     project = common.project(options)
     if options.follow:
         _follow(project, options)
@@ -117,9 +121,11 @@ def _replay(project: Project, options: argparse.Namespace) -> None:
     if options.json:
         with progress.bar("Replaying") as bar:
             sys.stdout.writelines(answer.json_text(None if sys.stdout.isatty() else bar))
-    elif page:
+    elif page or options.brief:
         with progress.bar("Replaying") as bar:
             answer.play(bar)
+        if options.brief:
+            output.write(replay_view.summary(answer.summary()))
     else:
         _write_summary_first(answer)
     if page:
@@ -139,8 +145,11 @@ def _write_summary_first(answer: ReplayAnswer) -> None:
             while batch := list(islice(lines, _LINES_AT_ONCE)):
                 pickle.dump(batch, spool)
                 batches += 1
-        output.write(replay_view.summary(answer.summary()))
+        summary = answer.summary()
+        output.write([*replay_view.summary(summary), *replay_view.details(summary)])
         output.write(replay_view.requests(account.request_rows(answer.account)))
         spool.seek(0)
         for _ in range(batches):
             output.write(pickle.load(spool))
+    if batches > 1:
+        output.write([[], *output.paragraph(SUMMARY_IS_ABOVE, "dim")])

@@ -1,9 +1,8 @@
 """The requests of a real conversation: the chart, one request in figures, and the words that go with them."""
 
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
 
-from ctxsim.report.account import CACHE_MISSES
+from ctxsim.report.account import CACHE_MISSES, logged_time
 from ctxsim.report.html import request_chart
 from ctxsim.report.html.markup import Markup, heading, joined, line, notes, page, picture, swatch, table
 from ctxsim.report.html.request_chart import BILLED, CACHE_MISS, COMPACTION, FIGURES, figures
@@ -55,7 +54,7 @@ def description(requests: Sequence[Request]) -> str:
 
 
 def about(request: Request) -> str:
-    return f"{_time(request.time)} · {clipped(request.model, 60) or 'unknown model'}"
+    return f"{logged_time(request.time, 'seconds') or 'unknown time'} · {clipped(request.model, 60) or 'unknown model'}"
 
 
 def marks(request: Request) -> str:
@@ -94,11 +93,3 @@ def _details(requests: Sequence[Request], number: int) -> Markup:
         for name, *cells in figure_rows(requests, number)
     ]
     return joined(heading(f"Request {number:,}", about(request)), line(marks(request)), table(COLUMNS, rows))
-
-
-def _time(logged: str | None) -> str:
-    try:
-        time = datetime.fromisoformat(logged or "")
-        return f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC" if time.tzinfo else f"{time:%Y-%m-%d %H:%M:%S}"
-    except (ValueError, OverflowError):
-        return "unknown time"

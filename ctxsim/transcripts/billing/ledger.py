@@ -111,6 +111,8 @@ class RequestLedger:
         self.requests: list[Request] = []
         self.without_usage = 0
         """The replies that do not say how large their request was."""
+        self.most_billed: Counter[str] = Counter()
+        """The largest request to each model."""
         self.listings: list[Listing] = []
         self.called: Counter[tuple[str, str]] = Counter()
         """How often each skill, agent and MCP server was called, by kind and name."""
@@ -228,6 +230,7 @@ class RequestLedger:
         self.requests.append(Request(number, now.time, now.model, reported, reply.counts, self._has_compacted, missed))
         if self.arrivals is not None and reply.arrivals:
             self.arrivals.append(reply.arrivals)
+        self.most_billed[now.model] = max(self.most_billed[now.model], reported.input)
         reply.is_booked, self._has_compacted = True, False
         self.without_usage -= 1
 

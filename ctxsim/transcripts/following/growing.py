@@ -13,6 +13,7 @@ from ctxsim.engine.context import Context
 from ctxsim.engine.conversation import operations
 from ctxsim.engine.items import FILE_KINDS
 from ctxsim.engine.state.state import State
+from ctxsim.engine.tables.models import LARGE_SUFFIX
 from ctxsim.fs.interface import FileSystem
 from ctxsim.transcripts import play_starts
 from ctxsim.transcripts.billing.ledger import Request
@@ -99,12 +100,15 @@ class GrowingReplay(Player):
 
     @property
     def setup_now(self) -> Setup:
-        """The set-up with the log's latest model, and the window that the user gave, if any."""
+        """The set-up with the log's latest model, and the window that the user gave or that a request has needed."""
         setup = self._replayed.state.setup if self._replayed else self.setup
         assumed = self.setup.launch.assumed
         if assumed.window and assumed.auto_compact is None:  # In a simulation, a window alone would turn it off.
             assumed = assumed._replace(auto_compact=True)
-        return replace(setup, launch=replace(setup.launch, assumed=assumed))
+        launch, model = replace(setup.launch, assumed=assumed), setup.model
+        if model.row.can_be_large and self._ledger.most_billed[model.name] > model.window:
+            launch = replace(launch, model=model.name + LARGE_SUFFIX)
+        return replace(setup, launch=launch)
 
     def absent_rules(self, path: str, today: State) -> list[str]:
         """Return the instruction files that a read of `path` loads `today`, and that are not in context."""
