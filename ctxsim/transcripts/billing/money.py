@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ctxsim.transcripts.billing.usage import Usage
 
@@ -75,7 +75,7 @@ def _tiers(model: str) -> list[tuple[int, Rates]]:
 
 def _rates_above(listed: "ModelPrice", start: int) -> Rates:
     def rate(key: str) -> float:
-        price = getattr(listed, key) or listed.input_mtok or 0
+        price: Any = getattr(listed, key) or listed.input_mtok or 0
         passed = [tier.price for tier in getattr(price, "tiers", ()) if tier.start <= start]
         return float(passed[-1] if passed else getattr(price, "base", price)) / _MILLION
 

@@ -49,7 +49,8 @@ class Follower:
         before, wanted = self.replay, self._wanted(changes)
         if wanted is None or (before and before.transcript.path == wanted.path):
             return Polled(changes, [])
-        self.replay = self._kept[wanted.path] = self._kept.pop(wanted.path, None) or self._start(wanted)
+        kept = self._kept.pop(wanted.path, None)
+        self.replay = self._kept[wanted.path] = kept or self._start(wanted)
         if len(self._kept) > _MOST_KEPT:
             del self._kept[next(iter(self._kept))]
         if before:

@@ -1,5 +1,7 @@
 """The replay chart: the context of a real conversation over time, and each request in figures."""
 
+from typing import Any
+
 import ipywidgets
 
 from ctxsim.api import replaying
@@ -22,7 +24,7 @@ class ReplayChart(Panel):
         self._marked = [request.number for request in self._requests if pages.marks(request)]
         self._request = last = len(self._requests)
         self._shown = (1, last)
-        limits = {"min": 1, "max": last, "continuous_update": False}
+        limits: dict[str, Any] = {"min": 1, "max": last, "continuous_update": False}
         self._range = control(ipywidgets.IntRangeSlider, "Shown", **limits)
         self._slider = control(ipywidgets.IntSlider, "Request", **limits)
         self._follow(self._range, lambda ends: setattr(self, "shown", ends))
