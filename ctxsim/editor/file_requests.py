@@ -9,6 +9,7 @@ from pygls.capabilities import get_capability
 from pygls.exceptions import JsonRpcInvalidParams
 
 from ctxsim.api.values import CtxsimError
+from ctxsim.editor import sections
 from ctxsim.editor.open_file import LIST_MATCHES, OpenFile
 from ctxsim.editor.server import Server, refusing
 from ctxsim.report.editor import hints
@@ -40,10 +41,19 @@ def register(server: Server) -> None:
         can_rename = "rename" in (operations or ()) and server.can("workspace.workspace_edit.document_changes")
         return file.code_actions(params.range, can_rename=can_rename)
 
+    def code_actions(file: OpenFile, params: types.CodeActionParams) -> list[types.CodeAction]:
+        moves = sections.code_actions(server, file, params.range) if is_wanted(sections.KIND, params.context) else []
+        return [*quick_fixes(file, params), *moves]
+
+    def lenses(file: OpenFile, _: object) -> list[types.CodeLens]:
+        return [*file.lenses(), *sections.lenses(server, file)]
+
+    sections.register(server)
     feature(types.TEXT_DOCUMENT_HOVER, None, lambda file, params: file.hover(params.position))
     feature(types.TEXT_DOCUMENT_DOCUMENT_LINK, types.DocumentLinkOptions(), lambda file, _: file.links())
-    feature(types.TEXT_DOCUMENT_CODE_LENS, types.CodeLensOptions(), lambda file, _: file.lenses())
-    feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]), quick_fixes)
+    feature(types.TEXT_DOCUMENT_CODE_LENS, types.CodeLensOptions(), lenses)
+    kinds = types.CodeActionOptions([types.CodeActionKind.QuickFix, sections.KIND])
+    feature(types.TEXT_DOCUMENT_CODE_ACTION, kinds, code_actions)
     feature(
         types.TEXT_DOCUMENT_COMPLETION,
         types.CompletionOptions(trigger_characters=["@", "/"]),

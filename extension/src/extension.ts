@@ -10,6 +10,7 @@ import { Pages, SCHEME } from "./pages";
 import { pick, pickEvent, pickOne, selectedRead, thisFile } from "./pickers";
 import type { Choice, Launch, Place, Row } from "./protocol";
 import * as scenarios from "./scenarios";
+import { MOVE_SECTION, moveSection } from "./sections";
 import { messageOf, withoutLinks } from "./text";
 import { EMPTY, TimelineView } from "./timelineView";
 
@@ -18,7 +19,7 @@ type Commands = Record<string, (argument: never) => unknown>;
 let active: Connection | undefined;
 
 export function activate(extension: vscode.ExtensionContext): void {
-  const connection = (active = new Connection(extension, { executeCommand: listMatches }));
+  const connection = (active = new Connection(extension, { executeCommand }));
   const context = new ContextView(connection);
   const timeline = new TimelineView(connection, context, extension.workspaceState);
   const pages = new Pages(connection, context);
@@ -124,8 +125,9 @@ function timelineCommands(connection: Connection, context: ContextView, view: Ti
   };
 }
 
-/** The server's one command, which the lens on `paths` runs, gives the matching files. */
-const listMatches: Middleware["executeCommand"] = async (command, args, next) => {
+/** The server's commands, which lenses run: one moves a section, and the other gives the files that `paths` match. */
+const executeCommand: Middleware["executeCommand"] = async (command, args, next) => {
+  if (command === MOVE_SECTION) return moveSection(args, (given) => next(command, given));
   const choice = await pick((await next(command, args)) as Choice[], "The files that this rule matches");
   if (choice?.value) await vscode.commands.executeCommand("vscode.open", vscode.Uri.parse(choice.value));
 };

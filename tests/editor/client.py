@@ -14,6 +14,7 @@ PATIENCE = 30
 VS_CODE = {
     "workspace": {
         "didChangeWatchedFiles": {"dynamicRegistration": True},
+        "applyEdit": True,
         "workspaceEdit": {"documentChanges": True, "resourceOperations": ["create", "rename"]},
     }
 }

@@ -13,7 +13,7 @@ def coded(found, code):
 
 def fixes(editor, path, line):
     where = {"start": at(line, 0), "end": at(line, 0)}
-    return editor.about(path, "codeAction", range=where, context={"diagnostics": []})
+    return editor.about(path, "codeAction", range=where, context={"diagnostics": [], "only": ["quickfix"]})
 
 
 def test_a_finding_comes_and_goes_as_one_types(editor, shop):

@@ -184,6 +184,24 @@ def test_the_lens_lists_files_whose_names_stay_text(window):
     window.shows("Context", f"Added by {name}")
 
 
+def test_the_lens_on_a_heading_moves_its_section(window, shop):
+    source, rule = shop / "ops/CLAUDE.md", shop / ".claude/rules/backups.md"
+    lay_out(shop, {"ops/CLAUDE.md": "Scripts live here.\n\n## Backups\n\nSee [the job](run.sh).\n", "ops/run.sh": ""})
+    window.open("ops/CLAUDE.md")
+    window.editor.get_by_text("This section:").click()
+    window.choose("A new rule")
+    box = window.page.locator(".quick-input-widget")
+    expect(box).to_contain_text("The new file")
+    window.page.keyboard.press("Enter")
+    expect(box).to_contain_text("The files that the rule is for")
+    window.page.keyboard.type("ops/*.sh\n")
+    expect(window.page.locator(".notification-list-item", has_text="The start stays")).to_be_visible()
+    assert rule.read_text() == "---\npaths:\n- ops/*.sh\n---\n\n## Backups\n\nSee [the job](../../ops/run.sh).\n"
+    assert source.read_text() == "Scripts live here.\n\n<!-- Moved to .claude/rules/backups.md -->\n"
+    window.command("Notifications: Clear All Notifications")
+    rule.unlink()
+
+
 def test_the_pickers_and_the_budget(window, shop):
     window.open("api/orders.py")
     window.shows("Context", "Added by orders.py")

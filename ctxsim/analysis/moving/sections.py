@@ -3,10 +3,11 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from ctxsim import paths
+from ctxsim.caches import text_cache
 from ctxsim.engine.instructions import sources
 from ctxsim.engine.items import Item
 from ctxsim.engine.world import World
@@ -52,7 +53,7 @@ class Layout(NamedTuple):
     """The lines of each link definition, by its label in upper case."""
 
 
-@lru_cache(maxsize=64)
+@text_cache(64)
 def layout(raw: str) -> Layout:
     body = frontmatter.split(raw)[1]
     head = raw[: len(raw) - len(body)]
