@@ -1,7 +1,7 @@
 """The harm that an edit may do. An edit with any risk is never automatic."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from ctxsim import paths
@@ -114,8 +114,20 @@ def of_loading(before: Original, rewrites: Sequence[Rewrite], was: Reachable, no
             new.setdefault(real, decision.tokens)  # It loads for whoever approves such imports, or launches higher up.
     for real, tokens in new.items():
         totals[next((path for path in importers.get(real, ()) if path in new), real)] += tokens
-        yield from _exposure(before, real) if real not in loaded else ()
+        yield from _exposure(before, real)
     yield from (Risk("adds much", path, tokens=tokens) for path, tokens in totals.items() if tokens > MUCH_TEXT)
+
+
+def of_attaching(before: Original, attached: Iterable[str]) -> Iterator[Risk]:
+    """Yield the risks of the files that a skill would mention. A mention needs less than an import does to work."""
+    loaded = {*_at_start(before.reachable), *_on_reads(before.reachable, before.reads)}
+    for real in (real for real in map(before.fs.destination, attached) if real not in loaded):
+        if (text := before.fs.text(real)) is not None:
+            yield from _exposure(before, real)
+            if (tokens := before.setup.counter.count(text)) > MUCH_TEXT:
+                yield Risk("adds much", real, tokens=tokens)
+        elif _may_be_hidden(before, real):
+            yield Risk("loads private", real)
 
 
 def _exposure(before: Original, real: str) -> Iterator[Risk]:
@@ -129,8 +141,14 @@ def _missing_import(before: Original, decision: Decision, leaving: set[str]) -> 
     real, place = before.fs.destination(decision.path), decision.chain[-1]
     if real in leaving:
         yield Risk("import changes", place.path, real, line=place.line)
-    elif before.is_inside(real) and before.fs.is_folder(paths.parent(real)) and before.is_private(real):
-        yield Risk("loads private", real)  # Another clone has it, or `--project-only` hides it.
+    elif _may_be_hidden(before, real):
+        yield Risk("loads private", real)
+
+
+def _may_be_hidden(before: Original, real: str) -> bool:
+    """Another clone may have a file that git ignores, and `--project-only` hides it in this one."""
+    is_absent = before.is_inside(real) and not before.fs.stat(real)
+    return is_absent and "\0" not in real and before.is_private(real)
 
 
 def _at_start(side: Reachable) -> dict[str, int]:
@@ -148,11 +166,14 @@ def _import_decisions(side: Reachable) -> Iterator[Decision]:
     return (decision for decision in decisions if decision.chain and paths.is_absolute(decision.path))
 
 
-def of_loss(was: Reachable, now: Reachable, mended: set[str]) -> list[Risk]:
+def of_loss(was: Reachable, now: Reachable, changed: set[str], *, only_syntax: bool) -> list[Risk]:
     """Return a risk for each file with text that could reach the model, and no longer can."""
     found: dict[str, Risk] = {}
     for fate in fates(was, now):
-        if not fate.is_lost or (fate.outcome == "deleted" and was.world.fs.real(fate.source) in mended):
+        is_changed = was.world.fs.real(fate.source) in changed
+        # Text of a file that was not touched has not been reworded, however like another text it is.
+        is_lost = fate.is_lost or (fate.reworded and not is_changed)
+        if not is_lost or (only_syntax and is_changed and fate.outcome == "deleted"):
             continue
         risk = found.get(fate.source, Risk("loses text", fate.source, line=fate.line))
         found[fate.source] = risk._replace(tokens=risk.tokens + was.world.count(fate.text))

@@ -1,7 +1,7 @@
 """Try an edit on files in memory."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from ctxsim import paths
 from ctxsim.analysis.edits import patches, risks
@@ -24,7 +24,8 @@ class SimulatedEdit:
         self.before = before
         changing = (each for each in rewrites if each.old != each.new or each.path != each.new_path)
         self.rewrites = sorted(changing, key=lambda each: each.path)
-        self._mended = {each.path for each in self.rewrites if only_syntax}
+        changed = {each.path for each in self.rewrites}
+        self._losses = partial(risks.of_loss, changed=changed, only_syntax=only_syntax)
 
     @cached_property
     def after(self) -> Original:
@@ -49,13 +50,13 @@ class SimulatedEdit:
         reads = sorted(set(self._telling_reads()))
         was, now = (Reachable(side.conversation, survey(side.conversation, None, reads)) for side in self._sides)
         # A copy that only another read loads is no loss, so each read is played before one is reported.
-        return self.risks_of_every_read if risks.of_loss(was, now, self._mended) else self._besides_loss(was, now)
+        return self.risks_of_every_read if self._losses(was, now) else self._besides_loss(was, now)
 
     @cached_property
     def risks_of_every_read(self) -> list[Risk]:
         """The same as `risks`, found by playing a read of every file."""
         was, now = self.before.reachable, self.after.reachable
-        return [*self._besides_loss(was, now), *risks.of_loss(was, now, self._mended)]
+        return [*self._besides_loss(was, now), *self._losses(was, now)]
 
     def _besides_loss(self, was: Reachable, now: Reachable) -> list[Risk]:
         found = (*risks.of_files(self.before, self.rewrites), *risks.of_loading(self.before, self.rewrites, was, now))

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ctxsim import paths
-from ctxsim.analysis.edits import patches
+from ctxsim.analysis.edits import patches, risks
 from ctxsim.analysis.edits.original import Original
 from ctxsim.analysis.edits.risks import Risk
 from ctxsim.analysis.edits.simulation import SimulatedEdit, simulate
@@ -15,8 +15,10 @@ from ctxsim.analysis.moving.destinations import Destination
 from ctxsim.analysis.moving.sections import Headline, layout
 from ctxsim.engine.decisions import Reason
 from ctxsim.engine.skills import skill_text
+from ctxsim.engine.tools import mentions
 from ctxsim.errors import CtxsimError, naming
 from ctxsim.text.markdown.document import prepare
+from ctxsim.text.yaml import frontmatter
 
 _TRACE = re.compile(r"<!-- Moved to .* -->")
 
@@ -66,15 +68,16 @@ def moved(before: Original, path: str, headline: Headline, destination: Destinat
     edit = simulate(before, {source: left, destination.real: _joined(before, source, destination, section)})
     after, is_skill = edit.after, destination.kind == "skill"
     _require_waiting(after, destination)
-    start, world = after.conversation.latest, after.conversation.state.world
+    start = after.conversation.latest
+    attached = _mentioned(before, section) if is_skill else []
     return MoveFacts(
         source,
         headline,
         destination,
         edit,
-        tuple(dict.fromkeys(_risks(edit, source, destination))),
+        tuple(dict.fromkeys((*_risks(edit, source, destination), *risks.of_attaching(before, attached)))),
         _read_changes(before, after),
-        world.count(after.reachable.holders[_listed_path(after, destination) or ""].text) if is_skill else None,
+        _on_call(after, destination) if is_skill else None,
         tuple(_early(after, destination)),
         any(each.reason is Reason.SQUEEZED_OUT and each.path == destination.path for each in start.decisions),
     )
@@ -146,6 +149,17 @@ def _require_waiting(after: Original, destination: Destination) -> None:
 def _listed_path(after: Original, destination: Destination) -> str | None:
     callable_paths = (definition.path for definition in after.reachable.callable.values())
     return next((path for path in callable_paths if after.fs.real(path) == destination.real), None)
+
+
+def _mentioned(side: Original, text: str) -> list[str]:
+    names = (token.partition("#")[0] for token in mentions.tokens_in(text) if "\0" not in token)
+    return list(dict.fromkeys(side.setup.locate(name, side.setup.cwd) for name in names if name))
+
+
+def _on_call(after: Original, destination: Destination) -> int:
+    """Return the tokens of the skill's body, and of the files that it mentions."""
+    body = frontmatter.split(after.fs.text(destination.real) or "")[1]
+    return sum(after.setup.counter.count(text) for text in (body, *map(after.fs.text, _mentioned(after, body))) if text)
 
 
 def _startup_files(side: Original) -> set[str | None]:

@@ -24,8 +24,12 @@ def mention(state: State, event: Mention) -> None:
 
 def attach_all(state: State, text: str) -> None:
     """Attach each `@path`, `@"a path"` or `@path#L3-5` of a text."""
-    for token in dict.fromkeys(quoted or plain for quoted, plain in _MENTION.findall(text)):
+    for token in tokens_in(text):
         _attach_token(state, token, state.setup.locate)
+
+
+def tokens_in(text: str) -> list[str]:
+    return list(dict.fromkeys(quoted or plain for quoted, plain in _MENTION.findall(text)))
 
 
 def _attach_token(state: State, token: str, locate: Callable[[str, str], str]) -> None:

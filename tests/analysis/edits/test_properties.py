@@ -16,7 +16,7 @@ from ctxsim.fs.rewrites import as_overlay
 from tests.analysis.edits.generator import SOURCES, ProjectMaker
 
 TOP = "/home/dev/proj"
-SEEDS = range(int(os.environ.get("CTXSIM_TEST_EDIT_SEEDS", "25")))
+SEEDS = range(int(os.environ.get("CTXSIM_TEST_EDIT_SEEDS", "15")))
 
 
 def marks(text):

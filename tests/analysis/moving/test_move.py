@@ -15,8 +15,8 @@ FILES = {"CLAUDE.md": TEXT, "api/a.ts": "", "api/b.py": "", "web/c.ts": "", ".gi
 OPTIONS = {RULE: {"paths": ["api/**/*.ts"]}, SKILL: {"description": "For handlers."}, "api/CLAUDE.md": {}}
 
 
-def written(files, destination, line=5, source="CLAUDE.md", client=None, **options):
-    project = Project.from_files(FILES | files, **{"client": client} if client else {})
+def written(files, destination, line=5, source="CLAUDE.md", **options):
+    project = Project.from_files(FILES | files)
     move = project.move(source, line, destination, **(options or OPTIONS.get(destination, {})))
     texts = {each.path.removeprefix(f"{TOP}/"): each.new for each in move._facts.edit.rewrites}
     return move, {path: data.decode(errors="surrogateescape") for path, data in texts.items()}
@@ -76,9 +76,17 @@ def test_in_a_skill_an_import_becomes_a_mention_from_the_launch_folder():
         "docs/a.md": "One.",
         ".claude/my b.md": "Two.",
     }
-    _, texts = written(files, SKILL, 1, ".claude/CLAUDE.md")
+    move, texts = written(files, SKILL, 1, ".claude/CLAUDE.md")
     context = Project.from_files(FILES | files | texts).start().apply("skill:api").context
     assert [item.text for item in context if item.kind == "attachment"] == ["One.", "Two."]
+    assert move._facts.on_call == sum(item.tokens for item in context if item.kind in ("skill", "attachment"))
+
+
+@pytest.mark.parametrize("project_only", [False, True])
+def test_a_file_that_is_only_named_is_not_attached_by_a_skill(project_only):
+    files = {"CLAUDE.md": "# Keys\n\nNever commit @.env。", ".env": "KEY=1", ".gitignore": ".env"}
+    with pytest.raises(CtxsimError, match=r"it would load \.env"):
+        Project.from_files(files, project_only=project_only).move("CLAUDE.md", 1, SKILL, description="For keys.")
 
 
 def test_it_says_what_still_loads_and_who_else_reads_the_file():
