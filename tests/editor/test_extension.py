@@ -77,6 +77,7 @@ def test_a_rule_appears_as_its_pattern_is_typed(window, shop):
     window.shows("Context", "Added by cart.rb", TYPED, "Not loaded")
     expect(window.editor.get_by_text("1 matching file")).to_be_visible()
     assert (shop / ".claude/rules/typed.md").read_text() == SHOP[".claude/rules/typed.md"]
+    window.command("File: Revert File")
 
 
 def test_a_quick_fix(window):

@@ -180,13 +180,15 @@ class Workbench:
         self.page.locator(".quick-input-widget").get_by_role("button", name="OK").click()
 
     def enter_path(self, path):
+        """The dialog sets its text anew when it has listed its first folder, so that is waited for."""
         dialog = self.page.locator(".quick-input-widget")
-        box, accept = dialog.locator("input[type=text]"), dialog.get_by_role("button", name="OK")
+        box = dialog.locator("input[type=text]")
+        expect(dialog.get_by_text("..", exact=True)).to_be_visible()
         expect(box).to_have_value(re.compile("^/"))
         box.fill(str(path))
         expect(dialog.locator(".monaco-progress-container.active")).to_have_count(0)
         expect(box).to_have_value(str(path))
-        accept.click()
+        dialog.get_by_role("button", name="OK").click()
 
     def replace_line(self, old, new):
         self.editor.locator(".view-line", has_text=old).click()
