@@ -11,6 +11,8 @@ class Cause(StrEnum):
     HOOK_REFUSES = "a hook refuses it"
     TOOL_MISSING = "this agent has no {} tool"
     TOOL_NOT_LISTED = "--tools leaves out the {} tool"
+    NO_GIT_BASH = "Git for Windows is not installed, so Claude Code has no Bash tool"
+    NO_POWERSHELL = "the PowerShell tool is off; it is on by default only on Windows"
     NO_SUCH_FILE = "there is no such file"
     NO_SUCH_FOLDER = "there is no such folder"
     NOT_A_FILE = "it is not a file"
@@ -44,6 +46,7 @@ class Cause(StrEnum):
     MENTIONED_FOLDER = "a mentioned folder is only listed"
     MODEL_HAS_TEXT = "the model has its current text already"
     COMMAND_RESULT_UNKNOWN = "it counts as viewed if the command succeeds, which is unknown"
+    POWERSHELL_LOADS_NOTHING = "a PowerShell command loads nothing"
     SHELL_LOADS_NOTHING = "in {} a shell command loads nothing"
     WRITE_LOADS_NOTHING = "in {} a write or an edit loads nothing"
 

@@ -242,6 +242,19 @@ class Bash(ToolCall):
         return self.command
 
 
+@declare("powershell", "tools.powershell:POWERSHELL", "COMMAND")
+@dataclass(frozen=True, eq=False, repr=False)
+class PowerShell(ToolCall):
+    """The model runs a PowerShell command, as on Windows. ctxsim never runs it."""
+
+    tool = "PowerShell"
+    command: str
+
+    @property
+    def subject(self) -> str:
+        return self.command
+
+
 @declare("skill", "skills.skills:SKILL", "NAME")
 @dataclass(frozen=True, eq=False, repr=False)
 class Skill(ToolCall):

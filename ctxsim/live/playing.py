@@ -73,7 +73,7 @@ def _call(event: Event) -> Call:
             given = {"pattern": ".", "path": path}
         case events.Glob(path):
             given = {"pattern": "**/*", "path": path}
-        case events.Bash(command):
+        case events.Bash(command) | events.PowerShell(command):
             given = {"command": command}
         case events.Skill(skill, arguments):
             given = {"skill": skill} | ({"args": arguments} if arguments else {})

@@ -52,7 +52,7 @@ def prepared(parsed: Case, version: str) -> Path:
     """Install what a case needs to be recorded, and return the build of `version` for its platform."""
     if not parsed.is_for_windows:
         return builds.binary(version)
-    wine.installed()
+    wine.prepare(parsed)
     return builds.binary(version, for_windows=True)
 
 
@@ -128,7 +128,8 @@ class _Recording:
     def _launch(self, *extra: str) -> RunningClient:
         env = {**self.case.env, **scripted_api.variables(sandbox.API_PORT)}
         if self.case.is_for_windows:
-            command, env = wine.command(self.machine, self.case.cwd, self.binary), env | wine.ENVIRONMENT
+            command, of_wine = wine.launch(self.machine, self.case, self.binary)
+            env |= of_wine
         else:
             command = self.machine.command(self.case.cwd, {sandbox.CLIENT: str(self.binary)}, network=True)
             command, env = [*command, sandbox.CLIENT], sandbox.ENVIRONMENT | env

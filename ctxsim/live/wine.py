@@ -11,10 +11,11 @@ import sys
 import tempfile
 from pathlib import Path
 
+from ctxsim.engine.events import PowerShell
 from ctxsim.engine.tables.platforms import LINUX, WINDOWS
 from ctxsim.errors import CtxsimError
 from ctxsim.live import builds
-from ctxsim.live.case import HOME
+from ctxsim.live.case import HOME, Case
 from ctxsim.live.recorded_steps import RecordedStep
 from ctxsim.live.sandbox import Sandbox, bubblewrap
 
@@ -26,6 +27,7 @@ ENVIRONMENT = {
     "WINEDEBUG": "-all",
     "XDG_RUNTIME_DIR": "/tmp",
 }
+_POWERSHELL = "powershell-windows"
 _DRIVE = "/prefix/drive_c"
 _MANAGED = WINDOWS.managed_dir.removeprefix("C:").replace("\\", "/")
 _PREFIX_PARTS = (".update-timestamp", "system.reg", "user.reg", "userdef.reg", "dosdevices", "drive_c/windows")
@@ -47,26 +49,43 @@ def from_client(step: RecordedStep) -> RecordedStep:
     return step | {"attached": list(map(spelled, step["attached"]))} if "attached" in step else step
 
 
-def command(machine: Sandbox, cwd: str, binary: Path) -> list[str]:
-    """Return the command that starts `binary` among a case's files. Each run has a drive C: of its own."""
-    system = installed()
+def launch(machine: Sandbox, case: Case, binary: Path) -> tuple[list[str], dict[str, str]]:
+    """Return the command and environment that start `binary` among a case's files. Each run has its own drive C:."""
+    system, env = prepare(case), dict(ENVIRONMENT)
     words = [bubblewrap(), "--ro-bind", str(system), "/", *_ISOLATED, "--tmpfs", "/root", "--tmpfs", "/prefix"]
     for part in _PREFIX_PARTS:
         words += ["--ro-bind", f"{system}/prefix/{part}", f"/prefix/{part}"]
     words += ["--dir", f"{_DRIVE}/users/root/AppData/Local/Temp", "--ro-bind", str(binary.parent), f"{_DRIVE}/program"]
     for outside, inside in {"/home": "/home", "/srv": "/srv", LINUX.managed_dir: _MANAGED}.items():
         words += ["--bind-try", str(machine.outside(outside)), _DRIVE + inside]
+    if _needs_powershell(case):
+        words += ["--ro-bind", str(builds.cache() / _POWERSHELL / "powershell"), f"{_DRIVE}/powershell"]
+        env |= {"WINEPATH": "C:\\powershell", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1"}
     # wine sets USERPROFILE itself, so a shell sets it again.
     shell = ["wine", "cmd", "/c", "set", f"USERPROFILE={to_client(HOME)}&", to_client(f"/program/{binary.name}")]
-    return [*words, "--chdir", _DRIVE + cwd, *shell]
+    return [*words, "--chdir", _DRIVE + case.cwd, *shell], env
 
 
-def installed() -> Path:
-    """Return the folder of wine's own Debian. The first call takes some minutes, and about 2 GB."""
+def prepare(case: Case) -> Path:
+    """Install what `case` needs, and return the folder of wine's Debian. That takes some minutes once, and 2 GB."""
     system = builds.cache() / "wine"
     if not system.is_dir():
         _install(system)
+    if _needs_powershell(case) and not (builds.cache() / _POWERSHELL / "powershell").is_dir():
+        _install_powershell(builds.cache() / _POWERSHELL)
     return system
+
+
+def _needs_powershell(case: Case) -> bool:
+    """Any other case has no shell, so its hooks do not run. Git Bash does not work under wine."""
+    return any(isinstance(event, PowerShell) for event in case.events)
+
+
+def _install_powershell(folder: Path) -> None:
+    micromamba = shutil.which("micromamba")
+    for_windows = ["--platform", "win-64", "-c", "conda-forge", "powershell=7.5"]
+    if micromamba is None or subprocess.run([micromamba, "create", "-qy", "-p", folder, *for_windows]).returncode:
+        raise CtxsimError("A case with a `powershell` event needs micromamba, to install PowerShell from conda-forge.")
 
 
 def _install(system: Path) -> None:

@@ -31,6 +31,7 @@ _EVENTS = {
     "glob": "list-tree",
     "touch": "clock",
     "bash": "terminal",
+    "powershell": "terminal-powershell",
     "prompt": "comment",
     "skill": "tools",
     "subagent": "hubot",

@@ -18,11 +18,11 @@ from ctxsim.text.javascript import trim
 from ctxsim.text.yaml.frontmatter import Frontmatter
 
 FLAG = "--agents"
-TOOLS = frozenset({"Agent", "Bash", "Edit", "Glob", "Grep", "Read", "Skill", "Write", "mcp"})
+TOOLS = frozenset({"Agent", "Bash", "Edit", "Glob", "Grep", "PowerShell", "Read", "Skill", "Write", "mcp"})
 """Those that bear on context. `mcp` stands for the tools of all MCP servers."""
 _OTHER_TOOLS = frozenset(
     {"EnterWorktree", "ExitWorktree", "LSP", "Monitor", "NotebookEdit", "SendMessage", "WebFetch", "WebSearch"}
-    | {"PowerShell", "TaskCreate", "TaskGet", "TaskList", "TaskStop", "TaskUpdate", "TodoWrite", "ToolSearch"}
+    | {"TaskCreate", "TaskGet", "TaskList", "TaskStop", "TaskUpdate", "TodoWrite", "ToolSearch"}
     | {"CronCreate", "CronDelete", "CronList", "ListAgents", "ScheduleWakeup", "TaskOutput", "Workflow"}
 )
 _MEMORY_TOOLS = frozenset({"Edit", "Read", "Write"})

@@ -7,10 +7,11 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 
 from ctxsim import paths
+from ctxsim.engine.config import shells
 from ctxsim.engine.config.setup import Setup
 from ctxsim.engine.decisions import Decision, Place, Reason, failure
 from ctxsim.engine.details import Cause, Name
-from ctxsim.engine.events import Bash, FileEvent, Skill, ToolCall
+from ctxsim.engine.events import Bash, FileEvent, PowerShell, Skill, ToolCall
 from ctxsim.fs.interface import FileSystem
 from ctxsim.paths.syntax import PathSyntax
 from ctxsim.text.patterns.pattern import Pattern
@@ -42,7 +43,7 @@ class Rule:
             return False
         if isinstance(call, FileEvent):
             return self.names_whole_path(call.path) or self.as_condition.covers(call.path)
-        if isinstance(call, Bash):
+        if isinstance(call, Bash | PowerShell):
             return any(self.names(part.strip()) for part in (call.command, *re.split(r"[;&|\n]+", call.command)))
         return self.names(call.skill if isinstance(call, Skill) else call.subject)
 
@@ -107,6 +108,12 @@ class Denials:
         self.rules = [found for found in _deny_rules(setup) if found]
         self._whole_tools = [found for found in self.rules if found.argument is None]
         self._listed = _listed_tools(setup)
+        self.has_bash = shells.has_bash(setup, fs)
+        """Whether the machine has it, even if a rule takes the tool away."""
+        self._lacking = {
+            "Bash": None if self.has_bash else Cause.NO_GIT_BASH,
+            "PowerShell": None if shells.has_powershell(setup) else Cause.NO_POWERSHELL,
+        }
         folders = setup.working_folders if setup.client.denies_in_added_folders else ()
         self._anchored = [
             rule.seen_from(folder) for folder in dict.fromkeys((setup.cwd, *folders)) for rule in self.rules
@@ -120,6 +127,8 @@ class Denials:
         """A rule or a flag that takes a whole tool away (deny-tool-patterns, tools-flag)."""
         if found := self._against(subject, *spellings(tool)):
             return found
+        if cause := self._lacking.get(tool):
+            return failure(subject, cause)
         is_unlisted = self._listed is not None and self._listed.isdisjoint(spellings(tool))
         return failure(subject, Cause.TOOL_NOT_LISTED, tool) if is_unlisted else None
 

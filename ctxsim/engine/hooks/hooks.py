@@ -121,7 +121,7 @@ def predict_answer(state: State, hook: Hook) -> HookAnswer | None:
     matches = (*assumed.hook_outputs, *assumed.hook_stderr, *assumed.hook_status)
     if match := max((match for match in matches if match in hook.command), key=len, default=None):
         return hook_output.interpret(hook.event, _sample(assumed, match, hook), client)
-    if hook.is_shell:
+    if hook.is_shell and state.world.denials.has_bash:  # without it, PowerShell runs the hook
         from ctxsim.engine.shell import running  # it is slow to import, and many set-ups have no hook
 
         syntax = setup.launch.syntax

@@ -39,6 +39,8 @@ def render(state: State, skill: SkillFile, arguments: str) -> Rendered:
         return Rendered(text, True, None, left_out * _LEFT_OUT_TOKENS)
     if (first := _COMMAND.search(text)) and lacks_shell(state):
         return Rendered(text, True, trim(first[1] or first[2] or ""))
+    if first and not state.world.denials.leaves("Bash"):  # PowerShell runs them
+        return Rendered(_COMMAND.sub("", text), False, None)
     outcomes: dict[str, running.CommandResult] = {}
 
     def output(found: re.Match[str]) -> str:
@@ -59,7 +61,7 @@ def first_command(body: str) -> str | None:
 
 def lacks_shell(state: State) -> bool:
     """An agent's own list of tools plays no part (skill-command-needs-bash, skill-command-in-agent)."""
-    return state.world.denials.of_tool("Bash", "Bash") is not None
+    return not any(map(state.world.denials.leaves, ("Bash", "PowerShell")))
 
 
 def substituted(body: str, arguments: str, names: Sequence[str]) -> str:

@@ -19,7 +19,7 @@ from ctxsim.engine.tables.overhead_parts import Share
 from ctxsim.engine.world import ItemFields, World
 from ctxsim.fs.interface import Content, FileSystem
 
-_BARE_TOOLS = ("Bash", "Edit", "Read", "mcp")
+_BARE_TOOLS = ("Bash", "Edit", "PowerShell", "Read", "mcp")
 
 
 class State:

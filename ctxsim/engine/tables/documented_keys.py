@@ -184,7 +184,7 @@ SUBJECTS: Mapping[str, tuple[DocumentedKey, ...]] = {
         _Key("CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR", MODELLED, "undoes a `cd` after each command"),
         _Key("CLAUDE_CODE_GLOB_HIDDEN", NOTED, "says whether Glob lists hidden files", ("true",)),
         _Key("CLAUDE_CODE_GLOB_NO_IGNORE", NOTED, "says whether Glob lists what git ignores", ("true",)),
-        _Key("CLAUDE_CODE_USE_POWERSHELL_TOOL", NOTED, "adds or removes the PowerShell tool"),
+        _Key("CLAUDE_CODE_USE_POWERSHELL_TOOL", MODELLED, "adds or removes the PowerShell tool"),
         _Key("CLAUDE_CODE_ENABLE_TODO_TOOLS", NOTED, "adds the tools for a list of tasks", _OFF),
         _Key("CLAUDE_CODE_ENABLE_TASKS", NOTED, "chooses between two sets of those tools"),
         _Key("CLAUDE_CODE_DISABLE_CRON", NOTED, "takes away the tools for scheduled tasks", _OFF),
