@@ -15,7 +15,7 @@ from ctxsim.analysis.names import PathNames
 from ctxsim.api.launch import config
 from ctxsim.api.launch.inputs import Inputs
 from ctxsim.api.launch.options import StrPath
-from ctxsim.engine.tables import clients
+from ctxsim.engine.tables import clients, platforms
 from ctxsim.errors import CtxsimError, suggestion
 from ctxsim.fs.interface import FileSystem
 from ctxsim.fs.rewrites import Rewrite, as_overlay
@@ -152,6 +152,7 @@ def _policy(inputs: Inputs, today: "date | None") -> Policy:
     return Policy(
         source=source,
         clients=list({client.version: client for client, _ in map(clients.select, given.clients)}.values()),
+        platforms=list(map(platforms.select, dict.fromkeys(given.platforms))),
         launch_folders=None if given.launch_folders is None else launch_folders,
         memory_folders=memory_folders,
         start_budget=given.budgets.start,

@@ -48,6 +48,10 @@ class PathSyntax:
         """Return whether it starts at a root, but does not say of which drive."""
         return False
 
+    def native(self, path: str) -> str:
+        """Return a path of the engine as the system writes it."""
+        return path
+
     def spelled(self, path: str) -> str:
         """Return a path of the engine as Claude Code writes it in its own files and in a skill's text."""
         return path
@@ -61,7 +65,7 @@ class PathSyntax:
         return word if paths.is_absolute(word) else paths.child(folder, word)
 
     def rule_pattern(self, written: str) -> str:
-        """Return the pattern of a permission rule in the form that starts with `//`, `~/`, `/` or a name."""
+        """Return the pattern of a permission rule as one for the engine's paths. It starts with `//` at their root."""
         return written
 
     def exclusion(self, written: str) -> str:

@@ -76,8 +76,11 @@ class WindowsSyntax(PathSyntax):
     def lacks_drive(self, written: str) -> bool:
         return paths.is_absolute(written) and not re.match(_GIT_BASH_DRIVE, written)
 
+    def native(self, path: str) -> str:
+        return outer(self._with_volume(path))
+
     def spelled(self, path: str) -> str:
-        return self.normalized(outer(self._with_volume(path)))
+        return self.normalized(self.native(path))
 
     def in_shell(self, path: str) -> str:
         spelled = self.spelled(path)
@@ -87,19 +90,27 @@ class WindowsSyntax(PathSyntax):
         return self.resolve(re.sub(r"\A/([A-Za-z])(?:/|\Z)", r"\1:/", word), folder)
 
     def rule_pattern(self, written: str) -> str:
-        """A backslash divides names only after a drive or `~` (deny-spellings, deny-more-spellings)."""
+        """After `//` comes a drive's letter. A backslash divides names only after a drive or `~` (deny-spellings)."""
         slashed = re.sub(r"[\\/]+", "/", written)
         if re.match(_DRIVE, slashed):
-            return f"//{slashed[0]}{slashed[2:]}"
+            written = f"//{slashed[0]}{slashed[2:]}"
+        if written.startswith("//") and not written.startswith("//**"):
+            letter, slash, rest = written[2:].partition("/")
+            return f"/{self._drive_named(f'{letter}:')}{slash or '/'}{rest}"
         return slashed if written.startswith("~\\") else written
 
     def exclusion(self, written: str) -> str:
         """A pattern may name the drive, or start at its root (excludes-spellings, excludes-and-the-drive)."""
         pattern = super().exclusion(written)
         first, slash, rest = pattern.partition("/")
-        if first.endswith(":") and not fnmatchcase((self._volume or _OWN_DRIVE)[1:], first.upper()):
-            return f"/{first.upper()}{slash}{rest}"
-        return f"{self._volume}{slash}{rest}" if first.endswith(":") or not first else pattern
+        if first.endswith(":"):
+            return self._drive_named(first) + slash + rest
+        return pattern if first else self._volume + pattern
+
+    def _drive_named(self, pattern: str) -> str:
+        """Return the start of the engine's paths on the drive that `pattern`, such as `c:` or `?:`, stands for."""
+        is_own = fnmatchcase((self._volume or _OWN_DRIVE)[1:], pattern.upper())
+        return self._volume if is_own else f"/{pattern.upper()}"
 
     def _with_volume(self, path: str) -> str:
         return path if volume(path) else _OWN_DRIVE + path.rstrip("/")

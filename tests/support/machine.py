@@ -12,7 +12,8 @@ def isolate(machine, monkeypatch):
     for name in list(os.environ):
         if name.startswith(("CLAUDE", "ANTHROPIC", "GIT_", "XDG_CONFIG")) or name in ("NO_COLOR", "FORCE_COLOR"):
             monkeypatch.delenv(name)
-    monkeypatch.setenv("HOME", str(machine / "home"))
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(machine / "home"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setattr(native, "managed_dir", lambda: str(machine / "managed"))
     return machine / "home"

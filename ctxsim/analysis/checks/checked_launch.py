@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from ctxsim import paths
-from ctxsim.analysis.checks.file_index import FileIndex, has_instruction_name
+from ctxsim.analysis.checks.file_index import FileIndex, as_looked_for, has_instruction_name
 from ctxsim.analysis.checks.policy import Policy
 from ctxsim.analysis.map.survey import Progress, Survey, survey, survey_each
 from ctxsim.analysis.names import PathNames
@@ -236,10 +236,11 @@ class CheckedLaunch:
 
     def _leads(self) -> list[str]:
         """Return the files whose folders may lead the engine to what is wanted."""
-        only = self.only
+        spelled = as_looked_for if self.launch.platform.naming.ignores_case else str
+        only = self.only and spelled(self.only)
         if only and has_instruction_name(only) and paths.name(only) != "AGENTS.md":
             return [only]
-        slots = [path for path in self.index.related if has_instruction_name(path)]
+        slots = list(filter(has_instruction_name, map(spelled, self.index.related)))
         if only is None or paths.extension(only) == ".json":
             return slots
         return [only, *(path for path in slots if self.real(path) != path or self._may_import(path))]

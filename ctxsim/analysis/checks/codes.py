@@ -71,6 +71,8 @@ CODES: Mapping[str, Code] = {
     "differs-on-client": Code(
         "warning", "A file loads differently on another Claude Code version that the team lists."
     ),
+    # platforms.py
+    "differs-on-platform": Code("warning", "A file loads on only some of the team's platforms."),
     # budgets.py
     "start-budget": Code("error", "The start is over its budget.", is_overrun=True),
     "read-budget": Code("error", "One read loads more than its budget.", is_overrun=True),

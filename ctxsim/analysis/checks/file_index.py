@@ -29,6 +29,12 @@ def has_instruction_name(path: str) -> bool:
     return paths.name(path) in INSTRUCTION_NAMES or "/.claude/rules/" in f"{path}/"
 
 
+def as_looked_for(path: str) -> str:
+    """Return a path with the names that Claude Code looks for in its own letter case."""
+    folder, _, name = re.sub(r"(?i)/\.claude(/rules)?(?=/)", lambda found: found[0].lower(), path).rpartition("/")
+    return f"{folder}/{next((own for own in INSTRUCTION_NAMES if own.lower() == name.lower()), name)}"
+
+
 class FileIndex:
     """Lists the files that git does not ignore, and finds them by name or by pattern."""
 

@@ -5,6 +5,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
 from ctxsim.engine.tables.clients import Client
+from ctxsim.engine.tables.platforms import Platform
 
 if TYPE_CHECKING:
     from datetime import date
@@ -29,6 +30,8 @@ class Policy(NamedTuple):
     source: str | None = None
     """The configuration file."""
     clients: Sequence[Client] = ()
+    platforms: Sequence[Platform] = ()
+    """Empty if the team has not named them."""
     launch_folders: Sequence[str] | None = None
     memory_folders: Sequence[str] = ()
     start_budget: int | None = None

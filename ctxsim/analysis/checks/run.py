@@ -6,9 +6,11 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from ctxsim import paths
 from ctxsim.analysis.checks.checked_launch import CheckedLaunch
 from ctxsim.analysis.checks.codes import CODES, SEVERITIES
+from ctxsim.analysis.checks.file_index import as_looked_for
 from ctxsim.analysis.checks.mistake import Mistake
 from ctxsim.analysis.checks.subjects import budgets, files, imports, launches, patterns, rules, texts
 from ctxsim.engine.decisions import Reason
+from ctxsim.engine.tables.platforms import LINUX, PLATFORMS
 
 Check = Callable[[CheckedLaunch], Iterator[Mistake]]
 
@@ -35,9 +37,42 @@ def _skills_and_hooks(checked: CheckedLaunch) -> Iterator[Mistake]:
         yield from skills_and_hooks.check(checked)
 
 
+def _platforms(checked: CheckedLaunch) -> Iterator[Mistake]:
+    """Without a list of platforms, only what loads here and not on Linux is looked for."""
+    named, here = checked.policy.platforms, checked.launch.platform
+    team = named or ((here,) if here is LINUX else tuple(PLATFORMS.values()))
+    if len(team) > 1 and _may_differ(checked, with_links=bool(named)):
+        from ctxsim.analysis.checks.subjects import platforms
+
+        yield from platforms.check(checked, team, with_links=bool(named))
+
+
+def _may_differ(checked: CheckedLaunch, *, with_links: bool) -> bool:
+    """Return whether a name is in another letter case, an import starts at a root, or a file is a link."""
+    fs, index = checked.fs, checked.index
+    for file in checked.instructions.values():
+        written = (token.path for token in file.source.document.imports)
+        if fs.stored(file.path) != file.path or any(path.startswith("/") or ":" in path for path in written):
+            return True
+    missing = (decision.path for decision in checked.decided(Reason.MISSING) if decision.chain)
+    return (
+        any(index.spelled(path) for path in missing)
+        or any(as_looked_for(path) != path for path in index.related)
+        or (with_links and any(checked.real(path) != path for path in index.related))
+    )
+
+
 LOADING: tuple[Check, ...] = (imports.check, rules.check, patterns.check, files.check, texts.check, _settings)
 """The checks of whether text loads as it was meant to. A fix may not add to what they find."""
-ALL: tuple[Check, ...] = (*LOADING, texts.check_repeats, _memory, _skills_and_hooks, launches.check, budgets.check)
+ALL: tuple[Check, ...] = (
+    *LOADING,
+    texts.check_repeats,
+    _memory,
+    _skills_and_hooks,
+    launches.check,
+    _platforms,
+    budgets.check,
+)
 
 
 def mistakes(checked: CheckedLaunch, checks: Iterable[Check] = ALL) -> list[Mistake]:

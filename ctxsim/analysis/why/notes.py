@@ -24,6 +24,10 @@ class SimpleNote(Enum):
 # What the model holds of a file in context
 
 
+class SeenInOtherCase(NamedTuple):
+    path: str
+
+
 class SeenThroughLink(NamedTuple):
     path: str
 
@@ -179,6 +183,7 @@ class SilentHook(NamedTuple):
 
 FileNote = (
     SimpleNote
+    | SeenInOtherCase
     | SeenThroughLink
     | HeldCopies
     | CutShort

@@ -28,7 +28,9 @@ def explain(evidence: Evidence, path: str, copies: list[Item]) -> FileFacts:
         chain = first_decision.chain if first_decision else chain
     found: list[FileNote] = []
     if item.path != path and item.kind != "hook":
-        found.append(notes.SeenThroughLink(item.path or ""))
+        seen = item.path or ""
+        is_respelled = evidence.fs.fold(seen) == evidence.fs.fold(path)
+        found.append(notes.SeenInOtherCase(seen) if is_respelled else notes.SeenThroughLink(seen))
     found += (*_about_text(evidence, item), *_about_imports(evidence, item, step), notes.HeldCopies(item, len(copies)))
     reason = Reason.HOOK_OUTPUT if item.kind == "hook" else item.reason
     certain = any(copy.certain for copy in copies)

@@ -14,6 +14,7 @@ from ctxsim.api.launch.config_values import (
     count,
     keys,
     list_of,
+    one_of,
     path_inside,
     plain,
     readers_of,
@@ -26,6 +27,7 @@ from ctxsim.api.launch.measured import sizes
 from ctxsim.api.launch.options import OPTIONS, Options
 from ctxsim.engine.config.measured import MeasuredSizes
 from ctxsim.engine.tables import clients
+from ctxsim.engine.tables.platforms import PLATFORMS
 from ctxsim.errors import CtxsimError, ErrorAtLine, NotFetched
 from ctxsim.fs.interface import FileSystem
 from ctxsim.paths import native
@@ -69,6 +71,7 @@ class Ignore(NamedTuple):
 class Config(NamedTuple):
     schema: Annotated[int, _schema] = SCHEMA
     clients: Annotated[tuple[str, ...], list_of(_version)] = ()
+    platforms: Annotated[tuple[str, ...], list_of(one_of(PLATFORMS))] = ()
     launch_folders: Annotated[tuple[str, ...] | None, list_of(path_inside)] = None
     """From the top of the repository, which is `.`. None if the team has not said where it launches."""
     memory_folders: Annotated[tuple[str, ...], list_of(path_inside)] = ()

@@ -67,16 +67,14 @@ class Rule:
         if self.argument is None:
             return True
         base, patterns = self.patterns
-        return (
-            patterns.match(paths.relative(path if base else self.syntax.in_shell(path), base or paths.ROOT)) is not None
-        )
+        return patterns.match(paths.relative(path, base)) is not None
 
     @cached_property
     def patterns(self) -> tuple[str, PatternSet]:
-        """The folder that its path pattern counts from, and the pattern. No folder stands for the shell's root."""
+        """The folder that its path pattern counts from, and the pattern."""
         written = self.syntax.rule_pattern(self.argument or "")
         base, text = self.cwd, written.removeprefix("./")
-        for prefix, start in (("//", ""), ("~/", self.syntax.home), ("/", self.root)):
+        for prefix, start in (("//", paths.ROOT), ("~/", self.syntax.home), ("/", self.root)):
             if written.startswith(prefix):
                 base, text = start, written[len(prefix) - 1 :]
                 break

@@ -1,7 +1,8 @@
-"""Which of the two shell tools Claude Code has. The names in brackets are those of cases in `windows/`."""
+"""Which of the two shell tools Claude Code has."""
 
 from ctxsim import paths
 from ctxsim.engine.config.setup import OFF, Setup
+from ctxsim.errors import CtxsimError
 from ctxsim.fs.interface import FileSystem
 from ctxsim.text.javascript import trim
 
@@ -20,7 +21,14 @@ def has_bash(setup: Setup, fs: FileSystem) -> bool:
     return any(fs.is_file(paths.child(setup.resolve(folder.strip('"')), "git.exe")) for folder in folders)
 
 
+def require_one(setup: Setup, fs: FileSystem) -> None:
+    if not (has_powershell(setup) or has_bash(setup, fs)):
+        raise CtxsimError(
+            f"Claude Code refuses to start: {POWERSHELL_VARIABLE} is off, and Git for Windows is missing."
+        )
+
+
 def has_powershell(setup: Setup) -> bool:
-    """The variable adds the tool on any platform, and takes it away on Windows (powershell-off)."""
+    """The variable adds the tool on any platform, and takes it away on Windows."""
     is_off = trim(setup.variable(POWERSHELL_VARIABLE)).lower() in OFF
     return bool(setup.switch(POWERSHELL_VARIABLE)) or (setup.launch.platform.has_powershell and not is_off)

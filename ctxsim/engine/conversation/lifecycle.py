@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ctxsim.engine.agents import agent_models, system_prompt
 from ctxsim.engine.catalog import catalog, mcp, plugin_sources
-from ctxsim.engine.config import model_notes, unmodelled
+from ctxsim.engine.config import model_notes, shells, unmodelled
 from ctxsim.engine.config.launch import Launch
 from ctxsim.engine.config.setup import configure
 from ctxsim.engine.conversation import additions
@@ -30,6 +30,7 @@ def start(launch: Launch, fs: FileSystem, observed: Observed) -> State:
     event, fs = EventState(observed), launch.view(fs)
     world = plugin_sources.with_zips(World(configure(launch, fs, event.decisions), fs))
     state = State(world, fs.horizon, ProcessState(), ConversationState(), event)
+    shells.require_one(state.setup, fs)
     if launch.remark:
         state.note(launch.remark)
     if launch.platform.remark and launch.platform is not launch.host:

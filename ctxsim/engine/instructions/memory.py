@@ -26,7 +26,7 @@ def folder(setup: Setup) -> str:
         located = setup.locate(syntax.normalized(chosen))
         if not paths.is_within(setup.launch.home, located):
             return located
-    name = given_name(setup) or project_name(setup.launch.syntax.spelled(setup.project_root))
+    name = given_name(setup) or project_name(setup.launch.syntax.native(setup.project_root))
     return paths.join(setup.config_dir, "projects", name, "memory")
 
 

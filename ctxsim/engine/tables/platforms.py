@@ -26,6 +26,8 @@ class Platform(NamedTuple):
     """Whether the top's settings.local.json counts in a subfolder or a worktree (local-settings-from-a-subfolder)."""
     has_powershell: bool = False
     """Whether the PowerShell tool is on by default. Bash is then there only with Git for Windows."""
+    checks_out_links_as_text: bool = False
+    """Whether git does so by default, as its `core.symlinks` is off."""
     remark: str | None = None
     """What to say when it is simulated on another machine."""
 
@@ -47,6 +49,7 @@ WINDOWS = Platform(
     variables_ignore_case=True,
     shares_local_settings=False,
     has_powershell=True,
+    checks_out_links_as_text=True,
 )
 PLATFORMS: dict[str, Platform] = {platform.name: platform for platform in (LINUX, MACOS, WINDOWS)}
 

@@ -38,6 +38,8 @@ def note_sentence(words: Phrasing, note: FileNote) -> str:
     match note:
         case SimpleNote():
             return _SIMPLE[note]
+        case notes.SeenInOtherCase(path):
+            return f"This disk ignores letter case, and the model sees it as {names(path)}."
         case notes.SeenThroughLink(path):
             return f"Through a link, the model sees it as {names(path)}."
         case notes.HeldCopies(item, copies):
