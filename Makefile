@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test test-client test-browser test-install lint extension notebooks bench bench-table schemas lock
+.PHONY: demo test test-client test-browser test-install test-windows lint extension notebooks bench bench-table schemas lock
 
 demo: $(VENV)/.product
 	$(BIN)/ctxsim run docs/examples/monorepo.yaml
@@ -21,6 +21,10 @@ test-browser: $(VENV)/.tools extension
 
 test-install: $(VENV)/.tools
 	$(BIN)/pytest -m install
+
+# Needs micromamba, and Debian's wine, wine64 and binutils-mingw-w64-x86-64.
+test-windows:
+	PYTHON=$(PYTHON) .ci/windows
 
 extension:
 	cd extension && npm ci && npm run lint && npm run package

@@ -94,7 +94,9 @@ def _record_cases(options: argparse.Namespace) -> int:
     for path in options.paths:
         written = _load(path, to_write=options.write)
         fresh: list[Group] = []
-        for version in options.client or (CLIENTS[0].version, CLIENTS[-1].version):
+        # The oldest build cannot read its input under wine.
+        oldest = () if written.get("platform") == "windows" else (CLIENTS[0].version,)
+        for version in options.client or (*oldest, CLIENTS[-1].version):
             builds.number(version)
             keep = options.keep and options.keep / path.stem / version
             if keep and (keep / "requests.json").exists():

@@ -117,11 +117,11 @@ class WindowsSyntax(PathSyntax):
 
     def _joined(self, written: str, folder: str) -> str:
         text, folder = self.normalized(written), self._with_volume(folder)
-        if re.match(_DRIVE, text) or text.startswith("//"):
+        if text[:2].upper() == volume(folder)[1:]:  # also in `C:docs/a.md`, which is relative (import-spellings)
+            text = text[2:]
+        elif re.match(_DRIVE, text) or text.startswith("//"):
             text = inner(text)
             folder, text = volume(text) or folder, text[len(volume(text)) :]
-        elif text[:2].upper() == volume(folder)[1:]:  # as in `C:docs/a.md` (import-spellings)
-            text = text[2:]
         first = volume(folder)
         below = paths.join(folder[len(first) :] or paths.ROOT, text)
         return below if first == _OWN_DRIVE and not self._volume else first + below.rstrip("/")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ctxsim.engine.config import tool_search
 from ctxsim.engine.config.setup import OFF, ON, Setup
 from ctxsim.engine.tables.overhead_parts import OverheadParts, PromptStyle, Share
+from ctxsim.engine.tables.platforms import BARE_POWERSHELL_TOKENS, POWERSHELL_TOKENS
 from ctxsim.engine.world import World, cached_per_world
 from ctxsim.text.javascript import trim
 
@@ -25,6 +26,7 @@ class _Choices(NamedTuple):
     workflows: bool = True
     explore_and_plan: bool = True
     bundled_skills: bool = True
+    powershell: bool = False
 
 
 def adjusted(world: World, figures: Share, *, has_long_prompt: bool, keeps_coding: bool) -> int:
@@ -40,8 +42,10 @@ def _sizes(world: World, has_long_prompt: bool, keeps_coding: bool) -> tuple[Sha
     usual = _Choices(parts.long if has_long_prompt else parts.short, parts.searches)
     is_terminal = setup.launch.mode == "terminal"
     without = frozenset(tool for tool in (*parts.short.tools, *parts.terminal_tools) if not world.denials.leaves(tool))
+    powershell = world.denials.leaves("PowerShell")
     if setup.bare:
         tools = sum(size for tool, size in parts.bare.tools.items() if tool not in without)
+        tools += BARE_POWERSHELL_TOKENS * powershell
         return _size(parts, usual, is_terminal), Share(parts.bare.base.prompt, parts.bare.base.rest + tools)
     is_short, workflows = _answer(setup, "CLAUDE_CODE_SIMPLE_SYSTEM_PROMPT"), _has_workflows(setup)
     chosen = _Choices(
@@ -51,6 +55,7 @@ def _sizes(world: World, has_long_prompt: bool, keeps_coding: bool) -> tuple[Sha
         git=_has_git_instructions(setup),
         coding=keeps_coding,
         workflows=workflows,
+        powershell=powershell,
         explore_and_plan=not setup.explore_and_plan_off,
         bundled_skills=not (
             setup.settings.value("disableBundledSkills") or setup.switch("CLAUDE_CODE_DISABLE_BUNDLED_SKILLS")
@@ -69,6 +74,7 @@ def _size(parts: OverheadParts, choices: _Choices, is_terminal: bool) -> Share:
         style.base,
         parts.terminal if is_terminal else Share(),
         Share(rest=sum(size for tool, size in tools.items() if tool not in without and tool not in waiting)),
+        Share(rest=POWERSHELL_TOKENS if choices.powershell else 0),
         Share(rest=parts.search if choices.searches else 0),
     ]
     taken = [share for tool, share in parts.beside.items() if tool in without]

@@ -1,18 +1,19 @@
 """One row for each platform that Claude Code runs on. The names in brackets are those of cases in `windows/`."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from ctxsim.errors import CtxsimError, suggestion
 from ctxsim.fs.interface import Naming
 from ctxsim.paths.syntax import MANAGED_DIRS
 
-PlatformName = Literal["linux", "macos", "windows"]
+POWERSHELL_TOKENS, BARE_POWERSHELL_TOKENS = 3968, 243
+"""The definition of the PowerShell tool, usually and with `--bare`: of 2.1.358 on Windows, by the `claude` counter."""
 
 
 class Platform(NamedTuple):
     """The defaults are those of Linux."""
 
-    name: PlatformName
+    name: str
     title: str
     managed_dir: str
     """As the platform spells it."""

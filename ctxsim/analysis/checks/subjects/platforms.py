@@ -46,7 +46,7 @@ def check(checked: CheckedLaunch, team: Sequence[Platform], *, with_links: bool)
                     OnlyOnPlatforms(having.sized(file.real), loading, tuple(lacking), flaw, as_looked_for(file.real)),
                     file.tokens,
                     subject=paths.relative(file.real, checked.root),
-                    cause=flaw if flaw == "link" else None,
+                    cause=place.path if flaw == "link" else None,
                 )
 
 
