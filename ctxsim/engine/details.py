@@ -71,6 +71,7 @@ class Cause(StrEnum):
     EXIT_STATUS = "it ends with status {}"
     PLAIN_TEXT_IGNORED = "plain text from a {} hook does not reach the model"
     WRONG_VALUE = "`{}` in its output has a wrong value"
+    CONTEXT_AT_THE_TOP = "`additionalContext` in its output is not inside `hookSpecificOutput`"
     WRONG_EVENT_NAME = "`hookEventName` in its output is not `{}`"
 
     # What a compaction does with a file

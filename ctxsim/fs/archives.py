@@ -4,11 +4,15 @@ import io
 import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from ctxsim import paths
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.interface import Content, Entry, EntryKind, FileSystem, Folder
 from ctxsim.fs.memory import Memory
+
+if TYPE_CHECKING:
+    from ctxsim.git.history import History
 
 MAX_BYTES = 128 * 1024 * 1024
 MAX_FILES = 20_000
@@ -50,6 +54,9 @@ class WithArchives(FileSystem):
 
     def start_listing(self, root: str) -> None:
         self._holder(root).start_listing(root)
+
+    def history(self, root: str) -> "History | None":
+        return self._base.history(root)
 
     def _holder(self, path: str) -> FileSystem:
         return self._content if any(paths.is_within(path, folder) for folder in self._folders) else self._base

@@ -4,13 +4,16 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from ctxsim import paths
 from ctxsim.fs import ignore_files
 from ctxsim.fs.git_index import LINK_MODE, SUBMODULE_MODE, GitIndex, StoredFile
 from ctxsim.fs.interface import FileSystem
 from ctxsim.git import command as git
+
+if TYPE_CHECKING:
+    from ctxsim.git.history import History
 
 _SEARCHES = (("--deleted",), ("--others", "--exclude-standard"), ("--cached", "--stage", "-t"))
 _NOT_LISTED = ("S", "H 160000", "M 160000")
@@ -58,6 +61,12 @@ class Checkout:
         if self._is_usable and self._searches is None:
             with self._unless_unusable():
                 self._searches = self._start_searches()
+
+    @cached_property
+    def history(self) -> "History":
+        from ctxsim.git.history import History
+
+        return History(self._root)
 
     def _start_searches(self) -> list[git.RunningCommand]:
         return [git.RunningCommand(self._root, "ls-files", "-z", *options) for options in _SEARCHES]

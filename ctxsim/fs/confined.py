@@ -1,10 +1,14 @@
 """Only what every clone of a repository has: the view of `--project-only`."""
 
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from ctxsim import paths
 from ctxsim.fs.git_index import GitIndex
 from ctxsim.fs.interface import FOLDER, Entry, EntryKind, FileSystem
+
+if TYPE_CHECKING:
+    from ctxsim.git.history import History
 
 
 class Confined(FileSystem):
@@ -62,6 +66,9 @@ class Confined(FileSystem):
 
     def start_listing(self, root: str) -> None:
         self._base.start_listing(self._root)
+
+    def history(self, root: str) -> "History | None":
+        return self._base.history(root)
 
     def _is_shared(self, path: str) -> bool:
         if path in self._hidden:

@@ -12,6 +12,7 @@ from ctxsim.paths import native
 
 if TYPE_CHECKING:
     from ctxsim.fs.checkout import Checkout
+    from ctxsim.git.history import History
 
 
 class Disk(FileSystem):
@@ -85,6 +86,10 @@ class Disk(FileSystem):
     def start_listing(self, root: str) -> None:
         if root not in self._files and (checkout := self._checkout(root)):
             checkout.start_listing()
+
+    def history(self, root: str) -> "History | None":
+        checkout = self._checkout(root)
+        return checkout.history if checkout else None
 
     def _checkout(self, root: str) -> "Checkout | None":
         if root not in self._checkouts:

@@ -1,13 +1,16 @@
 """The file system as the engine sees it, and the overlay that any file system can put on top of itself."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ctxsim import paths
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.git_index import GitIndex
 from ctxsim.fs.ignore_files import IgnoreFiles
 from ctxsim.fs.links import FOLDER, Entry, EntryKind, LinkedTree
+
+if TYPE_CHECKING:
+    from ctxsim.git.history import History
 
 __all__ = ["FOLDER", "Content", "Entry", "EntryKind", "FileSystem", "Folder", "Link", "Naming", "Overlay"]
 
@@ -87,6 +90,10 @@ class FileSystem(LinkedTree):
     def start_listing(self, root: str) -> None:
         """Say that `files` will be called soon. On a disk, git then searches while the caller does other work."""
 
+    def history(self, root: str) -> "History | None":
+        """Return what git knows of the past of the repository at `root`. Only one on a disk has a past."""
+        return None
+
     def overlaid(self, changes: Mapping[str, Content | None], time: int | None = None) -> "FileSystem":
         """Return this tree with `changes` made in order, the first at `time`. None deletes a path."""
         return Overlay(self, changes, self.horizon if time is None else time)
@@ -148,6 +155,9 @@ class Overlay(FileSystem):
         index = self._base.index(root)
         absent = {path: file for path, file in index.absent.items() if path not in self._entries}
         return index._replace(absent=absent, text_links=index.text_links.difference(self._entries))
+
+    def history(self, root: str) -> "History | None":
+        return self._base.history(root)
 
     def _changed_names(self, folder: str) -> Sequence[str]:
         if self._added is None:

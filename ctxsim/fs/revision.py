@@ -2,12 +2,16 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from ctxsim import paths
 from ctxsim.errors import CtxsimError, NotFetched
 from ctxsim.fs.git_index import FOLDER_MODE, LINK_MODE, SUBMODULE_MODE, StoredFile
 from ctxsim.fs.interface import FOLDER, Entry, EntryKind, FileSystem
 from ctxsim.git import objects
+
+if TYPE_CHECKING:
+    from ctxsim.git.history import History
 
 
 class Revision(FileSystem):
@@ -98,6 +102,9 @@ class Revision(FileSystem):
         if path in self._blobs and self._blobs[path].mode != LINK_MODE:
             return "file"
         return entry.kind if (entry := self.entry(path)) else None
+
+    def history(self, root: str) -> "History | None":
+        return self._outside.history(root)
 
     def _holds(self, path: str) -> bool:
         return paths.is_within(path, self._root) and not paths.is_within(path, self._git_folder)

@@ -99,6 +99,11 @@ def refusal(decision: Decision, names: PathNames) -> str:
     return decision.detail if decision.reason is Reason.CALL_FAILED else clause(decision, names)
 
 
+def hook_shape_advice(event: str) -> str:
+    shape = f'{{"hookSpecificOutput": {{"hookEventName": "{event}", "additionalContext": "TEXT"}}}}'
+    return f"To reach the model, it must print `{shape}`."
+
+
 def short_reason(item: Item) -> str:
     return "hook" if item.kind == "hook" else _ONE_WORD.get(item.reason, item.reason)
 

@@ -53,6 +53,10 @@ CODES: Mapping[str, Code] = {
     "identical-stubs": Code("note", "Many nested files hold the same few lines."),
     "invalid-settings": Code("error", "Claude Code ignores a settings file."),
     "exclude-matches-nothing": Code("warning", "A pattern of `claudeMdExcludes` excludes no file."),
+    # references.py
+    "dead-path": Code("warning", "Instructions name a file or folder that was deleted or renamed."),
+    "dead-link": Code("warning", "Instructions link to a file that was deleted or renamed."),
+    "dead-script": Code("warning", "Instructions name a script that package.json no longer has."),
     # memory.py
     "memory-cut": Code("error", "Lines of a memory index are past the cutoff.", is_overrun=True),
     "memory-near-cutoff": Code("warning", "A memory index is close to the cutoff."),
@@ -61,11 +65,14 @@ CODES: Mapping[str, Code] = {
     "memory-stale-path": Code("note", "A memory names a path that is not in the repository."),
     "memory-relative-date": Code("note", "A memory gives a date relative to an unknown day."),
     "memory-expired": Code("note", "A memory's end date has passed."),
-    # skills_and_hooks.py
+    # definitions.py
     "skill-squeezed-out": Code("warning", "A skill's description does not fit in the listing."),
     "skill-misplaced": Code("warning", "A skill is not where Claude Code looks for one."),
-    "hook-over-cap": Code("warning", "A hook prints more than reaches the model."),
     "malformed-definition": Code("warning", "Claude Code skips an agent, hook, plugin, style or MCP file."),
+    # hooks.py
+    "hook-script-missing": Code("warning", "A hook runs a script that is not there."),
+    "hook-output-ignored": Code("warning", "A hook prints text in a form that does not reach the model."),
+    "hook-over-cap": Code("warning", "A hook prints more than reaches the model."),
     # launches.py
     "lost-in-package": Code("warning", "Something stops loading when Claude Code is launched in a package."),
     "differs-on-client": Code(

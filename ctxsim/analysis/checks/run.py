@@ -13,9 +13,10 @@ from ctxsim.engine.decisions import Reason
 from ctxsim.engine.tables.platforms import LINUX, PLATFORMS
 
 Check = Callable[[CheckedLaunch], Iterator[Mistake]]
+_SIGNS_OF_A_REFERENCE = ("/", "`", "](", "]: ", "npm ", "yarn ", "bun run ")
 
 
-# These three subjects are imported only if the set-up has something for them to look at.
+# These subjects are imported only if the set-up has something for them to look at.
 def _settings(checked: CheckedLaunch) -> Iterator[Mistake]:
     if checked.setup.settings.layers or checked.settings_files or checked.decided(Reason.INVALID):
         from ctxsim.analysis.checks.subjects import settings
@@ -30,11 +31,25 @@ def _memory(checked: CheckedLaunch) -> Iterator[Mistake]:
         yield from memory.check(checked)
 
 
-def _skills_and_hooks(checked: CheckedLaunch) -> Iterator[Mistake]:
-    if checked.catalog.hooks or checked.catalog.skills or checked.decided(Reason.NOT_A_SKILL, Reason.MALFORMED):
-        from ctxsim.analysis.checks.subjects import skills_and_hooks
+def _definitions(checked: CheckedLaunch) -> Iterator[Mistake]:
+    if checked.catalog.skills or checked.decided(Reason.NOT_A_SKILL, Reason.MALFORMED):
+        from ctxsim.analysis.checks.subjects import definitions
 
-        yield from skills_and_hooks.check(checked)
+        yield from definitions.check(checked)
+
+
+def _hooks(checked: CheckedLaunch) -> Iterator[Mistake]:
+    if checked.catalog.hooks:
+        from ctxsim.analysis.checks.subjects import hooks
+
+        yield from hooks.check(checked)
+
+
+def _references(checked: CheckedLaunch) -> Iterator[Mistake]:
+    if any(sign in file.text for file in checked.wanted for sign in _SIGNS_OF_A_REFERENCE):
+        from ctxsim.analysis.checks.subjects import references
+
+        yield from references.check(checked)
 
 
 def _platforms(checked: CheckedLaunch) -> Iterator[Mistake]:
@@ -68,7 +83,9 @@ ALL: tuple[Check, ...] = (
     *LOADING,
     texts.check_repeats,
     _memory,
-    _skills_and_hooks,
+    _definitions,
+    _hooks,
+    _references,
     launches.check,
     _platforms,
     budgets.check,

@@ -12,6 +12,16 @@ from ctxsim.text.javascript import first_units, length, trim
 CAP = 10_000
 _PREVIEW = 2_000
 _TAKE_PLAIN_TEXT = ("SessionStart", "UserPromptSubmit", "UserPromptExpansion")
+TAKE_CONTEXT = (*_TAKE_PLAIN_TEXT, "PreToolUse", "PostToolUse", "PostToolUseFailure", "PostToolBatch", "SubagentStart")
+"""The events whose hooks are a usual way to tell the model something, through `additionalContext`."""
+WRONG_SHAPES = (
+    Cause.PLAIN_TEXT_IGNORED,
+    Cause.BROKEN_JSON,
+    Cause.WRONG_VALUE,
+    Cause.WRONG_EVENT_NAME,
+    Cause.CONTEXT_AT_THE_TOP,
+)
+"""Why output that may be meant for the model does not reach it."""
 _SHOW_RAW_OUTPUT = ("PreCompact", "PostCompact")
 _SHOW_OBJECTIONS = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "PostToolBatch", "Stop")
 _CAN_BLOCK = ("PreToolUse", "PostToolBatch", "Stop", "UserPromptSubmit", "UserPromptExpansion")
@@ -123,12 +133,13 @@ def _from_json(event: str, output: Mapping[str, Json]) -> HookAnswer:
     if specific.get("hookEventName") != event:
         return HookAnswer(silent_because=Because(Cause.WRONG_EVENT_NAME, event))
     context, blocks = specific.get("additionalContext", ""), output.get("decision") == "block"
+    silent_because = Because(Cause.CONTEXT_AT_THE_TOP if output.get("additionalContext") else Cause.NO_OUTPUT)
     if event != "PreToolUse":
         objection = output.get("reason", "") if blocks and event in _SHOW_OBJECTIONS else ""
-        return HookAnswer(context, objection, "deny" if blocks and event in _CAN_BLOCK else None)
+        return HookAnswer(context, objection, "deny" if blocks and event in _CAN_BLOCK else None, silent_because)
     verdict = _VERDICTS.get(specific.get("permissionDecision") or output.get("decision", ""))
     reason = specific.get("permissionDecisionReason") or output.get("reason", "")
-    return HookAnswer(context, reason if verdict in ("deny", "ask") else "", verdict)
+    return HookAnswer(context, reason if verdict in ("deny", "ask") else "", verdict, silent_because)
 
 
 def _wrong_key(values: Mapping[str, Json], shape: _Shape) -> str | None:

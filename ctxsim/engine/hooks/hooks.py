@@ -116,11 +116,17 @@ def _due(state: State, event: str, subject: str | None, call: ToolCall | None) -
 
 def predict_answer(state: State, hook: Hook) -> HookAnswer | None:
     """Return what the hook gives the model, or None if that is unknown."""
-    setup, client = state.setup, state.client
+    run = predict_run(state, hook)
+    return hook_output.interpret(hook.event, run, state.client) if run else None
+
+
+def predict_run(state: State, hook: Hook) -> HookRun | None:
+    """Return what the hook prints and its status, or None if that is unknown."""
+    setup = state.setup
     assumed = setup.launch.assumed
     matches = (*assumed.hook_outputs, *assumed.hook_stderr, *assumed.hook_status)
     if match := max((match for match in matches if match in hook.command), key=len, default=None):
-        return hook_output.interpret(hook.event, _sample(assumed, match, hook), client)
+        return _sample(assumed, match, hook)
     if hook.is_shell and state.world.denials.has_bash:  # without it, PowerShell runs the hook
         from ctxsim.engine.shell import running  # it is slow to import, and many set-ups have no hook
 
@@ -132,10 +138,9 @@ def predict_answer(state: State, hook: Hook) -> HookAnswer | None:
             command, state.fs, folder=state.shell_folder, syntax=syntax, variables=variables, keeps_errors=True
         )
         if outcome.output is not None and outcome.status is not None:
-            run = HookRun(hook.command, outcome.output, outcome.status, outcome.errors)
-            return hook_output.interpret(hook.event, run, client)
+            return HookRun(hook.command, outcome.output, outcome.status, outcome.errors)
     if hook.event in matches:
-        return hook_output.interpret(hook.event, _sample(assumed, hook.event, hook), client)
+        return _sample(assumed, hook.event, hook)
     return None
 
 

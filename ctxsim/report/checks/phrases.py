@@ -1,11 +1,14 @@
 """Parts of sentences that several checks, and the editor, share."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ctxsim.analysis.checks.checked_launch import CheckedFile, CheckedLaunch, SizedFile
 from ctxsim.analysis.names import PathNames
 from ctxsim.report.wording import Size, clipped, listed
+
+if TYPE_CHECKING:
+    from ctxsim.analysis.checks.gone import Departure
 
 _LONGEST_QUOTE = 80
 _MOST_LISTED = 3
@@ -47,6 +50,12 @@ def when(file: CheckedFile, names: PathNames) -> str:
     if file.at_start:
         return "in every conversation"
     return "on each match" if file.patterns else f"on any read in {names(file.folder)}"
+
+
+def what_became(departure: "Departure") -> str:
+    """Return words such as `was renamed in commit 1a2b3c4 (2026-01-31)`."""
+    change, verb = departure.change, "renamed" if departure.successor else "removed"
+    return f"was {verb} in commit {change.id} ({change.date})" if change.id else f"was {verb} since the last commit"
 
 
 def with_size(checked: CheckedLaunch, path: str) -> str:

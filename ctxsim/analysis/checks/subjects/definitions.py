@@ -1,4 +1,4 @@
-"""Skills, agents, hooks and plugins that do not reach the model, or only in part."""
+"""Skills, commands, agents and plugins that do not reach the model, or only in part."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -15,12 +15,6 @@ from ctxsim.text.yaml import frontmatter
 class DroppedDescription(NamedTuple):
     listing_characters: int
     tokens: int
-
-
-class HookOverCap(NamedTuple):
-    characters: int
-    cap: int
-    lost_tokens: int
 
 
 class MisplacedSkill(NamedTuple):
@@ -41,24 +35,9 @@ def check(checked: CheckedLaunch) -> Iterator[Mistake]:
         path, line = checked.real(decision.path), decision.chain[-1].line or 1
         evidence = DroppedDescription(limit_in(decision) or 0, decision.tokens)
         yield Mistake("skill-squeezed-out", path, line, evidence, decision.tokens, cause="listing")
-    if checked.catalog.hooks:
-        yield from _over_cap(checked)
     for decision in checked.decided(Reason.NOT_A_SKILL):
         yield from _misplaced(checked, decision.path)
     yield from filter(None, (_malformed(checked, decision) for decision in checked.decided(Reason.MALFORMED)))
-
-
-def _over_cap(checked: CheckedLaunch) -> Iterator[Mistake]:
-    from ctxsim.engine.hooks import hook_output, hooks
-
-    state = checked.conversation.state.next()
-    for event in dict.fromkeys(hook.event for hook in checked.catalog.hooks if checked.wants(hook.place.path)):
-        hooks.fire(state, event)  # With no subject, every matcher takes it.
-    for decision in state.event.decisions:
-        if decision.reason is Reason.OVER_CAP and paths.is_absolute(decision.path):
-            path, line = checked.real(decision.path), decision.chain[-1].line or 1
-            evidence = HookOverCap(limit_in(decision) or 0, hook_output.CAP, decision.tokens)
-            yield Mistake("hook-over-cap", path, line, evidence, decision.tokens)
 
 
 def _misplaced(checked: CheckedLaunch, entry: str) -> Iterator[Mistake]:

@@ -1,9 +1,8 @@
-"""The words for skills, agents, hooks and plugins that do not reach the model, or only in part."""
+"""The words for skills, commands, agents and plugins that do not reach the model, or only in part."""
 
 from ctxsim import paths
-from ctxsim.analysis.checks.subjects.skills_and_hooks import (
+from ctxsim.analysis.checks.subjects.definitions import (
     DroppedDescription,
-    HookOverCap,
     MalformedDefinition,
     MisplacedSkill,
 )
@@ -16,14 +15,6 @@ def _dropped_description(fact: DroppedDescription, names: PathNames) -> Advice:
         f"The listing of skills is full at {fact.listing_characters:,} characters, "
         f"so the model sees this skill's name but not its description ({tokens(fact.tokens)}).",
         "Shorten the longest descriptions, or set `disable-model-invocation: true` on skills that only people call.",
-    )
-
-
-def _hook_over_cap(fact: HookOverCap, names: PathNames) -> Advice:
-    return Advice(
-        f"This hook prints {fact.characters:,} characters. Over {fact.cap:,}, only the first lines reach the model, "
-        f"which loses {tokens(fact.lost_tokens)}.",
-        "Print less, or split it into several hooks: each has its own limit.",
     )
 
 
@@ -48,7 +39,6 @@ def _malformed(fact: MalformedDefinition, names: PathNames) -> Advice:
 
 SENTENCES: Sentences = {
     DroppedDescription: _dropped_description,
-    HookOverCap: _hook_over_cap,
     MisplacedSkill: _misplaced,
     MalformedDefinition: _malformed,
 }
