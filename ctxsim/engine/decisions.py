@@ -99,6 +99,7 @@ class Reason(StrEnum):
 
     NO_TRIGGER = "no_trigger", Category.CALL
     CALL_FAILED = "call_failed", Category.CALL
+    READ_IN_PART = "read_in_part", Category.CALL
     FORKED = "forked", Category.CALL
 
     WOKEN = "woken", Category.NO_TEXT

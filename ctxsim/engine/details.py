@@ -18,9 +18,9 @@ class Cause(StrEnum):
     NOT_A_FILE = "it is not a file"
     BINARY_FILE = "Claude Code does not read binary files"
     OVER_KIB = "it is over {} KiB"
-    ONLY_FIRST_PAGE = "it is too long for one read, so only its start is given"
-    TOO_MANY_LINES = "those lines are too long for one read"
-    TOO_LONG_TO_ATTACH = "it is too long to attach"
+    ONLY_FIRST_PAGE = "it is over the {:,} tokens of one read"
+    TOO_MANY_LINES = "those lines are over the {:,} tokens of one read"
+    TOO_LONG_TO_ATTACH = "it is over the {:,} tokens that a mention attaches"
     NEEDS_APPROVAL = "it needs an approval, which print mode cannot ask for"
     WRITE_TO_LINK = "it is a link, and Claude Code writes only to a link's target"
     NOT_READ = "the model has not read it"
@@ -123,6 +123,8 @@ class Limit(NamedTuple):
     """The limit that was reached. For a hook's output over the cap, it is the length of that output."""
 
     amount: int
+    excess: int = 0
+    """For a full listing, how many characters must go for all of it to fit."""
 
     def __str__(self) -> str:
         return f"{self.amount:,}"

@@ -15,7 +15,7 @@ from ctxsim.engine.items import FILE_KINDS, Item, public_name
 from ctxsim.report.escaping import printable
 from ctxsim.report.labels import public_label
 from ctxsim.report.why.answer import about_file
-from ctxsim.report.why.matches import match_of
+from ctxsim.report.why.matches import match_of, near_match
 from ctxsim.report.why.phrasing import Phrasing
 from ctxsim.report.wording import Size, counted
 
@@ -153,6 +153,8 @@ def _problem(words: Phrasing, problem: ClaimProblem) -> str:
             return _wrong_file(problem)
         case PhraseHit():
             return str(match_of(words, problem).why)
+        case results.NearPhrase(hit):
+            return printable(near_match(words, hit))
         case results.PhraseHeldBy(items):
             return printable(f"It is in {', '.join(dict.fromkeys(_label(words, item) for item in items))}.")
         case results.TooManyTokens(total, budget, largest):

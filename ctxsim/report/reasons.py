@@ -46,6 +46,7 @@ _CLAUSES: Mapping[Reason, str] = {
     Reason.SEEN_BY_MODEL: "the model has read or written it, so it is not loaded as instructions",
     Reason.NO_TRIGGER: "it loads nothing, because {detail}",
     Reason.CALL_FAILED: "the call fails, because {detail}",
+    Reason.READ_IN_PART: "the model gets only its start, because {detail}",
     Reason.MALFORMED: "it is skipped, because {detail}",
     Reason.NOT_INSTALLED: "the plugin is enabled{at}, but no known marketplace has it installed",
     Reason.NOT_A_SKILL: "a skill must be `skills/NAME/SKILL.md`, spelled exactly so",

@@ -14,6 +14,7 @@ from ctxsim.engine.config.launch import Launch
 from ctxsim.engine.config.setup import Setup
 from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.engine.events import Read
 from ctxsim.engine.instructions import memory, sources
 from ctxsim.engine.instructions.places import INSTRUCTION_NAMES, owner
 from ctxsim.engine.instructions.sources import InstructionFile
@@ -189,6 +190,16 @@ class CheckedLaunch:
 
     def loads_at_start(self, path: str) -> bool:
         return self._loaded.get(self.real(path), False)
+
+    def loaded_with(self, file: CheckedFile) -> Sequence[Item]:
+        """Return the instructions of the start and, for a lazy file, of one read that loads it."""
+        if file.at_start:
+            return self.start
+        rule = self.instructions.get(file.imported_by[0].path, file) if file.imported_by else file
+        matches = self.index.selected(rule.patterns, rule.folder) if rule.patterns else iter(())
+        read = next(matches, paths.child(rule.folder, _PROBE))
+        conversation = Conversation.start(self.launch, self.fs.overlaid({read: b""}))
+        return conversation.after(Read(read)).latest.context.instructions
 
     def is_unknown(self, path: str) -> bool:
         """Return whether `--project-only` hides that place."""

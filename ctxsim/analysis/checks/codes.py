@@ -15,6 +15,8 @@ class Code(NamedTuple):
     """It is about the size of text that loads as it was meant to, so it does not count against a fix."""
     is_overrun: bool = False
     """It is over a limit, and `--since` reports it again whenever it grows."""
+    by_cost: bool = False
+    """Its findings come last among those of their severity, the most expensive first."""
 
 
 CODES: Mapping[str, Code] = {
@@ -28,6 +30,8 @@ CODES: Mapping[str, Code] = {
     "import-too-deep": Code("error", "An import is one hop more than Claude Code follows."),
     "import-outside": Code("warning", "An import leaves the launch folder without approval."),
     "import-in-html": Code("error", "An HTML block hides an import."),
+    "import-in-fence": Code("error", "A code fence that is not closed hides an import."),
+    "import-excluded": Code("warning", "`claudeMdExcludes` drops an imported file."),
     "import-accidental": Code("warning", "Code or a comment in a list item imports a file."),
     "import-loads-early": Code("warning", "A path rule's import loads without waiting for the rule."),
     "import-index": Code("note", "Imports serve as a table of contents, and so all load at once."),
@@ -37,7 +41,7 @@ CODES: Mapping[str, Code] = {
     "paths-ignored": Code("warning", "`paths` is in a file that is not loaded as a rule."),
     "rule-extension": Code("warning", "A rule's name does not end in `.md`."),
     "rule-link-skipped": Code("warning", "A link in a rules folder is not followed."),
-    "rule-index-file": Code("warning", "A rules folder's own README loads as a rule."),
+    "rule-index-file": Code("warning", "A rules folder's own README or index loads as a rule."),
     "pattern-never-matches": Code("error", "A pattern is written so that it cannot match."),
     "pattern-matches-nothing": Code("warning", "A pattern names a folder or file that is not there."),
     "pattern-any-depth": Code("note", "`dir/**` also matches deeper folders of that name."),
@@ -45,19 +49,30 @@ CODES: Mapping[str, Code] = {
     "misnamed-file": Code("warning", "An instruction file has the wrong letter case or place."),
     "agents-md-not-loaded": Code("warning", "An AGENTS.md never loads."),
     "file-skipped": Code("error", "Claude Code skips an instruction file that it finds."),
+    "link-as-text": Code("error", "A link was checked out as a text file that holds its target."),
     "not-utf-8": Code("error", "An instruction file loads garbled."),
     "text-in-frontmatter": Code("warning", "Text is taken for frontmatter, or frontmatter for text."),
     "unclosed-comment": Code("warning", "An HTML comment is not closed where it was meant to be."),
-    "long-file": Code("warning", "An instruction file is over 200 lines or 40,000 characters.", about_size=True),
-    "repeated-paragraph": Code("warning", "One context holds a paragraph twice."),
-    "identical-stubs": Code("note", "Many nested files hold the same few lines."),
+    "long-file": Code(
+        "warning", "An instruction file is over 200 lines or 40,000 characters.", about_size=True, by_cost=True
+    ),
     "invalid-settings": Code("error", "Claude Code ignores a settings file."),
     "exclude-matches-nothing": Code("warning", "A pattern of `claudeMdExcludes` excludes no file."),
+    # repeats.py
+    "repeated-paragraph": Code("warning", "One context holds a paragraph twice.", by_cost=True),
+    "copied-listing": Code("warning", "A table repeats the listing of skills or agents.", by_cost=True),
+    "identical-stubs": Code("note", "Many nested files hold the same few lines."),
+    # other_tools.py, surroundings.py
+    "other-tool-rule": Code("note", "A Cursor or Copilot rule has no counterpart, or one with another scope."),
+    "missing-in-worktree": Code("warning", "A worktree lacks instruction files that git ignores."),
+    "home-as-project": Code("warning", "~/.claude loads as a project's, although CLAUDE_CONFIG_DIR is elsewhere."),
+    "additional-directory": Code("note", "The skills of a folder in `additionalDirectories` are not listed."),
     # references.py
     "dead-path": Code("warning", "Instructions name a file or folder that was deleted or renamed."),
     "dead-link": Code("warning", "Instructions link to a file that was deleted or renamed."),
     "dead-script": Code("warning", "Instructions name a script that package.json no longer has."),
-    # memory.py
+    # memory.py, lost_memory.py
+    "memory-not-found": Code("warning", "Memory exists, but Claude Code looks for it in another place."),
     "memory-cut": Code("error", "Lines of a memory index are past the cutoff.", is_overrun=True),
     "memory-near-cutoff": Code("warning", "A memory index is close to the cutoff."),
     "memory-broken-link": Code("warning", "A memory index links to nothing."),
@@ -68,6 +83,7 @@ CODES: Mapping[str, Code] = {
     # definitions.py
     "skill-squeezed-out": Code("warning", "A skill's description does not fit in the listing."),
     "skill-misplaced": Code("warning", "A skill is not where Claude Code looks for one."),
+    "command-index-file": Code("note", "A commands folder's own README or index is listed as a command."),
     "malformed-definition": Code("warning", "Claude Code skips an agent, hook, plugin, style or MCP file."),
     # hooks.py
     "hook-script-missing": Code("warning", "A hook runs a script that is not there."),
@@ -85,4 +101,6 @@ CODES: Mapping[str, Code] = {
     "read-budget": Code("error", "One read loads more than its budget.", is_overrun=True),
     "path-budget": Code("error", "A read under a pattern loads more than its budget.", is_overrun=True),
     "large-start": Code("note", "Over 50,000 characters load at the start, and no budget is set."),
+    "large-read": Code("warning", "One read loads over 20,000 tokens, and no budget is set.", about_size=True),
+    "large-agent-listing": Code("warning", "The descriptions of the agents take over 5,000 tokens.", about_size=True),
 }

@@ -55,6 +55,8 @@ class Mistake(NamedTuple):
     subject: str = ""
     """It goes into SARIF fingerprints, so its spelling must never change."""
     cause: str | None = None
+    explains: tuple[str, ...] = ()
+    """The other files for which `why` names this mistake."""
     attempts: tuple[Attempt, ...] = ()
     """In the order in which they are tried."""
     fix: Attempt | None = None

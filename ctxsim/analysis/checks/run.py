@@ -8,12 +8,14 @@ from ctxsim.analysis.checks.checked_launch import CheckedLaunch
 from ctxsim.analysis.checks.codes import CODES, SEVERITIES
 from ctxsim.analysis.checks.file_index import as_looked_for
 from ctxsim.analysis.checks.mistake import Mistake
-from ctxsim.analysis.checks.subjects import budgets, files, imports, launches, patterns, rules, texts
+from ctxsim.analysis.checks.subjects import budgets, files, imports, launches, patterns, repeats, rules, texts
 from ctxsim.engine.decisions import Reason
 from ctxsim.engine.tables.platforms import LINUX, PLATFORMS
 
 Check = Callable[[CheckedLaunch], Iterator[Mistake]]
 _SIGNS_OF_A_REFERENCE = ("/", "`", "](", "]: ", "npm ", "yarn ", "bun run ")
+_EFFECTS_OF_LINKS = ("agents-md-not-loaded", "invalid-settings", "malformed-definition", "other-tool-rule")
+_OF_OTHER_TOOLS = (".cursor/rules", ".cursorrules", ".github/instructions", ".github/copilot-instructions.md")
 
 
 # These subjects are imported only if the set-up has something for them to look at.
@@ -29,6 +31,34 @@ def _memory(checked: CheckedLaunch) -> Iterator[Mistake]:
         from ctxsim.analysis.checks.subjects import memory
 
         yield from memory.check(checked)
+
+
+def _lost_memory(checked: CheckedLaunch) -> Iterator[Mistake]:
+    setup = checked.setup
+    has_memory = any(item.scope == "auto_memory" for item in checked.start)
+    may_lie_elsewhere = not has_memory and checked.fs.is_folder(paths.child(setup.config_dir, "projects"))
+    if may_lie_elsewhere or setup.memory_directory or any(agent.memory for agent in checked.catalog.agents):
+        from ctxsim.analysis.checks.subjects import lost_memory
+
+        yield from lost_memory.check(checked)
+
+
+def _surroundings(checked: CheckedLaunch) -> Iterator[Mistake]:
+    setup = checked.setup
+    has_other_folders = any(setup.settings.strings("permissions", "additionalDirectories"))
+    if setup.project_root != setup.root or setup.variable("CLAUDE_CONFIG_DIR") or has_other_folders:
+        from ctxsim.analysis.checks.subjects import surroundings
+
+        yield from surroundings.check(checked)
+
+
+def _other_tools(checked: CheckedLaunch) -> Iterator[Mistake]:
+    tops = (checked.root, checked.setup.cwd)
+    is_wanted = checked.only is None or "/.cursor" in checked.only or "/.github/" in checked.only
+    if is_wanted and any(checked.fs.lstat(paths.join(top, place)) for top in tops for place in _OF_OTHER_TOOLS):
+        from ctxsim.analysis.checks.subjects import other_tools
+
+        yield from other_tools.check(checked)
 
 
 def _definitions(checked: CheckedLaunch) -> Iterator[Mistake]:
@@ -81,8 +111,11 @@ LOADING: tuple[Check, ...] = (imports.check, rules.check, patterns.check, files.
 """The checks of whether text loads as it was meant to. A fix may not add to what they find."""
 ALL: tuple[Check, ...] = (
     *LOADING,
-    texts.check_repeats,
+    repeats.check,
     _memory,
+    _lost_memory,
+    _surroundings,
+    _other_tools,
     _definitions,
     _hooks,
     _references,
@@ -90,14 +123,25 @@ ALL: tuple[Check, ...] = (
     _platforms,
     budgets.check,
 )
+OF_PLACES: tuple[Check, ...] = (_lost_memory, _surroundings)
+"""The checks of where the project and its memory lie. `why` names what they find."""
 
 
 def mistakes(checked: CheckedLaunch, checks: Iterable[Check] = ALL) -> list[Mistake]:
     """Return each mistake once, the most severe first. Those that the team ignores are left out."""
     found = (mistake for check in checks for mistake in check(checked))
     unique = {(each.code, each.path, each.subject, each.line, each.columns): each for each in found}
-    kept = (each for each in unique.values() if checked.wants(each.path) and not _is_ignored(checked, each))
-    return sorted(kept, key=lambda each: (SEVERITIES.index(each.severity), each.path, each.line, each.columns or ()))
+    # What follows from a link that is checked out as text needs no finding of its own.
+    links = [each for each in unique.values() if each.code == "link-as-text"]
+    explained = {path for link in links for path in (link.path, *link.explains)}
+    own = (each for each in unique.values() if each.path not in explained or each.code not in _EFFECTS_OF_LINKS)
+    return sorted((each for each in own if checked.wants(each.path) and not _is_ignored(checked, each)), key=_rank)
+
+
+def _rank(mistake: Mistake) -> tuple[int, bool, int, str, int, tuple[int, ...]]:
+    by_cost = CODES[mistake.code].by_cost
+    cost = -(mistake.tokens or 0) if by_cost else 0
+    return SEVERITIES.index(mistake.severity), by_cost, cost, mistake.path, mistake.line, mistake.columns or ()
 
 
 def _is_ignored(checked: CheckedLaunch, mistake: Mistake) -> bool:

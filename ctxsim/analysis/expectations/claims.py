@@ -70,7 +70,9 @@ def text(evidence: Evidence, phrase: str) -> ClaimResult:
     problems: list[ClaimProblem] = []
     for hit in phrases.find(evidence, phrase)[:_MOST_HITS]:
         problems += [hit] if holds(hit.text) else [hit, SimpleProblem.LETTER_CASE_DIFFERS]
-    return ClaimResult(evidence, claim, tuple(problems) or (SimpleProblem.PHRASE_NOWHERE,))
+    if not problems:
+        problems = [SimpleProblem.PHRASE_NOWHERE, *map(results.NearPhrase, phrases.near(evidence, phrase))]
+    return ClaimResult(evidence, claim, tuple(problems))
 
 
 def no_text(evidence: Evidence, phrase: str) -> ClaimResult:

@@ -59,6 +59,12 @@ class WrongFile(NamedTuple):
     facts: FileFacts
 
 
+class NearPhrase(NamedTuple):
+    """A line has the same words, with other marks among them."""
+
+    hit: PhraseHit
+
+
 class PhraseHeldBy(NamedTuple):
     items: tuple[Item, ...]
 
@@ -96,6 +102,7 @@ ClaimProblem = (
     SimpleProblem
     | WrongFile
     | PhraseHit
+    | NearPhrase
     | PhraseHeldBy
     | TooManyTokens
     | EmptyTargets

@@ -19,7 +19,7 @@ from ctxsim.errors import NotFetched
 
 _SAMPLE = 8
 """A played file's text is counted, so the smallest of this many is chosen."""
-_ABOUT_THE_READ = (Reason.CALL_FAILED, Reason.NO_TRIGGER, Reason.DENIED)
+_ABOUT_THE_READ = (Reason.CALL_FAILED, Reason.READ_IN_PART, Reason.NO_TRIGGER, Reason.DENIED)
 _EXTRA_KINDS = ("hook", "skill_listing")
 _OF_THE_TURN = ("UserPromptSubmit", "Stop")
 """These hooks run once a turn, whatever is read in it."""

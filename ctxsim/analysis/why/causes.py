@@ -51,6 +51,15 @@ class PrintedByHook(NamedTuple):
     event: str
 
 
+class PastHookCap(NamedTuple):
+    """A hook that the file declares prints the text, after the part of its output that reaches the model."""
+
+    event: str
+    characters: int
+    cap: int
+    kept_lines: int
+
+
 # Claude Code considers the file, and does not hold it now
 
 
@@ -197,6 +206,7 @@ FileCause = (
     | Arrived
     | BroughtBack
     | PrintedByHook
+    | PastHookCap
     | KeptOut
     | LostAt
     | WaitsForHook

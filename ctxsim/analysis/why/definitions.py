@@ -17,9 +17,10 @@ from ctxsim.engine.catalog import plugin_sources, policy
 from ctxsim.engine.catalog.plugin_sources import MANIFEST
 from ctxsim.engine.catalog.skill_files import FILE_NAME
 from ctxsim.engine.config import arguments
-from ctxsim.engine.decisions import Decision, Reason, Switch
+from ctxsim.engine.decisions import Decision, Reason, Switch, cause_of
 from ctxsim.engine.details import OtherFile
 from ctxsim.engine.events import Skill, Subagent
+from ctxsim.engine.hooks.hook_output import TAKE_CONTEXT, WRONG_SHAPES
 
 _IN_DOT_CLAUDE = re.compile(r"(.*)/\.claude/(skills|commands|agents|output-styles)/.+")
 _IN_A_PLUGIN = re.compile(r"(.*)/(skills|commands|agents)/.+\.md")
@@ -63,9 +64,11 @@ def declared_in(evidence: Evidence, path: str) -> Iterator[FileNote]:
         if items := tuple(item for item in evidence.context if item.kind == kind and evidence.is_same(item.path, path)):
             yield notes.DeclaredItems(items)
     own = (decision for decision in evidence.decisions if decision.path == path)
-    yield from map(
-        notes.SilentHook, dict.fromkeys(decision for decision in own if decision.reason is Reason.HOOK_SILENT)
-    )
+    hooks = evidence.conversation.state.process.catalog.hooks
+    for decision in dict.fromkeys(decision for decision in own if decision.reason is Reason.HOOK_SILENT):
+        events = {hook.event for hook in hooks if hook.place == decision.chain[-1]}
+        is_misshapen = cause_of(decision) in WRONG_SHAPES and not events.isdisjoint(TAKE_CONTEXT)
+        yield notes.SilentHook(decision, (events.pop() if len(events) == 1 else "EVENT") if is_misshapen else None)
 
 
 def _kept_out(path: str, decision: Decision, *more: FileNote) -> FileFacts:

@@ -11,7 +11,8 @@ from ctxsim.analysis.why.causes import FileCause, ImportMistake, SimpleCause
 from ctxsim.analysis.why.evidence import Evidence
 from ctxsim.analysis.why.facts import FileFacts
 from ctxsim.analysis.why.notes import FileNote, SimpleNote
-from ctxsim.engine.decisions import Decision, Place, Reason
+from ctxsim.engine.decisions import Decision, Place, Reason, cause_of
+from ctxsim.engine.details import Cause
 from ctxsim.engine.events import Read
 from ctxsim.engine.instructions import memory, places
 from ctxsim.engine.instructions.loader import Loader
@@ -27,6 +28,7 @@ _IMPORTS_NOT_FOLLOWED = (
     Reason.NOT_SUPPORTED,
     Reason.HIDDEN_BY_HTML,
 )
+_SIZE_LIMITS = (Cause.ONLY_FIRST_PAGE, Cause.TOO_MANY_LINES, Cause.TOO_LONG_TO_ATTACH, Cause.OVER_KIB)
 _SIMILAR_ENOUGH = 0.85
 
 
@@ -178,12 +180,22 @@ def _out_of_reach(evidence: Evidence, path: str, attempts: LoadAttempts) -> File
 def _ordinary(evidence: Evidence, path: str) -> FileFacts:
     place = next(_places_that_name(evidence, path), None)
     named = (notes.NamedNotImported(place),) if place else ()
+    limited = tuple(_latest_limit(evidence, path))
     if own_reads := tuple(_own_reads(evidence, path)):
-        return FileFacts(path, "not_referenced", SimpleCause.ONLY_READ, (), (*own_reads, *named))
+        return FileFacts(path, "not_referenced", SimpleCause.ONLY_READ, (), (*own_reads, *limited, *named))
     before, after = set(evidence.context.paths), evidence.after(Read(path)).last_event
     refusal = next((decision for decision in after.decisions if decision.path == path and not decision.loaded), None)
     effect = notes.EffectOfRead(tuple(loaded for loaded in after.context.paths if loaded not in before), refusal)
-    return FileFacts(path, "not_referenced", SimpleCause.NOT_REFERENCED, (place,) if place else (), (*named, effect))
+    more = (*limited, *named) if limited and limited[0].decision == refusal else (*limited, *named, effect)
+    return FileFacts(path, "not_referenced", SimpleCause.NOT_REFERENCED, (place,) if place else (), more)
+
+
+def _latest_limit(evidence: Evidence, path: str) -> Iterator[notes.LimitedAt]:
+    for number, step in reversed(list(enumerate(evidence.steps))):
+        for decision in evidence.decisions_about(path, step):
+            if cause_of(decision) in _SIZE_LIMITS:
+                yield notes.LimitedAt(number, decision)
+                return
 
 
 def _own_reads(evidence: Evidence, path: str) -> Iterator[FileNote]:

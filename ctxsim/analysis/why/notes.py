@@ -3,6 +3,7 @@
 from enum import Enum, auto
 from typing import Literal, NamedTuple
 
+from ctxsim.analysis.checks.mistake import Mistake
 from ctxsim.engine.decisions import Decision, Place
 from ctxsim.engine.events import Event
 from ctxsim.engine.items import Item
@@ -68,6 +69,19 @@ class ImporterWaits(NamedTuple):
     rule: str
 
 
+class LoadsAnyway(NamedTuple):
+    """Without the import that has loaded it."""
+
+    importer: Place | None
+    is_rule: bool
+
+
+class FromFolderAbove(NamedTuple):
+    """It lies above the repository."""
+
+    folder: str
+
+
 class FailedImport(NamedTuple):
     decision: Decision
     place: Place
@@ -88,6 +102,13 @@ class OnlyNamedAt(NamedTuple):
 
     step: int
     trigger: str
+
+
+class LimitedAt(NamedTuple):
+    """A read or a mention of the file gave only its start, or nothing."""
+
+    step: int
+    decision: Decision
 
 
 class SubagentDiffers(NamedTuple):
@@ -132,6 +153,11 @@ class VersionsLoadIt(NamedTuple):
 
 
 # What the author may have meant
+
+
+class KnownMistake(NamedTuple):
+    mistake: Mistake
+    is_in_this_file: bool
 
 
 class SameNameElsewhere(NamedTuple):
@@ -179,6 +205,8 @@ class DeclaredItems(NamedTuple):
 
 class SilentHook(NamedTuple):
     decision: Decision
+    event: str | None
+    """The hook's event, if its output has the wrong shape."""
 
 
 FileNote = (
@@ -192,7 +220,11 @@ FileNote = (
     | PathsMatchEverything
     | IgnoredKeys
     | ImporterWaits
+    | LoadsAnyway
+    | FromFolderAbove
     | FailedImport
+    | LimitedAt
+    | KnownMistake
     | MissedStep
     | OnlyNamedAt
     | SubagentDiffers

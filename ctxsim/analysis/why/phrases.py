@@ -9,13 +9,18 @@ from itertools import pairwise
 from ctxsim import paths
 from ctxsim.analysis.why import files, lines
 from ctxsim.analysis.why.attempts import is_instruction_name
-from ctxsim.analysis.why.causes import PrintedByHook
+from ctxsim.analysis.why.causes import PastHookCap, PrintedByHook
 from ctxsim.analysis.why.evidence import Evidence, is_loaded_text
 from ctxsim.analysis.why.facts import FileFacts, PhraseHit
 from ctxsim.engine.decisions import Category, Decision, Reason
+from ctxsim.engine.hooks import hook_output, hooks
 from ctxsim.engine.instructions import memory
-from ctxsim.engine.items import LISTING_KINDS
+from ctxsim.engine.items import LISTING_KINDS, Item
 from ctxsim.errors import CtxsimError
+from ctxsim.text.javascript import length
+
+_BETWEEN_WORDS = r"(?:\]\([^()\s]{0,200}\)|[\W_]){0,12}+"
+_MOST_NEAR = 5
 
 
 def pattern(phrase: str, *, ignore_case: bool) -> re.Pattern[str]:
@@ -31,7 +36,17 @@ def normal(text: str) -> str:
 
 def find(evidence: Evidence, phrase: str) -> list[PhraseHit]:
     """Return first what is in context, in its order, then what a read would load, then the rest."""
-    wanted = pattern(phrase, ignore_case=True)
+    return _find(evidence, pattern(phrase, ignore_case=True))
+
+
+def near(evidence: Evidence, phrase: str) -> list[PhraseHit]:
+    """Return the lines that have the phrase's words, whatever Markdown marks or punctuation stand among them."""
+    words = ("[`*]*+".join(word) for word in re.findall(r"[^\W_]+", normal(phrase)))
+    loose = _BETWEEN_WORDS.join(words)
+    return _find(evidence, re.compile(loose, re.IGNORECASE))[:_MOST_NEAR] if loose else []
+
+
+def _find(evidence: Evidence, wanted: re.Pattern[str]) -> list[PhraseHit]:
     first_names: dict[str, str] = {}
     for path in _instruction_files(evidence):
         first_names.setdefault(evidence.real(path), path)
@@ -44,6 +59,22 @@ def _printed(evidence: Evidence, wanted: re.Pattern[str]) -> Iterator[PhraseHit]
     for item in dict.fromkeys(item for item in evidence.context if item.kind == "hook" and item.path):
         file = FileFacts(item.path or "", Reason.HOOK_OUTPUT, PrintedByHook(item.reason), loaded=True)
         yield from (PhraseHit(text, file, None) for text in _matching((item.text or "").split("\n"), wanted).values())
+        if item.cut:
+            yield from _past_the_cap(evidence, item, wanted)
+
+
+def _past_the_cap(evidence: Evidence, item: Item, wanted: re.Pattern[str]) -> Iterator[PhraseHit]:
+    state = evidence.conversation.state
+    for hook in hooks.active(state):
+        is_its_hook = (hook.command, hook.event, hook.place.path) == (item.name, item.reason, item.path)
+        answer = hooks.predict_answer(state, hook) if is_its_hook else None
+        if answer and answer.context:
+            cause = PastHookCap(hook.event, length(answer.context), hook_output.CAP, item.lines)
+            file = FileFacts(hook.place.path, Reason.OVER_CAP, cause, (hook.place,))
+            kept = _matching((item.text or "").split("\n"), wanted)
+            lost = (text for line, text in _matching(answer.context.split("\n"), wanted).items() if line not in kept)
+            yield from (PhraseHit(text, file, None) for text in lost)
+            return
 
 
 def _hits(evidence: Evidence, path: str, wanted: re.Pattern[str]) -> Iterator[PhraseHit]:

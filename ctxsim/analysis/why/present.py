@@ -10,6 +10,7 @@ from ctxsim.analysis.why.facts import FileFacts
 from ctxsim.analysis.why.notes import FileNote, SimpleNote
 from ctxsim.engine.decisions import Category, Decision, Reason
 from ctxsim.engine.instructions import memory, sources
+from ctxsim.engine.instructions.places import owner
 from ctxsim.engine.items import Item
 from ctxsim.text.cutoff import cut
 from ctxsim.text.yaml import frontmatter
@@ -31,6 +32,9 @@ def explain(evidence: Evidence, path: str, copies: list[Item]) -> FileFacts:
         seen = item.path or ""
         is_respelled = evidence.fs.fold(seen) == evidence.fs.fold(path)
         found.append(notes.SeenInOtherCase(seen) if is_respelled else notes.SeenThroughLink(seen))
+    folder = owner(item.path or "") if item.scope == "project" and item.kind == "instructions" else None
+    if folder and not item.imported_by and paths.is_within(paths.parent(evidence.setup.root), folder):
+        found.append(notes.FromFolderAbove(folder))
     found += (*_about_text(evidence, item), *_about_imports(evidence, item, step), notes.HeldCopies(item, len(copies)))
     reason = Reason.HOOK_OUTPUT if item.kind == "hook" else item.reason
     certain = any(copy.certain for copy in copies)

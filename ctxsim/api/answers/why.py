@@ -35,7 +35,8 @@ def why_document(session: Session, why: Why) -> Mapping[str, Any]:
 def search_report(session: Session, phrase: str, *, is_on_disk: bool) -> SearchReport:
     """Find the lines that hold a phrase. Only files on the disk have a history in git."""
     evidence = Evidence.of(session._conversation)
-    return matches.search_report(Phrasing(evidence), phrase, _search(evidence, phrase, is_on_disk))
+    found = _search(evidence, phrase, is_on_disk)
+    return matches.search_report(Phrasing(evidence), phrase, found, () if found else phrases.near(evidence, phrase))
 
 
 def search_document(session: Session, phrase: str, *, is_on_disk: bool) -> Mapping[str, Any]:

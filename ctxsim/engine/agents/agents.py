@@ -51,13 +51,18 @@ def memory_folders(state: State) -> dict[Scope, str]:
     }
 
 
+def memory_path(state: State, agent: Agent) -> str | None:
+    """Return where its MEMORY.md is looked for, or None if it has no memory."""
+    folders = (folder for scope, folder in memory_folders(state).items() if scope == agent.memory)
+    return next((paths.join(folder, agent.name.replace(":", "-"), "MEMORY.md") for folder in folders), None)
+
+
 def memory_index(state: State, agent: Agent) -> Iterator[Item]:
     """Its MEMORY.md, raw, and cut as auto memory is (agent-memory-raw-and-fresh, agent-memory-limits)."""
     setup, world = state.setup, state.world
-    for scope, folder in memory_folders(state).items():
-        if scope != agent.memory:
+    for scope in memory_folders(state):
+        if scope != agent.memory or not (path := memory_path(state, agent)):
             continue
-        path = paths.join(folder, agent.name.replace(":", "-"), "MEMORY.md")
         # Memory in the repository is there for every clone.
         shared = setup if scope == "user" else replace(setup, launch=replace(setup.launch, project_only=False))
         if off := memory.switched_off(shared):

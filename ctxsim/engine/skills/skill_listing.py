@@ -30,7 +30,8 @@ def send(state: State) -> None:
     heads = {skill: _head(state, skill) for skill in new}
     budget, taken = state.limits.listing_budget, 0 if conversation.listed_skills else _bundled(state)
     tails = {skill: f": {text}" if text else "" for skill, text in new.items()}
-    fitting = _fitting(state, tails, budget - taken - sum(length(head) + 1 for head in heads.values()))
+    room = budget - taken - sum(length(head) + 1 for head in heads.values())
+    fitting, limit = _fitting(state, tails, room), Limit(budget, sum(map(length, tails.values())) - room)
     for skill, tail in tails.items():
         fits = skill in fitting
         entry = heads[skill] + tail if fits else heads[skill]
@@ -38,9 +39,7 @@ def send(state: State) -> None:
         state.add(state.admit(listed, "skill_listing", entry, scope=skill.scope, cut=not fits, name=skill.name))
         if not fits:
             chain = (skill.definition.place("description"),)
-            state.decide(
-                Decision(skill.path, Reason.SQUEEZED_OUT, Limit(budget), chain, tokens=state.world.count(tail))
-            )
+            state.decide(Decision(skill.path, Reason.SQUEEZED_OUT, limit, chain, tokens=state.world.count(tail)))
     conversation.record_listed_skills({skill.name: text for skill, text in new.items()})
 
 

@@ -84,7 +84,7 @@ def _attach_text(state: State, path: str, lines: slice | None) -> None:
     rows = reading.text_as_read(state, path).split("\n")
     text = "\n".join(rows[lines or slice(None)])
     if reading.rough_tokens(path, text) > state.setup.read_tokens:
-        state.decide(failure(path, Cause.TOO_LONG_TO_ATTACH))
+        state.decide(failure(path, Cause.TOO_LONG_TO_ATTACH, state.setup.read_tokens))
         return
     state.add_text("attachment", path, text, "mention")
     copies.record_use(state, path)

@@ -1,8 +1,8 @@
 """The Read tool."""
 
 from ctxsim import paths
-from ctxsim.engine.decisions import Decision, failure
-from ctxsim.engine.details import Cause
+from ctxsim.engine.decisions import Decision, Reason, failure
+from ctxsim.engine.details import Because, Cause
 from ctxsim.engine.events import Read
 from ctxsim.engine.instructions import agents_md, lazy
 from ctxsim.engine.state.seen_files import WHOLE_FILE, Portion, SeenAs
@@ -84,7 +84,7 @@ def _read_whole(state: State, path: str) -> bool:
     text = text_as_read(state, path)
     page = _first_page(state, path, text)
     if page != text:
-        state.decide(failure(path, Cause.ONLY_FIRST_PAGE))
+        state.decide(Decision(path, Reason.READ_IN_PART, Because(Cause.ONLY_FIRST_PAGE, state.setup.read_tokens)))
     state.add_text("read", path, page, "read")
     state.remember(path, SeenAs.READ, partial=page != text)
     return True
@@ -94,7 +94,7 @@ def _read_lines(state: State, path: str, first: int, count: int | None) -> bool:
     rows, lines = text_as_read(state, path).split("\n"), slice(first - 1, count and first - 1 + count)
     text = "\n".join(rows[lines])
     if rough_tokens(path, text) > state.setup.read_tokens:
-        state.decide(failure(path, Cause.TOO_MANY_LINES))
+        state.decide(failure(path, Cause.TOO_MANY_LINES, state.setup.read_tokens))
         return False
     state.add_text("read", path, text, "read")
     # As in a mention, the lines are the whole file only if they go past its last one (partial-read-then-mention).

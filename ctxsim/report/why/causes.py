@@ -8,6 +8,7 @@ from ctxsim.analysis.why.causes import FileCause, ImportMistake, SimpleCause
 from ctxsim.engine.decisions import Reason
 from ctxsim.engine.items import Item
 from ctxsim.report.why.phrasing import Phrasing
+from ctxsim.report.wording import counted
 
 _SIMPLE: Mapping[SimpleCause, str] = {
     SimpleCause.WAITS_FOR_RESTART: (
@@ -68,6 +69,11 @@ def cause_clause(words: Phrasing, path: str, cause: FileCause) -> str:
             return f"{words.step(step)} brought it back, as one of the newest files"
         case causes.PrintedByHook(event):
             return f"its {event} hook prints this line"
+        case causes.PastHookCap(event, characters, cap, kept_lines):
+            return (
+                f"its {event} hook prints {characters:,} characters, which is past the cap of {cap:,}, "
+                f"so the model gets only the first {counted(kept_lines, 'line')}"
+            )
         case causes.KeptOut(decision, is_about_folder=True):
             return f"Claude Code skips {names(decision.path)}, since {words.clause(decision)}"
         case causes.KeptOut(decision) if decision.path != path:

@@ -11,7 +11,7 @@ from ctxsim.report.why.answer import Why, about_file, about_line
 from ctxsim.report.why.causes import cause_clause
 from ctxsim.report.why.lines import line_cause
 from ctxsim.report.why.phrasing import Phrasing
-from ctxsim.report.wording import counted
+from ctxsim.report.wording import clipped, counted
 
 _NOT_CERTAIN = "This is not certain: equal modification times decide it."
 
@@ -60,9 +60,17 @@ def match_of(words: Phrasing, hit: PhraseHit) -> Match:
     return Match(hit.text, about_line(words, hit.line) if hit.line else about_file(words, hit.file))
 
 
-def search_report(words: Phrasing, phrase: str, found: Sequence[tuple[PhraseHit, LastChange]]) -> SearchReport:
+def near_match(words: Phrasing, hit: PhraseHit) -> str:
+    place = words.names.place(Place(hit.file.path, hit.line.line if hit.line else None))
+    return f"{place} nearly does, and is {'' if hit.loaded else 'not '}in context: “{clipped(hit.text, 200)}”"
+
+
+def search_report(
+    words: Phrasing, phrase: str, found: Sequence[tuple[PhraseHit, LastChange]], near: Sequence[PhraseHit] = ()
+) -> SearchReport:
     if not found:
-        return SearchReport(f"No instruction line holds “{phrase}”.", ())
+        sentences = (f"No instruction line holds “{phrase}”.", *(near_match(words, hit) for hit in near))
+        return SearchReport(" ".join(sentences), ())
     loaded = sum(hit.loaded for hit, _ in found)
     summary = f"{counted(len(found), 'line')} with “{phrase}”, {loaded or 'none'} in context."
     return SearchReport(summary, tuple(_row(words, hit, change) for hit, change in found))

@@ -9,6 +9,8 @@ from ctxsim.analysis.why.notes import FileNote, SimpleNote
 from ctxsim.engine.decisions import Reason
 from ctxsim.engine.events import Prompt
 from ctxsim.engine.items import public_name
+from ctxsim.report.checks.finding import finding_of
+from ctxsim.report.reasons import hook_shape_advice
 from ctxsim.report.why.phrasing import Phrasing
 from ctxsim.report.wording import counted, size
 from ctxsim.text.markdown.document import Removal
@@ -63,6 +65,24 @@ def note_sentence(words: Phrasing, note: FileNote) -> str:
                 f"The rule {names(rule)} waits for a matching file, but what it imports does not: "
                 "move this text into the rule to make it wait too."
             )
+        case notes.LoadsAnyway(importer, is_rule):
+            how = (
+                f"since {names.place(importer)} imports it too"
+                if importer
+                else "as a rule"
+                if is_rule
+                else "by its name"
+            )
+            return f"Without this import it would load anyway, {how}."
+        case notes.FromFolderAbove(folder):
+            return f"Claude Code looks in every folder above the launch folder, and {names.from_home(folder)} is one."
+        case notes.KnownMistake(mistake, is_in_this_file):
+            finding = finding_of(mistake, names)
+            place = "" if is_in_this_file else f"{names(finding.path)}:{finding.line}: "
+            return f"{place}{finding.problem} {finding.remedy}"
+        case notes.LimitedAt(step, decision):
+            cure = "A read with `offset` and `limit` gives any part of it."
+            return f"At {words.step(step)}, {words.clause(decision)}. {cure}"
         case notes.FailedImport(decision, place):
             return f"The import of `{names(decision.path)}` at {names.place(place)} fails: {words.clause(decision)}."
         case notes.MissedStep(step, decision):
@@ -124,8 +144,9 @@ def note_sentence(words: Phrasing, note: FileNote) -> str:
             what = "output of its hooks" if items[0].kind == "hook" else "tools of its MCP servers"
             which = ", ".join(dict.fromkeys(public_name(item) or "" for item in items))
             return f"The model has the {what} ({which}): {size(items)}."
-        case notes.SilentHook(decision):
-            return f"As for its hooks, {words.clause(decision)}."
+        case notes.SilentHook(decision, event):
+            advice = f" {hook_shape_advice(event)}" if event else ""
+            return f"As for its hooks, {words.clause(decision)}.{advice}"
         case _:
             assert_never(note)
 

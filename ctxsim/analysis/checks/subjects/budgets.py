@@ -1,5 +1,7 @@
 """Budgets, in each launch folder. A mistake is placed at the largest file that the team can edit."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,6 +13,9 @@ from ctxsim.engine.items import Item
 
 LARGE_START = 50_000
 """Characters."""
+LARGE_READ = 20_000
+LARGE_AGENT_LISTING = 5_000
+"""Tokens. At twice as many, the note becomes a warning."""
 
 
 class LargeStart(NamedTuple):
@@ -18,6 +23,18 @@ class LargeStart(NamedTuple):
     folder: str | None
     """The launch folder, if it is another than the one that is checked."""
     characters: int
+
+
+class LargeAgentListing(NamedTuple):
+    items: Sequence[Item]
+
+
+class LargeRead(NamedTuple):
+    """The most expensive read."""
+
+    items: Sequence[Item]
+    path: str
+    files_over: int
 
 
 class StartOverBudget(NamedTuple):
@@ -49,6 +66,40 @@ def check(checked: CheckedLaunch) -> Iterator[Mistake]:
                 yield from _reads(there, elsewhere, None, policy.read_budget)
             for pattern, budget in policy.path_budgets.items():
                 yield from _reads(there, elsewhere, pattern, budget)
+    yield from _agent_listing(checked)
+    if checked.only is None and policy.read_budget is None and _most_of_one_read(checked) > LARGE_READ:
+        yield from _large_read(checked)
+
+
+def _agent_listing(checked: CheckedLaunch) -> Iterator[Mistake]:
+    """Unlike that of skills, it has no limit."""
+    items = [item for item in checked.conversation.latest.context if item.kind == "agent_listing"]
+    if (tokens := sum(item.tokens for item in items)) > LARGE_AGENT_LISTING:
+        mistake = _mistake(checked, "large-agent-listing", LargeAgentListing(items), "")
+        yield mistake._replace(lowered=None if tokens > 2 * LARGE_AGENT_LISTING else "note")
+
+
+def _most_of_one_read(checked: CheckedLaunch) -> int:
+    """Return a bound, which spares most projects a read of every file. Rules for separate folders never add up."""
+    by_folder, anywhere = Counter[str](), 0
+    for file in (file for file in checked.instructions.values() if file.patterns):
+        fixed = (re.split(r"[*?\[\\]", each.text)[0] if "/" in each.text.rstrip("/") else "" for each in file.patterns)
+        starts = {start.lower().lstrip("/").rpartition("/")[0] for start in fixed}
+        if "" in starts:
+            anywhere += file.tokens
+        else:
+            by_folder.update({paths.join(file.folder.lower(), start): file.tokens for start in starts})
+    rules = max((sum(by_folder[above] for above in paths.lineage(folder)) for folder in by_folder), default=0)
+    return anywhere + rules + max((group.tokens for group in checked.sample.groups), default=0)
+
+
+def _large_read(checked: CheckedLaunch) -> Iterator[Mistake]:
+    over = [group for group in checked.whole.groups if group.tokens > LARGE_READ]
+    if over:
+        plain = (path for path in over[0].files if "/." not in path[len(checked.root) :])
+        evidence = LargeRead(over[0].items, next(plain, over[0].files[0]), sum(len(group.files) for group in over))
+        mistake = _mistake(checked, "large-read", evidence, "")
+        yield mistake._replace(lowered=None if over[0].tokens > 2 * LARGE_READ else "note")
 
 
 def _start(checked: CheckedLaunch, folder: str | None) -> Iterator[Mistake]:
@@ -88,7 +139,7 @@ def _reads(checked: CheckedLaunch, folder: str | None, pattern: str | None, budg
 def _mistake(
     checked: CheckedLaunch,
     code: str,
-    evidence: LargeStart | StartOverBudget | ReadOverBudget,
+    evidence: LargeStart | StartOverBudget | ReadOverBudget | LargeRead | LargeAgentListing,
     subject: str,
     cause: str | None = None,
 ) -> Mistake:

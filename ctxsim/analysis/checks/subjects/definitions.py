@@ -4,16 +4,26 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ctxsim import paths
+from ctxsim.analysis.checks import index_files
 from ctxsim.analysis.checks.checked_launch import CheckedLaunch
 from ctxsim.analysis.checks.mistake import Attempt, Goal, Mistake
 from ctxsim.engine.catalog.skill_files import FILE_NAME
 from ctxsim.engine.decisions import Decision, Place, Reason, cause_of, limit_in
-from ctxsim.engine.details import Cause
+from ctxsim.engine.details import Cause, Limit
 from ctxsim.text.yaml import frontmatter
 
 
 class DroppedDescription(NamedTuple):
     listing_characters: int
+    excess_characters: int
+    """How much shorter the listing must be for every description to fit."""
+    skills: int
+    tokens: int
+    """Of all the dropped descriptions."""
+
+
+class IndexAsCommand(NamedTuple):
+    name: str
     tokens: int
 
 
@@ -31,13 +41,34 @@ class MalformedDefinition(NamedTuple):
 
 
 def check(checked: CheckedLaunch) -> Iterator[Mistake]:
-    for decision in checked.decided(Reason.SQUEEZED_OUT):
-        path, line = checked.real(decision.path), decision.chain[-1].line or 1
-        evidence = DroppedDescription(limit_in(decision) or 0, decision.tokens)
-        yield Mistake("skill-squeezed-out", path, line, evidence, decision.tokens, cause="listing")
+    yield from _dropped_descriptions(checked)
+    yield from _indexes(checked)
     for decision in checked.decided(Reason.NOT_A_SKILL):
         yield from _misplaced(checked, decision.path)
     yield from filter(None, (_malformed(checked, decision) for decision in checked.decided(Reason.MALFORMED)))
+
+
+def _dropped_descriptions(checked: CheckedLaunch) -> Iterator[Mistake]:
+    dropped = checked.decided(Reason.SQUEEZED_OUT)
+    tokens = sum(decision.tokens for decision in dropped)
+    excess = max((each.details.excess for each in dropped if isinstance(each.details, Limit)), default=0)
+    for decision in dropped:
+        path, line = checked.real(decision.path), decision.chain[-1].line or 1
+        evidence = DroppedDescription(limit_in(decision) or 0, excess, len(dropped), tokens)
+        yield Mistake("skill-squeezed-out", path, line, evidence, decision.tokens, cause="listing")
+
+
+def _indexes(checked: CheckedLaunch) -> Iterator[Mistake]:
+    """A command with a description, such as one that writes a README, is meant as a command."""
+    entries = {item.path: item for item in checked.conversation.latest.context if item.kind == "skill_listing"}
+    for command in checked.catalog.skills:
+        is_plain = command.folder is None and not (command.plugin or command.definition.text("description"))
+        has_index_name = paths.name(command.path).lower() in index_files.NAMES
+        if not (is_plain and has_index_name and command.path in entries and paths.name(command.path) != "readme.md"):
+            continue
+        if index_files.is_index(checked.fs, command.path, command.definition.body):
+            evidence = IndexAsCommand(command.name, entries[command.path].tokens)
+            yield Mistake("command-index-file", checked.real(command.path), 1, evidence, evidence.tokens)
 
 
 def _misplaced(checked: CheckedLaunch, entry: str) -> Iterator[Mistake]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ctxsim import paths
 from ctxsim.analysis import paragraphs
 from ctxsim.analysis.checks.checked_launch import CheckedLaunch, SizedFile
+from ctxsim.analysis.checks.codes import Severity
 from ctxsim.analysis.checks.mistake import Attempt, Mistake, loading
 from ctxsim.engine.decisions import Decision, Reason, name_in, other_file
 from ctxsim.engine.instructions.places import INSTRUCTION_NAMES, owner
@@ -17,9 +18,20 @@ _SPELLINGS = {
     "claude.md.local": "CLAUDE.local.md",
 }
 _NEAR_RULES = r"(?i)/\.claude/rules?(?=/.*\.md\Z)"
-_FOR_OTHER_TOOLS = r"CLAUDE\.md|\.claude/rules"
+_MAY_BE_A_LINK = (
+    r"/(?:CLAUDE(?:\.local)?\.md|AGENTS\.md|\.claude(?:/(?:settings\.json|hooks|skills(?:/[^/.]+(?:/SKILL\.md)?)?"
+    r"|(?:rules|agents|commands|output-styles)(?:/[^.]+|/.+\.md)?))?)\Z"
+)
+_LONGEST_TARGET = 260
+_CLAUDES_FILES = r"CLAUDE\.md|\.claude/rules"
+_DEFERS = (
+    r"(?i)source of truth|canonical|authoritative|mirror|generated|\bin sync\b|\bcopy of\b|auto-?load"
+    r"|(?:n't|\bnot) (?:read|load|recogni[sz]e|support)|\bnon-claude|\bother (?:\w+ ){0,2}(?:tools|agents|harnesses)"
+)
+"""Beside the name of Claude Code's files, these words say that an AGENTS.md repeats them for other tools."""
 _POINTER_LINES = 15
-"""An AGENTS.md that names Claude Code's files this early, or is this short, knows that they exist."""
+_OWN_BYTES = 80
+"""With less text of its own than this, an AGENTS.md that names Claude Code's files only points to them."""
 
 
 class MisnamedFile(NamedTuple):
@@ -43,6 +55,12 @@ class SkippedFile(NamedTuple):
     link_target: str
 
 
+class LinkAsText(NamedTuple):
+    written: str
+    target: SizedFile
+    can_import: bool
+
+
 def check(checked: CheckedLaunch) -> Iterator[Mistake]:
     for path in filter(checked.wants, _named_files(checked)):
         if found := _misnamed(checked, path):
@@ -51,6 +69,31 @@ def check(checked: CheckedLaunch) -> Iterator[Mistake]:
         if found := _unread_agents_md(checked, decision):
             yield found
     yield from _skipped(checked)
+    yield from links_as_text(checked)
+
+
+def links_as_text(checked: CheckedLaunch) -> Iterator[Mistake]:
+    """Where git may not make links, as on most Windows machines, it writes a file that holds the link's target."""
+    listed = checked.index.related
+    if checked.only:
+        listed = [checked.only, paths.child(paths.parent(checked.only), "CLAUDE.md")]
+    yield from filter(None, (link_as_text(checked, path) for path in dict.fromkeys(listed)))
+
+
+def link_as_text(checked: CheckedLaunch, path: str) -> Mistake | None:
+    entry, fs = checked.fs.lstat(path), checked.fs
+    if not (entry and entry.kind == "file" and entry.size <= _LONGEST_TARGET and re.search(_MAY_BE_A_LINK, path)):
+        return None
+    written = (fs.text(path) or "").strip()
+    target = paths.join(paths.parent(path), written)
+    if not re.fullmatch(r"[^\s\0@]+", written) or target == path or checked.index.is_sample(path):
+        return None
+    if not (fs.is_file(target) if paths.extension(path) else "/" in written and fs.is_folder(target)):
+        return None
+    evidence = LinkAsText(written, checked.sized(target), paths.name(path) in INSTRUCTION_NAMES)
+    explains = (target, *checked.index.below(target)) if fs.is_folder(target) else (target,)
+    lowered: Severity | None = "note" if checked.loads_at_start(target) else None
+    return Mistake("link-as-text", path, 1, evidence, evidence.target.tokens, lowered=lowered, explains=explains)
 
 
 def _named_files(checked: CheckedLaunch) -> Iterator[str]:
@@ -117,7 +160,8 @@ def _unread_agents_md(checked: CheckedLaunch, decision: Decision) -> Mistake | N
     import_path = paths.relative(path, paths.parent(checked.real(beside or places[0])))
     evidence = UnreadAgentsMd(checked.sized(path), decision, beside, import_path)
     cause = None if owner(path) == checked.root else f"{other_file(decision) or name_in(decision)}:{bool(beside)}"
-    return Mistake("agents-md-not-loaded", path, 1, evidence, evidence.file.tokens, cause=cause)
+    lowered: Severity | None = "note" if _is_read_on_demand(checked, path) else None
+    return Mistake("agents-md-not-loaded", path, 1, evidence, evidence.file.tokens, lowered=lowered, cause=cause)
 
 
 def _is_for_other_tools(checked: CheckedLaunch, path: str, text: str) -> bool:
@@ -130,11 +174,22 @@ def _is_for_other_tools(checked: CheckedLaunch, path: str, text: str) -> bool:
     ]
     if not any(file.folder == folder for file in there):
         return False
-    if re.search(_FOR_OTHER_TOOLS, "\n".join(text.split("\n", _POINTER_LINES)[:_POINTER_LINES])):
-        return True
     known = {paragraph.text for file in there for paragraph in paragraphs.split(file.text)}
-    own = [paragraph.text for paragraph in paragraphs.split(text)]
-    return sum(paragraph in known for paragraph in own) >= 0.8 * len(own)
+    every = list(paragraphs.split(text))
+    pointers = [each for each in every if each.row < _POINTER_LINES and re.search(_CLAUDES_FILES, each.text)]
+    own = [each for each in every if each.text not in known and each not in pointers]
+    if pointers and sum(len(each.text.encode(errors="replace")) for each in own) < _OWN_BYTES:
+        return True
+    return any(re.search(_DEFERS, each.text) for each in pointers) or sum(
+        each.text in known for each in every
+    ) >= 0.6 * len(every)
+
+
+def _is_read_on_demand(checked: CheckedLaunch, path: str) -> bool:
+    """Return whether the top's instructions send the model to a nested AGENTS.md when it needs it."""
+    name = paths.relative(path, checked.root)
+    top = [*(item.text or "" for item in checked.start), checked.fs.text(paths.child(checked.root, "AGENTS.md")) or ""]
+    return "/" in name and any(name in text for text in top)
 
 
 def _skipped(checked: CheckedLaunch) -> Iterator[Mistake]:

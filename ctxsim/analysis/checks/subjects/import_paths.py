@@ -17,6 +17,11 @@ _DOCUMENTS = (".md", ".mdx", ".mdc", ".markdown", ".txt", ".rst", ".adoc")
 _DATA = (".json", ".yaml", ".yml", ".toml")
 _MARKS = ".,;:!?)]}>\"'*_`，。；：！？、）】》」”’"
 _MOST_WORDS = 6
+_MOST_SUGGESTIONS = 3
+_SLIP = 0.85
+"""How alike a name is to one that differs by a typing mistake."""
+_SHORTEST_SLIP = 8
+_COMMON_NAMES = ("README.md", "CLAUDE.md", "AGENTS.md", "index.md", "package.json")
 # Few set-ups need these, so `re` compiles each when it is first used.
 _UP_TO_EXTENSION = r".+?\.[A-Za-z0-9]+(?![A-Za-z0-9_/-]|\.[A-Za-z0-9])"
 _IN_QUOTES = r"""["'“]([^"'”]+)["'”]"""
@@ -52,10 +57,10 @@ class MissingImport(NamedTuple):
     is_folder: bool = False
     is_personal: bool = False
     """A file of the repository imports it from the home folder."""
-    namesake: str | None = None
-    """The only other file of that name."""
     is_untracked: bool = False
     """It exists, and `--tracked-only` leaves it out."""
+    suggestions: tuple[str, ...] = ()
+    """How to write the files that it may mean."""
 
 
 class NotAnImport(NamedTuple):
@@ -159,7 +164,7 @@ def _missing(checked: CheckedLaunch, decision: Decision, site: ImportSite) -> Mi
     target = checked.launch.syntax.imported(path, paths.parent(site.importer))
     if decision.reason is Reason.BAD_FIRST_CHARACTER or re.search(_TEMPLATE, path) or checked.is_unknown(target):
         return None
-    if checked.fs.is_folder(target):
+    if checked.fs.is_folder(target) or (path.endswith("/") and path.startswith(EXPLICIT)):
         if not (path.startswith(EXPLICIT) or path.endswith("/")):
             return None
         return site.mistake("import-missing", MissingImport(site.written, target, is_folder=True), lowered="note")
@@ -170,9 +175,32 @@ def _missing(checked: CheckedLaunch, decision: Decision, site: ImportSite) -> Mi
         return _misspelled(checked, site, "letter case", spelled, path, _spelling(site, spelled))
     if path.startswith("~/") and paths.is_within(site.importer, checked.root):
         return site.mistake("import-missing", MissingImport(site.written, target, is_personal=True), lowered="note")
-    namesakes = [other for other in checked.index.files_by_name.get(paths.name(target).lower(), ()) if other != target]
-    evidence = MissingImport(site.written, target, namesake=namesakes[0] if len(namesakes) == 1 else None)
-    return site.mistake("import-missing", evidence, lowered=None if is_certain else "warning")
+    meant, is_sure = _meant(checked, site, path, target)
+    evidence = MissingImport(site.written, target, suggestions=tuple(_spelling(site, other) for other in meant))
+    attempts = site.respelled(path.replace(" ", "\\ "), evidence.suggestions[0], meant[0]) if is_sure else ()
+    mistake = site.mistake("import-missing", evidence, attempts=attempts, explains=tuple(meant))
+    return mistake._replace(lowered=None if is_certain else "warning")
+
+
+def _meant(checked: CheckedLaunch, site: ImportSite, path: str, target: str) -> tuple[list[str], bool]:
+    """Return the files that a missing import may mean, and whether there is one that it surely means."""
+    from difflib import SequenceMatcher
+
+    from ctxsim.analysis.checks import gone
+
+    departure = gone.paths_gone(checked, [target]).get(target)
+    if departure and departure.successor:
+        return [departure.successor], True
+    name, folder = paths.name(target), paths.parent(target)
+    beside = (other for other in checked.fs.names(folder) if abs(len(other) - len(name)) <= 2)
+    # `v1.md` is no slip for `v2.md`.
+    alike = (other for other in beside if re.sub(r"\D", "", other) == re.sub(r"\D", "", name))
+    slips = [paths.child(folder, other) for other in alike if SequenceMatcher(None, name, other).ratio() >= _SLIP]
+    namesakes = checked.index.files_by_name.get(name.lower(), ())
+    meant = [other for other in (*namesakes, *slips) if other not in (target, site.importer) and checked.source(other)]
+    is_below = len(meant) == 1 and meant[0].endswith(f"/{path.removeprefix('./')}") and name not in _COMMON_NAMES
+    is_slip = len(meant) == 1 and meant == slips and len(name) >= _SHORTEST_SLIP
+    return meant if len(meant) <= _MOST_SUGGESTIONS else [], not departure and (is_below or is_slip)
 
 
 def _looks_like_a_file(checked: CheckedLaunch, site: ImportSite, path: str) -> bool:

@@ -19,6 +19,7 @@ _UNRESOLVED = (Reason.MISSING, Reason.NOT_A_FILE, Reason.TRAILING_PUNCTUATION, R
 _STOPPED = (Reason.OUTSIDE_IMPORT, Reason.REFUSED_EXTENSION, Reason.TOO_MANY_HOPS, Reason.HIDDEN_BY_HTML)
 _VERBATIM = (("<!--", "-->"), ("<pre", "</pre"), ("<code", "</code"), ("<example>", "</example>"))
 _LINES_ABOVE = 200
+_BARE_IMPORT = r"(?<!\S)@([^\s\0]{1,300}\w)"
 
 
 class StoppedImport(NamedTuple):
@@ -46,7 +47,21 @@ class EarlyImport(NamedTuple):
 class ImportsAsIndex(NamedTuple):
     entries: int
     tokens: int
+    """What would not load without their `@`."""
+    loading_anyway: int
     importer: CheckedFile
+
+
+class ExcludedImport(NamedTuple):
+    written: str
+    target: SizedFile
+    decision: Decision
+
+
+class FencedImport(NamedTuple):
+    written: str
+    target: SizedFile
+    fence_line: int
 
 
 def check(checked: CheckedLaunch) -> Iterator[Mistake]:
@@ -55,7 +70,48 @@ def check(checked: CheckedLaunch) -> Iterator[Mistake]:
         if not site.is_quoted and (mistake := _not_loaded(checked, decision, site)):
             yield mistake
     yield from import_paths.not_imports(checked)
+    yield from _excluded(checked, sites)
+    yield from _hidden_by_fences(checked)
     yield from _loaded_too_much(checked, sites)
+
+
+def _excluded(checked: CheckedLaunch, sites: ImportSites) -> Iterator[Mistake]:
+    """The chain ends at the setting. One in personal settings may well be aimed at this import."""
+    for decision in checked.decided(Reason.EXCLUDED):
+        if len(decision.chain) < 2 or not checked.source(decision.path) or checked.loads(decision.path):
+            continue
+        is_shared = decision.chain[-1].path.endswith("/.claude/settings.json")
+        is_shared = is_shared and paths.is_within(decision.chain[-1].path, checked.root)
+        for site in sites.at(decision.chain[-2], decision.path):
+            evidence = ExcludedImport(site.written, checked.sized(decision.path), decision)
+            lowered = None if is_shared and not site.is_quoted else "note"
+            yield site.mistake("import-excluded", evidence, evidence.target.tokens, lowered=lowered)
+
+
+def _hidden_by_fences(checked: CheckedLaunch) -> Iterator[Mistake]:
+    """Claude Code does not notice an `@` in code, so there is no decision to read."""
+    for file in checked.wanted:
+        raw = file.source.raw
+        if "@" not in raw or file.scope == "auto_memory" or paths.extension(file.path) != ".md":
+            continue
+        for fence_line, number, line in prose.in_unclosed_fences(raw):
+            for found in re.finditer(_BARE_IMPORT, prose.without_code(line)):
+                target = paths.locate(found[1], paths.parent(file.real), checked.launch.home)
+                if checked.source(target) and not checked.loads(target):
+                    evidence = FencedImport(found[0], checked.sized(target), fence_line)
+                    is_alone = line.strip("-* ") == found[0] or paths.extension(target) == ".md"
+                    yield Mistake(
+                        "import-in-fence",
+                        file.real,
+                        number,
+                        evidence,
+                        evidence.target.tokens,
+                        found.span(),
+                        lowered=None if is_alone else "note",
+                        subject=found[0],
+                        cause=f"{file.real}:{fence_line}",
+                        explains=(target,),
+                    )
 
 
 def _not_loaded(checked: CheckedLaunch, decision: Decision, site: ImportSite) -> Mistake | None:
@@ -121,9 +177,24 @@ def _loaded_too_much(checked: CheckedLaunch, sites: ImportSites) -> Iterator[Mis
             tokens[file.imported_by[-1].path] += file.tokens
     for path, described in entries.items():
         if len(described) >= INDEX_ENTRIES and tokens[path] >= INDEX_TOKENS and path in checked.instructions:
-            index = ImportsAsIndex(len(described), tokens[path], checked.instructions[path])
-            line = min(site.token.line for site in described)
-            yield Mistake("import-index", described[0].importer, line, index, index.tokens)
+            yield from _as_index(checked, checked.instructions[path], described)
+
+
+def _as_index(checked: CheckedLaunch, importer: CheckedFile, entries: list[ImportSite]) -> Iterator[Mistake]:
+    """Play the set-up without these imports, since a file may also be a rule, or have another importer."""
+    raw, folder, home = importer.source.raw, paths.parent(importer.real), checked.launch.home
+    targets = {paths.locate(site.token.path, folder, home) for site in entries}
+    tokens = (each for each in importer.source.document.imports if paths.locate(each.path, folder, home) in targets)
+    plain = prose.without_characters(raw, ((token.line, token.column) for token in tokens))
+    after = checked.changed({importer.real: plain.encode(errors="replace")}, checked.only)
+    was, now = (side.loaded_with(importer) for side in (checked, after))
+    saved = sum(item.tokens for item in was) - sum(item.tokens for item in now)
+    if saved >= INDEX_TOKENS:
+        staying = {checked.real(item.path or "") for item in now}.intersection(map(checked.real, targets))
+        line = min(site.token.line for site in entries)
+        yield Mistake(
+            "import-index", importer.real, line, ImportsAsIndex(len(entries), saved, len(staying), importer), saved
+        )
 
 
 def _is_also_meant(checked: CheckedLaunch, site: ImportSite) -> bool:

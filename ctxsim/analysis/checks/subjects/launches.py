@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ctxsim import paths
 from ctxsim.analysis.checks.checked_launch import CheckedFile, CheckedLaunch, SizedFile
+from ctxsim.analysis.checks.codes import Severity
 from ctxsim.analysis.checks.file_index import has_instruction_name
 from ctxsim.analysis.checks.import_sites import ImportSites
 from ctxsim.analysis.checks.mistake import Mistake
@@ -17,6 +18,7 @@ MOST_LAUNCHES = 100
 """How many different kinds of package are tried, if the team has not named its launch folders."""
 _LOSSES = (Reason.OUTSIDE_IMPORT, Reason.LINK_LEAVES_FOLDER, Reason.BLOCKED_BY_CLAUDE_MD)
 _BLOCKERS = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+_READ_AT_LAUNCH = (".claude/settings.json", ".claude/settings.local.json", ".claude/commands", ".mcp.json")
 _SETTINGS_ABOUT_CONTEXT = ("hooks", "claudeMdExcludes")
 
 
@@ -125,14 +127,21 @@ def _lost_in_packages(checked: CheckedLaunch) -> Iterator[Mistake]:
     for (path, importer), (decision, packages) in losses.items():
         lost = checked.sized(path)
         evidence = LostInPackage(tuple(packages), decision.reason, lost, checked.policy.launch_folders is None)
+        lowered: Severity | None = None if _is_launched_in(checked, packages) else "note"
         if importer:
             for site in sites.at(importer, path)[:1]:
                 is_whole_file = (checked.fs.text(site.importer) or "").strip() == site.written
                 evidence = evidence._replace(written=site.written, is_whole_file=is_whole_file)
-                yield site.mistake("lost-in-package", evidence, lost.tokens, cause=site.importer)
+                yield site.mistake("lost-in-package", evidence, lost.tokens, lowered=lowered, cause=site.importer)
         else:
             cause = paths.parent(path) if decision.reason is Reason.LINK_LEAVES_FOLDER else other_file(decision)
-            yield Mistake("lost-in-package", path, 1, evidence, lost.tokens, cause=cause)
+            yield Mistake("lost-in-package", path, 1, evidence, lost.tokens, lowered=lowered, cause=cause)
+
+
+def _is_launched_in(checked: CheckedLaunch, packages: list[str]) -> bool:
+    """Return whether there is a sign that the team launches there: it says so, or keeps what only a launch reads."""
+    signs = (paths.join(package, name) for package in packages for name in _READ_AT_LAUNCH)
+    return checked.policy.launch_folders is not None or any(map(checked.fs.stat, signs))
 
 
 def _is_lost(here: CheckedLaunch, there: CheckedLaunch, path: str) -> bool:

@@ -9,6 +9,7 @@ from ctxsim.analysis.checks import prose
 from ctxsim.analysis.checks.checked_launch import CheckedFile, CheckedLaunch
 from ctxsim.analysis.checks.mistake import Attempt, Mistake, TextEdit
 from ctxsim.text.patterns.pattern import Pattern
+from ctxsim.text.patterns.pattern_set import PatternSet
 
 _WILD = r"[*?\[\\]"
 _PLACEHOLDER = r"\{\{|\$\{|<[^<>/]+>|\$[A-Z_]{2}|(?<!\.)\{[^,{}/]+\}"
@@ -46,6 +47,11 @@ class MissingPlace(NamedTuple):
 
 
 class NoFileMatches(NamedTuple):
+    written: tuple[str, ...]
+    rule: CheckedFile
+
+
+class OnlyItself(NamedTuple):
     written: tuple[str, ...]
     rule: CheckedFile
 
@@ -125,7 +131,19 @@ def _of_rule(checked: CheckedLaunch, rule: CheckedFile, parts: list[_WrittenPatt
     if sound and not (matches or is_dead or is_flawed) and _should_match(checked, sound):
         evidence = NoFileMatches(tuple(part.written for part in sound), rule)
         yield sound[0].mistake("pattern-matches-nothing", evidence, rule.tokens)._replace(lowered="note")
+    if matches and sound and _matches_only_itself(checked, rule, parts[0].base):
+        only_itself = OnlyItself(tuple(part.written for part in parts), rule)
+        yield sound[0].mistake("pattern-matches-nothing", only_itself, rule.tokens)._replace(explains=(rule.path,))
     yield from filter(None, map(_any_depth, sound))
+
+
+def _matches_only_itself(checked: CheckedLaunch, rule: CheckedFile, base: str) -> bool:
+    """Once the model has read a file, Claude Code does not load it as instructions."""
+    conditions = rule.source.conditions
+    names = [path for path in (rule.path, rule.real) if paths.is_within(path, base)]
+    if not (conditions and any(conditions.match(paths.relative(path, base)) for path in names)):
+        return False
+    return all(checked.real(path) == rule.real for path in checked.index.selected(rule.patterns, base))
 
 
 def _flaw(part: _WrittenPattern) -> ImpossiblePattern | None:
@@ -210,12 +228,18 @@ def _any_depth(part: _WrittenPattern) -> Mistake | None:
     checked, name = part.checked, part.patterns[0].text
     if part.written != f"{name}/**" or "/" in name or not checked.fs.is_folder(top := paths.join(part.base, name)):
         return None
+    named = checked.index.folders_by_name.get(name.lower(), ())
+    deeper = [folder for folder in named if paths.is_within(folder, part.base) and not paths.is_within(folder, top)]
     conditions, cut = part.rule.source.conditions, len(paths.child(part.base, ""))
+    if not (deeper and conditions):
+        return None
+    # Another pattern of the rule may match those folders too, and then the remedy would change nothing.
+    top_only = Pattern(f"/{name}", f"/{part.written}", 0)
+    anchored = PatternSet(tuple(top_only if each in part.patterns else each for each in part.rule.patterns))
     others = [
         folder
-        for folder in checked.index.folders_by_name.get(name.lower(), ())
-        if paths.is_within(folder, part.base) and not paths.is_within(folder, top)
-        if conditions and conditions.match(checked.index.below(folder)[0][cut:]) == part.patterns[0]
+        for folder in deeper
+        if any(conditions.match(path[cut:]) and not anchored.match(path[cut:]) for path in checked.index.below(folder))
     ]
     if not others:
         return None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from ctxsim import paths
-from ctxsim.analysis.checks import prose
+from ctxsim.analysis.checks import index_files, prose
 from ctxsim.analysis.checks.checked_launch import CheckedFile, CheckedLaunch, SizedFile
 from ctxsim.analysis.checks.import_sites import ImportSites
 from ctxsim.analysis.checks.mistake import Attempt, Goal, Mistake, TextEdit, loading
@@ -20,7 +20,6 @@ _SCOPING_KEY = rf"(?i)({_OTHER_KEYS}) *:"
 _BARE_ITEM = r"""([ \t]*- +)([*{\[!&@`%][^"'#]*?) *(?: #.*)?"""
 _LATE_BLOCK = r"\A\ufeff?(\s*+(?:<!--.*?-->\s*+)?)-{3,}+[ \t\r]*\n(?:[\w \t-].*\n){0,40}?paths *:"
 _MARKDOWN = (".md", ".mdc", ".mdx", ".markdown")
-_INDEX_NAMES = ("readme.md", "index.md", "_index.md")
 
 
 FrontmatterFlaw = Literal["not at the top", "unquoted pattern", "not YAML", "not a key", "not a string"]
@@ -149,10 +148,7 @@ def _unknown_key(checked: CheckedLaunch, file: CheckedFile) -> Mistake | None:
 
 
 def _index_file(checked: CheckedLaunch, file: CheckedFile) -> Mistake | None:
-    name, folder = paths.name(file.path).lower(), paths.parent(file.path)
-    if name not in _INDEX_NAMES or "/rules/" not in file.path:
-        return None
-    if name != "readme.md" and sum(other in file.text for other in checked.fs.names(folder)) < 2:
+    if "/rules/" not in file.path or not index_files.is_index(checked.fs, file.path, file.text):
         return None
     return Mistake("rule-index-file", file.real, 1, IndexAsRule(file), file.tokens)
 
@@ -176,7 +172,7 @@ def _wrong_extensions(checked: CheckedLaunch) -> Iterator[Mistake]:
         if paths.extension(stem) not in _MARKDOWN or not checked.wants(path) or checked.loads(path):
             continue
         right, raw = f"{stem.rpartition('.')[0]}.md", checked.fs.text(path) or ""
-        if checked.fs.lstat(right) or paths.name(right).lower() in _INDEX_NAMES:
+        if checked.fs.lstat(right) or paths.name(right).lower() in index_files.NAMES:
             continue
         key = _renaming(raw)
         attempts = (Attempt(loading(right), (), right), *([Attempt(_waiting(right), (key,), right)] if key else []))

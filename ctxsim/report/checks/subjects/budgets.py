@@ -2,12 +2,18 @@
 
 from collections.abc import Sequence
 
-from ctxsim.analysis.checks.subjects.budgets import LargeStart, ReadOverBudget, StartOverBudget
+from ctxsim.analysis.checks.subjects.budgets import (
+    LargeAgentListing,
+    LargeRead,
+    LargeStart,
+    ReadOverBudget,
+    StartOverBudget,
+)
 from ctxsim.analysis.names import PathNames
 from ctxsim.engine.items import Item
 from ctxsim.report.checks.phrases import Advice, Sentences, quoted, short_list
 from ctxsim.report.labels import MEASURED
-from ctxsim.report.wording import Size
+from ctxsim.report.wording import Size, counted
 
 _NARROW = "Move what only some tasks need into rules with narrow `paths`, or into skills."
 
@@ -55,7 +61,26 @@ def _read_over_budget(fact: ReadOverBudget, names: PathNames) -> Advice:
     )
 
 
+def _large_read(fact: LargeRead, names: PathNames) -> Advice:
+    others = f" A read of {counted(fact.files_over - 1, 'other file')} is also large." if fact.files_over > 1 else ""
+    return Advice(
+        f"One read of {names(fact.path)} adds {Size.of(fact.items).phrase} of instructions, in "
+        f"{counted(len(fact.items), 'file')}.{others} {_largest(fact.items, names)}",
+        "Shorten these files, or narrow their `paths`. `budgets.read` in ctxsim.toml replaces this finding.",
+    )
+
+
+def _large_agent_listing(fact: LargeAgentListing, names: PathNames) -> Advice:
+    return Advice(
+        f"The descriptions of {counted(len(fact.items), 'agent')} take {Size.of(fact.items).phrase} in every "
+        f"conversation. {_largest(fact.items, names)}",
+        "Keep each `description` to a sentence or two on when to call the agent, and move examples into its body.",
+    )
+
+
 SENTENCES: Sentences = {
+    LargeRead: _large_read,
+    LargeAgentListing: _large_agent_listing,
     LargeStart: _large_start,
     StartOverBudget: _start_over_budget,
     ReadOverBudget: _read_over_budget,

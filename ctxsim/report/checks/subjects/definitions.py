@@ -3,18 +3,30 @@
 from ctxsim import paths
 from ctxsim.analysis.checks.subjects.definitions import (
     DroppedDescription,
+    IndexAsCommand,
     MalformedDefinition,
     MisplacedSkill,
 )
 from ctxsim.analysis.names import PathNames
 from ctxsim.report.checks.phrases import Advice, Sentences, tokens
+from ctxsim.report.wording import counted
 
 
 def _dropped_description(fact: DroppedDescription, names: PathNames) -> Advice:
     return Advice(
-        f"The listing of skills is full at {fact.listing_characters:,} characters, "
-        f"so the model sees this skill's name but not its description ({tokens(fact.tokens)}).",
-        "Shorten the longest descriptions, or set `disable-model-invocation: true` on skills that only people call.",
+        f"The listing of skills is full at {fact.listing_characters:,} characters, so the model sees only the name "
+        f"of {counted(fact.skills, 'skill')}, without the description ({tokens(fact.tokens)}).",
+        f"Cut {counted(fact.excess_characters, 'character')} from the listing, and all of them fit: shorten "
+        "descriptions, or set `disable-model-invocation: true` on skills that only people call. A smaller cut saves "
+        "little, since dropped descriptions take the room.",
+    )
+
+
+def _index_as_command(fact: IndexAsCommand, names: PathNames) -> Advice:
+    return Advice(
+        f"Every `.md` file in a commands folder is a command, so the model is offered this index as `/{fact.name}` "
+        f"({tokens(fact.tokens)}).",
+        "If it is meant for people, move it out of the folder or give it another extension.",
     )
 
 
@@ -39,6 +51,7 @@ def _malformed(fact: MalformedDefinition, names: PathNames) -> Advice:
 
 SENTENCES: Sentences = {
     DroppedDescription: _dropped_description,
+    IndexAsCommand: _index_as_command,
     MisplacedSkill: _misplaced,
     MalformedDefinition: _malformed,
 }

@@ -1,7 +1,7 @@
 """The words for instruction files that Claude Code does not find, or finds and skips."""
 
 from ctxsim import paths
-from ctxsim.analysis.checks.subjects.files import MisnamedFile, SkippedFile, UnreadAgentsMd
+from ctxsim.analysis.checks.subjects.files import LinkAsText, MisnamedFile, SkippedFile, UnreadAgentsMd
 from ctxsim.analysis.names import PathNames
 from ctxsim.engine.decisions import Reason, name_in, other_file
 from ctxsim.report.checks.phrases import Advice, Sentences, quoted, sized
@@ -51,4 +51,22 @@ def _skipped(fact: SkippedFile, names: PathNames) -> Advice:
     return Advice(f"This file never loads, because {why}.", _REMEDIES[reason])
 
 
-SENTENCES: Sentences = {MisnamedFile: _misnamed, UnreadAgentsMd: _unread_agents_md, SkippedFile: _skipped}
+def _link_as_text(fact: LinkAsText, names: PathNames) -> Advice:
+    remedy = (
+        "Run `git config core.symlinks true` (Windows needs Developer Mode), delete this file and `git checkout` it."
+    )
+    if fact.can_import:
+        remedy += f" A file that holds {quoted(f'@{fact.written}')} works in every clone."
+    return Advice(
+        f"This file holds only the path {quoted(fact.written)}, as git writes a link where it cannot make one, "
+        f"so it does not lead Claude Code to {sized(fact.target, names)}.",
+        remedy,
+    )
+
+
+SENTENCES: Sentences = {
+    LinkAsText: _link_as_text,
+    MisnamedFile: _misnamed,
+    UnreadAgentsMd: _unread_agents_md,
+    SkippedFile: _skipped,
+}

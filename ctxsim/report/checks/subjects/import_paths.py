@@ -36,8 +36,10 @@ def _missing(fact: MissingImport, names: PathNames) -> Advice:
     problem = f"{written} loads nothing, because {names(fact.target)} does not exist."
     if fact.is_personal:
         return Advice(problem, "That is fine if each user may have their own.")
-    hint = f" Did you mean {names(fact.namesake)}?" if fact.namesake else ""
-    return Advice(problem, f"Correct the path, or remove the `@`.{hint}")
+    if not fact.suggestions:
+        return Advice(problem, "Correct the path, or remove the `@`.")
+    choices = " or ".join(quoted(f"@{path}") for path in fact.suggestions)
+    return Advice(problem, f"Did you mean {choices}?", (f"Write `@{fact.suggestions[0]}`",))
 
 
 def _not_an_import(fact: NotAnImport, names: PathNames) -> Advice:

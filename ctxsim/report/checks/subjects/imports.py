@@ -1,6 +1,13 @@
 """The words for imports that are not followed, or that load too much."""
 
-from ctxsim.analysis.checks.subjects.imports import AccidentalImport, EarlyImport, ImportsAsIndex, StoppedImport
+from ctxsim.analysis.checks.subjects.imports import (
+    AccidentalImport,
+    EarlyImport,
+    ExcludedImport,
+    FencedImport,
+    ImportsAsIndex,
+    StoppedImport,
+)
 from ctxsim.analysis.names import PathNames
 from ctxsim.engine.decisions import Reason
 from ctxsim.report.checks.phrases import Advice, Sentences, quoted, sized, tokens, when
@@ -53,10 +60,28 @@ def _early(fact: EarlyImport, names: PathNames) -> Advice:
 
 
 def _as_index(fact: ImportsAsIndex, names: PathNames) -> Advice:
+    anyway = f", since {fact.loading_anyway:,} of the files would load anyway" if fact.loading_anyway else ""
     return Advice(
         f"These {fact.entries:,} imports look like a table of contents, "
-        f"but all of them load {when(fact.importer, names)} ({tokens(fact.tokens)}).",
-        "Remove the `@` from those that the model should read only when it needs them.",
+        f"but all of them load {when(fact.importer, names)}.",
+        "Remove the `@` from those that the model should read only when it needs them. "
+        f"For all of them, that saves {tokens(fact.tokens)}{anyway}.",
+    )
+
+
+def _excluded(fact: ExcludedImport, names: PathNames) -> Advice:
+    return Advice(
+        f"`claudeMdExcludes` has {quoted(fact.decision.detail)} at {names.place(fact.decision.chain[-1])}, which "
+        f"applies to imports too, so {sized(fact.target, names)} does not load.",
+        "Narrow that pattern, or remove the import.",
+    )
+
+
+def _fenced(fact: FencedImport, names: PathNames) -> Advice:
+    return Advice(
+        f"A code fence is not closed, so {quoted(fact.written)} counts as code from line {fact.fence_line} on, "
+        f"and {sized(fact.target, names)} does not load.",
+        "Close each code block above it.",
     )
 
 
@@ -65,4 +90,6 @@ SENTENCES: Sentences = {
     AccidentalImport: _accidental,
     EarlyImport: _early,
     ImportsAsIndex: _as_index,
+    ExcludedImport: _excluded,
+    FencedImport: _fenced,
 }

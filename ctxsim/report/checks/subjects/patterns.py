@@ -5,6 +5,7 @@ from ctxsim.analysis.checks.subjects.patterns import (
     ImpossiblePattern,
     MissingPlace,
     NoFileMatches,
+    OnlyItself,
     OnlyNegations,
     PatternFlaw,
 )
@@ -67,6 +68,14 @@ def _no_file_matches(fact: NoFileMatches, names: PathNames) -> Advice:
     )
 
 
+def _only_itself(fact: OnlyItself, names: PathNames) -> Advice:
+    return Advice(
+        f"The only file that matches {short_list(map(quoted, fact.written))} is the rule itself. A read of a file "
+        f"does not load that same file, so {_this_rule(fact.rule.tokens)} never loads until another file matches.",
+        "Name the files that the rule is about.",
+    )
+
+
 def _any_depth(fact: AnyDepth, names: PathNames) -> Advice:
     return Advice(
         f"{quoted(fact.written)} matches a folder of that name at any depth, "
@@ -80,5 +89,6 @@ SENTENCES: Sentences = {
     ImpossiblePattern: _impossible,
     MissingPlace: _missing_place,
     NoFileMatches: _no_file_matches,
+    OnlyItself: _only_itself,
     AnyDepth: _any_depth,
 }

@@ -1,10 +1,8 @@
-"""The words for text that reaches the model garbled, in part, at too great a length, or twice."""
+"""The words for text that reaches the model garbled, in part, or at too great a length."""
 
 from ctxsim.analysis.checks.subjects.texts import (
-    IdenticalStubs,
     LongFile,
     NotUtf8,
-    RepeatedText,
     UnclosedComment,
     WrongFrontmatterEnd,
 )
@@ -50,25 +48,9 @@ def _long_file(fact: LongFile, names: PathNames) -> Advice:
     return Advice(f"All {size} of this file ({tokens(fact.file.tokens)}) load {when(fact.file, names)}.", remedy)
 
 
-def _identical_stubs(fact: IdenticalStubs, names: PathNames) -> Advice:
-    return Advice(
-        f"{fact.copies:,} nested files hold the same few lines, and each loads on any read below it "
-        f"({tokens(fact.tokens)}).",
-        "Delete them if a tool made them, or say it once in a folder above them.",
-    )
-
-
-def _repeated(fact: RepeatedText, names: PathNames) -> Advice:
-    what = "This paragraph is" if fact.paragraphs == 1 else f"This paragraph and {fact.paragraphs - 1:,} more are"
-    where = f"in {names(fact.other_path)}:{fact.other_line}" if fact.other_path else f"on line {fact.other_line}"
-    return Advice(f"{what} also {where}, so one context pays twice for {tokens(fact.tokens)}.", "Keep one copy.")
-
-
 SENTENCES: Sentences = {
     NotUtf8: _not_utf_8,
     WrongFrontmatterEnd: _wrong_frontmatter_end,
     UnclosedComment: _unclosed_comment,
     LongFile: _long_file,
-    IdenticalStubs: _identical_stubs,
-    RepeatedText: _repeated,
 }
