@@ -64,14 +64,19 @@ class MatchesJson(_HeaderJson):
     phrase: str
     matches: list[MatchJson]
     """Those in context come first, in their order."""
+    near: list[MatchJson]
+    """If nothing matches, the lines that have the same words, with other marks among them."""
 
 
 def why_json(why: Why, setup: Setup) -> WhyJson:
     return {**_header(setup), **_answer(why)}
 
 
-def matches_json(phrase: str, found: Iterable[tuple[Match, LastChange]], setup: Setup) -> MatchesJson:
-    return {**_header(setup), "phrase": phrase, "matches": [_match(match, change) for match, change in found]}
+def matches_json(
+    phrase: str, found: Iterable[tuple[Match, LastChange]], setup: Setup, near: Iterable[Match] = ()
+) -> MatchesJson:
+    matches = [_match(match, change) for match, change in found]
+    return {**_header(setup), "phrase": phrase, "matches": matches, "near": [_match(one, LastChange()) for one in near]}
 
 
 def _header(setup: Setup) -> _HeaderJson:

@@ -47,10 +47,7 @@ def sarif(found: Sequence[Finding], root: str, client: str, model: str, counter:
     """Return the text of a SARIF log. `root` is the top of the repository."""
     from importlib.metadata import version
 
-    rules = [
-        {"id": name, "shortDescription": {"text": code.summary}, "defaultConfiguration": {"level": code.severity}}
-        for name, code in CODES.items()
-    ]
+    rules = [_rule(code) for code in CODES]
     run = {
         "tool": {"driver": {"name": "ctxsim", "version": version("ctxsim"), "rules": rules}},
         "originalUriBaseIds": {_ROOT: {"uri": _uri(root).rstrip("/") + "/"}},
@@ -61,14 +58,32 @@ def sarif(found: Sequence[Finding], root: str, client: str, model: str, counter:
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=1) + "\n"
 
 
+def _rule(code: str) -> dict[str, Any]:
+    from ctxsim.report.checks.explanations import explanation
+
+    about = explanation(code)
+    return {
+        "id": code,
+        "shortDescription": {"text": about.summary},
+        "fullDescription": {"text": _literal(f"{about.summary} {about.reason}")},
+        "help": {"text": _literal(about.text), "markdown": _literal(about.markdown)},
+        "defaultConfiguration": {"level": about.severity},
+    }
+
+
+def _literal(text: str) -> str:
+    """In SARIF's texts, single braces make a placeholder."""
+    return re.sub("[{}]", r"\g<0>\g<0>", text)
+
+
 def _result(finding: Finding, root: str) -> dict[str, Any]:
     identity = repr((_from_root(finding.path, root), finding.subject.replace(root, "")))
     return {
         "ruleId": finding.code,
         "ruleIndex": list(CODES).index(finding.code),
         "level": finding.severity,
-        # In a SARIF message, braces make a placeholder and `[...](...)` a link.
-        "message": {"text": re.sub("[{}]", r"\g<0>\g<0>", safe(finding.message)).replace("](", "] (")},
+        # In a SARIF message, `[...](...)` makes a link.
+        "message": {"text": _literal(safe(finding.message)).replace("](", "] (")},
         "locations": [_location(finding, root)],
         "relatedLocations": [{"id": number, **_location(other, root)} for number, other in enumerate(finding.also)],
         "partialFingerprints": {"subject/v1": sha256(identity.encode()).hexdigest()[:32]},

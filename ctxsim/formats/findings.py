@@ -1,12 +1,15 @@
 """The JSON of `check`."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from typing_extensions import TypedDict  # pydantic cannot make a schema from that of Python 3.11
 
 from ctxsim.paths.native import outer
 from ctxsim.report.checks.finding import Finding, Fix
+
+if TYPE_CHECKING:
+    from ctxsim.report.checks.explanations import Explanation
 
 
 class TextEditJson(TypedDict):
@@ -57,6 +60,40 @@ class FindingsJson(TypedDict):
     """The most severe first. After `--fix`, those that are left."""
     fixed: list[FindingJson]
     """Those that `--fix` has fixed."""
+
+
+class ExampleFileJson(TypedDict):
+    title: str
+    text: str
+
+
+class ExplanationJson(TypedDict):
+    schema: Literal[1]
+    client: str
+    model: str
+    counter: str
+    code: str
+    severity: Literal["error", "warning", "note"]
+    """The highest that the code takes."""
+    summary: str
+    reason: str
+    example: list[ExampleFileJson]
+    cure: str
+
+
+def explanation_json(client: str, model: str, counter: str, about: "Explanation") -> ExplanationJson:
+    return {
+        "schema": 1,
+        "client": client,
+        "model": model,
+        "counter": counter,
+        "code": about.code,
+        "severity": about.severity,
+        "summary": about.summary,
+        "reason": about.reason,
+        "example": [{"title": file.title, "text": "\n".join(file.lines)} for file in about.example],
+        "cure": about.cure,
+    }
 
 
 def findings_json(

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter, with_config
 from ctxsim.formats.answers import MatchesJson, WhyJson
 from ctxsim.formats.cost_map import MapJson
 from ctxsim.formats.diff import DiffJson
-from ctxsim.formats.findings import FindingsJson
+from ctxsim.formats.findings import ExplanationJson, FindingsJson
 from ctxsim.formats.learning import LearningJson
 from ctxsim.formats.moving import SectionMoveJson, SectionsJson
 from ctxsim.formats.replay import ReplayJson
@@ -22,6 +22,7 @@ from ctxsim.scenarios.scenario import Scenario
 
 MODELS: dict[str, type] = {
     "check": FindingsJson,
+    "check-explain": ExplanationJson,
     "diff": DiffJson,
     "init": InitJson,
     "map": MapJson,

@@ -12,6 +12,7 @@ from ctxsim.report.checks.summary import CheckReport, check_report
 if TYPE_CHECKING:
     from ctxsim.analysis.map.survey import Progress
     from ctxsim.api.findings import Fixes
+    from ctxsim.report.checks.explanations import Explanation
     from ctxsim.report.checks.finding import Finding
 
 
@@ -57,6 +58,12 @@ class CheckRun(NamedTuple):
         from ctxsim.formats import ci
 
         return ci.annotations(self.found, self.project._inputs.root)
+
+
+def explanation_document(project: Project, about: "Explanation") -> Mapping[str, Any]:
+    from ctxsim.formats.findings import explanation_json
+
+    return explanation_json(project.client, project.model, project.counter, about)
 
 
 def run_check(

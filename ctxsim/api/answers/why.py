@@ -45,7 +45,8 @@ def search_document(session: Session, phrase: str, *, is_on_disk: bool) -> Mappi
     evidence = Evidence.of(session._conversation)
     words = Phrasing(evidence)
     found = [(matches.match_of(words, hit), change) for hit, change in _search(evidence, phrase, is_on_disk)]
-    return answers.matches_json(phrase, found, evidence.setup)
+    near = [matches.match_of(words, hit) for hit in (() if found else phrases.near(evidence, phrase))]
+    return answers.matches_json(phrase, found, evidence.setup, near)
 
 
 def preview(session: Session) -> preview_page.TextPage:

@@ -4,6 +4,7 @@ examples:
   ctxsim check                               every finding, with its cost and what to do
   ctxsim check --diff                        what --fix would change
   ctxsim check --fix                         apply the fixes that work in simulation
+  ctxsim check --explain dead-path           why that finding matters, with an example
   ctxsim check --project-only --since main --fail-on warning --format github
 """
 
@@ -11,7 +12,7 @@ import argparse
 from collections.abc import Iterator
 from datetime import date
 
-from ctxsim.api.answers.check import CheckRun, run_check
+from ctxsim.api.answers.check import CheckRun, explanation_document, run_check
 from ctxsim.api.values import CtxsimError
 from ctxsim.cli import common, output
 from ctxsim.cli.output import Line, paragraph
@@ -29,12 +30,15 @@ def describe(parser: argparse.ArgumentParser) -> None:
     add("--format", choices=("terminal", "json", "sarif", "github"), help="github writes workflow annotations")
     add("--fix", action="store_true", help="apply the fixes that work in simulation, and report what is left")
     add("--diff", action="store_true", help="print what --fix would change, and write nothing")
+    add("--explain", metavar="CODE", help="give the reason for a finding's code and an example, and check nothing")
 
 
 def run(options: argparse.Namespace) -> int:
     if options.json and options.format not in (None, "json"):
         raise CtxsimError(f"--json and --format {options.format} cannot both be given.")
     form = "json" if options.json else options.format or "terminal"
+    if options.explain is not None:
+        return _explain(options, form)
     if options.diff and form != "terminal":
         raise CtxsimError(f"--diff prints a patch, so it cannot be given as {form}.")
     project, with_fixes = common.project(options), options.fix or options.diff
@@ -51,6 +55,23 @@ def run(options: argparse.Namespace) -> int:
     failing = () if options.fail_on == "never" else SEVERITIES[: SEVERITIES.index(options.fail_on) + 1]
     remaining = (*result.fixed, *result.found) if options.diff else result.found
     return int(any(finding.severity in failing for finding in remaining))
+
+
+def _explain(options: argparse.Namespace, form: str) -> int:
+    from ctxsim.report.checks.explanations import explanation
+
+    if options.fix or options.diff or form not in ("terminal", "json"):
+        raise CtxsimError("--explain checks nothing, so it cannot be given with --fix, --diff or that --format.")
+    about = explanation(options.explain)
+    if form == "json":
+        output.write_json(explanation_document(common.project(options), about))
+        return 0
+    lines: list[Line] = [[(about.code, "bold"), "  ", (about.severity, _LABEL_STYLES[about.severity])]]
+    lines += (*paragraph(about.summary), [], *paragraph(about.reason), [], *paragraph(about.heading))
+    for file in about.example:
+        lines += (*paragraph(file.title, "bold", indent=2), *(["    ", line] for line in file.lines))
+    output.write([*lines, [], *paragraph(about.cure)])
+    return 0
 
 
 def _notes(result: CheckRun) -> list[str]:

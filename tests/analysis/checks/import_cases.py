@@ -5,9 +5,25 @@ A = {"a.md": "Text of a."}
 HOPS = {"CLAUDE.md": "@1.md", **{f"{number}.md": f"Step\n@{number + 1}.md" for number in range(1, 4)}, "4.md": "Four"}
 GUIDES = {f"docs/{number}.md": lines(150, f"Guide {number} line") for number in range(5)}
 PROSE = "Ask @alice or @team/platform. We use @types/node, @mock.patch and @scope/chart.js; mail a@example.org.\n"
+EXCLUDES = '{"claudeMdExcludes": ["**/a.md"]}'
 
 # fmt: off
 FIRES = [
+    Fires("import-missing", {"CLAUDE.md": "@READNE.md", "README.md": "A"}, "CLAUDE.md:1 error", "Did you mean `@README.md`?",
+          {"CLAUDE.md": "@README.md"}),
+    Fires("import-missing", {"CLAUDE.md": "@guide.md", "docs/guide.md": "A"}, "CLAUDE.md:1 error", "`@docs/guide.md`?",
+          {"CLAUDE.md": "@docs/guide.md"}),
+    Fires("import-missing", {"CLAUDE.md": "@guide.md", "a/guide.md": "A", "b/guide.md": "B"}, "CLAUDE.md:1 error",
+          "`@a/guide.md` or `@b/guide.md`?"),
+    Fires("import-missing", {"CLAUDE.md": "@schema-v1.md", "schema-v2.md": "A"}, "CLAUDE.md:1 error", "Correct the path"),
+    Fires("import-missing", {"CLAUDE.md": "Write plans to @./plans/"}, "CLAUDE.md:1 note", "names a folder"),
+    Fires("import-in-fence", {"CLAUDE.md": "A\n```sh\nmake\n\n@a.md", "a.md": "A"}, "CLAUDE.md:5 error", "from line 2 on"),
+    Fires("import-in-fence", {"CLAUDE.md": "```sh\nmake\n@a.md\n```sh\nls\n```", "a.md": "A"}, "CLAUDE.md:3 error", "line 1"),
+    Fires("import-in-fence", {"CLAUDE.md": "```\nmake\n@a.md\n```\nls\n```", "a.md": "A"}, "CLAUDE.md:3 error", "line 1"),
+    Fires("import-excluded", {"CLAUDE.md": "@a.md", "a.md": "A", ".claude/settings.json": EXCLUDES}, "CLAUDE.md:1 warning",
+          "has `**/a.md` at .claude/settings.json:1"),
+    Fires("import-excluded", {"CLAUDE.md": "@a.md", "a.md": "A", ".claude/settings.local.json": EXCLUDES}, "CLAUDE.md:1 note",
+          "applies to imports too"),
     Fires("import-missing", {"CLAUDE.md": "# A\n\n@docs/gone.md"}, "CLAUDE.md:3 error", "docs/gone.md does not exist"),
     Fires("import-missing", {"CLAUDE.md": "@./gone"}, "CLAUDE.md:1 error", "gone does not exist"),
     Fires("import-missing", {"CLAUDE.md": "@A.md", **A}, "CLAUDE.md:1 error", "Letter case", {"CLAUDE.md": "@a.md"}),
@@ -40,6 +56,10 @@ FIRES = [
 ]
 
 SILENT = [
+    Silent("import-in-fence", "an example", {"CLAUDE.md": "```md\n@a.md\n```sh\nls\n```\nB\n```sh\nls", "a.md": "A"}),
+    Silent("import-in-fence", "a list item ends it", {"CLAUDE.md": "- A\n  ```\n  make\n\n@a.md", "a.md": "A"}),
+    Silent("import-excluded", "its importer is excluded too",
+           {"p/CLAUDE.md": "@a.md", "p/a.md": "A", ".claude/settings.json": '{"claudeMdExcludes": ["**/p/**"]}'}),
     Silent("import-missing", "people, packages and decorators", {"CLAUDE.md": PROSE}),
     Silent("import-missing", "code", {"CLAUDE.md": "Write `@docs/a.md`.\n\n```\n@docs/b.md\n```\n\n- Or `x @c.md y`"}),
     Silent("import-missing", "a file that git ignores", {"CLAUDE.md": "@mine.md", ".gitignore": "mine.md"}),

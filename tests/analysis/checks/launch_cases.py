@@ -9,6 +9,15 @@ EXCLUDING = '{"claudeMdExcludes": ["**/old/**"]}'
 OLD = {"old/CLAUDE.md": "Old", ".claude/settings.json": EXCLUDING}
 HEAVY = {"CLAUDE.md": "Short", "web/CLAUDE.md": lines(50), "web/a.ts": "", "api/a.ts": "", RULE: rule("*.ts")}
 PARTS = {f".claude/rules/{number}.md": f"Part {number}: " + "word " * 3000 for number in range(4)}
+BULK = "| " + "a " * 8999
+WIDE = {"a.ts": "", **{f".claude/rules/{n:x}.md": rule("*.ts", text=BULK) for n in range(12)}}
+APART = {f".claude/rules/{n}.md": rule(f"p{n}/**/*.ts", text=BULK) for n in range(4)}
+APART |= {f"p{n}/src/a.ts": "" for n in range(4)}
+
+
+def agents(count):
+    text = "---\nname: a{0:02}\ndescription: {1}\n---\nSteps"
+    return {f".claude/agents/a{n:02}.md": text.format(n, "a " * 1000) for n in range(count)}
 
 
 def budgets(text):
@@ -17,14 +26,16 @@ def budgets(text):
 
 # fmt: off
 FIRES = [
-    Fires("lost-in-package", IMPORT | PACKAGE | {"api/CLAUDE.md": "API"}, "CLAUDE.md:2 warning",
+    Fires("lost-in-package", IMPORT | PACKAGE | {"api/CLAUDE.md": "API"}, "CLAUDE.md:2 note",
           "Launched in api or 1 other package, `@docs/a.md`"),
-    Fires("lost-in-package", {"web/CLAUDE.md": "@../a.md", "a.md": "A"}, "web/CLAUDE.md:1 warning", "Launched in web,"),
-    Fires("lost-in-package", {"docs/a.md": "A", RULE: Link("../../docs/a.md"), **PACKAGE}, f"{RULE}:1 warning", "link"),
-    Fires("lost-in-package", {"AGENTS.md": "All", "web/CLAUDE.md": "Web"}, "AGENTS.md:1 warning",
+    Fires("lost-in-package", {"web/CLAUDE.md": "@../a.md", "a.md": "A"}, "web/CLAUDE.md:1 note", "Launched in web,"),
+    Fires("lost-in-package", {"docs/a.md": "A", RULE: Link("../../docs/a.md"), **PACKAGE}, f"{RULE}:1 note", "link"),
+    Fires("lost-in-package", {"AGENTS.md": "All", "web/CLAUDE.md": "Web"}, "AGENTS.md:1 note",
           "turns AGENTS.md off"),
-    Fires("lost-in-package", {"AGENTS.md": "All", "CLAUDE.md": "@AGENTS.md\n", **PACKAGE}, "CLAUDE.md:1 warning",
+    Fires("lost-in-package", {"AGENTS.md": "All", "CLAUDE.md": "@AGENTS.md\n", **PACKAGE}, "CLAUDE.md:1 note",
           "Make this file a link to it"),
+    Fires("lost-in-package", IMPORT | IN_WEB, "CLAUDE.md:2 warning", "Launched in web,"),
+    Fires("lost-in-package", IMPORT | PACKAGE | {"web/.mcp.json": "{}"}, "CLAUDE.md:2 warning", "Launched in web,"),
     Fires("lost-in-package", OLD | IN_WEB, ".claude/settings.json:1 warning", "`claudeMdExcludes` is lost"),
     Fires("differs-on-client", {"AGENTS.md": "All", **OLD_TOO}, "AGENTS.md:1 warning", "but not on 2.1.240"),
     Fires("differs-on-client", {"CLAUDE.md": "# A\nSee @a.md.", "a.md": "A", **OLD_TOO}, "CLAUDE.md:2 warning",
@@ -41,6 +52,10 @@ FIRES = [
     Fires("read-budget", HEAVY | budgets("read = 20"), "web/CLAUDE.md:1 error", "A read of web/a.ts"),
     Fires("path-budget", HEAVY | budgets('paths = { "api/**" = 1, "web/**" = 900 }'), f"{RULE}:1 error", "`api/**`"),
     Fires("large-start", PARTS, ".claude/rules/0.md:1 note", "60,028 characters"),
+    Fires("large-read", WIDE, ".claude/rules/0.md:1 warning", "One read of a.ts adds 108,000 tokens of instructions, in 12"),
+    Fires("large-read", APART | {".claude/rules/2.md": rule("p0/src/**", text=BULK), "p0/src/CLAUDE.md": "a " * 5000},
+          ".claude/rules/0.md:1 note", "One read of p0/src/a.ts"),
+    Fires("large-agent-listing", agents(15), ".claude/agents/a00.md:1 warning", "15 agents take 15,"),
 ]
 
 SILENT = [
@@ -56,5 +71,8 @@ SILENT = [
     Silent("read-budget", "the start does not count", {"CLAUDE.md": lines(50), "a.ts": "", **budgets("read = 0")}),
     Silent("path-budget", "other paths", HEAVY | budgets('paths = { "api/**" = 20 }')),
     Silent("large-start", "a budget is set", PARTS | budgets("start = 90000")),
+    Silent("large-read", "a budget is set", WIDE | budgets("read = 200000")),
+    Silent("large-read", "rules that never meet", APART),
+    Silent("large-agent-listing", "a few", agents(4)),
 ]
 # fmt: on

@@ -9,8 +9,18 @@ def memory(text):
     return {INDEX: text, "src/api/a.ts": "a"}
 
 
+AGENT = {".claude/agents/a.md": "---\nname: a\ndescription: A\nmemory: project\n---\nA", "web/a.ts": ""}
+AGENT |= {".claude/agent-memory/a/MEMORY.md": "- A"}
+
 # fmt: off
 FIRES = [
+    *(Fires("memory-not-found", {f"~/.claude/projects/{name}/memory/MEMORY.md": "- A"},
+            f"~/.claude/projects/{name}/memory/MEMORY.md:1 note", "to ~/.claude/projects/-home-dev-proj/memory.")
+      for name in ("-home-dev-old-name", "-srv-code-proj")),
+    Fires("memory-not-found", {".claude/settings.json": '{"autoMemoryDirectory": "./notes"}', "notes/MEMORY.md": "- A"},
+          ".claude/settings.json:1 warning", "Write `~/proj/notes`, which loads its MEMORY.md (2 tokens)"),
+    Fires("memory-not-found", AGENT, ".claude/agent-memory/a/MEMORY.md:1 warning", "Launch Claude Code in ~/proj", None,
+          {"cwd": "web"}),
     Fires("memory-cut", memory("<!-- a -->\n" + lines(213)), f"{INDEX}:202 error", "leaves out 13 lines"),
     Fires("memory-cut", memory(lines(100, "记" * 300)), f"{INDEX}:83 error", "25,000 characters"),
     Fires("memory-cut", {"notes/MEMORY.md": lines(201), **BY_HAND}, "notes/MEMORY.md:201 warning", "200 lines"),
@@ -32,6 +42,10 @@ FIRES = [
 ]
 
 SILENT = [
+    Silent("memory-not-found", "other projects",
+           {"~/.claude/projects/-home-dev-my-app/memory/MEMORY.md": "- A", "~/my_app/a.ts": "",
+            "~/.claude/projects/-srv-gone/memory/MEMORY.md": "- B"}),
+    Silent("memory-not-found", "an agent at the top", AGENT),
     Silent("memory-cut", "memory is off",
            memory(lines(300)) | {".claude/settings.json": '{"autoMemoryEnabled": false}'}),
     Silent("memory-cut", "75,000 bytes of Chinese", memory(lines(70, "记" * 300))),

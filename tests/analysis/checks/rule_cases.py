@@ -11,6 +11,11 @@ def front(*lines):
 
 # fmt: off
 FIRES = [
+    Fires("pattern-matches-nothing", {RULE: rule("**/r.*"), "a.ts": ""}, f"{RULE}:3 warning", "is the rule itself"),
+    Fires("rule-index-file", {".claude/rules/CONTEXT.md": "See `r` and s.md", RULE: "A", ".claude/rules/s.md": "B"},
+          ".claude/rules/CONTEXT.md:1 warning", "is a rule"),
+    Fires("rule-index-file", {f".claude/rules/{n}.md": "A" for n in "abcd"} | {RULE: "- a.md\n- b.md\n- c.md\n- d.md"},
+          f"{RULE}:1 warning", "is a rule"),
     Fires("unknown-rule-key", {RULE: front("globs: src/**/*.ts"), **SRC}, f"{RULE}:2 warning",
           "only for `src/**/*.ts` (1 file)", {RULE: front("paths: src/**/*.ts")}),
     Fires("unknown-rule-key", {RULE: front("applyTo:", "  - **/*.ts"), **SRC}, f"{RULE}:2 warning", "`applyTo:`",
@@ -46,6 +51,10 @@ FIRES = [
 ]
 
 SILENT = [
+    *(Silent("pattern-any-depth", "another pattern has the deeper folder",
+             {RULE: rule(*patterns), "scripts/a.sh": "", ".claude/scripts/b.sh": ""})
+      for patterns in ((".claude/scripts/**", "scripts/**"), ("scripts/**", ".claude/scripts/**"))),
+    Silent("rule-index-file", "a rule about context", {".claude/rules/context.md": "Keep it small.", RULE: "A"}),
     Silent("unknown-rule-key", "keys that mean always",
            {RULE: front("globs: src/*.ts", "alwaysApply: true"), ".claude/rules/s.md": front("applyTo: '**'")}),
     Silent("unknown-rule-key", "beside paths", {RULE: front("globs: src/*.ts", "paths: src/*.ts"), **SRC}),

@@ -13,7 +13,9 @@ from tests.analysis.checks.support import TODAY, findings, places, project_of, s
 SUBJECTS = (import_cases, rule_cases, file_cases, memory_cases, skill_and_hook_cases, launch_cases)
 FIRES = [case for subject in SUBJECTS for case in subject.FIRES]
 SILENT = [case for subject in SUBJECTS for case in subject.SILENT]
-NEED_EVERY_READ = ("read-budget", "path-budget", "identical-stubs", "repeated-paragraph")
+NEED_EVERY_READ = ("read-budget", "path-budget", "identical-stubs", "repeated-paragraph", "large-read")
+NEED_GIT = {"dead-path", "dead-link", "dead-script", "missing-in-worktree"}
+"""test_history.py has these."""
 
 
 @pytest.mark.parametrize("case", FIRES, ids=lambda case: case.code)
@@ -37,7 +39,7 @@ def test_what_only_looks_like_a_mistake_gives_none(case):
 
 
 def test_no_code_is_left_out():
-    assert {case.code for case in FIRES} == {case.code for case in SILENT} == set(CODES)
+    assert {case.code for case in FIRES} == {case.code for case in SILENT} == set(CODES) - NEED_GIT
 
 
 def test_the_docs_have_each_code_with_its_severity():

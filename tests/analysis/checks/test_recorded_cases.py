@@ -6,7 +6,11 @@ from ctxsim.api.checking import check, repair
 from tests.support import recordings
 
 REPORTS = {
-    "14757-links-checked-out-as-text": ("2.1.358", "agents-md-not-loaded"),
+    "14757-links-checked-out-as-text": ("2.1.358", "link-as-text"),
+    "299-full-before-first-prompt": ("2.1.358", "large-agent-listing"),
+    "30230-config-dir-both-load": ("2.1.240", "home-as-project"),
+    "325900-worktree-lacks-ignored-files": ("2.1.358", "missing-in-worktree"),
+    "65120-tool-hook-plain-output": ("2.1.358", "hook-output-ignored"),
     "17204-globs-key": ("2.1.358", "unknown-rule-key"),
     "39811-memory-past-200-lines": ("2.1.358", "memory-cut"),
     "55750-start-hook-preview": ("2.1.358", "hook-over-cap"),

@@ -22,6 +22,8 @@ _STARTERS = ("uv", "npx", "env", "exec", "run")
 _HARMLESS_OPTIONS = ("-u", "-e", "-File", "-NoProfile", "--script", "--quiet", "-y", "--yes")
 _CHANGES_THE_REST = ("cd", "pushd", "test", "[", "command", "which", "exit", "export")
 """After one of these, a script may be in another folder, or may run only if it exists."""
+_SYSTEM_FOLDERS = ("/bin/", "/usr/", "/opt/", "/mnt/", "/Applications/", "/System/")
+"""A program there belongs to a machine, and may well be on the one that the hook is for."""
 _SENTENCE_WORDS = 4
 """Plain output with fewer words, such as "done", is a log line more likely than a message to the model."""
 
@@ -142,11 +144,14 @@ def _commands(node: syntax.Node) -> Iterator[syntax.Command]:
 
 def _script_among(arguments: list[str]) -> str | None:
     """Return the program if it is given by its path, or the file that an interpreter is given."""
-    is_interpreted = False
+    is_interpreted = is_by_name = False
     for argument in arguments:
         if argument in _STARTERS or re.fullmatch(_INTERPRETER, argument.rpartition("/")[2]):
-            is_interpreted = True
+            # npx and `bun run` also take the name of a package or of its script, which may have a dot.
+            is_interpreted, is_by_name = True, argument == "npx" or (argument == "run" and "uv" not in arguments)
         elif argument not in _HARMLESS_OPTIONS:
             is_path = bool(paths.extension(argument)) if is_interpreted else "/" in argument
+            if (is_by_name and "/" not in argument) or argument.startswith(_SYSTEM_FOLDERS):
+                return None
             return argument if is_path and not re.search(r"\A-|[@=]|://", argument) else None
     return None

@@ -203,7 +203,10 @@ def _mistake(checked: CheckedLaunch, reference: _Reference, evidence: DeadRefere
     nearby = prose.lines(file.source.raw)[max(line - 2, 0) : line + 1]
     if not is_older and re.search(_SAYS_GONE, " ".join(nearby).replace(written, "")):
         return
-    edits = (TextEdit(line, column, written, evidence.right),) if evidence.right and is_older else ()
+    # A link's label often is its path.
+    label = column - len(f"{written}](")
+    columns = (label, column) if label > 0 and reference.text.startswith(f"[{written}](", label - 1) else (column,)
+    edits = tuple(TextEdit(line, at, written, evidence.right) for at in columns if evidence.right and is_older)
     yield Mistake(
         f"dead-{reference.kind}",
         file.real,
