@@ -46,7 +46,7 @@ _CLAUSES: Mapping[Reason, str] = {
     Reason.SEEN_BY_MODEL: "the model has read or written it, so it is not loaded as instructions",
     Reason.NO_TRIGGER: "it loads nothing, because {detail}",
     Reason.CALL_FAILED: "the call fails, because {detail}",
-    Reason.READ_IN_PART: "the model gets only its start, because {detail}",
+    Reason.READ_IN_PART: "the read gives only its start, because {detail}",
     Reason.MALFORMED: "it is skipped, because {detail}",
     Reason.NOT_INSTALLED: "the plugin is enabled{at}, but no known marketplace has it installed",
     Reason.NOT_A_SKILL: "a skill must be `skills/NAME/SKILL.md`, spelled exactly so",
@@ -102,7 +102,7 @@ def refusal(decision: Decision, names: PathNames) -> str:
 
 def hook_shape_advice(event: str) -> str:
     shape = f'{{"hookSpecificOutput": {{"hookEventName": "{event}", "additionalContext": "TEXT"}}}}'
-    return f"To reach the model, it must print `{shape}`."
+    return f"To reach the model, a {event} hook must print `{shape}`."
 
 
 def short_reason(item: Item) -> str:

@@ -189,3 +189,13 @@ def test_a_wrong_scenario_names_the_cause(cli, project, text, said):
     result = cli("run", "s.yaml")
     assert (result.status, result.err.count("\n")) == (2, 1)
     assert said in result.err
+
+
+def test_hooks_of_unknown_size_and_rules_that_wait_are_one_row_each(cli, tmp_path):
+    hooks = [{"type": "command", "command": f"./hook-{number}.sh"} for number in range(17)]
+    files = {f".claude/rules/r{number}.md": f"---\npaths: ['*.x{number}']\n---\nA" for number in range(65)}
+    lay_out(tmp_path, files | {".claude/settings.json": json.dumps({"hooks": {"SessionStart": [{"hooks": hooks}]}})})
+    brief, whole = (cli("show", "-C", tmp_path, *more).out for more in ((), ("--all",)))
+    assert "17 hooks of unknown size" in brief
+    assert "65 rules wait for a file" in brief
+    assert [name in text for text in (brief, whole) for name in ("hook-16.sh", "r64.md")] == [False, False, True, True]

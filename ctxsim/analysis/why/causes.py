@@ -4,6 +4,7 @@ from enum import Enum, auto
 from typing import Literal, NamedTuple
 
 from ctxsim.engine.decisions import Decision, Place, Switch
+from ctxsim.engine.details import Because
 from ctxsim.engine.items import Item
 
 ImportMistake = Literal["letter_case", "trailing_text", "space", "wrong_base"]
@@ -58,6 +59,13 @@ class PastHookCap(NamedTuple):
     characters: int
     cap: int
     kept_lines: int
+
+
+class IgnoredHookText(NamedTuple):
+    """A hook that the file declares prints the text, in a form that does not reach the model."""
+
+    event: str
+    because: Because
 
 
 # Claude Code considers the file, and does not hold it now
@@ -207,6 +215,7 @@ FileCause = (
     | BroughtBack
     | PrintedByHook
     | PastHookCap
+    | IgnoredHookText
     | KeptOut
     | LostAt
     | WaitsForHook

@@ -64,11 +64,11 @@ def declared_in(evidence: Evidence, path: str) -> Iterator[FileNote]:
         if items := tuple(item for item in evidence.context if item.kind == kind and evidence.is_same(item.path, path)):
             yield notes.DeclaredItems(items)
     own = (decision for decision in evidence.decisions if decision.path == path)
-    hooks = evidence.conversation.state.process.catalog.hooks
-    for decision in dict.fromkeys(decision for decision in own if decision.reason is Reason.HOOK_SILENT):
-        events = {hook.event for hook in hooks if hook.place == decision.chain[-1]}
-        is_misshapen = cause_of(decision) in WRONG_SHAPES and not events.isdisjoint(TAKE_CONTEXT)
-        yield notes.SilentHook(decision, (events.pop() if len(events) == 1 else "EVENT") if is_misshapen else None)
+    silent = list(dict.fromkeys(decision for decision in own if decision.reason is Reason.HOOK_SILENT))
+    yield from map(notes.SilentHook, silent)
+    places = {decision.chain[-1] for decision in silent if cause_of(decision) in WRONG_SHAPES}
+    hooks = (hook for hook in evidence.conversation.state.process.catalog.hooks if hook.place in places)
+    yield from map(notes.RightHookShape, dict.fromkeys(hook.event for hook in hooks if hook.event in TAKE_CONTEXT))
 
 
 def _kept_out(path: str, decision: Decision, *more: FileNote) -> FileFacts:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ctxsim import paths
-from ctxsim.analysis.checks import prose, run
+from ctxsim.analysis.checks import run
 from ctxsim.analysis.checks.checked_launch import CheckedLaunch
 from ctxsim.analysis.checks.file_index import FileIndex
 from ctxsim.analysis.checks.mistake import Mistake
@@ -26,7 +26,9 @@ def about(evidence: Evidence, facts: FileFacts) -> Iterator[FileNote]:
     if not paths.is_absolute(path):
         return
     found = [mistake for mistake in _candidates(world, facts) if path in (*mistake.explains, *_own(mistake))]
-    yield from (notes.KnownMistake(mistake, mistake.path == path) for mistake in found[:2])
+    for mistake in found[:2]:
+        names_its_file = mistake.code in ("missing-in-worktree", "memory-not-found") and mistake.path.endswith(".md")
+        yield notes.KnownMistake(mistake, mistake.path != path and not names_its_file)
     if isinstance(facts.cause, Arrived) and facts.cause.item.imported_by and not evidence.parent:
         yield from _without_the_import(evidence, facts.cause.item)
 
@@ -79,13 +81,7 @@ def _without_the_import(evidence: Evidence, item: Item) -> Iterator[FileNote]:
     source = checked.source(place.path)
     if not (source and ("/rules/" in path or any(evidence.is_same(each.path, path) for each in found_again))):
         return
-    importer = checked.real(place.path)
-    targets = {
-        token: paths.locate(token.path, paths.parent(importer), checked.launch.home)
-        for token in source.document.imports
-    }
-    signs = [(token.line, token.column) for token, target in targets.items() if evidence.is_same(target, path)]
-    after = checked.changed({importer: prose.without_characters(source.raw, signs).encode(errors="replace")}, None)
+    after = imports.without_imports(checked, source, {checked.real(path)})
     lazy = (file for file in (after.instructions.values() if item.lazy else ()) if not file.patterns)
     chains = [
         *((each.path, each.imported_by) for each in after.start),

@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from ctxsim.analysis.names import PathNames
 from ctxsim.analysis.why import definition_loads, definitions
 from ctxsim.analysis.why.attempts import LoadAttempts
+from ctxsim.analysis.why.causes import SimpleCause
 from ctxsim.analysis.why.evidence import Evidence, is_loaded_text
 from ctxsim.analysis.why.facts import FileFacts, LineFacts, LineLoss, OutsideHeldPart, PastIndexLimit, SimpleLoss
 from ctxsim.analysis.why.notes import CutShort
@@ -43,7 +44,8 @@ def explain(evidence: Evidence, file: FileFacts, line: int) -> LineFacts:
         if is_loaded_text(item) or item.kind == "hook":
             return LineFacts(file, line, True, file.reason)
         return LineFacts(file, line, True, item.kind, carried_by=item.kind)
-    if not file.loaded and not (loss and loss.reason == _CUT_FROM_LISTING):
+    is_read_in_part = item is not None and item.kind == "read" and file.cause is SimpleCause.ONLY_READ
+    if not (file.loaded or is_read_in_part or (loss and loss.reason == _CUT_FROM_LISTING)):
         loss = _loss_once_loaded(evidence, file, line)
         if loss is None or loss.is_partial:
             return LineFacts(file, line, False, file.reason)

@@ -157,7 +157,8 @@ class VersionsLoadIt(NamedTuple):
 
 class KnownMistake(NamedTuple):
     mistake: Mistake
-    is_in_this_file: bool
+    needs_place: bool
+    """Its sentences speak of a place in another file, which they do not name."""
 
 
 class SameNameElsewhere(NamedTuple):
@@ -205,8 +206,10 @@ class DeclaredItems(NamedTuple):
 
 class SilentHook(NamedTuple):
     decision: Decision
-    event: str | None
-    """The hook's event, if its output has the wrong shape."""
+
+
+class RightHookShape(NamedTuple):
+    event: str
 
 
 FileNote = (
@@ -244,4 +247,5 @@ FileNote = (
     | InvocationFails
     | DeclaredItems
     | SilentHook
+    | RightHookShape
 )

@@ -9,7 +9,7 @@ from itertools import pairwise
 from ctxsim import paths
 from ctxsim.analysis.why import files, lines
 from ctxsim.analysis.why.attempts import is_instruction_name
-from ctxsim.analysis.why.causes import PastHookCap, PrintedByHook
+from ctxsim.analysis.why.causes import IgnoredHookText, PastHookCap, PrintedByHook
 from ctxsim.analysis.why.evidence import Evidence, is_loaded_text
 from ctxsim.analysis.why.facts import FileFacts, PhraseHit
 from ctxsim.engine.decisions import Category, Decision, Reason
@@ -51,7 +51,10 @@ def _find(evidence: Evidence, wanted: re.Pattern[str]) -> list[PhraseHit]:
     for path in _instruction_files(evidence):
         first_names.setdefault(evidence.real(path), path)
     hits = [hit for path in first_names.values() for hit in _hits(evidence, path, wanted)]
-    return sorted((*hits, *_printed(evidence, wanted)), key=lambda hit: not (hit.loaded or hit.file.loaded))
+    return sorted(
+        (*hits, *_printed(evidence, wanted), *_ignored(evidence, wanted)),
+        key=lambda hit: not (hit.loaded or hit.file.loaded),
+    )
 
 
 def _printed(evidence: Evidence, wanted: re.Pattern[str]) -> Iterator[PhraseHit]:
@@ -61,6 +64,15 @@ def _printed(evidence: Evidence, wanted: re.Pattern[str]) -> Iterator[PhraseHit]
         yield from (PhraseHit(text, file, None) for text in _matching((item.text or "").split("\n"), wanted).values())
         if item.cut:
             yield from _past_the_cap(evidence, item, wanted)
+
+
+def _ignored(evidence: Evidence, wanted: re.Pattern[str]) -> Iterator[PhraseHit]:
+    state = evidence.conversation.state
+    for hook in hooks.active(state):
+        run = hooks.predict_run(state, hook) if hook.event in hook_output.TAKE_CONTEXT else None
+        if run and (because := hook_output.wrong_shape(hook.event, run, state.client)):
+            file = FileFacts(hook.place.path, Reason.HOOK_SILENT, IgnoredHookText(hook.event, because), (hook.place,))
+            yield from (PhraseHit(text, file, None) for text in _matching(run.output.split("\n"), wanted).values())
 
 
 def _past_the_cap(evidence: Evidence, item: Item, wanted: re.Pattern[str]) -> Iterator[PhraseHit]:

@@ -90,6 +90,13 @@ def interpret(event: str, run: HookRun, client: Client) -> HookAnswer:
     return answer._replace(verdict="deny") if blocks and event in _CAN_BLOCK else answer
 
 
+def wrong_shape(event: str, run: HookRun, client: Client) -> Because | None:
+    """Return why the model gets nothing of an output, if its shape is the cause."""
+    answer = interpret(event, run, client)
+    is_silent = answer.context == answer.objection == ""
+    return answer.silent_because if is_silent and answer.silent_because.cause in WRONG_SHAPES else None
+
+
 def _from_output(event: str, text: str, status: int, client: Client) -> HookAnswer:
     if text.startswith("{"):
         try:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ctxsim.engine.catalog.hook_files import Hook
 from ctxsim.engine.config import measured
 from ctxsim.engine.config.assumptions import Assumptions
+from ctxsim.engine.config.setup import Setup
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.details import Because, Cause, Limit, Name
 from ctxsim.engine.events import ToolCall
@@ -130,9 +131,8 @@ def predict_run(state: State, hook: Hook) -> HookRun | None:
     if hook.is_shell and state.world.denials.has_bash:  # without it, PowerShell runs the hook
         from ctxsim.engine.shell import running  # it is slow to import, and many set-ups have no hook
 
-        syntax = setup.launch.syntax
-        root = hook.root and syntax.spelled(hook.root)
-        variables = {"CLAUDE_PROJECT_DIR": syntax.spelled(setup.cwd)} | ({"CLAUDE_PLUGIN_ROOT": root} if root else {})
+        syntax, variables = setup.launch.syntax, variables_of(setup, hook)
+        root = variables.get("CLAUDE_PLUGIN_ROOT")
         command = hook.command.replace("${CLAUDE_PLUGIN_ROOT}", root) if root else hook.command
         outcome = running.run(
             command, state.fs, folder=state.shell_folder, syntax=syntax, variables=variables, keeps_errors=True
@@ -142,6 +142,12 @@ def predict_run(state: State, hook: Hook) -> HookRun | None:
     if hook.event in matches:
         return _sample(assumed, hook.event, hook)
     return None
+
+
+def variables_of(setup: Setup, hook: Hook) -> dict[str, str]:
+    """Return the variables that Claude Code sets for a hook's command."""
+    folders = {"CLAUDE_PROJECT_DIR": setup.cwd, "CLAUDE_PLUGIN_ROOT": hook.root}
+    return {name: setup.launch.syntax.spelled(folder) for name, folder in folders.items() if folder}
 
 
 def _sample(assumed: Assumptions, match: str, hook: Hook) -> HookRun:

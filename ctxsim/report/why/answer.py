@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from ctxsim import paths
-from ctxsim.analysis.why.causes import PastHookCap, PrintedByHook, SimpleCause
+from ctxsim.analysis.why.causes import IgnoredHookText, PastHookCap, PrintedByHook, SimpleCause
 from ctxsim.analysis.why.facts import FileFacts, LineFacts
 from ctxsim.engine.conversation.compaction import TIE
 from ctxsim.engine.decisions import Place
@@ -53,7 +53,6 @@ def about_file(words: Phrasing, facts: FileFacts) -> Why:
     verdict = f"{words.names(path)} {_status(words, facts)}: {cause_clause(words, path, cause)}."
     remarks = [] if facts.certain else [f"This is not certain. {TIE}"]
     remarks += (*cause_remarks(words, path, cause), *(note_sentence(words, note) for note in facts.notes))
-    remarks = list(dict.fromkeys(remarks))
     why = Why(
         path,
         facts.loaded,
@@ -83,8 +82,8 @@ def about_line(words: Phrasing, facts: LineFacts) -> Why:
 def _status(words: Phrasing, facts: FileFacts) -> str:
     if isinstance(facts.cause, PrintedByHook):
         return "is not the text itself"
-    if isinstance(facts.cause, PastHookCap):
-        return "declares a hook that prints this line in vain"
+    if isinstance(facts.cause, PastHookCap | IgnoredHookText):
+        return "has a hook that prints this line, which the model does not get"
     if facts.cause is SimpleCause.ONLY_READ:
         return "is not loaded as instructions"
     return f"is in {words.context}" if facts.loaded else f"is not in {words.context}"

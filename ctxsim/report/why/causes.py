@@ -7,6 +7,7 @@ from ctxsim.analysis.why import causes
 from ctxsim.analysis.why.causes import FileCause, ImportMistake, SimpleCause
 from ctxsim.engine.decisions import Reason
 from ctxsim.engine.items import Item
+from ctxsim.report.reasons import hook_shape_advice
 from ctxsim.report.why.phrasing import Phrasing
 from ctxsim.report.wording import counted
 
@@ -69,6 +70,8 @@ def cause_clause(words: Phrasing, path: str, cause: FileCause) -> str:
             return f"{words.step(step)} brought it back, as one of the newest files"
         case causes.PrintedByHook(event):
             return f"its {event} hook prints this line"
+        case causes.IgnoredHookText(event, because):
+            return f"{because}. {hook_shape_advice(event).removesuffix('.')}"
         case causes.PastHookCap(event, characters, cap, kept_lines):
             return (
                 f"its {event} hook prints {characters:,} characters, which is past the cap of {cap:,}, "

@@ -76,13 +76,14 @@ def note_sentence(words: Phrasing, note: FileNote) -> str:
             return f"Without this import it would load anyway, {how}."
         case notes.FromFolderAbove(folder):
             return f"Claude Code looks in every folder above the launch folder, and {names.from_home(folder)} is one."
-        case notes.KnownMistake(mistake, is_in_this_file):
+        case notes.KnownMistake(mistake, needs_place):
             finding = finding_of(mistake, names)
-            place = "" if is_in_this_file else f"{names(finding.path)}:{finding.line}: "
+            place = f"{names(finding.path)}:{finding.line}: " if needs_place else ""
             return f"{place}{finding.problem} {finding.remedy}"
         case notes.LimitedAt(step, decision):
             cure = "A read with `offset` and `limit` gives any part of it."
-            return f"At {words.step(step)}, {words.clause(decision)}. {cure}"
+            got = "only its start" if decision.reason is Reason.READ_IN_PART else "none of it"
+            return f"At {words.step(step)} the model got {got}, because {decision.detail}. {cure}"
         case notes.FailedImport(decision, place):
             return f"The import of `{names(decision.path)}` at {names.place(place)} fails: {words.clause(decision)}."
         case notes.MissedStep(step, decision):
@@ -144,9 +145,10 @@ def note_sentence(words: Phrasing, note: FileNote) -> str:
             what = "output of its hooks" if items[0].kind == "hook" else "tools of its MCP servers"
             which = ", ".join(dict.fromkeys(public_name(item) or "" for item in items))
             return f"The model has the {what} ({which}): {size(items)}."
-        case notes.SilentHook(decision, event):
-            advice = f" {hook_shape_advice(event)}" if event else ""
-            return f"As for its hooks, {words.clause(decision)}.{advice}"
+        case notes.SilentHook(decision):
+            return f"As for its hooks, {words.clause(decision)}."
+        case notes.RightHookShape(event):
+            return hook_shape_advice(event)
         case _:
             assert_never(note)
 

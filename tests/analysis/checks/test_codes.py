@@ -13,7 +13,14 @@ from tests.analysis.checks.support import TODAY, findings, places, project_of, s
 SUBJECTS = (import_cases, rule_cases, file_cases, memory_cases, skill_and_hook_cases, launch_cases)
 FIRES = [case for subject in SUBJECTS for case in subject.FIRES]
 SILENT = [case for subject in SUBJECTS for case in subject.SILENT]
-NEED_EVERY_READ = ("read-budget", "path-budget", "identical-stubs", "repeated-paragraph", "large-read")
+NEED_EVERY_READ = (
+    "read-budget",
+    "path-budget",
+    "identical-stubs",
+    "repeated-paragraph",
+    "large-read",
+    "other-tool-rule",
+)
 NEED_GIT = {"dead-path", "dead-link", "dead-script", "missing-in-worktree"}
 """test_history.py has these."""
 

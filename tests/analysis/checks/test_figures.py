@@ -2,6 +2,7 @@
 
 import re
 
+from ctxsim import Read
 from tests.analysis.checks.file_cases import LONG, SKILLS, TABLE
 from tests.analysis.checks.support import findings, lines, project_of, rule, short
 
@@ -35,7 +36,7 @@ def test_an_index_of_rules_alone_is_no_finding():
 def test_a_nested_index_is_measured_at_a_read():
     parts = {f"p/{n}.md": lines(100, f"Of {n}") for n in range(6)}
     index = "".join(f"- For more, see @{n}.md\n" for n in range(6))
-    sizes = [project_of(parts | {"p/CLAUDE.md": text, "p/a.ts": ""}).start().read("p/a.ts").context.tokens
+    sizes = [project_of(parts | {"p/CLAUDE.md": text, "p/a.ts": ""}).start().apply(Read("p/a.ts")).context.tokens
              for text in (index, index.replace("@", ""))]  # fmt: skip
     assert [one.tokens for one in findings(parts | {"p/CLAUDE.md": index})] == [sizes[0] - sizes[1]]
 
@@ -61,8 +62,8 @@ def test_a_footer_is_one_finding_with_what_all_its_copies_cost():
 
 
 def test_of_lazy_copies_only_those_of_one_read_add_up():
-    files = {f".claude/rules/{n}.md": rule(f"*.{kind}", text=f"Rule {n}.{FOOTER}") for n, kind in enumerate("aab")}
-    files |= {"CLAUDE.md": f"Main.{FOOTER}", "x.a": "", "x.b": ""}
+    files = {f".claude/rules/{n}.md": rule(f"*.{kind}", text=f"Rule {n}.{FOOTER}") for n, kind in enumerate("cch")}
+    files |= {"CLAUDE.md": f"Main.{FOOTER}", "x.c": "", "x.h": ""}
     one_copy = start({"CLAUDE.md": f"Rule 0.{FOOTER}"}) - start({"CLAUDE.md": "Rule 0."})
     assert [one.tokens for one in findings(files)] == [2 * one_copy]
 

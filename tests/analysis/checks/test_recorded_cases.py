@@ -18,7 +18,7 @@ REPORTS = {
     "64606-skill-descriptions-dropped": ("2.1.358", "skill-squeezed-out"),
     "66027-import-in-scoped-rule": ("2.1.358", "import-loads-early"),
     "78697-ancestor-import": ("2.1.358", "import-outside"),
-    "85489-automatic-compaction": ("2.1.358", "long-file"),
+    "85489-automatic-compaction": ("2.1.358", "large-read", "long-file"),
     "86060-import-then-punctuation": ("2.1.240", "import-punctuation"),
     "88813-import-wrong-base": ("2.1.358", "import-wrong-base"),
     "90523-rules-linked-from-outside": ("2.1.358", "rule-link-skipped"),

@@ -9,6 +9,23 @@ MEMORY = "~/.claude/projects/-home-dev-proj/memory/MEMORY.md"
 
 # case, client, events played, file and line, loaded, reason, what the answer says
 REPORTS = [
+    ("14757-links-checked-out-as-text", NEW, 0, "CLAUDE.md", True, "session_start",
+     ["holds only the path `AGENTS.md`", "`git config core.symlinks true`"]),
+    ("14757-links-checked-out-as-text", NEW, 0, ".claude/skills/ship/SKILL.md", False, "missing",
+     [".claude/skills:1: This file holds only the path `../.agents/skills`"]),
+    ("30230-config-dir-both-load", OLD, 0, "~/.claude/CLAUDE.md", True, "session_start",
+     ["the home folder is above this project", "`/home/dev/.claude/**` to `claudeMdExcludes`", "save 16 tokens"]),
+    ("325900-worktree-lacks-ignored-files", NEW, 0, "CLAUDE.local.md", False, "missing",
+     ["A worktree gets no file that git ignores", "`.worktreeinclude`"]),
+    ("4002-large-file-read", NEW, 4, ("docs/design.md", 1502), False, "not_included",
+     ["not in the part of the file that the read holds", "only its start, because it is over the 25,000 tokens"]),
+    ("4002-large-file-read", NEW, 4, "docs/spec.md", False, "not_referenced",
+     ["got none of it, because it is over the 25,000 tokens that a mention attaches"]),
+    ("4002-large-file-read", NEW, 4, "docs/vast.md", False, "not_referenced",
+     ["none of it, because it is over 256 KiB"]),
+    ("55750-start-hook-preview", NEW, 0, ("notes/team.md", 252), False, "cut", ["the cap on a hook's output"]),
+    ("65120-tool-hook-plain-output", NEW, 1, ".claude/settings.json", False, "hook_silent",
+     ["plain text from a PostToolUse hook", "is not inside `hookSpecificOutput`", '"hookEventName": "PostToolUse"']),
     ("16299-scoped-rule-at-start", NEW, 1, ".claude/rules/orders/totals.md", False, "waiting",
      ["plants/list.py does not match `orders/**/*`", "`read:orders/cart/sum.py` would load it"]),
     ("17204-globs-key", NEW, 0, ".claude/rules/globs.md", True, "session_start",

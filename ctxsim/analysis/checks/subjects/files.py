@@ -91,7 +91,8 @@ def link_as_text(checked: CheckedLaunch, path: str) -> Mistake | None:
     if not (fs.is_file(target) if paths.extension(path) else "/" in written and fs.is_folder(target)):
         return None
     evidence = LinkAsText(written, checked.sized(target), paths.name(path) in INSTRUCTION_NAMES)
-    explains = (target, *checked.index.below(target)) if fs.is_folder(target) else (target,)
+    inside = checked.index.below(target)
+    explains = (target, *inside, *(path + file[len(target) :] for file in inside))
     lowered: Severity | None = "note" if checked.loads_at_start(target) else None
     return Mistake("link-as-text", path, 1, evidence, evidence.target.tokens, lowered=lowered, explains=explains)
 

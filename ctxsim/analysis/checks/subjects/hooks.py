@@ -72,11 +72,8 @@ def _over_cap(checked: CheckedLaunch, wanted: list[Hook]) -> Iterator[Mistake]:
 
 def _ignored_output(checked: CheckedLaunch, hook: Hook) -> Mistake | None:
     run = hooks.predict_run(checked.conversation.state, hook) if hook.event in hook_output.TAKE_CONTEXT else None
-    if run is None:
-        return None
-    answer = hook_output.interpret(hook.event, run, checked.client)
-    because = answer.silent_because
-    if answer.context != "" or answer.objection != "" or because.cause not in hook_output.WRONG_SHAPES:
+    because = run and hook_output.wrong_shape(hook.event, run, checked.client)
+    if not (run and because):
         return None
     is_log_line = because.cause is Cause.PLAIN_TEXT_IGNORED and len(run.output.split()) < _SENTENCE_WORDS
     return _at(checked, hook, "hook-output-ignored", IgnoredHookOutput(hook.event, because))._replace(
@@ -113,23 +110,26 @@ def _is_missing(checked: CheckedLaunch, hook: Hook, script: str) -> bool:
 
 def _scripts(checked: CheckedLaunch, hook: Hook) -> Iterator[str]:
     """Yield the files that the command runs, as far as they are certain."""
-    cwd = checked.setup.cwd
-    variables = {"CLAUDE_PROJECT_DIR": cwd} | ({"CLAUDE_PLUGIN_ROOT": hook.root} if hook.root else {})
-    shell = Shell(checked.fs, cwd, checked.launch.home, variables)
     if len(hook.command) > MAX_COMMAND_LENGTH or "\0" in hook.command:
         return
-    text = hook.command.replace("${CLAUDE_PROJECT_DIR}", cwd) if "'${" in hook.command else hook.command
-    for command in _commands(syntax.parse(text.replace("${CLAUDE_PLUGIN_ROOT}", hook.root or "$UNKNOWN"))):
+    variables, text = hooks.variables_of(checked.setup, hook), hook.command
+    shell = Shell(checked.fs, checked.setup.cwd, checked.launch.syntax, variables)
+    for name, value in variables.items():  # With `args`, Claude Code fills these in itself.
+        text = text.replace(f"${{{name}}}", value) if f"'${{{name}}}" in text else text
+    for command in _commands(syntax.parse(text)):
         try:
             arguments = [argument for word in command.words for argument in words.expand(word, shell)]
         except Unknown:
             return
-        if arguments[:1] == ["cd"] and arguments[1:] == [cwd]:
+        if arguments[:1] == ["cd"] and arguments[1:] == [variables["CLAUDE_PROJECT_DIR"]]:
             continue
         if not arguments or arguments[0] in _CHANGES_THE_REST:
             return
-        if (script := _script_among(arguments)) and not re.search(r"[\\%$*]|\A[A-Za-z]:", script):
-            yield paths.join(cwd, script)
+        script = _script_among([checked.launch.syntax.normalized(argument) for argument in arguments])
+        # What is left of another platform's spelling, or of a pattern, cannot be looked up here.
+        if script and not re.search(r"[\\%$*]", script):
+            path = paths.join(paths.ROOT, shell.locate(script))
+            yield from [path] if ":" not in path else []
 
 
 def _commands(node: syntax.Node) -> Iterator[syntax.Command]:

@@ -12,6 +12,7 @@ from ctxsim.analysis.checks.import_sites import ImportSite, ImportSites
 from ctxsim.analysis.checks.mistake import Attempt, Mistake, TextEdit, loading
 from ctxsim.analysis.checks.subjects import import_paths
 from ctxsim.engine.decisions import Decision, Reason
+from ctxsim.engine.instructions.sources import InstructionFile
 
 INDEX_ENTRIES = 5
 INDEX_TOKENS = 2_000
@@ -96,7 +97,7 @@ def _hidden_by_fences(checked: CheckedLaunch) -> Iterator[Mistake]:
             continue
         for fence_line, number, line in prose.in_unclosed_fences(raw):
             for found in re.finditer(_BARE_IMPORT, prose.without_code(line)):
-                target = paths.locate(found[1], paths.parent(file.real), checked.launch.home)
+                target = checked.launch.syntax.imported(found[1], paths.parent(file.real))
                 if checked.source(target) and not checked.loads(target):
                     evidence = FencedImport(found[0], checked.sized(target), fence_line)
                     is_alone = line.strip("-* ") == found[0] or paths.extension(target) == ".md"
@@ -182,11 +183,8 @@ def _loaded_too_much(checked: CheckedLaunch, sites: ImportSites) -> Iterator[Mis
 
 def _as_index(checked: CheckedLaunch, importer: CheckedFile, entries: list[ImportSite]) -> Iterator[Mistake]:
     """Play the set-up without these imports, since a file may also be a rule, or have another importer."""
-    raw, folder, home = importer.source.raw, paths.parent(importer.real), checked.launch.home
-    targets = {paths.locate(site.token.path, folder, home) for site in entries}
-    tokens = (each for each in importer.source.document.imports if paths.locate(each.path, folder, home) in targets)
-    plain = prose.without_characters(raw, ((token.line, token.column) for token in tokens))
-    after = checked.changed({importer.real: plain.encode(errors="replace")}, checked.only)
+    targets = {checked.launch.syntax.imported(site.token.path, paths.parent(importer.real)) for site in entries}
+    after = without_imports(checked, importer.source, set(map(checked.real, targets)))
     was, now = (side.loaded_with(importer) for side in (checked, after))
     saved = sum(item.tokens for item in was) - sum(item.tokens for item in now)
     if saved >= INDEX_TOKENS:
@@ -195,6 +193,14 @@ def _as_index(checked: CheckedLaunch, importer: CheckedFile, entries: list[Impor
         yield Mistake(
             "import-index", importer.real, line, ImportsAsIndex(len(entries), saved, len(staying), importer), saved
         )
+
+
+def without_imports(checked: CheckedLaunch, importer: InstructionFile, real_targets: set[str]) -> CheckedLaunch:
+    """Return the set-up in which that file names these files without an `@`."""
+    real, syntax = checked.real(importer.path), checked.launch.syntax
+    named = ((token, syntax.imported(token.path, paths.parent(real))) for token in importer.document.imports)
+    signs = ((token.line, token.column) for token, path in named if checked.real(path) in real_targets)
+    return checked.changed({real: prose.without_characters(importer.raw, signs).encode(errors="replace")}, checked.only)
 
 
 def _is_also_meant(checked: CheckedLaunch, site: ImportSite) -> bool:

@@ -43,10 +43,13 @@ def _relative_folder(checked: CheckedLaunch) -> Iterator[Mistake]:
     setting, used = setup.settings.highest("autoMemoryDirectory"), memory.folder(setup)
     if not (setting and setting.value and isinstance(setting.value, str) and paths.is_absolute(setting.layer.path)):
         return
-    meant = paths.locate(setting.value, setup.cwd, launch.home)
+    meant = setup.locate(setting.value)
     if meant == used or setting.value.startswith("~"):
         return
-    given = {**launch.arguments.given, "--settings": [json.dumps({"autoMemoryDirectory": meant})]}
+    given = {
+        **launch.arguments.given,
+        "--settings": [json.dumps({"autoMemoryDirectory": launch.syntax.spelled(meant)})],
+    }
     after = checked.relaunched(replace(launch, arguments=launch.arguments._replace(given=given)))
     tokens = next((item.tokens for item in after.start if item.scope == "auto_memory"), None)
     yield Mistake(
@@ -63,7 +66,7 @@ def _former_names(checked: CheckedLaunch) -> Iterator[Mistake]:
     """Find the memory of a folder that is gone, and that had this project's name or its parent folder."""
     setup, fs, own = checked.setup, checked.fs, memory.folder(checked.setup)
     projects, root = paths.child(setup.config_dir, "projects"), setup.project_root
-    name = memory.project_name(root)
+    name = memory.project_name(checked.launch.syntax.spelled(root))
     if own != paths.join(projects, name, "memory") or memory.switched_off(setup) or fs.stat(paths.child(own, _INDEX)):
         return
     parent = name[: len(name) - len(paths.name(root))]
@@ -85,10 +88,14 @@ def _former_names(checked: CheckedLaunch) -> Iterator[Mistake]:
 
 def _is_gone(checked: CheckedLaunch, name: str) -> bool:
     """The name keeps only a path's letters and digits, so each folder that it may stand for is tried."""
-    fs, folders = checked.fs, [paths.ROOT]
+    fs, syntax, root = checked.fs, checked.launch.syntax, checked.setup.project_root
+    starts = {above: memory.project_name(syntax.spelled(above)).rstrip("-") for above in paths.lineage(root)}
+    folders = [paths.ROOT, *(above for above, start in starts.items() if name.startswith(f"{start}-"))]
+    if name in starts.values():
+        return False
     while folders:
         below = (paths.child(folder, entry) for folder in folders for entry in fs.names(folder))
-        named = {path: memory.project_name(path) for path in below}
+        named = {path: memory.project_name(syntax.spelled(path)) for path in below}
         folders = [path for path, start in named.items() if f"{name}-".startswith(f"{start}-") and fs.is_folder(path)]
         if any(named[path] == name for path in folders):
             return False

@@ -18,7 +18,9 @@ from ctxsim.analysis.checks.mistake import Attempt, Mistake, TextEdit
 _LINK = r"\]\((?:<([^<>#]{1,300})[^<>]{0,200}>|([^\s()#<>]{1,300})[^\s()]{0,200}(?: +\"[^\"]{0,200}\")?)\)"
 _DEFINITION = r"\A {0,3}\[[^\]^]{1,200}\]: +([^\s#<>]{1,300})"
 _NAME = r"(?:[A-Za-z0-9_.@+-]|\[[\w.]{1,40}\]|\([\w-]{1,40}\)(?=/))++"
-_PATH = rf"(?<![A-Za-z0-9_./~@:$*{{}}<>\\%=#+\]-])(?!@)/?(?:{_NAME}/)++(?:{_NAME})?+(?![{{<$\[\\…]|\*(?!\*(?:\W|\Z)))"
+_NOT_INSIDE_A_WORD = r"(?<![A-Za-z0-9_./~@:${}<>\\%=#+\]-])(?<![^*]\*)(?<![/\w.]\*\*)(?!@)"
+_NOT_A_TEMPLATE = r"(?![{<$\[\\…]|\*(?!\*(?:\W|\Z)))"
+_PATH = rf"{_NOT_INSIDE_A_WORD}/?(?:{_NAME}/)++(?:{_NAME})?+{_NOT_A_TEMPLATE}"
 _QUOTED_NAME = r"`([\w@+.-]{1,200}+(?:/[\w@+.-]{1,200}+)*+)`"
 _SCRIPT = r"\b(?:npm run(?:-script)?|bun run|(?:pnpm|yarn)(?: run)?|npm(?= test\b)) +(\w(?:[\w:.-]*\w)?+)(?![:*{<$/-])"
 _BUILT_IN = """add audit bin cache ci config create dedupe deploy dlx env exec fetch help import info init install link

@@ -71,7 +71,7 @@ def _home_as_project(checked: CheckedLaunch) -> Iterator[Mistake]:
     items = [item for item in of_project if item.path and paths.is_within(item.path, folder) and not item.imported_by]
     if not items or checked.real(folder) == checked.real(config_dir) or paths.is_within(home, checked.root):
         return
-    pattern = f"{folder}/**"
+    pattern = f"{checked.launch.syntax.normalized(checked.launch.syntax.spelled(folder))}/**"
     after = _with_argument(checked, "--settings", json.dumps({"claudeMdExcludes": [pattern]}))
     saved = sum(item.tokens for item in checked.start) - sum(item.tokens for item in after.start)
     evidence = HomeAsProject(folder, config_dir, len(items), pattern, saved)
@@ -80,10 +80,13 @@ def _home_as_project(checked: CheckedLaunch) -> Iterator[Mistake]:
 
 def _skills_of_other_folders(checked: CheckedLaunch) -> Iterator[Mistake]:
     for setting in checked.setup.settings.strings("permissions", "additionalDirectories"):
-        folder = paths.locate(setting.value, checked.setup.cwd, checked.launch.home)
+        folder = checked.setup.locate(setting.value)
         if not (paths.is_absolute(setting.layer.path) and checked.fs.is_folder(paths.child(folder, ".claude"))):
             continue
-        here, added = _items(checked), _items(_with_argument(checked, "--add-dir", folder))
+        here, added = (
+            _items(checked),
+            _items(_with_argument(checked, "--add-dir", checked.launch.syntax.spelled(folder))),
+        )
         new = {path: item for path, item in added.items() if path not in here and item.kind in LISTING_KINDS}
         if new:
             yield Mistake(

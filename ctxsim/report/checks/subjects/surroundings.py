@@ -32,8 +32,8 @@ def _skills_of_other_folder(fact: SkillsOfOtherFolder, names: PathNames) -> Advi
     kinds = Counter("skill" if item.kind == "skill_listing" else "agent" for item in fact.items)
     what = listed([counted(number, noun) for noun, number in kinds.items()])
     return Advice(
-        f"`additionalDirectories` only lets the model open files, so Claude Code does not list the {what} "
-        f"of {quoted(fact.written)}.",
+        f"`additionalDirectories` only lets the model open files, so Claude Code does not list what "
+        f"{quoted(fact.written)} has: {what}.",
         f"Launch with {quoted(f'--add-dir {fact.written}')}, which does ({size(fact.items)}).",
     )
 
