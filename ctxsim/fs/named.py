@@ -2,11 +2,15 @@
 
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from ctxsim import paths
 from ctxsim.fs.git_index import GitIndex
 from ctxsim.fs.interface import Content, Entry, EntryKind, FileSystem, Naming
 from ctxsim.paths import windows
+
+if TYPE_CHECKING:
+    from ctxsim.git.history import History
 
 
 class Named(FileSystem):
@@ -58,6 +62,9 @@ class Named(FileSystem):
 
     def index(self, root: str) -> GitIndex:
         return self.base.index(self.stored(root))
+
+    def history(self, root: str) -> "History | None":
+        return self.base.history(self.stored(root))
 
     def start_listing(self, root: str) -> None:
         self.base.start_listing(self.stored(root))

@@ -49,7 +49,7 @@ CODES: Mapping[str, Code] = {
     "misnamed-file": Code("warning", "An instruction file has the wrong letter case or place."),
     "agents-md-not-loaded": Code("warning", "An AGENTS.md never loads."),
     "file-skipped": Code("error", "Claude Code skips an instruction file that it finds."),
-    "link-as-text": Code("error", "A link was checked out as a text file that holds its target."),
+    "link-as-text": Code("warning", "A link was checked out as a text file that holds its target."),
     "not-utf-8": Code("error", "An instruction file loads garbled."),
     "text-in-frontmatter": Code("warning", "Text is taken for frontmatter, or frontmatter for text."),
     "unclosed-comment": Code("warning", "An HTML comment is not closed where it was meant to be."),

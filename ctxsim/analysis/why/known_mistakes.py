@@ -53,7 +53,6 @@ def _candidates(world: World, facts: FileFacts) -> Iterator[Mistake]:
         yield from _of_imports(world)
 
 
-@cached_per_world
 def _checked(world: World) -> CheckedLaunch:
     setup = world.setup
     return CheckedLaunch(setup.launch, world.fs, FileIndex(world.fs, setup.root), Policy(), PathNames.of(setup))
