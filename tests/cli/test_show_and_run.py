@@ -197,5 +197,5 @@ def test_hooks_of_unknown_size_and_rules_that_wait_are_one_row_each(cli, tmp_pat
     lay_out(tmp_path, files | {".claude/settings.json": json.dumps({"hooks": {"SessionStart": [{"hooks": hooks}]}})})
     brief, whole = (cli("show", "-C", tmp_path, *more).out for more in ((), ("--all",)))
     assert "17 hooks of unknown size" in brief
-    assert "65 rules wait for a file" in brief
+    assert "65 path rules wait for a file" in brief
     assert [name in text for text in (brief, whole) for name in ("hook-16.sh", "r64.md")] == [False, False, True, True]

@@ -7,7 +7,7 @@ import pytest
 from jsonschema import validate
 
 from tests.release.commands import DOCUMENTS, printed
-from tests.release.released import REPOSITORY, STORED, breaks, corrected
+from tests.release.released import REPOSITORY, STORED, breaks, corrected, stored
 from tests.support.trees import lay_out
 
 TRANSCRIPT = next((REPOSITORY / "tests/transcripts/lazy-and-compact/2.1.358").glob("*.jsonl"))
@@ -42,6 +42,8 @@ def test_a_published_schema_keeps_every_field(name):
 def test_a_command_prints_what_it_did(cli, repository, name):
     now = printed(cli, repository, name)
     validate(now, schema(DOCUMENTS[name][0]))
+    if name == "check":  # A check that is added later may find more.
+        now["findings"] = [finding for finding in now["findings"] if finding["code"] in stored("words.yaml")["codes"]]
     assert list(breaks(corrected(json.loads((STORED / "output" / f"{name}.json").read_bytes())), now)) == []
 
 

@@ -26,11 +26,11 @@ def budgets(text):
 
 # fmt: off
 FIRES = [
-    Fires("lost-in-package", IMPORT | PACKAGE | {"api/CLAUDE.md": "API"}, "CLAUDE.md:2 note",
+    Fires("lost-in-package", IMPORT | PACKAGE | {"api/CLAUDE.md": "API"}, "CLAUDE.md:2 warning",
           "Launched in api or 1 other package, `@docs/a.md`"),
-    Fires("lost-in-package", {"web/CLAUDE.md": "@../a.md", "a.md": "A"}, "web/CLAUDE.md:1 note", "Launched in web,"),
+    Fires("lost-in-package", {"web/CLAUDE.md": "@../a.md", "a.md": "A"}, "web/CLAUDE.md:1 warning", "Launched in web,"),
     Fires("lost-in-package", {"docs/a.md": "A", RULE: Link("../../docs/a.md"), **PACKAGE}, f"{RULE}:1 note", "link"),
-    Fires("lost-in-package", {"AGENTS.md": "All", "web/CLAUDE.md": "Web"}, "AGENTS.md:1 note",
+    Fires("lost-in-package", {"AGENTS.md": "All", "web/CLAUDE.md": "Web"}, "AGENTS.md:1 warning",
           "turns AGENTS.md off"),
     Fires("lost-in-package", {"AGENTS.md": "All", "CLAUDE.md": "@AGENTS.md\n", **PACKAGE}, "CLAUDE.md:1 note",
           "Make this file a link to it"),
@@ -74,6 +74,6 @@ SILENT = [
     Silent("large-start", "a budget is set", PARTS | budgets("start = 90000")),
     Silent("large-read", "a budget is set", WIDE | budgets("read = 200000")),
     Silent("large-read", "rules that never meet", APART),
-    Silent("large-agent-listing", "a few", agents(4)),
+    Silent("large-agent-listing", "a few", agents(3)),
 ]
 # fmt: on

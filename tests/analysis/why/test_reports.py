@@ -9,6 +9,14 @@ MEMORY = "~/.claude/projects/-home-dev-proj/memory/MEMORY.md"
 
 # case, client, events played, file and line, loaded, reason, what the answer says
 REPORTS = [
+    ("13344-plugins-share-a-folder", NEW, 0, "~/.claude/plugins/cache/shop/art/1.0.0/skills/paint/SKILL.md", False,
+     "not_found", ["It looks in .claude/skills and in enabled plugins"]),
+    ("299-full-before-first-prompt", NEW, 0, "~/.claude/agents/helper30.md", False, "listed",
+     ["its entry in the listing (505 tokens)"]),
+    ("47482-style-name-differs", NEW, 0, "~/.claude/output-styles/terse.md", True, "system_prompt", ["style Terse"]),
+    ("64606-skill-descriptions-dropped", NEW, 0, ".claude/skills/job24/SKILL.md", False, "listed",
+     ["dropped from the listing, which holds 8,000 characters"]),
+    ("85489-automatic-compaction", NEW, 2, ".claude/rules/part7.md", True, "path_glob_match", ["14,284 tokens"]),
     ("14757-links-checked-out-as-text", NEW, 0, "CLAUDE.md", True, "session_start",
      ["holds only the path `AGENTS.md`", "`git config core.symlinks true`"]),
     ("14757-links-checked-out-as-text", NEW, 0, ".claude/skills/ship/SKILL.md", False, "missing",

@@ -18,7 +18,7 @@ MOST_LAUNCHES = 100
 """How many different kinds of package are tried, if the team has not named its launch folders."""
 _LOSSES = (Reason.OUTSIDE_IMPORT, Reason.LINK_LEAVES_FOLDER, Reason.BLOCKED_BY_CLAUDE_MD)
 _BLOCKERS = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
-_READ_AT_LAUNCH = (".claude/settings.json", ".claude/settings.local.json", ".claude/commands", ".mcp.json")
+_OWN_SETUP = (".claude", ".mcp.json", "CLAUDE.md", "CLAUDE.local.md")
 _SETTINGS_ABOUT_CONTEXT = ("hooks", "claudeMdExcludes")
 
 
@@ -139,8 +139,8 @@ def _lost_in_packages(checked: CheckedLaunch) -> Iterator[Mistake]:
 
 
 def _is_launched_in(checked: CheckedLaunch, packages: list[str]) -> bool:
-    """Return whether there is a sign that the team launches there: it says so, or keeps what only a launch reads."""
-    signs = (paths.join(package, name) for package in packages for name in _READ_AT_LAUNCH)
+    """Return whether there is a sign that the team launches there: it says so, or has a set-up there."""
+    signs = (paths.join(package, name) for package in packages for name in _OWN_SETUP)
     return checked.policy.launch_folders is not None or any(map(checked.fs.stat, signs))
 
 

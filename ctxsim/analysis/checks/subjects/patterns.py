@@ -133,7 +133,10 @@ def _of_rule(checked: CheckedLaunch, rule: CheckedFile, parts: list[_WrittenPatt
         yield sound[0].mistake("pattern-matches-nothing", evidence, rule.tokens)._replace(lowered="note")
     if matches and sound and _matches_only_itself(checked, rule, parts[0].base):
         only_itself = OnlyItself(tuple(part.written for part in parts), rule)
-        yield sound[0].mistake("pattern-matches-nothing", only_itself, rule.tokens)._replace(explains=(rule.path,))
+        # A rule for all Markdown only waits for such files, as one for any other language does.
+        is_early = any(pattern.text.removeprefix("**/") == "*.md" for pattern in rule.patterns)
+        mistake = sound[0].mistake("pattern-matches-nothing", only_itself, rule.tokens)
+        yield mistake._replace(lowered="note" if is_early else None, explains=(rule.path,))
     yield from filter(None, map(_any_depth, sound))
 
 

@@ -37,7 +37,7 @@ class RepeatedText(NamedTuple):
     other_line: int
 
 
-class RepeatedFooter(NamedTuple):
+class FooterCopies(NamedTuple):
     files: int
     tokens: int
     """What the context that holds the most copies would save with only one."""
@@ -64,7 +64,7 @@ def check(checked: CheckedLaunch) -> Iterator[Mistake]:
     yield from _copied_listings(checked)
 
 
-def _repeat(file: CheckedFile, row: int, evidence: RepeatedText | RepeatedFooter, subject: str, cause: str) -> Mistake:
+def _repeat(file: CheckedFile, row: int, evidence: RepeatedText | FooterCopies, subject: str, cause: str) -> Mistake:
     line = file.source.document.source_lines[row]
     mistake = Mistake("repeated-paragraph", file.real, line, evidence, evidence.tokens, subject=subject, cause=cause)
     return mistake if evidence.tokens >= WARNING_TOKENS else mistake._replace(lowered="note", cause="small")
@@ -95,7 +95,7 @@ def _footers(checked: CheckedLaunch, files: list[CheckedFile], repeats: _Repeats
                 repeated[:] = [pair for pair in repeated if pair[0].row not in rows]
         if copies:
             savings = {file: _saving(checked, file, [*footer.places[file.path]]) for file in copies}
-            evidence = RepeatedFooter(len(footer.places), _in_one_context(checked, savings))
+            evidence = FooterCopies(len(footer.places), _in_one_context(checked, savings))
             yield from (_repeat(file, row, evidence, subject, footer.text) for file, (row, subject) in copies.items())
 
 

@@ -1,6 +1,6 @@
 """The words for text that one context holds twice."""
 
-from ctxsim.analysis.checks.subjects.repeats import CopiedListing, IdenticalStubs, RepeatedFooter, RepeatedText
+from ctxsim.analysis.checks.subjects.repeats import CopiedListing, FooterCopies, IdenticalStubs, RepeatedText
 from ctxsim.analysis.names import PathNames
 from ctxsim.report.checks.phrases import Advice, Sentences, tokens, when
 
@@ -19,7 +19,7 @@ def _repeated(fact: RepeatedText, names: PathNames) -> Advice:
     return Advice(f"{what} also {where}, so one context pays twice for {tokens(fact.tokens)}.", "Keep one copy.")
 
 
-def _footer(fact: RepeatedFooter, names: PathNames) -> Advice:
+def _footer(fact: FooterCopies, names: PathNames) -> Advice:
     return Advice(
         f"{fact.files:,} files end with this same text, so one context pays for it several times.",
         f"Keep one copy, which saves {tokens(fact.tokens)}.",
@@ -38,6 +38,6 @@ def _copied_listing(fact: CopiedListing, names: PathNames) -> Advice:
 SENTENCES: Sentences = {
     IdenticalStubs: _identical_stubs,
     RepeatedText: _repeated,
-    RepeatedFooter: _footer,
+    FooterCopies: _footer,
     CopiedListing: _copied_listing,
 }
