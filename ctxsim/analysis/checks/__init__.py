@@ -10,5 +10,6 @@ To add a check, edit three files:
 2. The module of its subject, such as `subjects/rules.py`: define its evidence, and yield the mistake from `check`.
 3. The module of the same name in `report/checks/subjects/`: write its sentences, and add them to `SENTENCES`.
 
-The tests then ask for a set-up that gives the finding, one that does not, and a row in docs/checks.md.
+A new subject also needs a line in `all_checks.py`. The tests then ask for a set-up that gives the finding, one that
+does not, an entry in `report/checks/explanations.toml`, and a row in docs/checks.md.
 """

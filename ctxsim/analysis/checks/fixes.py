@@ -6,7 +6,7 @@ from functools import cache, partial
 from itertools import accumulate
 
 from ctxsim import paths
-from ctxsim.analysis.checks import run
+from ctxsim.analysis.checks import all_checks, run
 from ctxsim.analysis.checks.checked_launch import CheckedLaunch
 from ctxsim.analysis.checks.codes import CODES
 from ctxsim.analysis.checks.mistake import Attempt, Mistake, Narrowing, TextEdit
@@ -111,7 +111,7 @@ def _passing(checked: CheckedLaunch, trials: list[_Trial], before: _Faults) -> l
     try:
         after = checked.changed(as_overlay(rewrites), rewrites[0].new_path if len(files) == 1 else None)
         kept = [(mistake, attempt) for mistake, attempt in trials if mistake.path in files and attempt.works(after)]
-        left = _faults(run.mistakes(after, run.LOADING))
+        left = _faults(run.mistakes(after, all_checks.LOADING))
     except CtxsimError:  # A fix would load a file that is refused.
         return []
     sources = {target: path for path, target in files.items()}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ctxsim import paths
-from ctxsim.analysis.checks import run
+from ctxsim.analysis.checks import all_checks
 from ctxsim.analysis.checks.checked_launch import CheckedLaunch
 from ctxsim.analysis.checks.file_index import FileIndex
 from ctxsim.analysis.checks.mistake import Mistake
@@ -65,7 +65,7 @@ def _of_links(world: World) -> list[Mistake]:
 
 @cached_per_world
 def _of_surroundings(world: World) -> list[Mistake]:
-    return [mistake for check in run.OF_PLACES for mistake in check(_checked(world))]
+    return [mistake for check in all_checks.OF_PLACES for mistake in check(_checked(world))]
 
 
 @cached_per_world
