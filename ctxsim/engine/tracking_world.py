@@ -34,9 +34,12 @@ class _Results:
         self.stored[key] = _Stored(value, dependencies)
         self._ever_needed |= dependencies
 
+    def may_depend_on(self, affected: Set[str]) -> bool:
+        return not affected.isdisjoint(self._ever_needed)
+
     def without(self, affected: Set[str]) -> "_Results":
         """Return a copy without the results that depend on anything in `affected`."""
-        if affected.isdisjoint(self._ever_needed):
+        if not self.may_depend_on(affected):
             return _Results(dict(self.stored), self._ever_needed)
         kept = {key: result for key, result in self.stored.items() if affected.isdisjoint(result.dependencies)}
         return _Results(kept, self._ever_needed)
@@ -64,7 +67,12 @@ class TrackingWorld(World):
             return TrackingWorld(self.setup, fs)  # A deletion or a link can change a whole folder.
         names = (name for path in changes for name in _affected_by(fs.destination(path), self.fs))
         affected = {_ANY_FILE, *map(fs.fold, names)}
-        return TrackingWorld(self.setup, fs, self._results.without(affected))
+        world = TrackingWorld(self.setup, fs, self._results.without(affected))
+        if not self._results.may_depend_on(affected):
+            world.cache = dict(self.cache)
+        if not self.denials.rules:  # Only a rule looks at the files.
+            world.denials = self.denials
+        return world
 
 
 class _Tracker(FileSystem):

@@ -113,7 +113,7 @@ class Overlay(FileSystem):
         if isinstance(base, Overlay):
             # Stacked overlays are flattened, so that a long conversation does not slow each look-up.
             self._base, self._entries, self._data = base.copy_layers()
-            self._real = base.followed()
+            self._real, self._missing = base.followed()
         self._added: dict[str, list[str]] | None = None
         for offset, (path, content) in enumerate(changes.items()):
             self._put(path, content, time + offset)
@@ -186,10 +186,10 @@ class Overlay(FileSystem):
         else:
             self._make_folders(paths.parent(path), path)
             self._create(path, content, time)
-        if isinstance(content, bytes) and (before is None or before.kind == "file"):
-            self._missing.clear()  # What led somewhere still leads there.
-        else:
+        if not isinstance(content, bytes) or (before and before.kind != "file"):
             self._forget_links()
+        elif before is None:
+            self._forget_missing()
 
     def _create(self, path: str, content: Content, time: int) -> None:
         if isinstance(content, bytes):

@@ -12,7 +12,7 @@ MAX_LINKS = 40
 MAX_DEPTH = 200
 """How deeply folders may nest. A deeper tree is refused, so that walking it cannot exhaust the stack."""
 
-_MOST_COPIED = 1_000
+_MOST_COPIED = 500
 
 EntryKind = Literal["file", "folder", "link", "other"]
 
@@ -113,9 +113,14 @@ class LinkedTree(ABC):
         self._real: dict[str, str] = {paths.ROOT: paths.ROOT}
         self._missing: set[str] = set()
 
-    def followed(self) -> dict[str, str]:
-        """Return a copy of where the paths that were asked for lead. Past a limit, a copy costs more than it saves."""
-        return dict(self._real) if len(self._real) <= _MOST_COPIED else {paths.ROOT: paths.ROOT}
+    def followed(self) -> tuple[dict[str, str], set[str]]:
+        """Return where known paths lead, and those that lead nowhere. Trees of one shape share them."""
+        return self._real, self._missing
+
+    def _forget_missing(self) -> None:
+        """After a file is added, what led somewhere still does. Past a limit, a copy costs more than it saves."""
+        self._real = dict(self._real) if len(self._real) <= _MOST_COPIED else {paths.ROOT: paths.ROOT}
+        self._missing = set()
 
     def _follow(self, path: str) -> str | None:
         folder = self._real.get(paths.parent(path))

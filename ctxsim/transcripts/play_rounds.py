@@ -195,6 +195,8 @@ class RoundPlayer:
         if logged.failed or not isinstance(logged.event, events.Write | events.Edit):
             return ()
         replayed, target = self._replayed, logged.event.path
+        if not operations.may_need_more(replayed.state, target, self._present):
+            return ()
         lacking = [path for path in operations.lazy_files_for(replayed.state, target) if path not in self._present]
         if not lacking:
             return ()

@@ -4,7 +4,7 @@ Code outside the engine never assigns a field of the state. It calls one of thes
 event has just made.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from ctxsim.engine.config.launch import Launch
@@ -103,6 +103,12 @@ def keep_results_across_writes(state: State) -> None:
     """From here to the next resume, let a write drop only the computed results that it can change."""
     if not isinstance(state.world, TrackingWorld):
         state.world = TrackingWorld(state.setup, state.fs)
+
+
+def may_need_more(state: State, path: str, present: Collection[str | None]) -> bool:
+    """Return False only if each of `lazy_files_for` is among `present`."""
+    loads_agents_md = state.conversation.startup.agents_md_obstacle is None
+    return loads_agents_md or not all(file in present for file in lazy.offered(state, path))
 
 
 def lazy_files_for(state: State, path: str) -> list[str]:

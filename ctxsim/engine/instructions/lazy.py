@@ -70,6 +70,11 @@ def load(state: State, path: str) -> list[Item]:
     return [item for item in admitted if item is not None]
 
 
+def offered(state: State, path: str) -> list[str]:
+    """Return at least every file that a trigger of `path` could load. It is quick, since no item is made."""
+    return [candidate.file.path for candidate in _candidates(state.as_trial(), path, _as_triggered(state.world, path))]
+
+
 def note_rule_order(state: State, rules: Sequence[Found]) -> None:
     if sum(not rule.imported_by for rule in rules) > 1:
         state.note(RULE_ORDER)

@@ -19,6 +19,7 @@ LISTED_KINDS = ("skill", "agent", "mcp_server")
 _MOST_CHARACTERS_PER_TOKEN = 6
 _AROUND_CALL, _AROUND_ARGUMENT = 25, 14
 """The tokens of a tool call beyond its input as JSON, from the `output_tokens` of short replies (docs/replay.md)."""
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 _MOST_ARRIVALS, _START_OF_PROMPT = 5, 1_000
 _MOST_RECENT = 200
 """Records that a compaction may keep, and calls that may wait for their results."""
@@ -189,7 +190,7 @@ class RequestLedger:
             if text(block, "type") == "tool_use":
                 given = block.get("input")
                 self._take_call(text(block, "id"), entries.call_of(block))
-                self._reply.texts.append(json.dumps(given, ensure_ascii=False))
+                self._reply.texts.append(_as_json(given))
                 self._reply.framing += _AROUND_CALL + _AROUND_ARGUMENT * (len(given) if isinstance(given, dict) else 0)
             else:
                 self._reply.texts.append(text(block, "text") or text(block, "thinking"))
