@@ -41,8 +41,6 @@ def diff(before: Inputs, after: Inputs, progress: Progress | None = None) -> Dif
     if before.given.client.version != after.given.client.version:
         notes.append(OTHER_EVENTS_NOTE)
     pairs = list(_launches(before, after, notes))
-    for pair in pairs:
-        notes += tokenizer_notes(inputs.conversation.state.setup for inputs in pair)
 
     def advance(number: int, done: int, total: int) -> None:
         if progress:
@@ -53,9 +51,13 @@ def diff(before: Inputs, after: Inputs, progress: Progress | None = None) -> Dif
         for number, (old, new) in enumerate(pairs)
     ]
     folders = tuple(compare(old, new, [other for _, other in sides if other is not new]) for old, new in sides)
+    for pair in sides:
+        notes += tokenizer_notes(side.conversation.state.setup for side in pair)
     notes += _unseen(before, after)
     names, counter = PathNames(after.root, after.root, after.launch.home), after.given.counter.name
-    return Diff._of(DiffFacts(_version(before), _version(after), counter, folders, tuple(dict.fromkeys(notes)), names))
+    started = [side.conversation for side in sides[0]] if sides else [before.conversation, after.conversation]
+    was, now = map(_version, (before, after), started)
+    return Diff._of(DiffFacts(was, now, counter, folders, tuple(dict.fromkeys(notes)), names))
 
 
 def report(result: Diff, max_growth: int | None = None, most: int | None = None, quote: Quote = str) -> DiffReport:
@@ -70,11 +72,9 @@ def document(result: Diff) -> Mapping[str, Any]:
     return diff_json(result._facts)
 
 
-def _version(inputs: Inputs) -> DiffVersion:
+def _version(inputs: Inputs, conversation: Conversation) -> DiffVersion:
     revision = inputs.tree.revision
-    return DiffVersion(
-        revision.name if revision else None, inputs.given.client.version, inputs.conversation.state.model.name
-    )
+    return DiffVersion(revision.name if revision else None, inputs.given.client.version, conversation.state.model.name)
 
 
 def _launches(before: Inputs, after: Inputs, notes: list[str]) -> Iterator[tuple[Inputs, Inputs]]:

@@ -74,7 +74,7 @@ class Revision(FileSystem):
 
     def stored_data(self, path: str, file: StoredFile) -> bytes:
         if file.digest not in self._data:
-            data = self._objects.data(file.digest)
+            data = self._from_checkout(path, file) or self._objects.data(file.digest)
             if data is None:
                 return self._in_place_of_unfetched(path, file)
             self._data[file.digest] = data
@@ -129,6 +129,14 @@ class Revision(FileSystem):
                     ) from None
             self._inner[folder] = inner
         return self._inner[folder]
+
+    def _from_checkout(self, path: str, file: StoredFile) -> bytes | None:
+        """Most files have not changed, and reading one is much quicker than asking git for it."""
+        entry = self._outside.entry(path)
+        if entry is None or entry.kind != "file" or entry.size != file.size:
+            return None
+        data = self._outside.data(path) or b""
+        return data if objects.is_blob(data, file.digest) else None
 
     def _in_place_of_unfetched(self, path: str, file: StoredFile) -> bytes:
         """A file that a sparse checkout leaves out, and that has not changed since, can be empty on both sides."""

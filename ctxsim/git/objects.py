@@ -1,5 +1,6 @@
 """The trees and blobs of a repository. A shallow or partial clone lacks some, and none is ever fetched."""
 
+import hashlib
 from functools import cached_property
 from typing import IO
 
@@ -14,6 +15,13 @@ TreeRow = tuple[str, str, str, int | None]
 
 def is_shallow(root: str) -> bool:
     return git.run(root, "rev-parse", "--is-shallow-repository").strip() == b"true"
+
+
+def is_blob(data: bytes, digest: str) -> bool:
+    """Return whether `digest` is git's name for `data`."""
+    hashed = hashlib.new("sha1" if len(digest) == 40 else "sha256", b"blob %d\0" % len(data), usedforsecurity=False)
+    hashed.update(data)
+    return hashed.hexdigest() == digest
 
 
 def resolve(root: str, revision: str) -> str | None:

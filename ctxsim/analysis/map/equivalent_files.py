@@ -68,7 +68,8 @@ class FileSorter:
         self._watched = list(_watched_paths(state))
         self._conditions = _hook_conditions(state)
         self._worktrees = paths.child(setup.cwd, ".claude/worktrees")
-        self._named = {*state.seen_files, *setup.working_folders}
+        # A read of a file that the model has seen can succeed where another of its size fails.
+        self._named = {*filter(self._is_large, state.seen_files), *setup.working_folders}
         self._borders = {*self._launch_lineage, *setup.working_folders, *dict(self._watched), self._worktrees}
         """The folders where a region can end, whatever they hold."""
         self._has_result_hooks = any(
