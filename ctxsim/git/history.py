@@ -11,7 +11,8 @@ from ctxsim.git import command as git
 
 DEPTH = 5_000
 """How many commits of the main line are searched."""
-_LOG = ("-c", "log.follow=false", "log", "--first-parent", "-m", "--min-parents=1", "--format=%h %as", "--raw", "-z")
+_SETTINGS = ("-c", "log.follow=false", "-c", "log.diffMerges=separate")
+_LOG = (*_SETTINGS, "log", "--first-parent", "-m", "--min-parents=1", "--format=%h %as", "--raw", "-z")
 _PLAIN = ("--no-renames", "--no-notes", "--no-color", "--no-textconv")
 _RANGE = ("--ignore-missing", "HEAD", f"^HEAD~{DEPTH}", "--")
 

@@ -71,6 +71,7 @@ FIRES = [
     Fires("repeated-paragraph", {RULE: rule("*.ts", text=LONG), "p/CLAUDE.md": LONG, "p/a.ts": ""},
           "p/CLAUDE.md:1 note", f"also in {RULE}:5"),
     Fires("copied-listing", SKILLS | {"CLAUDE.md": f"# Skills\n{TABLE}"}, "CLAUDE.md:2 warning", "describes 5 skills"),
+    Fires("copied-listing", SKILLS | {"CLAUDE.md": "@README.md", "README.md": TABLE}, "README.md:1 note", "5 skills"),
     Fires("identical-stubs", STUBS, "p0/CLAUDE.md:1 note", "5 nested files"),
     # Python 3.13 blames the comma and 3.11 the bracket, so they share a line.
     Fires("invalid-settings", {SETTINGS: '{\n "a": 1,\n "b": [2,]\n}'}, f"{SETTINGS}:3 error", "not valid JSON"),

@@ -12,6 +12,8 @@ FIRES = [
     Fires("import-missing", {"CLAUDE.md": "@READNE.md", "README.md": "A"}, "CLAUDE.md:1 error",
           "Did you mean `@README.md`?",
           {"CLAUDE.md": "@README.md"}),
+    *(Fires("import-missing", {"CLAUDE.md": f"@{slip}.md", "README.md": "A"}, "CLAUDE.md:1 error", "`@README.md`?",
+            {"CLAUDE.md": "@README.md"}) for slip in ("RAEDME", "READM", "REAADME")),
     Fires("import-missing", {"CLAUDE.md": "@guide.md", "docs/guide.md": "A"}, "CLAUDE.md:1 error", "`@docs/guide.md`?",
           {"CLAUDE.md": "@docs/guide.md"}),
     Fires("import-missing", {"CLAUDE.md": "@guide.md", "a/guide.md": "A", "b/guide.md": "B"}, "CLAUDE.md:1 error",

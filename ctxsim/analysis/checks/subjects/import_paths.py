@@ -18,8 +18,7 @@ _DATA = (".json", ".yaml", ".yml", ".toml")
 _MARKS = ".,;:!?)]}>\"'*_`，。；：！？、）】》」”’"
 _MOST_WORDS = 6
 _MOST_SUGGESTIONS = 3
-_SLIP = 0.85
-"""How alike a name is to one that differs by a typing mistake."""
+_MOST_NEIGHBOURS = 200
 _SHORTEST_SLIP = 8
 _COMMON_NAMES = ("README.md", "CLAUDE.md", "AGENTS.md", "index.md", "package.json")
 # Few set-ups need these, so `re` compiles each when it is first used.
@@ -184,23 +183,29 @@ def _missing(checked: CheckedLaunch, decision: Decision, site: ImportSite) -> Mi
 
 def _meant(checked: CheckedLaunch, site: ImportSite, path: str, target: str) -> tuple[list[str], bool]:
     """Return the files that a missing import may mean, and whether there is one that it surely means."""
-    from difflib import SequenceMatcher
-
     from ctxsim.analysis.checks import gone
 
     departure = gone.paths_gone(checked, [target]).get(target)
     if departure and departure.successor:
         return [departure.successor], True
     name, folder = paths.name(target), paths.parent(target)
-    beside = (other for other in checked.fs.names(folder) if abs(len(other) - len(name)) <= 2)
-    # `v1.md` is no slip for `v2.md`.
-    alike = (other for other in beside if re.sub(r"\D", "", other) == re.sub(r"\D", "", name))
-    slips = [paths.child(folder, other) for other in alike if SequenceMatcher(None, name, other).ratio() >= _SLIP]
+    beside = checked.fs.names(folder)[:_MOST_NEIGHBOURS]
+    slips = [
+        paths.child(folder, other) for other in beside if abs(len(other) - len(name)) < 2 and _is_slip(name, other)
+    ]
     namesakes = checked.index.files_by_name.get(name.lower(), ())
     meant = [other for other in (*namesakes, *slips) if other not in (target, site.importer) and checked.source(other)]
     is_below = len(meant) == 1 and meant[0].endswith(f"/{path.removeprefix('./')}") and name not in _COMMON_NAMES
     is_slip = len(meant) == 1 and meant == slips and len(name) >= _SHORTEST_SLIP
     return meant if len(meant) <= _MOST_SUGGESTIONS else [], not departure and (is_below or is_slip)
+
+
+def _is_slip(typed: str, name: str) -> bool:
+    """Return whether one character is wrong, extra or missing, or two are swapped. `v1.md` is no slip for `v2.md`."""
+    same = next((at for at, (a, b) in enumerate(zip(f"{typed}/", f"{name}/", strict=False)) if a != b), 0)
+    a, b = typed[same:], name[same:]
+    is_near = a[1:] in (b[1:], b) or a == b[1:] or (a[:2] == b[1::-1] and a[2:] == b[2:])
+    return typed != name and is_near and not (a[:1].isdigit() or b[:1].isdigit())
 
 
 def _looks_like_a_file(checked: CheckedLaunch, site: ImportSite, path: str) -> bool:

@@ -7,6 +7,7 @@ history: the thing was there, and it was deleted or renamed. git is asked only a
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from ctxsim import paths
@@ -33,6 +34,7 @@ _SAYS_GONE = (
     r"|删除|移除|迁移|改名|废弃|旧|削除|廃止|삭제"
 )
 _LONGEST_LINE = 2_000
+_MOST_REFERENCES = 20_000
 _MOST_SCRIPTS = 200
 _MOST_MANIFESTS = 8
 
@@ -62,7 +64,7 @@ class _Reference(NamedTuple):
 
 def check(checked: CheckedLaunch) -> Iterator[Mistake]:
     files = (file for file in checked.wanted if _is_about_repository(checked, file))
-    references = [reference for file in files for reference in _references(file)]
+    references = list(islice((reference for file in files for reference in _references(file)), _MOST_REFERENCES))
     yield from _dead_paths(checked, [reference for reference in references if reference.kind != "script"])
     yield from _dead_scripts(checked, [reference for reference in references if reference.kind == "script"])
 

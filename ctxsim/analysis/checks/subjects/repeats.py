@@ -125,13 +125,14 @@ def _copied_listings(checked: CheckedLaunch) -> Iterator[Mistake]:
         for kind, table in restatements.listing_copies(file.text, start):
             rows = [row for entry in table.copies for row in entry.rows] if table.others else [*table.rows]
             evidence = CopiedListing(file, kind, len(table.copies), _saving(checked, file, rows))
+            is_for_people = paths.name(file.path).upper().startswith("README")
             yield Mistake(
                 "copied-listing",
                 file.real,
                 file.source.document.source_lines[table.rows.start],
                 evidence,
                 evidence.tokens,
-                lowered=None if evidence.tokens >= TABLE_WARNING_TOKENS else "note",
+                lowered=None if evidence.tokens >= TABLE_WARNING_TOKENS and not is_for_people else "note",
                 subject=kind,
             )
 

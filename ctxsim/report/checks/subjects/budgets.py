@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ctxsim.analysis.checks.subjects.budgets import (
+    LARGE_READ,
     LargeAgentListing,
     LargeRead,
     LargeStart,
@@ -62,7 +63,7 @@ def _read_over_budget(fact: ReadOverBudget, names: PathNames) -> Advice:
 
 
 def _large_read(fact: LargeRead, names: PathNames) -> Advice:
-    others = f" A read of {counted(fact.files_over - 1, 'other file')} is also large." if fact.files_over > 1 else ""
+    others = f" In all, {fact.files_over:,} files load over {LARGE_READ:,}." if fact.files_over > 1 else ""
     return Advice(
         f"One read of {names(fact.path)} adds {Size.of(fact.items).phrase} of instructions, in "
         f"{counted(len(fact.items), 'file')}.{others} {_largest(fact.items, names)}",
