@@ -48,6 +48,9 @@ class PathSyntax:
         """Return whether it starts at a root, but does not say of which drive."""
         return False
 
+    def without_drive(self, path: str) -> str:
+        return path
+
     def native(self, path: str) -> str:
         """Return a path of the engine as the system writes it."""
         return path

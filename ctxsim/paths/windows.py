@@ -76,6 +76,9 @@ class WindowsSyntax(PathSyntax):
     def lacks_drive(self, written: str) -> bool:
         return paths.is_absolute(written) and not re.match(_GIT_BASH_DRIVE, written)
 
+    def without_drive(self, path: str) -> str:
+        return path.removeprefix(volume(path))
+
     def native(self, path: str) -> str:
         return outer(self._with_volume(path))
 

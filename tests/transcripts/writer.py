@@ -101,7 +101,7 @@ class RunningLog(Log):
         """The file's time comes from a fine clock, so that the log that was written last is the newest."""
         self.file.write(text)
         self.file.flush()
-        os.utime(self.file.fileno(), ns=(time.time_ns(),) * 2)
+        os.utime(self.path, ns=(time.time_ns(),) * 2)
 
     def begin(self, files, prompt="hello"):
         self.prompt(prompt)

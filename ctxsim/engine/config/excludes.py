@@ -18,11 +18,14 @@ class Excludes:
             for setting in settings.strings("claudeMdExcludes")
             for pattern in _spellings(syntax.exclusion(setting.value), fs)
         ]
+        self._syntax = syntax
         self._found: dict[str, Setting | None] = {}
 
     def drop(self, path: str, chain: tuple[Place, ...] = ()) -> Decision | None:
         if path not in self._found:
-            self._found[path] = next((by for pattern, by in self._patterns if _matches(pattern, path, by)), None)
+            names = {path, self._syntax.without_drive(path)}  # windows/excludes-spellings
+            matching = (by for pattern, by in self._patterns for name in names if _matches(pattern, name, by))
+            self._found[path] = next(matching, None)
         setting = self._found[path]
         return Decision(path, Reason.EXCLUDED, Name(setting.value), (*chain, setting.place)) if setting else None
 
