@@ -8,11 +8,14 @@ from typing import TYPE_CHECKING
 from ctxsim import paths
 from ctxsim.fs.git_index import GitIndex
 from ctxsim.fs.interface import FOLDER, Entry, EntryKind, FileSystem
-from ctxsim.paths import native
+from ctxsim.paths import native, windows
 
 if TYPE_CHECKING:
     from ctxsim.fs.checkout import Checkout
     from ctxsim.git.history import History
+
+_MOUNT_POINT = 0xA0000003
+"""`stat.IO_REPARSE_TAG_MOUNT_POINT`, which exists only on Windows."""
 
 
 class Disk(FileSystem):
@@ -103,14 +106,23 @@ class Disk(FileSystem):
 
 def _other_kind(entry: os.DirEntry[str]) -> EntryKind:
     if entry.is_dir(follow_symlinks=False):
-        return "folder"
+        return "link" if native.WINDOWS and _junction(entry.path, entry.stat(follow_symlinks=False)) else "folder"
     return "link" if entry.is_symlink() else "other"
+
+
+def _junction(path: str, status: os.stat_result) -> str | None:
+    """Return where a folder leads if it is a junction, Windows' other kind of link. A mounted volume is none."""
+    if getattr(status, "st_reparse_tag", 0) != _MOUNT_POINT:
+        return None
+    target = windows.inner(os.readlink(path))
+    return target if windows.volume(target) and not windows.is_share(target) else None
 
 
 def _read_entry(path: str) -> Entry:
     status = os.lstat(path)
     if stat.S_ISDIR(status.st_mode):
-        return FOLDER
+        target = native.WINDOWS and _junction(path, status)
+        return Entry("link", target=target) if target else FOLDER
     time = status.st_mtime_ns // 1_000_000
     if stat.S_ISLNK(status.st_mode):
         return Entry("link", 0, time, native.inner(os.readlink(path)))

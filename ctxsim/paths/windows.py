@@ -62,7 +62,9 @@ class WindowsSyntax(PathSyntax):
         return super().imported(re.sub(r"\A//+", "/", written), folder)
 
     def typed(self, path: str, folder: str) -> str:
-        if volume(path) or (paths.is_absolute(path) and not self._volume):
+        if volume(path):
+            return self.resolve(outer(path), folder)
+        if paths.is_absolute(path) and not self._volume:
             return self._placed(paths.join(path))
         return self.locate(self.normalized(path), folder)
 

@@ -10,8 +10,8 @@ from ctxsim import paths
 from ctxsim.engine.config.setup import Setup
 from ctxsim.engine.instructions import memory
 from ctxsim.engine.items import MANAGED_SETTINGS
-from ctxsim.paths import native
-from ctxsim.paths.syntax import MANAGED_DIRS
+from ctxsim.paths import windows
+from ctxsim.paths.syntax import MANAGED_DIRS, PathSyntax
 
 _RECENT_PATHS = 64
 _HOME = re.compile(r"(?:/home/[^/]+|(?:/[A-Z]:)?/Users/[^/]+|/root)(?=/)")
@@ -26,7 +26,13 @@ class Relocation:
 
     @cached_property
     def origin(self) -> str:
-        return self._inner(self.recorded)
+        return self.recorded if self.recorded.startswith("/") else windows.inner(self.recorded).rstrip("/")
+
+    @cached_property
+    def _syntax(self) -> PathSyntax:
+        """That of the machine which wrote the log."""
+        home = self.setup.launch.home
+        return windows.WindowsSyntax(home, None, self.origin) if windows.volume(self.origin) else PathSyntax(home)
 
     @property
     def moves(self) -> bool:
@@ -46,16 +52,21 @@ class Relocation:
             return path
         if path.startswith("~/"):
             return paths.locate(path, self.setup.cwd, self.setup.launch.home)
-        path = paths.join(self.origin, self._inner(folder), self._inner(path))
+        path = self._syntax.locate(path, self._syntax.resolve(folder, self.origin))
         return next((new + path[len(old) :] for old, new in self._moved(path) if paths.is_within(path, old)), path)
 
     def in_text(self, text: str, *, shell: bool = False) -> str:
         """Return a prompt or a command, with the launch folder's present name."""
-        if not self.moves or self.recorded not in text:
+        if not self.moves:
             return text
-        here = native.outer(self.setup.cwd)
+        # On Windows, a command may spell the folder in three ways.
+        spellings = (self.recorded, self._syntax.spelled(self.origin), self._syntax.in_shell(self.origin))
+        used = "|".join(re.escape(spelling) for spelling in dict.fromkeys(spellings) if spelling in text)
+        if not used:
+            return text
+        here = self.setup.launch.local_syntax.spelled(self.setup.cwd)
         bare = shlex.quote(here) if shell else here
-        pattern = rf"""(?<![\w/.-])(["']?){re.escape(self.recorded)}(?![\w.-])"""
+        pattern = rf"""(?<![\w/.-])(["']?)(?:{used})(?![\w.-])"""
         return re.sub(pattern, lambda found: found[1] + here if found[1] else bare, text)
 
     def _moved(self, path: str) -> list[tuple[str, str]]:
@@ -75,7 +86,4 @@ class Relocation:
             return pairs
         if home and self.moves:
             pairs.append((home[0], launch.home))
-        return pairs + [(native.inner(old, windows=True), launch.managed_dir) for old in MANAGED_DIRS.values()]
-
-    def _inner(self, path: str) -> str:
-        return native.inner(path, windows=not self.recorded.startswith("/"))
+        return pairs + [(windows.inner(old), launch.managed_dir) for old in MANAGED_DIRS.values()]

@@ -10,6 +10,7 @@ from ctxsim.api.launch.tree import Tree
 from ctxsim.engine.tables.platforms import WINDOWS
 from ctxsim.fs.interface import Link
 from ctxsim.fs.memory import Memory
+from tests.transcripts.writer import Log
 
 ROOT = "/home/dev/proj"
 MIXED = {"claude.md": "Top. @DOCS/a.md", "docs/a.md": "A.", "src/Claude.MD": "Nested.", "src/a.ts": "x"}
@@ -157,3 +158,19 @@ def test_check_says_what_windows_would_not_load():
     assert "unless `core.symlinks` is on" in findings(linked | TEAM)["CLAUDE.md", 1]
     assert findings(linked | TEAM).keys() == {("CLAUDE.md", 1), (".claude/rules", 1)}
     assert findings(rooted) == findings(linked) == findings(linked, platform="macos") == {}
+
+
+def test_the_top_of_a_drive_gives_skills_and_no_instruction_file():
+    top = {"/C:/CLAUDE.md": "A.", "/C:/.claude/rules/r.md": "R.", "/C:/.claude/skills/s/SKILL.md": "Skill."}
+    context = on_windows(top | {"/C:/work/CLAUDE.md": "B."}).start().context
+    assert [item.path for item in context] == ["/C:/work/CLAUDE.md", "/C:/.claude/skills/s/SKILL.md"]
+
+
+@pytest.mark.parametrize("folder", ["/c/work/shop", "C:/work/shop"])
+def test_a_log_from_windows_may_spell_its_folder_as_git_bash_does(tmp_path, folder):
+    with Log(tmp_path / "log.jsonl", cwd="C:\\work\\shop") as log:
+        log.prompt()
+        log.call("Bash", {"command": f"cat {folder}/api/x.ts"}, "const x = 1;")
+        log.call("Read", {"file_path": f"{folder}/api/x.ts"})
+    events = [str(step.event) for step in Project.from_files(NESTED).replay(log.path).steps()]
+    assert events[-2:] == [f"bash:cat {ROOT}/api/x.ts", f"read:{ROOT}/api/x.ts"]

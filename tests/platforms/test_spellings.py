@@ -1,7 +1,10 @@
 """The one conversion, for a machine with drives and for one that only simulates them."""
 
+import ntpath
+import stat
 from functools import partial
 from pathlib import PureWindowsPath
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -9,6 +12,7 @@ from hypothesis import strategies as st
 from pygls import uris
 
 from ctxsim.editor import addresses
+from ctxsim.fs import disk
 from ctxsim.paths import native, windows
 from ctxsim.paths.windows import WindowsSyntax
 
@@ -59,8 +63,6 @@ def test_a_written_path(written, on_windows, simulated):
 
 @given(st.lists(st.sampled_from(["a", "B c", "..", ".", "é"]), max_size=6), st.sampled_from(["", "\\", "C:\\", "D:"]))
 def test_it_agrees_with_pythons_own_rules(names, start):
-    import ntpath
-
     written = start + "\\".join(names)
     expected = ntpath.normpath(ntpath.join("D:\\work", written))
     assert windows.outer(ON_WINDOWS.resolve(written, "/D:/work")) == expected
@@ -71,3 +73,12 @@ def test_it_agrees_with_pythons_own_rules(names, start):
 )
 def test_no_import_leads_to_a_share(written):
     assert not windows.is_share(ON_WINDOWS.imported(written, "/D:/work"))
+
+
+@pytest.mark.parametrize(("target", "kind"), [("\\\\?\\D:\\shared", "link"), ("\\\\?\\Volume{1}\\", "folder")])
+def test_a_junction_is_a_link_and_a_mounted_volume_is_not(monkeypatch, target, kind):
+    status = SimpleNamespace(st_mode=stat.S_IFDIR, st_reparse_tag=0xA0000003)
+    monkeypatch.setattr(native, "WINDOWS", True)
+    monkeypatch.setattr(disk, "os", SimpleNamespace(lstat=lambda path: status, readlink=lambda path: target))
+    entry = disk.Disk().entry("/C:/work/rules")
+    assert (entry.kind, entry.target) == (kind, "/D:/shared" if kind == "link" else "")

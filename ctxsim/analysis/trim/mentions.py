@@ -87,7 +87,7 @@ def _places(start: Start, holder: CheckedFile, text: str) -> Iterator[tuple[str,
     files: Mapping[str, CheckedFile] = start.files
     folder, imported = paths.parent(holder.real), set()
     for token in holder.source.document.imports:
-        target = paths.locate(token.path, folder, start.checked.launch.home)
+        target = start.checked.launch.syntax.imported(token.path, folder)
         if target in files and target != holder.path and not token.refusal:
             imported.add((token.line, target))
             written = "@" + token.path.replace(" ", "\\ ")

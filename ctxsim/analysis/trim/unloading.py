@@ -87,6 +87,6 @@ def excluded(start: Start, rule: CheckedFile) -> Unloaded | None:
 
 def _has_lazy_importer(start: Start, rule: CheckedFile) -> bool:
     """An excluded file cannot be imported either."""
-    home, lazy = start.checked.launch.home, (file for file in start.checked.instructions.values() if not file.at_start)
+    lazy = (file for file in start.checked.instructions.values() if not file.at_start)
     imports = ((token.path, paths.parent(file.real)) for file in lazy for token in file.source.document.imports)
-    return any(paths.locate(path, folder, home) == rule.path for path, folder in imports)
+    return any(start.checked.launch.syntax.imported(path, folder) == rule.path for path, folder in imports)

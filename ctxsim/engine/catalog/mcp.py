@@ -119,7 +119,7 @@ def _sources(
         yield path, None, "", load(path, text).get("mcpServers")
     if not setup.scope_off("local"):
         yield setup.state_file, "local", "", dig(stored, "projects", setup.project_key, "mcpServers")
-    for folder in () if setup.scope_off("project") else reversed(paths.lineage(setup.cwd)):
+    for folder in () if setup.scope_off("project") else reversed(setup.ancestors):
         yield paths.child(folder, ".mcp.json"), "project", "", load(paths.child(folder, ".mcp.json")).get("mcpServers")
     if not setup.scope_off("user"):
         yield setup.state_file, "user", "", stored.get("mcpServers")

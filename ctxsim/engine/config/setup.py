@@ -59,6 +59,11 @@ class Setup:
         """The folder that auto memory and import approval are kept for."""
         return self.repository.main if self.repository else self.cwd
 
+    @cached_property
+    def ancestors(self) -> list[str]:
+        """The folders whose instruction files count, down to the launch folder. The top of a drive is none of them."""
+        return [folder for folder in paths.lineage(self.cwd) if self.launch.local_syntax.without_drive(folder)]
+
     @property
     def project_key(self) -> str:
         """What the state file has the project under (approval-key-slashes, approval-key-backslashes)."""

@@ -31,7 +31,7 @@ def at_start(
         state.decide(*(switch.skips(file.path) for file in found if file.scope != "managed"))
         found = [file for file in found if file.scope == "managed"]
     obstacle = _obstacle(state, walked)
-    slots = [slot for folder in paths.lineage(setup.cwd) for slot in _candidates(folder)]
+    slots = [slot for folder in setup.ancestors for slot in _candidates(folder)]
     if obstacle:
         _skip_all(state, slots, obstacle)
         return found, obstacle

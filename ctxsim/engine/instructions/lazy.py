@@ -167,7 +167,7 @@ def _user_and_managed_stops(world: World) -> tuple[list[Stop], dict[str, str]]:
 
 @cached_per_world
 def _ancestors_rules(world: World) -> list[tuple[str, Slot, Decision | None]]:
-    slots = {folder: places.folder_slots(folder)[2] for folder in paths.lineage(world.setup.cwd)}
+    slots = {folder: places.folder_slots(folder)[2] for folder in world.setup.ancestors}
     return [(folder, slot, places.closed_on_walk(world.setup, slot)) for folder, slot in slots.items()]
 
 

@@ -50,7 +50,7 @@ def owner(path: str) -> str:
 
 def walk(setup: Setup) -> Iterator[Slot]:
     """The slots of each folder from just below the root down to the launch folder."""
-    for folder in paths.lineage(setup.cwd):
+    for folder in setup.ancestors:
         yield from folder_slots(folder)
 
 
