@@ -14,7 +14,8 @@ import pytest
 
 from ctxsim.cli import following
 from ctxsim.paths import native
-from tests.editor.client import PATIENCE, Client, isolated, sections
+from tests.editor import client
+from tests.editor.client import Client, isolated, sections
 from tests.support.trees import lay_out
 from tests.transcripts.writer import RunningLog
 
@@ -156,13 +157,14 @@ def test_the_pytest_plugin(pytester):
     pytester.runpytest_inprocess(*flags).assert_outcomes(failed=2)
 
 
-def test_the_server(shop, tmp_path):
+def test_the_server(shop, tmp_path, monkeypatch):
+    monkeypatch.setattr(client, "PATIENCE", 180)  # A process starts slowly under wine.
     editor, rule = Client(tmp_path).start(shop), shop / ".claude/rules/api.md"
     assert [found["code"] for found in editor.diagnostics(rule, editor.open(rule))] == ["unknown-rule-key"]
     assert sections(editor.view("context", folder=shop))["Loaded at the start"][0] == "CLAUDE.md"
     editor.request("shutdown", None)
     editor.notify("exit", None)
-    assert (editor.process.wait(PATIENCE), editor.log.read_text()) == (0, "")
+    assert (editor.process.wait(client.PATIENCE), editor.log.read_text()) == (0, "")
 
 
 @on_windows
