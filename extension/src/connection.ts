@@ -67,7 +67,7 @@ export class Connection {
   }
 
   /** Choices are kept out of the workspace's settings, which are often committed. */
-  async choose(folder: string, kind: keyof Launch, value: string | undefined, timeline?: Timeline): Promise<Timeline | null> {
+  async choose(folder: string, kind: keyof Launch, value?: string, timeline?: Timeline): Promise<Timeline | null> {
     const launch = { ...this.launches[folder], [kind]: value };
     const following = await this.ask("choose", { folder, launch, kind, timeline });
     await this.context.workspaceState.update(LAUNCHES, { ...this.launches, [folder]: launch });
@@ -114,7 +114,10 @@ export class Connection {
     const refused = (cause: string) => {
       if (client !== this.client || this.running) return;
       this.refusal = cause;
-      void vscode.window.showErrorMessage(withoutLinks(`ctxsim did not start: ${cause}`));
+      // With a button, the message is shown whole.
+      void vscode.window
+        .showErrorMessage(withoutLinks(`ctxsim did not start: ${cause}`), "Open the Settings")
+        .then((pressed) => pressed && vscode.commands.executeCommand("workbench.action.openSettings", "ctxsim."));
       this.changed.fire();
     };
     // A wrong option is refused in one line, before the protocol begins.

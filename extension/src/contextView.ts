@@ -83,9 +83,9 @@ export class ContextView {
     // A message would hide the welcome text, which has the buttons for a server that is not running.
     this.tree.show(answer?.rows ?? [], this.connection.running ? problem : undefined);
     this.tree.view.description = answer?.title;
-    const trouble = { text: this.connection.running ? "ctxsim" : "ctxsim is not running", tooltip: problem, warning: true };
     if (answer || problem) {
-      const { text, tooltip, warning } = answer?.status ?? trouble;
+      const name = this.connection.running ? "ctxsim" : "ctxsim is not running";
+      const { text, tooltip, warning } = answer?.status ?? { text: name, tooltip: problem, warning: true };
       this.status.text = `$(${warning ? "warning" : "layers"}) ${withoutIcons(text)}`;
       this.status.tooltip = tooltip;
       this.status.backgroundColor = warning ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;

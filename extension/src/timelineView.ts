@@ -146,7 +146,8 @@ export class TimelineView {
     if (!this.tree.view.visible) return;
     try {
       const viewpoint = { folder: this.folder, timeline: this.of(this.folder) };
-      const rows = isEmpty(viewpoint.timeline) || !this.connection.running ? [] : await this.connection.ask("timeline", viewpoint);
+      const isIdle = isEmpty(viewpoint.timeline) || !this.connection.running;
+      const rows = isIdle ? [] : await this.connection.ask("timeline", viewpoint);
       if (request === this.requests) this.tree.show(rows);
     } catch (error) {
       if (request === this.requests) this.tree.show([], messageOf(error));

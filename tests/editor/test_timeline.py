@@ -164,6 +164,7 @@ def test_a_subagent_has_steps_of_its_own(editor, shop):
         ["start", "read web/cart.tsx", "web/cart.tsx", "web/CLAUDE.md", "tool result"],
         ["event", "subagent"],
     )
+    assert step["description"].startswith("at least")
     assert sections(editor.view("context", folder=shop, timeline=played, step=1))["In the Explore subagent"] == [
         "web/CLAUDE.md"
     ]

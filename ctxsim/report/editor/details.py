@@ -45,7 +45,9 @@ def of_failure(failure: Skipped) -> Caption:
 
 def of_step(step: StepReport) -> Caption:
     total = f"{step.total.phrase} in all"
-    description = " · ".join(filter(None, (BY_ITSELF if step.automatic else "", step.change, total)))
+    # A step that adds only a result of unknown size does not add 0.
+    change = "" if step.change == "0" and step.total.at_least else step.change
+    description = " · ".join(filter(None, (BY_ITSELF if step.automatic else "", change, total)))
     return Caption(step.title, description, "\n".join((step.title, description, *step.notes)))
 
 
