@@ -16,10 +16,14 @@ def mistakes(checked: CheckedLaunch, checks: Iterable[Check] = ALL) -> list[Mist
     """Return each mistake once, the most severe first. Those that the team ignores are left out."""
     found = (mistake for check in checks for mistake in check(checked))
     unique = {(each.code, each.path, each.subject, each.line, each.columns): each for each in found}
-    # What follows from a link that is checked out as text needs no finding of its own.
+    # What follows from a broken import, or from a link that is checked out as text, needs no finding of its own.
     links = [each for each in unique.values() if each.code == "link-as-text"]
-    explained = {path for link in links for path in (link.path, *link.explains)}
-    own = (each for each in unique.values() if each.path not in explained or each.code not in _EFFECTS_OF_LINKS)
+    explained = {(code, path) for link in links for path in (link.path, *link.explains) for code in _EFFECTS_OF_LINKS}
+    imports = (each for each in unique.values() if each.code.startswith("import-") and not _is_ignored(checked, each))
+    explained |= {
+        ("agents-md-not-loaded", path) for each in imports if each.severity == "error" for path in each.explains
+    }
+    own = (each for each in unique.values() if (each.code, each.path) not in explained)
     return sorted((each for each in own if checked.wants(each.path) and not _is_ignored(checked, each)), key=_rank)
 
 

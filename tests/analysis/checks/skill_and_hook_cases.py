@@ -69,7 +69,7 @@ FIRES = [
           {f"{SKILLS}/a/SKILL.md": DEPLOY}),
     Fires("skill-misplaced", {f"{SKILLS}/a.md": DEPLOY}, f"{SKILLS}/a.md:1 warning", f"to {SKILLS}/a/SKILL.md"),
     Fires("skill-misplaced", {f"{SKILLS}/ops/a/SKILL.md": DEPLOY}, f"{SKILLS}/ops/a/SKILL.md:1 warning", "that depth"),
-    Fires("malformed-definition", {f"{AGENTS}/a.md": DEPLOY}, f"{AGENTS}/a.md:1 warning", "needs a `name`"),
+    Fires("malformed-definition", {f"{AGENTS}/a.md": DEPLOY}, f"{AGENTS}/a.md:1 warning", "Add `name:`."),
     Fires("malformed-definition", {f"{AGENTS}/a.md": "# Review"}, f"{AGENTS}/a.md:1 note", "needs a `name`"),
     Fires("malformed-definition", {SETTINGS: '{\n"outputStyle": "gone"}'}, f"{SETTINGS}:2 warning", "`outputStyle`"),
 ]

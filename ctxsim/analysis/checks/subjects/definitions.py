@@ -38,6 +38,8 @@ class MalformedDefinition(NamedTuple):
     """Empty if the whole file is skipped."""
     is_prose: bool
     """It is Markdown without frontmatter, which may not be meant as a definition."""
+    missing_keys: tuple[str, ...] = ()
+    """Of those that an agent needs."""
 
 
 def check(checked: CheckedLaunch) -> Iterator[Mistake]:
@@ -109,12 +111,15 @@ def _malformed(checked: CheckedLaunch, decision: Decision) -> Mistake | None:
     is_prose = place.path.endswith(".md") and frontmatter.split(checked.fs.text(place.path) or "")[0] is None
     if is_prose and paths.name(place.path).lower() in ("readme.md", "claude.md", "agents.md", "index.md"):
         return None
+    is_agent = not key and "/agents/" in place.path and place.path.endswith(".md")
+    header = frontmatter.parse(checked.fs.text(place.path) or "", checked.client.yaml) if is_agent else None
+    missing = tuple(key for key in ("name", "description") if header and header.values and not header.values.get(key))
     return Mistake(
         "malformed-definition",
         checked.real(place.path),
         place.line or 1,
-        MalformedDefinition(decision, key, is_prose),
+        MalformedDefinition(decision, key, is_prose, missing),
         lowered="note" if is_prose else None,
         subject=decision.detail,
-        cause=paths.parent(place.path) if is_prose else None,
+        cause=None if key else f"{paths.parent(place.path)}:{decision.detail}:{missing}",
     )

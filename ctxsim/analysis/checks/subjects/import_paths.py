@@ -6,14 +6,14 @@ from typing import Literal, NamedTuple
 
 from ctxsim import paths
 from ctxsim.analysis.checks import prose
-from ctxsim.analysis.checks.checked_launch import CheckedLaunch, SizedFile
+from ctxsim.analysis.checks.checked_launch import CheckedFile, CheckedLaunch, SizedFile
 from ctxsim.analysis.checks.import_sites import ImportSite
 from ctxsim.analysis.checks.mistake import Attempt, Mistake, TextEdit, loading
 from ctxsim.analysis.checks.named_files import is_only_named
 from ctxsim.engine.decisions import Decision, Reason
 
 EXPLICIT = ("./", "../", "~/")
-_DOCUMENTS = (".md", ".mdx", ".mdc", ".markdown", ".txt", ".rst", ".adoc")
+DOCUMENTS = (".md", ".mdx", ".mdc", ".markdown", ".txt", ".rst", ".adoc")
 _DATA = (".json", ".yaml", ".yml", ".toml")
 _MARKS = ".,;:!?)]}>\"'*_`，。；：！？、）】》」”’"
 _MOST_WORDS = 6
@@ -48,6 +48,8 @@ class MisspelledImport(NamedTuple):
     target: SizedFile
     old: str
     new: str
+    loads_anyway: CheckedFile | None = None
+    """The file, if it loads at the start or is a path rule."""
 
 
 class MissingImport(NamedTuple):
@@ -86,8 +88,16 @@ def wrong_path(checked: CheckedLaunch, decision: Decision, site: ImportSite) -> 
 
 
 def _misspelled(checked: CheckedLaunch, site: ImportSite, flaw: ImportFlaw, path: str, old: str, new: str) -> Mistake:
-    evidence = MisspelledImport(site.written, flaw, checked.sized(path), old, new)
-    return site.mistake(_CODES[flaw], evidence, evidence.target.tokens, attempts=site.respelled(old, new, path))
+    evidence, known = MisspelledImport(site.written, flaw, checked.sized(path), old, new), None
+    if checked.loads(path):
+        known = next(file for file in checked.instructions.values() if file.real == checked.real(path))
+    attempts = site.respelled(old, new, path)
+    if known and (known.at_start or known.patterns):
+        # An import that worked would make a path rule load always.
+        harmless = attempts if known.at_start else ()
+        evidence, cause = evidence._replace(loads_anyway=known), f"{site.importer}:{known.at_start}"
+        return site.mistake(_CODES[flaw], evidence, attempts=harmless, lowered="note", cause=cause)
+    return site.mistake(_CODES[flaw], evidence, evidence.target.tokens, attempts=attempts, explains=(path,))
 
 
 def _broken(checked: CheckedLaunch, decision: Decision, site: ImportSite) -> Mistake | None:
@@ -132,14 +142,13 @@ def _with_spaces(site: ImportSite) -> Iterator[tuple[str, str]]:
 def _wrong_base(checked: CheckedLaunch, decision: Decision, site: ImportSite) -> Mistake | None:
     path = site.token.path.rstrip(_MARKS)
     # A bare word may share its name with a script, and `@/lib/x.ts` is a common alias in code.
-    is_alias = path.startswith("/") and paths.extension(path) not in _DOCUMENTS
+    is_alias = path.startswith("/") and paths.extension(path) not in DOCUMENTS
     if is_alias or not (paths.extension(path) or "/" in path or path[:1].isupper()):
         return None
     target = from_another_folder(checked, decision, path)
     if target is None or target == site.importer:
         return None
-    mistake = _misspelled(checked, site, "wrong base", target, path.replace(" ", "\\ "), _spelling(site, target))
-    return mistake._replace(lowered="note" if checked.loads_at_start(target) else None)
+    return _misspelled(checked, site, "wrong base", target, path.replace(" ", "\\ "), _spelling(site, target))
 
 
 def _spelling(site: ImportSite, target: str) -> str:
@@ -167,7 +176,7 @@ def _missing(checked: CheckedLaunch, decision: Decision, site: ImportSite) -> Mi
         if not (path.startswith(EXPLICIT) or path.endswith("/")):
             return None
         return site.mistake("import-missing", MissingImport(site.written, target, is_folder=True), lowered="note")
-    is_certain = path.startswith(EXPLICIT) or paths.extension(path) in _DOCUMENTS
+    is_certain = path.startswith(EXPLICIT) or paths.extension(path) in DOCUMENTS
     if not (is_certain or _looks_like_a_file(checked, site, path)) or checked.index.may_exist_elsewhere(target):
         return None
     if (spelled := checked.index.spelled(target)) and spelled != target:

@@ -137,7 +137,10 @@ def _stopped(checked: CheckedLaunch, decision: Decision, site: ImportSite) -> Mi
     target = SizedFile(path, None) if reason is Reason.REFUSED_EXTENSION else checked.sized(path)
     evidence = StoppedImport(site.written, target, decision, checked.decided_at_start(decision))
     if reason is Reason.REFUSED_EXTENSION:
-        return site.mistake("import-extension", evidence)
+        # In a sentence, the `@` before a script or a picture is more likely a way to point at it.
+        is_pointer = _stands_in_a_sentence(site) and paths.extension(path) not in import_paths.DOCUMENTS
+        lowered, cause = "note" if is_pointer else None, f"{site.importer}:{decision.detail}"
+        return site.mistake("import-extension", evidence, lowered=lowered, cause=cause)
     if reason is Reason.TOO_MANY_HOPS:
         return site.mistake("import-too-deep", evidence, target.tokens)
     if reason is Reason.OUTSIDE_IMPORT:
@@ -153,6 +156,10 @@ def _stopped(checked: CheckedLaunch, decision: Decision, site: ImportSite) -> Mi
         lowered=None if site.before.strip() in ("", "-", "*") else "warning",
         attempts=(Attempt(loading(path), (TextEdit(site.token.line, 0, "", line_end),)),),
     )
+
+
+def _stands_in_a_sentence(site: ImportSite) -> bool:
+    return re.search(r"[^\W\d_]{2}", site.before + site.after[len(site.token.token) :]) is not None
 
 
 def _is_only_shown(checked: CheckedLaunch, site: ImportSite) -> bool:
@@ -173,7 +180,7 @@ def _loaded_too_much(checked: CheckedLaunch, sites: ImportSites) -> Iterator[Mis
             yield site.mistake("import-accidental", evidence, file.tokens)
         elif importer and importer.patterns and not file.patterns:
             yield site.mistake("import-loads-early", EarlyImport(checked.sized(file.path), file), file.tokens)
-        elif re.search(r"[^\W\d_]{2}", site.before + site.after[len(site.token.token) :]):
+        elif _stands_in_a_sentence(site):
             entries.setdefault(file.imported_by[-1].path, []).append(site)
             tokens[file.imported_by[-1].path] += file.tokens
     for path, described in entries.items():

@@ -43,10 +43,10 @@ def _misplaced(fact: MisplacedSkill, names: PathNames) -> Advice:
 
 def _malformed(fact: MalformedDefinition, names: PathNames) -> Advice:
     what = {"": "this file", "hooks": "a hook here"}.get(fact.key, f"`{fact.key}`")
-    return Advice(
-        f"Claude Code skips {what}, because {fact.decision.detail}.",
-        "Add that, unless this is not meant to be an agent." if fact.is_prose else "Correct it.",
-    )
+    remedy = "Add that, unless this is not meant to be an agent." if fact.is_prose else "Correct it."
+    if fact.missing_keys:
+        remedy = f"Add {' and '.join(f'`{key}:`' for key in fact.missing_keys)}."
+    return Advice(f"Claude Code skips {what}, because {fact.decision.detail}.", remedy)
 
 
 SENTENCES: Sentences = {

@@ -2,7 +2,7 @@
 
 from ctxsim.analysis.checks.subjects.import_paths import MissingImport, MisspelledImport, NotAnImport
 from ctxsim.analysis.names import PathNames
-from ctxsim.report.checks.phrases import Advice, Sentences, quoted, sized
+from ctxsim.report.checks.phrases import Advice, Sentences, quoted, sized, when
 
 
 def _misspelled(fact: MisspelledImport, names: PathNames) -> Advice:
@@ -23,6 +23,9 @@ def _misspelled(fact: MisspelledImport, names: PathNames) -> Advice:
         case "letter case":
             why, remedy = "does not exist", f"Letter case counts: write {quoted(right)}."
     title = f"Write `{right}` and a space" if fact.new.endswith(" ") else f"Write `{right}`"
+    if known := fact.loads_anyway:
+        problem = f"{quoted(fact.written)} {why}, so it imports nothing. {names(known.path)} loads anyway"
+        return Advice(f"{problem}, {when(known, names)}.", remedy if known.at_start else "Remove the `@`.", (title,))
     return Advice(f"{quoted(fact.written)} {why}, so {sized(fact.target, names)} does not load.", remedy, (title,))
 
 
