@@ -62,7 +62,8 @@ def of_rules(start: Start) -> Iterator[Idea]:
     found = {mistake.path for mistake in start.rule_mistakes if isinstance(mistake.evidence, rules.IndexAsRule)}
     for rule in [file for file in start.staying() if file.real in found and is_rule(file)]:
         holders = [file for file in start.staying() if file.real not in found]
-        naming = (file for file in holders if any(one.target == rule.path for one in mentions.namings(start, file)))
+        namings = (each for file in holders for each in mentions.namings(start, file))
+        naming = (each.holder for each in namings if each.target == rule.path and each.leads_there)
         unloaded = unloading.excluded(start, rule)
         if unloaded is None or not holders or rule.source.document.imports:
             continue

@@ -37,6 +37,12 @@ class Naming(NamedTuple):
     section: range
     """The lines from that heading to the next, from 0."""
 
+    @property
+    def leads_there(self) -> bool:
+        """Whether the model can follow it. A rule's bare name does not say where the rule is."""
+        folders = (paths.parent(self.holder.real), self.holder.folder)
+        return any(paths.join(folder, self.written.removeprefix("@")) == self.target for folder in folders)
+
 
 def namings(start: Start, holder: CheckedFile) -> list[Naming]:
     """Return each naming of another startup file in `holder`, in order."""
@@ -95,8 +101,12 @@ def _places(start: Start, holder: CheckedFile, text: str) -> Iterator[tuple[str,
     bases = (folder, holder.folder, paths.join(holder.folder, ".claude/rules"))
     for number, line in prose.outside_fences(text):
         for found in re.finditer(_PATH, line) if ".md" in line else ():
-            target = next((path for base in bases if (path := paths.join(base, found[1])) in files), holder.path)
-            if target != holder.path and not (found[0].startswith("@") and (number, target) in imported):
+            target = next(filter(start.before.fs.is_file, (paths.join(base, found[1]) for base in bases)), None)
+            if (
+                target in files
+                and target != holder.path
+                and not (found[0].startswith("@") and (number, target) in imported)
+            ):
                 yield target, number, found.start(), found[0], None
 
 

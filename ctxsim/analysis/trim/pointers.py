@@ -94,7 +94,8 @@ def find(start: Start) -> Iterator[Idea]:
 
 def _plan(start: Start, file: CheckedFile, namings: Sequence[Naming], unloaded: Unloaded | None) -> Plan | None:
     place = unloaded.path if unloaded else file.path
-    changing = [naming for naming in namings if naming.site or place != file.path]
+    is_found = place == file.path and any(naming.leads_there for naming in namings)
+    changing = [naming for naming in namings if naming.site or not is_found]
     splices = [splice for naming in changing if (splice := mentions.as_pointer(start, naming, place))]
     plan = unloaded.plan(file.path, start.before.root) if unloaded else Plan(leaving=frozenset([file.path]))
     return plan._replace(splices=tuple(splices)) if len(splices) == len(changing) else None

@@ -158,6 +158,13 @@ def test_the_index_of_the_rules_gets_a_pointer():
     assert settings(found) == {"claudeMdExcludes": ["**/.claude/rules/README.md"]}
 
 
+def test_a_name_that_leads_elsewhere_or_nowhere_is_no_pointer():
+    for more in ({}, {"README.md": "The shop.\n"}):
+        assert "describes the rules" in changes(PROJECTS["rule-index"] | {"CLAUDE.md": "See README.md\n", **more})[TOP]
+    found = changes(NAMED_RULE | {"CLAUDE.md": f"{SUMMARY} Full rule: `releases.md`\n"})
+    assert found[TOP] == f"{SUMMARY} Full rule: `{RULE}`\n"
+
+
 def test_rows_that_the_listing_lacks_stay():
     hidden = {".claude/skills/wipe/SKILL.md": "---\ndescription: Wipes\ndisable-model-invocation: true\n---\nWipe.\n"}
     found = changes({"CLAUDE.md": f"# Skills\n\n{SKILL_HEADER}{skill_rows([*SKILLS, 'wipe'])}", **skills(), **hidden})
