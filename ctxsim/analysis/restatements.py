@@ -1,6 +1,7 @@
 """Text that says again what the model is given anyway: a table of the listed skills, or a footer in many files."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -86,7 +87,9 @@ def listing_copies(text: str, start: Sequence[Item]) -> Iterator[tuple[str, Copi
         if len(names) < LEAST_ENTRIES:
             continue
         for table in tables_of(text, lambda entry: _first_name(entry) in listed):  # noqa: B023 - used up in this round
-            copies = [entry for entry in table.copies if _first_name(entry) in names and not gives_order(entry)]
+            times = Counter(map(_first_name, table.copies))
+            once = {name for name in names if times[name] == 1}  # Several entries explain a skill's arguments.
+            copies = [entry for entry in table.copies if _first_name(entry) in once and not gives_order(entry)]
             others = sorted({*table.copies, *table.others}.difference(copies), key=lambda entry: entry.rows.start)
             is_catalogue = 2 * len(table.copies) >= len(listed) or re.fullmatch(_CATALOGUE, table.title)
             if is_catalogue and len(copies) >= LEAST_ENTRIES:

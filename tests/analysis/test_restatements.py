@@ -39,12 +39,13 @@ def test_a_list_is_a_copy_except_where_it_gives_an_order():
     "text",
     [
         table(*NAMES[:3]),
+        table(*NAMES[:4], NAMES[0]),
         table(*NAMES[:4], "a", "b", "c"),
         f"```\n{table(*NAMES)}```\n",
         "".join(f"- {name} the change before lunch\n" for name in NAMES),
         "".join(f"{number}. `/{name}`\n" for number, name in enumerate(NAMES, 1)),
     ],
-    ids=["too short", "mostly other things", "code", "verbs", "steps in an order"],
+    ids=["too short", "arguments", "mostly other things", "code", "verbs", "steps in an order"],
 )
 def test_other_tables_are_no_copy(text):
     assert list(listing_copies(text, start())) == []

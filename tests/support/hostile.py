@@ -106,6 +106,7 @@ COMMANDS = [
     ["show", TARGET],
     ["run", f"read:{TARGET}", "skill:s", "compact"],
     ["check"],
+    ["trim"],
     ["map"],
     ["why", "CLAUDE.md"],
     ["diff", "HEAD"],

@@ -13,6 +13,7 @@ from ctxsim import paths
 from ctxsim.analysis import restatements
 from ctxsim.analysis.checks.checked_launch import CheckedFile
 from ctxsim.analysis.checks.subjects import rules
+from ctxsim.analysis.moving import references, sections
 from ctxsim.analysis.restatements import CopiedTable, TableEntry
 from ctxsim.analysis.trim import mentions, unloading
 from ctxsim.analysis.trim.plans import Idea, Plan
@@ -102,27 +103,32 @@ def _table_idea(start: Start, file: CheckedFile, subject: str, table: CopiedTabl
     if place is None:
         return None
 
-    def written(entries: list[TableEntry]) -> str:
-        groups = groupby(entries, lambda entry: entry.header)
-        rows = ([*header, *(row for entry in group for row in entry.rows)] for header, group in groups)
-        lines = ((saved.lines[row].rstrip("\r\n").removeprefix("\ufeff") for row in group) for group in rows)
-        return "\n\n".join(map("\n".join, lines)) + "\n"
-
+    rows = [line.rstrip("\r\n").removeprefix("\ufeff") for line in saved.lines]
     pointer = about.pointer.format(other="other " if table.others else "", path=start.pointer(place, file))
     above, below = ("".join(saved.lines[row : row + 1]).strip() for row in (table.rows.start - 1, table.rows.stop))
-    left = f"{written(table.others)}\n" if table.others else "\n" if above and not above.startswith("#") else ""
+    left = f"{_written(rows, table.others)}\n" if table.others else "\n" if above and not above.startswith("#") else ""
     splice = saved.replacing(table.rows, f"{left}{pointer}\n" + ("\n" if below else ""))
-    moved = f"# {about.title}\n\n{_relinked(written(table.copies), file.real, place)}"
+    moved = f"# {about.title}\n\n{_relinked(start, rows, table.copies, file.real, place)}"
     plan = Plan((splice,), ((place, moved.replace("\n", saved.ending)),))
     evidence = MovedTable(subject, len(table.copies), len(table.others), place)
     return Idea(name, about.kind, file.real, table.rows.start + 1, evidence, plan, start.checked.count(moved))
 
 
-def _relinked(text: str, source: str, target: str) -> str:
-    def corrected(link: re.Match[str]) -> str:
-        return paths.relative(paths.join(paths.parent(source), link[0]), paths.parent(target))
+def _written(rows: list[str], entries: list[TableEntry]) -> str:
+    groups = groupby(entries, lambda entry: entry.header)
+    numbers = ([*header, *(row for entry in group for row in entry.rows)] for header, group in groups)
+    return "\n\n".join("\n".join(rows[row] for row in group) for group in numbers) + "\n"
 
-    return re.sub(r"(?<=\]\()(?![a-z]+:|[/<])[^)#\s]+", corrected, text)
+
+def _relinked(start: Start, rows: list[str], entries: list[TableEntry], source: str, target: str) -> str:
+    """Return the entries as `target` must write them, with the link definitions that they need."""
+    if not any("[" in entry.text or "<" in entry.text for entry in entries):
+        return _written(rows, entries)
+    layout = sections.layout("\n".join(rows))
+    links = references.of_links(start.before, rows, layout, range(0), source, target, holder=target)
+    rows = references.respelled(rows, links)
+    needed = references.definitions_for(rows, layout, (row + 1 for entry in entries for row in entry.rows), ())
+    return _written(rows, entries) + "".join(f"\n{rows[number - 1]}" for number in needed) + ("\n" if needed else "")
 
 
 def _names_a_lazy_file(start: Start, holder: CheckedFile, entry: TableEntry) -> bool:
@@ -138,4 +144,4 @@ def _names_a_lazy_file(start: Start, holder: CheckedFile, entry: TableEntry) -> 
     names = [f"{name}CLAUDE.md" if name.endswith("/") and "CLAUDE.md" in entry.text else name for name in names]
     bases = (paths.parent(holder.real), holder.folder, paths.join(holder.folder, ".claude/rules"))
     known = (start.checked.instructions.get(paths.join(base, name)) for name in names for base in bases)
-    return any(file and not file.at_start for file in known)
+    return any(file and (not file.at_start or file.path.endswith("/CLAUDE.md")) for file in known)

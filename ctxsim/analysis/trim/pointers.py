@@ -24,15 +24,19 @@ SUMMARY_WORDS = 8
 """The fewest different words of a summary."""
 SUMMARY_SHARE = 0.5
 """Of a summary's words, those that the file must have."""
-CONTENTS_ENTRIES = 3
+CONTENTS_ENTRIES = 2
 _HEAD_LINES = 12
 DECLARED_WORDS = 5
 """The fewest for a text that its author marks as the short form, by pointing to the "full" one."""
 _FULL = r"(?i)\b(?:full|complete|details?|detailed)\b|详见|詳細|상세|подробн"
 _FURTHER = (
-    r"(?i)\b(?:full|complete|detail\w*|more|further|rationale|examples?|see|refer|consult|described|documented|"
+    r"(?i)\b(?:full|complet[eoa]|detail\w*|more|further|rationale|examples?|see|refer|consult|described|documented|"
     r"explained|(?:is|are|lives?) in|when needed|as needed|ver|veja|voir|siehe|detal\w+|détail\w*|ausführlich\w*|"
     r"см|подробн\w+)\b|详见|详细|参见|詳細|詳しく|参照|상세|자세|참고|참조"
+)
+_READ_WHEN = (
+    r"(?i)\W*(?:(?:for|when|before|if)\b.*\b(?:read|consult)|(?:when|before|if)\b.*\bsee|"
+    r"(?:read|consult|see)\W*(?:when|before|if))\b"
 )
 _READING_LIST = r"(?i)\b(?:references?|reading|documentation|docs|see also|index|contents|resources|guides)\b"
 _MEANT_TO_LOAD = (
@@ -74,7 +78,7 @@ def find(start: Start) -> Iterator[Idea]:
             if file.path in start.leaving or not _may_wait(file, by_target[file.path]):
                 continue
             has_summary = _has_summary(start, naming, own)
-            if has_summary or (not is_rule(file) and _is_in_contents(naming, described)):
+            if has_summary or _says_when(naming) or (not is_rule(file) and _is_in_contents(naming, described)):
                 chosen[file.path] = naming, has_summary
                 start.leaving.add(file.path)
     rules = [path for path in chosen if is_rule(start.files[path])]
@@ -118,7 +122,14 @@ def _may_wait(file: CheckedFile, namings: Sequence[Naming]) -> bool:
 
 
 def _is_described(naming: Naming) -> bool:
-    return bool(re.search(r"[^\W\d_]{2}", naming.sentence) or re.search(_READING_LIST, naming.lead))
+    is_listed = naming.site and naming.site.before.strip() in ("-", "*", "+") and naming.target.endswith(".md")
+    return bool(re.search(r"[^\W\d_]{2}", naming.sentence) or (is_listed and re.search(_READING_LIST, naming.lead)))
+
+
+def _says_when(naming: Naming) -> bool:
+    """Return whether the model is told to read the file for some kind of task, as if it did not have it."""
+    is_general = re.search(r"(?i)\b(?:any|every|each|all|anything|always)\b", naming.sentence)
+    return not is_general and re.match(_READ_WHEN, naming.sentence) is not None
 
 
 def _is_in_contents(naming: Naming, described: int) -> bool:
@@ -132,9 +143,13 @@ def _has_summary(start: Start, naming: Naming, neighbours: Sequence[Naming]) -> 
     after = naming.paragraph.partition(naming.written)[2]
     if not re.search(_FURTHER, naming.sentence) or re.match(r"(?:`|\]\([^)]*\))* ?[§#]", after):
         return False
-    file, texts = start.files[naming.target], [naming.paragraph]
-    if all(other.target == naming.target for other in neighbours if other.section == naming.section):
-        texts.append("".join(start.saved(naming.holder).lines[naming.section.start : naming.section.stop]))
+    # Text that points to several files is a summary of none of them.
+    others = [other for other in neighbours if other.section == naming.section and other.target != naming.target]
+    file, lines = start.files[naming.target], start.saved(naming.holder).lines
+    is_shared = any(other.paragraph == naming.paragraph for other in others)
+    texts = [naming.sentence if is_shared else naming.paragraph]
+    if not others:
+        texts.append("".join(lines[naming.section.start : naming.section.stop]))
     title = re.search(r"(?m)^#+ .*", file.text)
     subject = _words(f"{paths.name(file.path).rpartition('.')[0]} {title[0] if title else ''}")
     said = _words(file.text)

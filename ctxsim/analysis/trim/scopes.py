@@ -21,9 +21,11 @@ from ctxsim.text.yaml import frontmatter
 _HEAD_LINES = 8
 _STATEMENT = (
     r"(?i)[>*_ -]*(?:(?:these rules|this rule) )?(?:only )?(?:appl(?:y|ies) (?:only )?to|scope|paths?|globs?)[*_: ]+"
-    r"(?:all )?(?:files (?:in|under|matching) )?((?:`[^`\s]+`(?:,|, and| and|, or| or)? ?)+)(?:files)?[*_. ]*"
+    r""
+    r"(?:(?:(?!not |except |outside |but |used |called )[\w-]+ ){1,5}(?:in|under|matching) )?"
+    r"((?:`[^`\s]+`(?:,|, and| and|, or| or)? ?)+)(?:files)?[*_. ]*"
 )
-"""A whole line that gives nothing but patterns. With more words, it may be only a part of the scope."""
+"""A whole line that ends with its patterns. With more words after them, it may be only a part of the scope."""
 
 
 class Scoped(NamedTuple):

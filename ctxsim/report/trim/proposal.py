@@ -64,7 +64,7 @@ def _sentences(evidence: object, names: PathNames) -> Iterator[str]:
         case repeats.DuplicateRule(rule, original, unloaded):
             yield f"{names(rule.path)} has the same text as {names(original.path)}, which stays."
             yield f"{_unloading(unloaded, names)}." if unloaded else "The copy is deleted."
-        case repeats.RepeatedFooter(files, keeper):
+        case repeats.FooterCopies(files, keeper):
             yield f"{files:,} startup files end with the same text. Only {names(keeper)} keeps it."
         case unused.TurnedOff():
             yield from _turned_off(evidence, names)

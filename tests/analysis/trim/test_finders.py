@@ -100,6 +100,19 @@ def test_a_rule_stays_unless_it_is_summarised(top):
     assert trim({"CLAUDE.md": top, RULE: document("Releases")}) == []
 
 
+@pytest.mark.parametrize(
+    ("top", "kinds"),
+    [
+        (f"Before you tag a version, read `{RULE}`.", ["contents"]),
+        (f"- Read `{RULE}` when you tag a version.", ["contents"]),
+        (f"Before any change, read `{RULE}`.", []),
+        (f"For tags, see `{RULE}`.", []),
+    ],
+)
+def test_a_rule_that_is_to_be_read_for_some_tasks_can_wait(top, kinds):
+    assert [found.kind for found in trim({"CLAUDE.md": top, RULE: document("Releases")})] == kinds
+
+
 def test_a_rule_may_ask_to_be_loaded_always():
     assert trim(PROJECTS["summarised"] | {RULE: f"---\nalwaysApply: true\n---\n{document('Releases')}"}) == []
 
@@ -130,10 +143,11 @@ def test_an_import_becomes_a_path_from_the_top(before, after):
         "## Style\n\n@a.md\n\n## Tests\n\n@b.md\n\n## Git\n\n@c.md\n",
         "Always follow these:\n\n- Style: @a.md\n- Tests: @b.md\n- Git: @c.md\n",
         "- Style: @a.md\n",
+        "## Configuration reference\n\n@a.md\n@b.md\n",
         "See @AGENTS.md for the rest.\n",
         "See @tiny.md\n",
     ],
-    ids=["includes", "binding", "one import", "the main file", "too small"],
+    ids=["includes", "binding", "one import", "no list", "the main file", "too small"],
 )
 def test_other_imports_stay(top):
     files = {f"{name}.md": document(name) for name in ("a", "b", "c", "AGENTS")}
@@ -184,7 +198,9 @@ def test_groups_of_skills_move_together():
 
 def test_a_moved_table_keeps_its_links_working():
     rows = "".join(f"| [`/{name}`](.claude/skills/{name}/SKILL.md) | Does a whole {name} |\n" for name in SKILLS)
-    moved = changes({"CLAUDE.md": SKILL_HEADER + rows, **skills()})[f"{ROOT}/.claude/docs/skill-table.md"]
+    top = f"{SKILL_HEADER}{rows.replace('whole audit', '[full] audit')}\n[full]: audit.txt\n"
+    moved = changes({"CLAUDE.md": top, "audit.txt": "", **skills()})[f"{ROOT}/.claude/docs/skill-table.md"]
+    assert moved.endswith(" |\n\n[full]: ../../audit.txt\n")
     assert "[`/deploy`](../skills/deploy/SKILL.md)" in moved
 
 
@@ -204,6 +220,11 @@ def test_another_tool_keeps_its_key():
     assert changes(files) == {f"{ROOT}/{theirs}": '---\npaths:\n  - "web/**"\napplyTo: "web/**"\n---\nAlt text.\n'}
 
 
+def test_a_scope_may_be_stated_in_a_sentence():
+    rule = "# SQL\n\nThese rules apply to all migration scripts in `db/`.\n"
+    assert [found.kind for found in trim({RULE: rule, "db/a.py": ""})] == ["stated-scope"]
+
+
 def test_a_stated_scope_becomes_paths():
     [text] = changes(PROJECTS["stated-scope"]).values()
     assert text == '---\npaths:\n  - "db/**"\n  - "**/*.sql"\n---\n' + PROJECTS["stated-scope"][".claude/rules/sql.md"]
@@ -215,10 +236,11 @@ def test_a_stated_scope_becomes_paths():
         "---\nglobs: gone/**\n---\nText.\n",
         "---\nglobs: db/**\nalwaysApply: true\n---\nText.\n",
         "# SQL\n\nApplies to: `db/` and whatever calls it\n",
+        "# SQL\n\nApplies to all code that is not in `db/`.\n",
         "# SQL\n\n## Migrations\n\nApplies to: `db/`\n",
         "# SQL\n\nSee `db/a.py`, `db/b.py` and `db/c.py`.\n",
     ],
-    ids=["matches nothing", "always", "a wider scope", "one section", "only names paths"],
+    ids=["matches nothing", "always", "a wider scope", "the opposite", "one section", "only names paths"],
 )
 def test_no_scope_is_guessed(rule):
     assert trim({".claude/rules/sql.md": rule, "db/a.py": "", "db/b.py": "", "db/c.py": ""}) == []
