@@ -16,7 +16,7 @@ _SHORTEST_FOOTER = 40
 """In bytes. A shorter last line, such as "Done.", repeats by chance."""
 _MOST_FOOTER_BLOCKS = 4
 _BULLET = r"[-*+] +"
-_TABLE_RULE = r" {0,3}\|?[ :]*-[-|: ]*\|[-|: ]*"
+_TABLE_RULE = r"(?=.*-)(?=.*\|)[-|: ]++"
 _FENCE = r" {0,3}(`{3,}(?!.*`)|~{3,})"
 _DIVIDER = r" {0,3}(?:-{3,}|\*{3,}|_{3,})"
 _NAME = r"[*_`\[@/ ]*([\w.:-]*\w)(?:[*_`\]]|\s*$|\s*[:(<\[—–-])"
@@ -146,7 +146,7 @@ def shared_footers(texts: Mapping[str, str]) -> list[SharedFooter]:
 
 
 def _first_name(entry: TableEntry) -> str | None:
-    first = entry.cells[0]
+    first = entry.cells[0][:200]
     # After a slash, anything may follow the name, as in `/deploy staging`.
     found = re.match(r"[*_`\[ ]*/([\w.:-]*\w)(?![\w/])", first) or re.match(_NAME, first)
     return found[1] if found else None

@@ -96,7 +96,8 @@ def test_wrong_use_gets_one_sentence_and_writes_nothing(cli, shop, words, senten
 def logged(tmp_path):
     """The words for a project whose one conversation called only its first skill and the server `web`."""
     servers = json.dumps({"mcpServers": {"db.one": {"command": "serve"}, "web": {"command": "browse"}}})
-    project, home = lay_out(tmp_path / "p", skills() | {".mcp.json": servers}), tmp_path / "home"
+    files = skills() | {".mcp.json": servers, ".gitignore": "*.local.json\n"}
+    project, home = lay_out(tmp_path / "p", files), tmp_path / "home"
     folder = home / ".claude/projects" / "".join(c if c.isalnum() else "-" for c in str(project))
     with Log(folder / "one.jsonl", cwd=str(project)) as log:
         log.prompt()

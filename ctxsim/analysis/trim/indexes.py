@@ -19,6 +19,7 @@ from ctxsim.analysis.trim import mentions, unloading
 from ctxsim.analysis.trim.plans import Idea, Plan
 from ctxsim.analysis.trim.start import Start, is_rule
 from ctxsim.analysis.trim.unloading import Unloaded
+from ctxsim.engine.items import LISTING_KINDS
 
 
 class _Subject(NamedTuple):
@@ -78,10 +79,11 @@ def of_rules(start: Start) -> Iterator[Idea]:
 
 
 def tables(start: Start) -> Iterator[Idea]:
-    taken = Counter[str]()
+    taken, context = Counter[str](), start.before.conversation.latest.context
+    listed = [item for item in context if item.kind in LISTING_KINDS]
     for file in list(start.staying()):
         text = start.saved(file).loaded_part(file)
-        copies = restatements.listing_copies(text, start.checked.conversation.latest.context)
+        copies = restatements.listing_copies(text, listed)
         indexes = restatements.tables_of(text, lambda entry: _names_a_lazy_file(start, file, entry))  # noqa: B023
         found: dict[str, list[CopiedTable]] = {}
         for subject, table in (*copies, *(("instructions", table) for table in indexes)):

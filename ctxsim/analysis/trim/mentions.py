@@ -19,7 +19,7 @@ _SENTENCE_END = r"(?<=[.!?])[*_)]* (?=[^a-z@`\[])|[。！？]"
 _NEAR = 2_000
 
 
-class Naming(NamedTuple):
+class FileNaming(NamedTuple):
     """One place where `holder` imports `target`, or gives its path."""
 
     holder: CheckedFile
@@ -44,7 +44,7 @@ class Naming(NamedTuple):
         return any(paths.join(folder, self.written.removeprefix("@")) == self.target for folder in folders)
 
 
-def namings(start: Start, holder: CheckedFile) -> list[Naming]:
+def namings(start: Start, holder: CheckedFile) -> list[FileNaming]:
     """Return each naming of another startup file in `holder`, in order."""
     text = start.saved(holder).loaded_part(holder)
     places = sorted(_places(start, holder, text), key=lambda place: place[1:3])
@@ -63,16 +63,25 @@ def namings(start: Start, holder: CheckedFile) -> list[Naming]:
         section = range(headings[above - 1], headings[above])
         lead = _lead(lines, section.start, row)
         found.append(
-            Naming(holder, target, number, column, written, site, without_paths(sentence), paragraph, lead, section)
+            FileNaming(holder, target, number, column, written, site, without_paths(sentence), paragraph, lead, section)
         )
     return found
 
 
+def by_target(start: Start) -> dict[str, list[FileNaming]]:
+    """Return the namings in all startup files, by the file that is named."""
+    found: dict[str, list[FileNaming]] = {}
+    for holder in (file for file in start.files.values() if file.path.endswith(".md")):
+        for naming in namings(start, holder):
+            found.setdefault(naming.target, []).append(naming)
+    return found
+
+
 def without_paths(text: str) -> str:
-    return re.sub(r"(?a)\]\([^)\s]*\)|@\S+|(?<![\w./-])[\w./-]+\.md\b", " ", text)
+    return re.sub(r"(?a)\]\([^)\s(]*+\)|@\S+|(?<![\w./-])[\w./-]+\.md\b", " ", text)
 
 
-def as_pointer(start: Start, naming: Naming, place: str) -> Splice | None:
+def as_pointer(start: Start, naming: FileNaming, place: str) -> Splice | None:
     """Return the splice that makes `naming` a plain path to `place`, or None if its line cannot be matched."""
     saved, path = start.saved(naming.holder), start.pointer(place, naming.holder)
     line = saved.lines[naming.line - 1] if naming.line <= len(saved.lines) else ""

@@ -17,6 +17,7 @@ KINDS: Mapping[str, Effect] = {
     "file-index": "on_demand",
     "scope-key": "scoped",
     "stated-scope": "scoped",
+    "imported-rule": "scoped",
     "duplicate": "same",
     "footer": "same",
     "unused-skill": "on_demand",

@@ -5,7 +5,9 @@ So does a file that its author wants loaded, by their own words.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from ctxsim import paths
@@ -13,7 +15,7 @@ from ctxsim.analysis.checks.checked_launch import CheckedFile
 from ctxsim.analysis.loss.rewordings import stems
 from ctxsim.analysis.loss.sentences import key_of
 from ctxsim.analysis.trim import mentions, unloading
-from ctxsim.analysis.trim.mentions import Naming
+from ctxsim.analysis.trim.mentions import FileNaming
 from ctxsim.analysis.trim.plans import Idea, Plan
 from ctxsim.analysis.trim.start import RULES, Start, is_rule
 from ctxsim.analysis.trim.unloading import Unloaded
@@ -26,6 +28,8 @@ SUMMARY_SHARE = 0.5
 """Of a summary's words, those that the file must have."""
 CONTENTS_ENTRIES = 2
 _HEAD_LINES = 12
+_MOST_NAMINGS = 10
+"""Of the places that name one file, those that are looked at for a summary."""
 DECLARED_WORDS = 5
 """The fewest for a text that its author marks as the short form, by pointing to the "full" one."""
 _FULL = r"(?i)\b(?:full|complete|details?|detailed)\b|详见|詳細|상세|подробн"
@@ -64,18 +68,17 @@ class OnDemand(NamedTuple):
 
 
 def find(start: Start) -> Iterator[Idea]:
-    found = {file.path: mentions.namings(start, file) for file in start.files.values() if file.path.endswith(".md")}
-    by_target: dict[str, list[Naming]] = {}
-    for naming in (naming for in_file in found.values() for naming in in_file):
-        by_target.setdefault(naming.target, []).append(naming)
-    chosen: dict[str, tuple[Naming, bool]] = {}
+    by_target = mentions.by_target(start)
+    chosen: dict[str, tuple[FileNaming, bool]] = {}
+    may_wait, tried = cache(lambda path: _may_wait(start.files[path], by_target[path])), Counter[str]()
     # An importer comes before its imports, so a file that goes on demand is never taken for the top file.
     for holder in (file for file in start.staying() if RULES not in file.path):
-        own = found[holder.path]
+        own = mentions.namings(start, holder)
         described = len({naming.target for naming in own if naming.site and _is_described(naming)})
         for naming in own:
             file = start.files[naming.target]
-            if file.path in start.leaving or not _may_wait(file, by_target[file.path]):
+            tried[file.path] += 1
+            if file.path in start.leaving or tried[file.path] > _MOST_NAMINGS or not may_wait(file.path):
                 continue
             has_summary = _has_summary(start, naming, own)
             if has_summary or _says_when(naming) or (not is_rule(file) and _is_in_contents(naming, described)):
@@ -96,7 +99,7 @@ def find(start: Start) -> Iterator[Idea]:
             start.leaving.discard(path)
 
 
-def _plan(start: Start, file: CheckedFile, namings: Sequence[Naming], unloaded: Unloaded | None) -> Plan | None:
+def _plan(start: Start, file: CheckedFile, namings: Sequence[FileNaming], unloaded: Unloaded | None) -> Plan | None:
     place = unloaded.path if unloaded else file.path
     is_found = place == file.path and any(naming.leads_there for naming in namings)
     changing = [naming for naming in namings if naming.site or not is_found]
@@ -105,13 +108,13 @@ def _plan(start: Start, file: CheckedFile, namings: Sequence[Naming], unloaded: 
     return plan._replace(splices=tuple(splices)) if len(splices) == len(changing) else None
 
 
-def _in_top_files(start: Start, namings: Sequence[Naming]) -> list[str]:
+def _in_top_files(start: Start, namings: Sequence[FileNaming]) -> list[str]:
     """Return the file of each naming that a move can correct."""
     holders = (naming.holder for naming in namings)
     return [holder.real for holder in holders if holder.path not in start.leaving and not is_rule(holder)]
 
 
-def _may_wait(file: CheckedFile, namings: Sequence[Naming]) -> bool:
+def _may_wait(file: CheckedFile, namings: Sequence[FileNaming]) -> bool:
     if paths.name(file.path) in INSTRUCTION_NAMES or not (is_rule(file) or file.imported_by):
         return False
     # An import with no words of its own is an include, unless it is in a reading list.
@@ -121,24 +124,24 @@ def _may_wait(file: CheckedFile, namings: Sequence[Naming]) -> bool:
     return not any(re.search(_MEANT_TO_LOAD, text) for text in (*head, *(naming.sentence for naming in namings)))
 
 
-def _is_described(naming: Naming) -> bool:
+def _is_described(naming: FileNaming) -> bool:
     is_listed = naming.site and naming.site.before.strip() in ("-", "*", "+") and naming.target.endswith(".md")
     return bool(re.search(r"[^\W\d_]{2}", naming.sentence) or (is_listed and re.search(_READING_LIST, naming.lead)))
 
 
-def _says_when(naming: Naming) -> bool:
+def _says_when(naming: FileNaming) -> bool:
     """Return whether the model is told to read the file for some kind of task, as if it did not have it."""
     is_general = re.search(r"(?i)\b(?:any|every|each|all|anything|always)\b", naming.sentence)
     return not is_general and re.match(_READ_WHEN, naming.sentence) is not None
 
 
-def _is_in_contents(naming: Naming, described: int) -> bool:
+def _is_in_contents(naming: FileNaming, described: int) -> bool:
     if naming.site is None or re.search(_BINDING, f"{naming.lead} {naming.sentence}"):
         return False
     return described >= CONTENTS_ENTRIES or naming.site.is_quoted or bool(re.search(_FURTHER, naming.sentence))
 
 
-def _has_summary(start: Start, naming: Naming, neighbours: Sequence[Naming]) -> bool:
+def _has_summary(start: Start, naming: FileNaming, neighbours: Sequence[FileNaming]) -> bool:
     """Return whether the words around a pointer to the whole file say in short what the file says."""
     after = naming.paragraph.partition(naming.written)[2]
     if not re.search(_FURTHER, naming.sentence) or re.match(r"(?:`|\]\([^)]*\))* ?[§#]", after):
@@ -153,13 +156,12 @@ def _has_summary(start: Start, naming: Naming, neighbours: Sequence[Naming]) -> 
     title = re.search(r"(?m)^#+ .*", file.text)
     subject = _words(f"{paths.name(file.path).rpartition('.')[0]} {title[0] if title else ''}")
     said = _words(file.text)
-    for text in texts:
+    for text in (text for text in texts if 2 * len(text) <= len(file.text)):
         words = _words(mentions.without_paths(text))
-        is_short = 2 * len(text) <= len(file.text)
         is_about_it = not subject.isdisjoint(words | _words(naming.lead))
         is_alike = is_about_it and len(words) >= SUMMARY_WORDS and len(words & said) >= SUMMARY_SHARE * len(words)
         beside = words - _words(f"{naming.sentence} {naming.lead}")
-        if is_short and (is_alike or (len(beside) >= DECLARED_WORDS and re.search(_FULL, naming.sentence))):
+        if is_alike or (len(beside) >= DECLARED_WORDS and re.search(_FULL, naming.sentence)):
             return True
     return False
 

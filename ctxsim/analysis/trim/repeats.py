@@ -18,7 +18,7 @@ class DuplicateRule(NamedTuple):
     """None if the copy is deleted."""
 
 
-class FooterCopies(NamedTuple):
+class DroppedFooter(NamedTuple):
     files: int
     keeper: str
 
@@ -56,7 +56,7 @@ def footers(start: Start) -> Iterator[Idea]:
         if splices:
             name = "-".join(slug(footer.text).split("-")[:2])[:20]
             line = saved[0][1].stop - footer.text.count("\n")
-            evidence, tokens = FooterCopies(len(splices) + 1, keeper), start.checked.count(footer.text) * len(splices)
+            evidence, tokens = DroppedFooter(len(splices) + 1, keeper), start.checked.count(footer.text) * len(splices)
             yield Idea(f"footer-{name}", "footer", others[0], line, evidence, Plan(splices), tokens)
 
 

@@ -22,7 +22,9 @@ from ctxsim.errors import CtxsimError
 LEAST_TOKENS = 25
 """Less is not worth a pointer. A rule that gets its scope, or a skill that is not used, may save any amount."""
 MOST_IDEAS = 100
-_ANY_AMOUNT = ("scope-key", "stated-scope", "unused-skill", "unused-server")
+_MOST_ITEMS = 30_000
+"""Each idea plays the start again. This bounds the items of all those starts together."""
+_ANY_AMOUNT = ("scope-key", "stated-scope", "imported-rule", "unused-skill", "unused-server")
 
 
 class Saving(NamedTuple):
@@ -43,13 +45,14 @@ class Savings:
         self.before, start = before, Start(checked, before)
         self._edits: dict[tuple[str, ...], SimulatedEdit] = {}
         ideas = sorted(_with_unique_ids(list(_ideas(start, never_called)), before.root), key=lambda idea: -idea.tokens)
-        self.untried = len(ideas[MOST_IDEAS:])
+        most = min(MOST_IDEAS, 1 + _MOST_ITEMS // (len(before.conversation.latest.context) or 1))
+        ideas, self.untried = ideas[:most], len(ideas[most:])
         self.full_listing = unused.full_listing(start)
         working: list[Saving] = []
-        for done, idea in enumerate(ideas[:MOST_IDEAS], 1):
+        for done, idea in enumerate(ideas, 1):
             working += filter(None, [_tried(before, idea)])
             if progress:
-                progress(done, len(ideas[:MOST_IDEAS]))
+                progress(done, len(ideas))
         self.found = sorted(self._harmless(working), key=lambda saving: (-saving.edit.saves, saving.idea.id))
 
     @cached_property
@@ -87,7 +90,7 @@ class Savings:
 
 def _ideas(start: Start, never_called: Sequence[NeverCalled]) -> Iterator[Idea]:
     """The finders that take whole files out come first, so that the others can leave those files alone."""
-    of_files = (scopes.find, pointers.find, indexes.of_rules, repeats.duplicates)
+    of_files = (scopes.find, scopes.imported, pointers.find, indexes.of_rules, repeats.duplicates)
     for find in (*of_files, indexes.tables, repeats.footers, partial(unused.find, never_called=never_called)):
         for idea in find(start):
             start.leaving |= idea.plan.leaving

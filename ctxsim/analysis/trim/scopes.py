@@ -5,14 +5,16 @@ A scope is never guessed from the paths that a text happens to name: such a gues
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from ctxsim.analysis.checks import fixes
 from ctxsim.analysis.checks.checked_launch import CheckedFile
 from ctxsim.analysis.checks.subjects import rules
 from ctxsim.analysis.edits import patches, rewriting
+from ctxsim.analysis.trim import mentions
 from ctxsim.analysis.trim.plans import Idea, Plan
-from ctxsim.analysis.trim.start import Start, is_rule
+from ctxsim.analysis.trim.start import RULES, Start, is_rule
 from ctxsim.engine.instructions.places import owner
 from ctxsim.errors import CtxsimError
 from ctxsim.text.patterns.pattern_set import conditions
@@ -36,6 +38,12 @@ class Scoped(NamedTuple):
     matching_files: int
 
 
+class ImportedPathRule(NamedTuple):
+    rule: CheckedFile
+    patterns: tuple[str, ...]
+    matching_files: int
+
+
 def find(start: Start) -> Iterator[Idea]:
     mistakes = {mistake.path: mistake for mistake in start.rule_mistakes if mistake.attempts}
     for rule in [file for file in start.staying() if file.is_rule]:
@@ -51,6 +59,25 @@ def find(start: Start) -> Iterator[Idea]:
             idea = _stated(start, rule) if is_rule(rule) else None
         if idea:
             yield idea
+
+
+def imported(start: Start) -> Iterator[Idea]:
+    """An import loads a path rule at once, whatever its `paths`."""
+    by_target = cache(partial(mentions.by_target, start))
+    for rule in [file for file in start.staying() if file.imported_by and RULES in file.path]:
+        scope = rule.source.conditions
+        if scope is None or not (
+            reach := sum(1 for _ in start.checked.index.selected(scope.patterns, owner(rule.path)))
+        ):
+            continue
+        sites = [naming for naming in by_target().get(rule.path, ()) if naming.site]
+        splices = [splice for naming in sites if (splice := mentions.as_pointer(start, naming, rule.path))]
+        if sites and len(splices) == len(sites):
+            evidence = ImportedPathRule(rule, tuple(dict.fromkeys(each.written for each in scope.patterns)), reach)
+            plan, first = Plan(tuple(splices), leaving=frozenset([rule.path])), sites[0]
+            yield Idea(
+                start.id_of(rule.path), "imported-rule", first.holder.real, first.line, evidence, plan, rule.tokens
+            )
 
 
 def _stated(start: Start, rule: CheckedFile) -> Idea | None:

@@ -7,6 +7,7 @@ from ctxsim import paths
 from ctxsim.analysis.trim.plans import Idea, NewSetting, Plan
 from ctxsim.analysis.trim.start import Start, slug
 from ctxsim.engine.decisions import Reason
+from ctxsim.engine.details import Limit
 from ctxsim.engine.items import Item
 
 
@@ -29,12 +30,14 @@ class FullListing(NamedTuple):
     """Whatever is cut from a full listing makes room for a description that was dropped."""
 
     dropped: int
-    tokens: int
+    characters: int
+    """How many must go for all of it to fit."""
 
 
 def full_listing(start: Start) -> FullListing | None:
-    dropped = [each for each in start.before.conversation.latest.decisions if each.reason is Reason.SQUEEZED_OUT]
-    return FullListing(len(dropped), sum(each.tokens for each in dropped)) if dropped else None
+    dropped = (each for each in start.before.conversation.latest.decisions if each.reason is Reason.SQUEEZED_OUT)
+    limits = [each.details for each in dropped if isinstance(each.details, Limit)]
+    return FullListing(len(limits), limits[0].excess) if limits else None
 
 
 def find(start: Start, never_called: Sequence[NeverCalled]) -> Iterator[Idea]:

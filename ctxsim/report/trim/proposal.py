@@ -59,17 +59,24 @@ def _sentences(evidence: object, names: PathNames) -> Iterator[str]:
         case scopes.Scoped(rule, key, patterns, matching):
             cause = {None: "It only states its scope", "paths": "Its `paths` cannot be read"}
             yield f"{cause.get(key, f'Claude Code ignores `{key}`')}, so {names(rule.path)} always loads."
-            globs = listed([f"`{pattern}`" for pattern in patterns], 3)
-            yield f"With `paths`, it loads only for {globs} ({counted(matching, 'file')})."
+            yield f"With `paths`, it loads only for {_reach(patterns, matching)}."
+        case scopes.ImportedPathRule(rule, patterns, matching):
+            yield f"This import loads {names(rule.path)} at the start, in spite of its `paths`."
+            yield f"As a pointer, it loads only for {_reach(patterns, matching)}."
         case repeats.DuplicateRule(rule, original, unloaded):
             yield f"{names(rule.path)} has the same text as {names(original.path)}, which stays."
             yield f"{_unloading(unloaded, names)}." if unloaded else "The copy is deleted."
-        case repeats.FooterCopies(files, keeper):
+        case repeats.DroppedFooter(files, keeper):
             yield f"{files:,} startup files end with the same text. Only {names(keeper)} keeps it."
         case unused.TurnedOff():
             yield from _turned_off(evidence, names)
         case _:
             raise AssertionError(evidence)
+
+
+def _reach(patterns: tuple[str, ...], files: int) -> str:
+    globs = listed([f"`{pattern}`" for pattern in patterns], 3)
+    return f"{globs} ({counted(files, 'file')})"
 
 
 def _on_demand(found: pointers.OnDemand, names: PathNames) -> Iterator[str]:

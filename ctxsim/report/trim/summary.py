@@ -77,7 +77,7 @@ def notes(savings: Savings) -> Iterator[str]:
     if full := savings.full_listing:
         yield (
             f"The skill listing is full, and drops {counted(full.dropped, 'description')}. They take the place of "
-            f"whatever you cut, so about {counted(full.tokens, 'token')} of descriptions must go before it shrinks."
+            f"whatever you cut, so {counted(full.characters, 'character')} of descriptions must go before it shrinks."
         )
 
 

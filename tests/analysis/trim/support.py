@@ -45,6 +45,11 @@ PROJECTS = {
     },
     "scope-key": {".claude/rules/web.md": f"---\nglobs: web/**\n---\n{document('Web')}", "web/a.ts": ""},
     "stated-scope": {".claude/rules/sql.md": "# SQL\n\n**Applies to:** `db/`, `**/*.sql`\n\nName it.\n", "db/a.py": ""},
+    "imported-rule": {
+        "CLAUDE.md": "@.claude/rules/ops.md\n",
+        ".claude/rules/ops.md": f"---\npaths: ops/**\n---\n{document('Operations')}",
+        "ops/run.sh": "",
+    },
     "duplicate": {".claude/rules/style.md": document("Style"), ".claude/rules/ts/style.md": document("Style")},
     "footer": {f".claude/rules/{name}.md": f"{document(name, 1)}\n---\n\n{FOOTER}\n" for name in ("a", "b", "c")},
 }

@@ -1,6 +1,7 @@
 """What `trim` proposes, and what it leaves alone."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -292,8 +293,12 @@ def test_only_the_largest_of_very_many_are_tried(monkeypatch):
 
 
 def test_a_full_listing_says_how_much_must_go():
-    [note] = trim(skills(), env={"SLASH_COMMAND_TOOL_CHAR_BUDGET": "10"}).notes
-    assert note.startswith("The skill listing is full, and drops 6 descriptions.")
+    def notes(budget):
+        files = skills() | {".claude/settings.json": '{"disableBundledSkills": true}'}
+        return trim(files, env={"SLASH_COMMAND_TOOL_CHAR_BUDGET": str(budget)}).notes
+
+    excess = int(re.search(r"The skill listing is full.* (\d+) characters", notes(600)[0])[1])
+    assert (len(notes(600 + excess - 1)), notes(600 + excess)) == (1, [])
 
 
 @pytest.mark.parametrize(
