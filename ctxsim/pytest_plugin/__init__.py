@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ctxsim.api.project import Project
     from ctxsim.pytest_plugin.simulation import Simulation
 
+_IS_TOO_OLD = int(pytest.__version__.partition(".")[0]) < 7
 _SCENARIOS = ["*.ctxsim.yaml", "*.ctxsim.yml", "*.ctxsim.json"]
 
 
@@ -36,13 +37,15 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     return ScenarioFile.from_parent(parent, path=file_path)
 
 
-if int(pytest.__version__.partition(".")[0]) < 7:
+if _IS_TOO_OLD:
     del pytest_collect_file  # That pytest has no `file_path`, and would stop every suite over this hook.
 
 
 @pytest.fixture(scope="session")
 def ctxsim_project(pytestconfig: pytest.Config) -> Project:
     """The repository as every clone has it. Override this fixture to test another Project."""
+    if _IS_TOO_OLD:
+        pytest.fail(f"ctxsim's fixtures need pytest 7 or newer, and this is {pytest.__version__}.", pytrace=False)
     from ctxsim.api.expecting import ISOLATED
     from ctxsim.api.project import Project
     from ctxsim.pytest_plugin import defaults

@@ -52,7 +52,7 @@ def test_a_name_is_never_a_workflow_command(cli, tmp_path, name):
 @pytest.mark.parametrize(
     "words",
     ["show --all", "run read:api/orders.ts skill:ship subagent:Explore compact --budget --cost", "check", "map --all",
-     "diff --all", "why .claude/rules/api.md"],
+     "diff --all", "trim", "show --sections", "why .claude/rules/api.md"],
 )  # fmt: skip
 def test_output_fits_forty_columns(cli, tmp_path, monkeypatch, words):
     lay_out(commit(tmp_path, {"CLAUDE.md": "An old sentence.\n"}), FILES)

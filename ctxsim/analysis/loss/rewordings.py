@@ -47,15 +47,17 @@ def rewordings(gone: Sequence[Sentence], new: Sequence[Sentence]) -> dict[str, R
         return {}
     bare = [sentences.without_folders(sentence.text) for sentence in new]
     words = [stems(sentence.key) for sentence in new]
-    found, unclaimed = dict[str, Rewording](), dict[int, set[str]]()
+    numbers, unclaimed = dict[Sentence, int](), dict[int, set[str]]()
     for _, old, own, number in sorted(_candidates(gone, bare, words), key=lambda pair: -pair[0]):
         shared = own & words[number]
         is_free = number not in unclaimed or (len(shared) >= CONTAINED * len(own) and bool(shared & unclaimed[number]))
-        if old.key not in found and is_free:
-            unclaimed[number] = unclaimed.get(number, words[number]) - own
-            only_paths = sentences.without_folders(old.text) == bare[number]
-            cuts = () if only_paths else tuple(_cuts(old, new, number))
-            found[old.key] = Rewording(new[number].key, only_paths, cuts)
+        if old not in numbers and is_free:
+            numbers[old], unclaimed[number] = number, unclaimed.get(number, words[number]) - own
+    found, claims = dict[str, Rewording](), Counter(numbers.values())
+    for old, number in numbers.items():
+        only_paths = sentences.without_folders(old.text) == bare[number]
+        cuts = () if only_paths else tuple(_cuts(old, new, number, is_joined=claims[number] > 1))
+        found[old.key] = Rewording(new[number].key, only_paths, cuts)
     return found
 
 
@@ -80,8 +82,11 @@ def _candidates(
                 yield share, old, own, number
 
 
-def _cuts(old: Sentence, new: Sequence[Sentence], number: int) -> Iterator[str]:
-    """Yield the clauses that were cut. One that became the sentence before or after, or changed place, was not."""
+def _cuts(old: Sentence, new: Sequence[Sentence], number: int, *, is_joined: bool) -> Iterator[str]:
+    """Yield the clauses that were cut. One that became the sentence before or after, or changed place, was not.
+
+    Where two sentences are joined, what stands in a clause's place is the other sentence, and no edit of it.
+    """
     spans = sentences.word_spans(old.text)
     was, now = [old.text[start:end].lower() for start, end in spans], new[number].key.split()
     if len(was) > _LONGEST:
@@ -89,5 +94,6 @@ def _cuts(old: Sentence, new: Sequence[Sentence], number: int) -> Iterator[str]:
     nearby = stems(" ".join(sentence.key for sentence in new[max(number - 2, 0) : number + 3]))
     for change, start, end, *_ in SequenceMatcher(None, was, now, autojunk=False).get_opcodes():
         cut = stems(" ".join(was[start:end]))
-        if change == "delete" and len(cut) >= CLAUSE and len(cut & nearby) < CONTAINED * len(cut):
+        is_cut = change == "delete" or (is_joined and change == "replace")
+        if is_cut and len(cut) >= CLAUSE and len(cut & nearby) < CONTAINED * len(cut):
             yield old.text[spans[start][0] : spans[end - 1][1]]

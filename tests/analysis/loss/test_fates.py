@@ -180,3 +180,12 @@ def test_a_pointer_to_a_file_that_may_not_be_read_leads_nowhere():
     settings = '{"permissions": {"deny": ["Read(docs/**)"]}}'
     before = {"CLAUDE.md": PUSH, ".claude/settings.json": settings}
     assert lost(before, {"CLAUDE.md": "See docs/git.md", "docs/git.md": PUSH}) == [PUSH]
+
+
+def test_a_deleted_line_that_ends_one_sentence_and_starts_the_next_is_lost():
+    first, last = (
+        "Work on a branch of your own, and keep it\n",
+        "release manager signs each tag, build and changelog entry.",
+    )
+    [text] = lost({"CLAUDE.md": f"{first}small. {PUSH}, and the\n{last}"}, {"CLAUDE.md": first + last})
+    assert PUSH in text
