@@ -2,7 +2,10 @@ import runpy
 
 import pytest
 
-import ctxsim.pytest_plugin
+# pytester forgets the modules that a run imports. A second copy of a class would match no `case`.
+import ctxsim.pytest_plugin.scenario_files
+import ctxsim.pytest_plugin.simulation
+import ctxsim.pytest_plugin.snapshots
 from tests.support.trees import commit, lay_out
 
 FILES = {
