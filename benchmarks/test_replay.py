@@ -72,7 +72,7 @@ def test_memory(tmp_path, lines_of_text, calls_per_compaction):
             assert done.returncode == 0, done.stderr
             peak = int(re.search(r"VmHWM:\s*(\d+) kB", done.stderr)[1]) * 1024
             seconds = float(done.stderr.split()[-1])
-            print(f"\n{calls:,} calls {flags[:1]}: {peak / 1e6:.0f} MB, {seconds:.0f} s of processor time", end="")
+            print(f"\n{calls:,} calls {flags[:1]}: {peak / 1e6:.0f} MB, {seconds:.1f} s of processor time", end="")
             assert peak < MOST_MEMORY
     finally:
         transcript.unlink()
