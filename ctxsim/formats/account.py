@@ -4,6 +4,7 @@ from ctxsim.formats.document import Model
 from ctxsim.transcripts.billing.account import Account
 from ctxsim.transcripts.billing.cache import CacheMiss
 from ctxsim.transcripts.billing.entries import TokenCause
+from ctxsim.transcripts.billing.ledger import Request
 
 
 class RequestJson(Model):
@@ -46,6 +47,7 @@ class AccountJson(Model):
 
 
 def account_json(account: Account) -> AccountJson:
+    """A long log has many requests, so the caller writes those one at a time."""
     return AccountJson(
         first=account.first,
         billed=account.billed,
@@ -56,8 +58,9 @@ def account_json(account: Account) -> AccountJson:
         unpriced_models=list(account.unpriced_models),
         without_usage=account.without_usage,
         largest=[LargeEntryJson(**entry._asdict()) for entry in account.largest],
-        requests=[
-            RequestJson(**{name: getattr(request, name) for name in RequestJson.model_fields})
-            for request in account.requests
-        ],
+        requests=[],
     )
+
+
+def request_json(request: Request) -> RequestJson:
+    return RequestJson(**{name: getattr(request, name) for name in RequestJson.model_fields})

@@ -6,7 +6,7 @@ from typing import Any
 
 from ctxsim.analysis.names import PathNames
 from ctxsim.engine.items import Item
-from ctxsim.formats.account import AccountJson, account_json
+from ctxsim.formats.account import AccountJson, account_json, request_json
 from ctxsim.formats.document import DocumentJson, Model
 from ctxsim.formats.timeline import ItemJson, StepFiguresJson, item_json, step_figures_json
 from ctxsim.formats.transcript_lists import TranscriptJson, transcript_json
@@ -104,7 +104,11 @@ def replay_json_text(player: Player, steps: Iterable[ReplayedStep]) -> Iterator[
     )
     yield f'{{{_fields(head)}, "steps": '
     yield from _steps(steps)
-    yield f",\n{_fields(_end(player))}}}\n"
+    end = _end(player)
+    yield f',\n"account": {{{_fields(end.account, "requests")}, "requests": ['
+    for number, request in enumerate(player.books.account.requests):
+        yield f"{', ' if number else ''}{{{_fields(request_json(request))}}}"
+    yield f"]}}, {_fields(end, 'account')}}}\n"
 
 
 def _steps(steps: Iterable[ReplayedStep]) -> Iterator[str]:
@@ -173,5 +177,5 @@ def _end(player: Player) -> _EndJson:
     )
 
 
-def _fields(model: Model) -> str:
-    return json.dumps(model.model_dump(by_alias=True))[1:-1]
+def _fields(model: Model, *left_out: str) -> str:
+    return json.dumps(model.model_dump(by_alias=True, exclude=set(left_out)))[1:-1]
