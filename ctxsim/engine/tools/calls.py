@@ -54,9 +54,15 @@ def make(state: State, event: ToolCall, tool: Tool) -> None:
             tool.after(state, event)
 
 
+def loaders(state: State) -> tuple[Callable[[State, str], None], ...]:
+    """What loads instruction files for a read, in the order in which the model gets them."""
+    in_order = (lazy.trigger, agents_md.on_read)
+    return in_order[::-1] if state.model.row.gets_agents_md_first else in_order
+
+
 def load_postponed(state: State) -> int:
     """Load what has waited for the calls to end, and return how many paths have loaded something."""
-    due = [(load, path) for load in (lazy.trigger, agents_md.on_read) for path in state.take_postponed(load)]
+    due = [(load, path) for load in loaders(state) for path in state.take_postponed(load)]
     state.stop_postponing()
     loading = 0
     for load, path in due:

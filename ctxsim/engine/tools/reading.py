@@ -4,10 +4,10 @@ from ctxsim import paths
 from ctxsim.engine.decisions import Decision, Reason, failure
 from ctxsim.engine.details import Because, Cause
 from ctxsim.engine.events import Read
-from ctxsim.engine.instructions import agents_md, lazy
+from ctxsim.engine.instructions import lazy
 from ctxsim.engine.state.seen_files import WHOLE_FILE, Portion, SeenAs
 from ctxsim.engine.state.state import State
-from ctxsim.engine.tools.calls import Tool
+from ctxsim.engine.tools.calls import Tool, loaders
 from ctxsim.text.javascript import length
 
 MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf")
@@ -23,9 +23,8 @@ def _read(state: State, event: Read) -> bool:
     path = event.path
     state.event.touched.append(path)
     succeeded = _read_file(state, event)
-    lazy.trigger(state, path)
-    if succeeded:
-        agents_md.on_read(state, path)
+    for load in loaders(state) if succeeded else (lazy.trigger,):
+        load(state, path)
     return succeeded
 
 
