@@ -11,6 +11,7 @@ def front(*lines):
 
 # fmt: off
 FIRES = [
+    Fires("broken-frontmatter", {RULE: "# Types\n\n" + rule("*.ts")}, f"{RULE}:1 error", "on the very first line"),
     Fires("pattern-matches-nothing", {RULE: rule("**/r.*"), "a.ts": ""}, f"{RULE}:3 warning", "is the rule itself"),
     Fires("rule-index-file", {".claude/rules/CONTEXT.md": "See `r` and s.md", RULE: "A", ".claude/rules/s.md": "B"},
           ".claude/rules/CONTEXT.md:1 warning", "is a rule"),

@@ -18,7 +18,7 @@ from ctxsim.text.yaml import frontmatter
 _OTHER_KEYS = "globs?|applyTo|applies_?To|apply[-_]to|fileMatchPattern|file_?patterns?|paths?"
 _SCOPING_KEY = rf"(?i)({_OTHER_KEYS}) *:"
 _BARE_ITEM = r"""([ \t]*- +)([*{\[!&@`%][^"'#]*?) *(?: #.*)?"""
-_LATE_BLOCK = r"\A\ufeff?(\s*+(?:<!--.*?-->\s*+)?)-{3,}+[ \t\r]*\n(?:[\w \t-].*\n){0,40}?paths *:"
+_LATE_BLOCK = r"\A\ufeff?(\s*+(?:(?:<!--.*?-->|#.*)\s*+)?)-{3,}+[ \t\r]*\n(?:[\w \t-].*\n){0,40}?paths *:"
 _MARKDOWN = (".md", ".mdc", ".mdx", ".markdown")
 
 
