@@ -46,6 +46,8 @@ def check(checked: CheckedLaunch) -> Iterator[Mistake]:
         twin = _twin(checked, path, ours, holders)
         if twin is None and not _is_covered(checked, path, ours):
             missing.append(path)
+        elif twin and twin.real == checked.real(path) and not twin.patterns:
+            continue  # It is one file, and `unknown-rule-key` says what it lacks.
         elif twin and twin.is_rule and (difference := _other_scope(checked, path, twin)):
             otherwise.append(difference)
     evidence = UnsharedRules(tuple(missing), tuple(otherwise))
