@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property, partial
 from typing import NamedTuple
 from zlib import crc32
@@ -57,14 +56,12 @@ class Savings:
 
     @cached_property
     def fitting(self) -> list[Saving]:
-        """Those that can be applied together. Of two that change the same lines, the larger is kept."""
-        with suppress(CtxsimError):
-            self.together(self.found)
+        """Those that can be applied together. Of two that clash, the larger is kept."""
+        if self._risks(self.found) is not None:
             return self.found
         kept: list[Saving] = []
         for saving in self.found:
-            with suppress(CtxsimError):
-                self.together([*kept, saving])
+            if self._risks([*kept, saving]) is not None:
                 kept.append(saving)
         return kept
 
@@ -78,14 +75,18 @@ class Savings:
 
     def _harmless(self, savings: list[Saving]) -> list[Saving]:
         """Looking for risks is slow, and nearly always finds none. So all are tried at once, and then each half."""
-        try:
-            risks = self.together(savings).risks if savings else []
-        except CtxsimError:
-            risks = None
-        if risks is not None and all(risk.kind == "other tool" for risk in risks):
+        if (risks := self._risks(savings)) is not None:
             return [saving._replace(risks=_own(saving, risks)) for saving in savings]
         half = len(savings) // 2
         return [*self._harmless(savings[:half]), *self._harmless(savings[half:])] if half else []
+
+    def _risks(self, savings: Sequence[Saving]) -> list[Risk] | None:
+        """Return the risks that only need to be told, or None if the savings clash or do harm."""
+        try:
+            risks = self.together(savings).risks
+        except CtxsimError:
+            return None
+        return risks if all(risk.kind == "other tool" for risk in risks) else None
 
 
 def _ideas(start: Start, never_called: Sequence[NeverCalled]) -> Iterator[Idea]:

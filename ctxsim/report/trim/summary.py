@@ -71,7 +71,7 @@ def notes(savings: Savings) -> Iterator[str]:
     yield from _exclusion_note(savings.found)
     fitting = {saving.idea.id for saving in savings.fitting}
     if left_out := [saving.idea.id for saving in savings.found if saving.idea.id not in fitting]:
-        yield f"The whole patch leaves out {listed(left_out)}: a larger proposal changes the same lines."
+        yield f"The whole patch leaves out {listed(left_out)}: it does not fit with a larger proposal."
     if savings.untried:
         yield f"Apply these and run it again: {counted(savings.untried, 'smaller proposal')} may follow."
     if full := savings.full_listing:

@@ -286,6 +286,16 @@ def test_ids_are_unique_and_do_not_depend_on_the_other_proposals():
     assert len({proposal.id for proposal in found}) == 4
 
 
+def test_of_two_that_change_the_same_lines_the_larger_is_kept():
+    table = f"## Skills\n\n{SKILL_HEADER}{skill_rows(SKILLS)}"
+    found = trim({f".claude/rules/{name}.md": f"{document(name, 1)}\n{table}" for name in "abc"} | skills())
+    assert [each.kind for each in found] == ["footer", *["listing-table"] * 3]
+    assert found.choose().ids == ("footer-skills-skill", "skill-table")
+    assert found.notes[0].startswith("The whole patch leaves out skill-table-2 and skill-table-3")
+    with pytest.raises(CtxsimError, match=r"Two proposals change the same lines of \.claude/rules/b"):
+        found.choose("footer-skills-skill", "skill-table-2")
+
+
 def test_only_the_largest_of_very_many_are_tried(monkeypatch):
     monkeypatch.setattr(run, "MOST_IDEAS", 2)
     found = trim(PROJECTS["contents"])
