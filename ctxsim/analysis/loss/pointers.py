@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from urllib.parse import unquote
 
 from ctxsim import paths
+from ctxsim.caches import text_cache
 from ctxsim.engine.world import World
 
 DOCUMENTS = (".md", ".mdx", ".mdc", ".markdown", ".txt", ".rst", ".adoc")
@@ -18,7 +18,7 @@ _AFTER_NAME = re.compile(r"(?::[0-9-]+)*[.:_]*$")
 _LONGEST = 1_024
 
 
-@lru_cache(maxsize=8_192)
+@text_cache(8_192)
 def names(text: str) -> tuple[str, ...]:
     """Return all in `text` that may be the path of a file. An import counts, since a reader can follow it too."""
     words = [
@@ -33,7 +33,7 @@ def names(text: str) -> tuple[str, ...]:
     return tuple(sorted(name for name in found | {unquote(name) for name in found if "%" in name} if "\0" not in name))
 
 
-@lru_cache(maxsize=8_192)
+@text_cache(8_192)
 def document_names(text: str) -> tuple[str, ...]:
     """Return those `names` that are of prose. Only the lines that can hold one are searched."""
     lines = (line for line in text.split("\n") if "." in line and any(map(line.lower().__contains__, DOCUMENTS)))

@@ -1,10 +1,10 @@
 """The sentences of a text: the smallest pieces whose fate is followed."""
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from ctxsim.analysis import paragraphs
+from ctxsim.caches import text_cache
 
 _BREAK = re.compile(r"(?:(?<=[.!?;])|(?<=[.!?][*_\"')”])|(?<=[.!?]\*\*)) |(?<=[。！？；]) ?")
 # Chinese and Japanese have no spaces, so each character counts as a word.
@@ -34,7 +34,7 @@ class Passage(NamedTuple):
     """Whether it is a list item or a table row."""
 
 
-@lru_cache(maxsize=4_096)
+@text_cache(4_096)
 def passages(text: str) -> tuple[Passage, ...]:
     """Return all that has words. A table's titles are left out, as headings are."""
     lines, found = text.removeprefix("\ufeff").split("\n"), list[Passage]()
@@ -48,7 +48,7 @@ def passages(text: str) -> tuple[Passage, ...]:
     return tuple(found)
 
 
-@lru_cache(maxsize=4_096)
+@text_cache(4_096)
 def keys(text: str) -> frozenset[str]:
     return frozenset(sentence.key for passage in passages(text) for sentence in passage.sentences)
 
