@@ -26,7 +26,7 @@ def narrowing_note(narrowing: Narrowing, names: PathNames) -> str:
     keeps, lost = f"With the fix, it loads for {counted(narrowing.kept, 'file')}", narrowing.lost
     if not lost:
         return f"{keeps}, which is all of them."
-    places = [f"{count:,} in {names(top)}" if top in narrowing.folders else names(top) for top, count in lost[:4]]
+    places = [f"{count:,} in {names(top[:-1])}" if top.endswith("/") else names(top) for top, count in lost[:4]]
     rest = sum(count for _, count in lost[4:])
     total = sum(count for _, count in lost)
     lose = "1 loses" if total == 1 else f"{total:,} lose"

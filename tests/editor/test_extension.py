@@ -190,7 +190,7 @@ def test_the_lens_on_a_heading_moves_its_section(window, shop):
     lay_out(shop, {"ops/CLAUDE.md": "Scripts live here.\n\n## Backups\n\nSee [the job](run.sh).\n", "ops/run.sh": ""})
     window.open("ops/CLAUDE.md")
     window.editor.get_by_text("This section:").click()
-    window.choose("A new rule")
+    window.choose("A new rule: .claude/rules/backups.md")
     box = window.page.locator(".quick-input-widget")
     expect(box).to_contain_text("The new file")
     window.page.keyboard.press("Enter")

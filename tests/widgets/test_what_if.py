@@ -26,6 +26,12 @@ def test_typing_shows_before_and_after(shop):
     assert (editor.changes, editor.patch, control(editor, "Text").value) == ({}, "", FILES["CLAUDE.md"])
 
 
+def test_the_risks_of_an_edit_are_listed():
+    editor = Project.from_files({"CLAUDE.md": "Be brief.\n", ".env": "KEY=1"}).what_if()
+    control(editor, "Text").value = "Be brief.\n\n@.env\n"
+    assert "It would load .env, which may hold secrets." in screen(editor).text
+
+
 def test_the_paths_box_and_the_text_follow_each_other(shop):
     editor = shop.what_if()
     pick(editor, "File", RULE)

@@ -169,7 +169,7 @@ def _narrowing(
         return None
     base, kept = checked.root if was.at_start else now.base, list(checked.index.selected(now.patterns, now.base))
     lost = tops(base) - Counter(_top(path, base) for path in kept)
-    return Narrowing(len(kept), tuple(lost.most_common()), frozenset(filter(checked.fs.is_folder, lost)))
+    return Narrowing(len(kept), tuple(lost.most_common()))
 
 
 def _files_by_top(checked: CheckedLaunch, base: str) -> Counter[str]:
@@ -178,7 +178,7 @@ def _files_by_top(checked: CheckedLaunch, base: str) -> Counter[str]:
 
 def _top(path: str, base: str) -> str:
     end = path.find("/", len(base) + 1)
-    return path if end < 0 else path[:end]
+    return path if end < 0 else path[: end + 1]
 
 
 def _faults(found: Iterable[Mistake]) -> _Faults:

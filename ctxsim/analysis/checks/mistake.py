@@ -36,9 +36,7 @@ class Narrowing(NamedTuple):
     kept: int
     """How many files still have the rule."""
     lost: tuple[tuple[str, int], ...]
-    """The files that lose it, counted by the folder or file at the top that holds them, the most first."""
-    folders: frozenset[str]
-    """Which of these are folders."""
+    """The files that lose it, counted by the file or the folder (with a closing `/`) at the top, the most first."""
 
 
 class Mistake(NamedTuple):

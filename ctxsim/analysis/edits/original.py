@@ -1,6 +1,7 @@
 """The files before an edit, and what Claude Code loads of them."""
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ctxsim import paths
@@ -53,6 +54,11 @@ class Original:
         real = sorted({self.fs.real(folder) or "" for folder in folders if self.fs.is_folder(folder)})
         kinds = ((folder, name, kind) for folder in real for name, kind in self.fs.kinds(folder).items())
         return [paths.child(folder, name) for folder, name, kind in kinds if kind == "link"]
+
+    def starting_with(self, start: str) -> Iterator[str]:
+        """Yield those of `files` whose path starts with this text."""
+        first, end = (bisect_left(self.files, text) for text in (start, f"{start}\U0010ffff"))
+        return map(self.files.__getitem__, range(first, end))
 
     def text(self, path: str) -> str | None:
         """Return a file as it is saved. Bytes that are not UTF-8 come through an edit unchanged."""

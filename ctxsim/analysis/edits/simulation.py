@@ -1,5 +1,6 @@
 """Try an edit on files in memory."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 
@@ -86,8 +87,10 @@ class SimulatedEdit:
         if not isinstance(source, sources.InstructionFile):
             return None
         start, patterns = paths.child(base, ""), source.conditions if "/rules/" in path else None
-        below = (file for file in self.before.files if file.startswith(start) and file != path)
-        matching = (file for file in below if not patterns or patterns.match(file[len(start) :]))
+        # Most patterns start with a folder's name, which saves trying each file of the repository.
+        fixed = [re.split(r"[*?\[\\]", each.text.lstrip("/"))[0] for each in patterns.patterns] if patterns else []
+        below = (file for first in dict.fromkeys((*fixed, "")) for file in self.before.starting_with(start + first))
+        matching = (file for file in below if file != path and (not patterns or patterns.match(file[len(start) :])))
         return next(filter(self.after.fs.is_file, matching), None)
 
 
