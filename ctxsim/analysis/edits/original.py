@@ -13,6 +13,9 @@ from ctxsim.analysis.names import PathNames
 from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.fs.interface import FileSystem
 
+_MOST_IGNORED_FOLDERS = 1_000
+"""Of the folders that git ignores, this many are searched for links, the highest first. A build may make very many."""
+
 
 class Original:
     """A conversation at its start, and its files. Each answer is computed once, so many edits can share one."""
@@ -47,13 +50,21 @@ class Original:
 
     @cached_property
     def links(self) -> list[str]:
-        """The links that git lists, their neighbours, and those among the instruction files."""
+        """The links of the repository, and those among the instruction files."""
         decided = (decision.path for decision in (*self.conversation.latest.decisions, *self.reads.decisions))
-        folders = {paths.parent(path) for path in (*self.files, *filter(paths.is_absolute, decided))}
-        folders |= {paths.join(self.root, ".claude/rules"), paths.join(self.setup.config_dir, "rules")}
-        real = sorted({self.fs.real(folder) or "" for folder in folders if self.fs.is_folder(folder)})
-        kinds = ((folder, name, kind) for folder in real for name, kind in self.fs.kinds(folder).items())
-        return [paths.child(folder, name) for folder, name, kind in kinds if kind == "link"]
+        named = {paths.parent(path) for path in (*self.files, *filter(paths.is_absolute, decided))}
+        named |= {self.root, paths.join(self.setup.config_dir, "rules")}
+        known = {self.fs.destination(folder) for folder in named if self.fs.is_folder(folder)}
+        known |= {step for folder in known for step in paths.lineage(folder) if self.is_inside(step)}
+        folders, found = sorted(known), list[str]()
+        for folder in folders:
+            for name, kind in sorted(self.fs.kinds(folder).items()):
+                path, has_room = paths.child(folder, name), len(folders) < len(known) + _MOST_IGNORED_FOLDERS
+                if kind == "link":
+                    found.append(path)
+                elif kind == "folder" and has_room and path not in known and self.is_inside(path):
+                    folders.append(path)
+        return found
 
     def starting_with(self, start: str) -> Iterator[str]:
         """Yield those of `files` whose path starts with this text."""

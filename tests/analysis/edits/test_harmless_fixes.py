@@ -58,6 +58,11 @@ WITHHELD = {
     "reads as .cursor/rules/r.md": {RULE: GLOBS, ".cursor/rules": Link("../.claude/rules"), ".gitignore": ".cursor"},
     "reads as AGENTS.md": {"CLAUDE.md": "@A.md", "a.md": "A", "AGENTS.md": Link("CLAUDE.md")},
     "break the link docs/r.mdc": {".claude/rules/r.mdc": "Rule", "docs/r.mdc": Link("../.claude/rules/r.mdc")},
+    "break the link own/notes/r.mdc": {
+        ".claude/rules/r.mdc": "Rule",
+        "own/notes/r.mdc": Link("../../.claude/rules/r.mdc"),
+        ".gitignore": "own",
+    },
     "load CLAUDE.local.md, which git does not track": {".gitignore": "*.local.md", ".claude/CLAUDE.local.md": "Mine"},
     "at AGENTS.md:3 out": {
         "AGENTS.md": "# A\n\nRun all the tests before a push.",
