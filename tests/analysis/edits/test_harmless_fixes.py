@@ -82,7 +82,8 @@ def test_a_fix_that_would_do_harm_is_withheld(harm):
 
 
 def test_the_remedy_keeps_the_other_tools_key():
-    [finding] = findings({"src/a.ts": "", ".cursor/rules/ts.md": GLOBS, RULE: Link("../../.cursor/rules/ts.md")})
+    found = findings({"src/a.ts": "", ".cursor/rules/ts.md": GLOBS, RULE: Link("../../.cursor/rules/ts.md")})
+    [finding] = [one for one in found if one.code == "unknown-rule-key"]
     assert finding.remedy.startswith("Keep it for the other tool, and add `paths:`")
 
 
