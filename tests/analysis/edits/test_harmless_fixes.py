@@ -84,7 +84,7 @@ def test_a_fix_that_would_do_harm_is_withheld(harm):
 def test_the_remedy_keeps_the_other_tools_key():
     found = findings({"src/a.ts": "", ".cursor/rules/ts.md": GLOBS, RULE: Link("../../.cursor/rules/ts.md")})
     [finding] = [one for one in found if one.code == "unknown-rule-key"]
-    assert finding.remedy.startswith("Keep it for the other tool, and add `paths:`")
+    assert finding.remedy == "Keep it for the other tool, and add `paths:` to load it only for `src/*.ts` (1 file)."
 
 
 def test_among_many_fixes_only_the_harmful_ones_are_withheld():

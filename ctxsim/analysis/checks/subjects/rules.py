@@ -138,7 +138,10 @@ def _unknown_key(checked: CheckedLaunch, file: CheckedFile) -> Mistake | None:
         meant = conditions(parsed._replace(values={"paths": parsed.values.get(rename.old)}), checked.client.patterns)
         if meant is None or any(pattern.text in ("*", "**", "**/*") for pattern in meant.patterns):
             return None
-        base = owner(file.path) if file.scope == "project" else checked.setup.cwd
+        # A linked rule is known by its target's path, and its patterns count from where the link is.
+        linked = (one.rules_folder for one in checked.decisions if one.path == file.path and one.rules_folder)
+        place = file.path if "/.claude/rules/" in file.path else f"{next(linked, file.path)}/"
+        base = owner(place) if file.scope == "project" else checked.setup.cwd
         reach = sum(1 for _ in checked.index.selected(meant.patterns, base))
         written = tuple(dict.fromkeys(pattern.written for pattern in meant.patterns))
         edits, evidence = (rename,), UnknownKey(file, rename.old, written, reach)
