@@ -110,7 +110,7 @@ def _places(start: Start, holder: CheckedFile, text: str) -> Iterator[tuple[str,
     bases = (folder, holder.folder, paths.join(holder.folder, ".claude/rules"))
     for number, line in prose.outside_fences(text):
         for found in re.finditer(_PATH, line) if ".md" in line else ():
-            target = next(filter(start.before.fs.is_file, (paths.join(base, found[1]) for base in bases)), None)
+            target = next(filter(start.before.fs.is_file, (paths.join(base, found[1]) for base in bases)), "")
             if (
                 target in files
                 and target != holder.path
