@@ -2,7 +2,7 @@
 
 from ctxsim.engine.tables.versions import VERSIONS
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 CLIENT_VERSIONS = tuple(VERSIONS)
 """Oldest first."""
 
