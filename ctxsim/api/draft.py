@@ -58,7 +58,7 @@ class Draft:
             Rewrite(path, path, fs.read(path), None if text is None else patches.encoded(text)) for path, text in texts
         ]
 
-    @property
+    @cached_property
     def patch(self) -> str:
         return patches.patch_of(self.rewrites, self.base.root)
 

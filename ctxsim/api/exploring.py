@@ -12,6 +12,7 @@ from ctxsim.analysis.edits.original import Original
 from ctxsim.analysis.edits.simulation import SimulatedEdit
 from ctxsim.analysis.map.survey import survey
 from ctxsim.analysis.names import PathNames
+from ctxsim.api.changing.changed_findings import known_findings, unmatched
 from ctxsim.api.draft import Draft
 from ctxsim.api.launch.options import StrPath
 from ctxsim.api.project import Project
@@ -19,7 +20,6 @@ from ctxsim.api.session import Session, parsed
 from ctxsim.engine.events import Event, Parallel, Read, ToolCall
 from ctxsim.engine.items import LISTING_KINDS
 from ctxsim.errors import CtxsimError
-from ctxsim.report.checks.finding import Finding
 from ctxsim.report.edits import risk_sentence
 from ctxsim.report.escaping import printable
 from ctxsim.report.html import context as context_html
@@ -129,7 +129,7 @@ class DraftPreview:
     """Draws what a draft would change. The project without the edits is surveyed and checked only once."""
 
     def __init__(self, project: Project) -> None:
-        self._project, self._side, self._findings = project, _side(project), _findings(project)
+        self._project, self._side, self._findings = project, _side(project), known_findings(project)
         self._original = Original(self._side.conversation, project._inputs.fs, self._side.survey)
         self.instruction_files = [path for path, _ in self._side.instructions if paths.is_absolute(path)]
 
@@ -145,23 +145,30 @@ class DraftPreview:
     def result(self, draft: Draft) -> Markup:
         """Draw the rest. This is slower, because it simulates a read of every file."""
         side = _side(draft.project) if draft.changes else self._side
-        now, before = _findings(draft.project) if draft.changes else self._findings, self._findings
-        raised = [finding for key, finding in now.items() if key not in before or finding.code in _BUDGET_CODES]
-        cleared = [finding for key, finding in before.items() if key not in now]
+        now, before = known_findings(draft.project) if draft.changes else self._findings, self._findings
+        new, cleared = unmatched(now, before), unmatched(before, now)
+        raised = [each.finding for each in now if each in new or each.finding.code in _BUDGET_CODES]
         budgets = [project._inputs.config.budgets.read for project in (self._project, draft.project)]
-        outside = [draft.names(path) for path in draft.outside]
         risks = SimulatedEdit(self._original, draft.rewrites).risks
         return page(
             notes([risk_sentence(risk, draft.names) for risk in risks if risk.kind != "outside"]),
             draft_html.reads(compare(self._side, side), budgets, draft.names),
-            draft_html.changed_findings(raised, cleared, draft.names),
-            draft_html.patch(draft.patch, len(draft.changes) - len(outside), outside),
+            draft_html.changed_findings(
+                raised, [each.finding for each in cleared], (len(before), len(now)), draft.names
+            ),
         )
+
+
+def draft_patch(draft: Draft) -> Markup:
+    outside = [draft.names(path) for path in draft.outside]
+    return draft_html.patch(draft.patch, len(draft.changes) - len(outside), outside)
+
+
+def saved_patch(draft: Draft) -> Markup:
+    """Draw the edits for a notebook to save. Without any, the result is empty."""
+    outside = {draft.names(path): draft.changes[path] for path in draft.outside}
+    return draft_html.saved_patch(draft.patch, len(draft.changes), outside) if draft.changes else Markup()
 
 
 def _side(project: Project) -> DiffSide:
     return DiffSide(project._inputs.conversation, survey(project._inputs.conversation))
-
-
-def _findings(project: Project) -> dict[object, Finding]:
-    return {single.identity: single for finding in project.check() for single in finding.each()}

@@ -93,19 +93,25 @@ class Workload:
         self._about = f"{counted(len(self), 'conversation')}."
 
     @classmethod
-    def from_commits(cls, project: Project, count: int = 100, *, max_files: int = 50) -> Self:
-        """Make a conversation for each of the latest commits. It reads the files of the commit that still exist."""
+    def from_commits(
+        cls, project: Project, count: int = 100, *, max_files: int = 50, within: StrPath | None = None
+    ) -> Self:
+        """Make a conversation for each of the latest commits. It reads the files of the commit that still exist.
+
+        `within` keeps only the files below a folder.
+        """
         _require_positive(count=count, max_files=max_files)
         if not isinstance(project._inputs.tree.base, Disk):
             raise CtxsimError("A project in memory has no commits: use Workload.sample.")
         revision = project._inputs.tree.revision
         found = commits.recent(project.root, revision.name if revision else "HEAD", count)
         small = [commit for commit in found if len(commit.files) <= max_files]
-        reads = {commit.title: _reads(project, filter(project._inputs.fs.is_file, commit.files)) for commit in small}
+        is_file = project._inputs.fs.is_file
+        reads = {each.title: _reads(project, filter(is_file, _below(project, within, each.files))) for each in small}
         kept = {title: events for title, events in reads.items() if events}
         causes = {
             f"with over {counted(max_files, 'file')}": len(found) - len(small),
-            "with no file that is still there": len(small) - len(kept),
+            f"with no file that is still {'there' if within is None else 'in the folder'}": len(small) - len(kept),
         }
         left_out = " and ".join(f"{number:,} {cause}" for cause, number in causes.items() if number)
         if not kept:
@@ -115,12 +121,17 @@ class Workload:
         return cls(kept)._described(f"A conversation for each of {counted(len(kept), 'commit')}{leaving_out}.")
 
     @classmethod
-    def sample(cls, project: Project, count: int = 100, *, reads: int = 3, seed: int = 0) -> Self:
-        """Make conversations that each read some files, chosen at random from those that git does not ignore."""
+    def sample(
+        cls, project: Project, count: int = 100, *, reads: int = 3, seed: int = 0, within: StrPath | None = None
+    ) -> Self:
+        """Make conversations that each read some files, chosen at random from those that git does not ignore.
+
+        `within` keeps only the files below a folder.
+        """
         _require_positive(count=count, reads=reads)
-        files, generator = project._inputs.fs.files(project.root), random.Random(seed)
+        files, generator = _below(project, within, project._inputs.fs.files(project.root)), random.Random(seed)
         if not files:
-            raise CtxsimError("The project has no file to read.")
+            raise CtxsimError(f"The {'project' if within is None else 'folder'} has no file to read.")
         reads = min(reads, len(files))
         chosen = (_reads(project, generator.sample(files, reads)) for _ in range(count))
         about = f"{counted(count, 'conversation')} of {counted(reads, 'read')}, chosen at random with the seed {seed}."
@@ -195,6 +206,13 @@ class Workload:
         unknown = any(conversation.at_least for conversation in played)
         figures = (project.client, project.counter, start, median, p95, worst, unknown)
         return Footprint(*figures, _conversations=tuple(played), _about=about)
+
+
+def _below(project: Project, folder: StrPath | None, files: Sequence[str]) -> Sequence[str]:
+    if folder is None:
+        return files
+    real = project._inputs.fs.destination(project._inputs.locate(folder))
+    return [path for path in files if paths.is_within(path, real)]
 
 
 def _reads(project: Project, files: Iterable[str]) -> list[Read]:

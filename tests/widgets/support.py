@@ -86,5 +86,12 @@ def pick(panel, description, label):
     matches(panel, description).label = label
 
 
+def enter(panel, description, text):
+    """Type into a box and press Enter, with the message that the browser sends."""
+    box = control(panel, description)
+    box.value = text
+    box._handle_custom_msg({"event": "submit"}, [])
+
+
 def screen(panel):
     return Page("".join(one.value for one in walk(panel.widget) if isinstance(one, ipywidgets.HTML)))

@@ -29,6 +29,8 @@ def outputs(lab):
         "explorer": "project.explorer()",
         "timeline": "project.timeline('read:api/orders.ts')",
         "what_if": "project.what_if('.claude/rules/api.md')",
+        "kept": "project.what_if()",
+        "kept_timeline": "project.timeline()",
         "odd": f"project.explorer('{ODD}/odd.ts')",
         "context": f"project.start().apply('read:{ODD}/odd.ts').context",
         "long": "project.start().apply('read:web/theme.ts', 'read:' + 'long_name/' * 20 + 'x', 'compact')",
@@ -47,6 +49,9 @@ def pick(widget, search, label):
 def test_the_explorer(outputs):
     explorer = outputs["explorer"]
     expect(explorer).to_contain_text("At the start")
+    explorer.get_by_label("Read", exact=True).fill("cart")
+    explorer.get_by_label("Read", exact=True).press("Enter")
+    expect(explorer).to_contain_text("After a read of web/Cart.tsx")
     pick(explorer, "Read", "web/theme.ts")
     expect(explorer).to_contain_text("it is on the way to web/theme.ts")
     expect(explorer.locator("pre")).to_contain_text("Every control works with the keyboard alone")
@@ -65,6 +70,8 @@ def test_the_timeline(outputs):
     expect(timeline).to_contain_text("/clear dropped it")
     timeline.get_by_role("slider").press("ArrowLeft")
     expect(timeline).to_contain_text("Step 1: read api/orders.ts")
+    timeline.get_by_label("Claude Code").select_option("2.1.240")
+    expect(timeline).to_contain_text("Claude Code 2.1.240 in ~/proj,")
 
 
 def test_the_what_if_editor(lab, outputs):
@@ -76,10 +83,34 @@ def test_the_what_if_editor(lab, outputs):
     expect(editor).to_contain_text("over the budget of 5.")
     editor.get_by_label("Text").press("Control+End")
     editor.get_by_label("Text").press_sequentially("Typed at speed, 100% of it.")
-    expect(editor.locator("pre")).to_contain_text("+Typed at speed, 100% of it.")
     with lab.page.expect_download() as download:
-        editor.get_by_role("link", name="Download what-if.patch").click()
+        editor.get_by_role("button", name="Download the patch").click()
     assert '+  - "web/**"\n' in download.value.path().read_text()
+    assert "+Typed at speed, 100% of it." in download.value.path().read_text()
+    editor.get_by_label("Read budget").press_sequentially("2k")
+    expect(editor.locator("pre").last).to_contain_text("+read = 2000")
+    expect(editor.get_by_label("Read budget")).to_be_focused()
+    expect(editor.get_by_label("Read budget")).to_have_value("2k")
+
+
+def test_a_saved_notebook_keeps_the_edits(lab, outputs):
+    editor, timeline = outputs["kept"], outputs["kept_timeline"]
+    timeline.get_by_label("Event").select_option("write")
+    timeline.get_by_label("Path").press_sequentially("theme.ts")
+    timeline.get_by_role("button", name="Add after this step").click()
+    expect(timeline).to_contain_text("Write(path='theme.ts'")
+    editor.get_by_label("Text").fill("Kept in the notebook.\n")
+    expect(editor.locator("pre").last).to_contain_text("+Kept in the notebook.")
+    expect(editor).to_contain_text("Saved with this notebook: the edits to 1 file")
+    lab.page.evaluate("window.jupyterapp.shell.currentWidget.context.save()")
+    shutil.copy(lab.folder / "widgets.ipynb", lab.folder / "reopened.ipynb")
+
+    other = replace(lab, page=lab.page.context.new_page())
+    other.open("reopened.ipynb")
+    other.page.get_by_text("Saved with this notebook: the edits to 1 file").click()
+    expect(other.page.locator("pre", has_text="+Kept in the notebook.")).to_be_visible()
+    expect(other.page.locator("pre", has_text="Write(path='theme.ts'")).to_have_count(1)
+    other.page.close()
 
 
 def test_names_and_texts_stay_text(lab, outputs):
@@ -95,6 +126,12 @@ def test_a_long_path_does_not_push_the_figures_out_of_sight(outputs):
     table = outputs["long"].locator("table")
     expect(table).to_contain_text("long_name")
     assert table.evaluate("table => table.offsetWidth <= table.parentElement.clientWidth")
+
+
+def test_a_narrow_widget_wraps(outputs):
+    box = outputs["odd"].locator(".ctxsim-explorer")
+    assert box.evaluate("box => (box.style.width = '320px') && box.scrollWidth") == 320
+    assert box.locator(".ctxsim").evaluate_all("pages => pages.every(page => page.offsetWidth <= 320)")
 
 
 def test_a_long_run_shows_a_bar_and_takes_it_away(lab):

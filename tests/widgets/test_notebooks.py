@@ -49,10 +49,22 @@ def test_it_reads_well_without_a_kernel(path):
     assert not re.search(rf"/tmp/|/root/|/Users/|/home/(?!dev\b)|{re.escape(str(FOLDER.parent))}/", text)
 
 
-def test_the_audit_needs_only_a_path(tmp_path):
-    folder = commit(tmp_path / "my shop", {name: text for name, text in FILES.items() if ".git/" not in name})
-    commit(folder, {"api/orders.ts": "// changed\n"})
-    before, notebook = fingerprint(folder), nbformat.read(FOLDER / "6-audit.ipynb", as_version=4)
+def audit(folder):
+    notebook = nbformat.read(FOLDER / "6-audit.ipynb", as_version=4)
     notebook.cells[1].source = notebook.cells[1].source.replace("PATH = None", f"PATH = {str(folder)!r}")
-    assert "Over 2 conversations" in conclusion(run(notebook))
+    return conclusion(run(notebook))
+
+
+def test_the_audit_needs_only_a_path_and_speaks_of_that_folder(tmp_path):
+    files = {name: text for name, text in FILES.items() if ".git/" not in name and "AGENTS" not in name}
+    folder = commit(
+        tmp_path / "my shop", files | {"CLAUDE.md": "Top.\n", "web/CLAUDE.md": "Long. " * 500 + "\n@gone.md\n"}
+    )
+    commit(folder, {"api/orders.ts": "// changed\n"})
+    commit(folder, {"web/theme.ts": "// changed\n"})
+    before, said = fingerprint(folder), audit(folder / "api")
+    assert "the folder's 3 files" in said
+    assert "Over 2 conversations" in said
+    assert "Errors: 0." in said
+    assert "**Next:** shorten `../.claude/rules/api.md`." in said
     assert fingerprint(folder) == before

@@ -1,5 +1,6 @@
 """The explorer and the timeline, driven through their controls."""
 
+import asyncio
 import json
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from benchmarks import trees
 from ctxsim import Bash, Compact, CtxsimError, Grep, Parallel, Project, Prompt, Read, Subagent, Write
 from ctxsim.api.values import events
-from tests.widgets.support import ROOT, control, matches, pick, screen, walk
+from tests.widgets.support import ROOT, control, enter, matches, pick, screen, walk
 
 
 def test_the_explorer_follows_the_file(shop):
@@ -51,6 +52,59 @@ def test_a_search_takes_words_in_any_case_and_chooses_nothing(shop):
     control(explorer, "Read").value = "cart WEB"
     assert [label for label, _ in matches(explorer, "Read").options] == ["web/Cart.tsx"]
     assert explorer.file == f"{ROOT}/api/users.ts"
+
+
+def test_enter_chooses_the_only_match_or_a_name_in_full(shop):
+    explorer, editor, timeline = shop.explorer(), shop.what_if("AGENTS.md"), shop.timeline()
+    enter(explorer, "Read", "api/")
+    assert explorer.file is None
+    enter(explorer, "Read", "cart")
+    enter(explorer, "Launch in", "lib")
+    assert (explorer.file, explorer.launch_folder) == (f"{ROOT}/web/Cart.tsx", f"{ROOT}/lib")
+    enter(editor, "File", "CLAUDE.md")
+    assert editor.file == f"{ROOT}/CLAUDE.md"
+    enter(timeline, "Path", "theme")
+    control(timeline, "Add after this step").click()
+    assert timeline.events == (Read(f"{ROOT}/web/theme.ts"),)
+
+
+@pytest.mark.parametrize("kind", ["write", "read", "grep"])
+def test_a_typed_path_is_not_replaced_by_a_match_or_an_earlier_choice(shop, kind):
+    timeline = shop.with_files({"api/main.py": ""}).timeline()
+    pick(timeline, "Path", "api/main.py")
+    control(timeline, "Event").value = kind
+    control(timeline, "Path").value = "main.py"
+    if kind == "write":
+        enter(timeline, "Path", "main.py")
+    control(timeline, "Add after this step").click()
+    assert list(map(str, timeline.events)) == [f"{kind}:main.py"]
+
+
+def test_a_click_waits_for_the_keys_that_it_overtook(shop):
+    async def type_and_click():
+        timeline = shop.timeline()
+        control(timeline, "Event").value = "write"
+        control(timeline, "Path").value = "m"
+        control(timeline, "Add after this step").click()
+        control(timeline, "Path").value = "main.py"
+        while not timeline.events:
+            await asyncio.sleep(0.02)
+        return timeline.events
+
+    assert asyncio.run(asyncio.wait_for(type_and_click(), 60)) == (Write("main.py"),)
+
+
+def test_the_timeline_follows_the_client(shop):
+    timeline = shop.with_files({"CLAUDE.md": None}).timeline("read:api/users.ts", "compact")
+    timeline.step, timeline.model = 1, "claude-haiku-4-5"
+    assert f"{ROOT}/AGENTS.md" in timeline.context.paths
+    control(timeline, "Claude Code").value = Project.CLIENTS[0]
+    assert f"{ROOT}/AGENTS.md" not in timeline.context.paths
+    with pytest.raises(CtxsimError):
+        timeline.client = "newest"
+    assert (timeline.client, timeline.model, timeline.step) == (Project.CLIENTS[0], "claude-haiku-4-5", 1)
+    timeline.client = Project.CLIENTS[-1]
+    assert control(timeline, "Claude Code").value == Project.CLIENTS[-1]
 
 
 def test_the_browser_gets_only_a_few_of_many_files():

@@ -58,6 +58,61 @@ def test_a_budget_is_judged_and_goes_into_the_patch(shop):
     assert (editor.changes, control(editor, "Read budget").value) == ({}, "")
 
 
+@pytest.mark.parametrize(
+    ("text", "tokens"),
+    [("2k", 2000), ("2.5 K", 2500), ("2,000", 2000), ("12 000", 12000), ("2x", 700), ("2.5", 700), ("2,5", 700)],
+)
+def test_a_budget_is_never_the_first_digits_of_what_is_typed(shop, text, tokens):
+    editor = shop.with_files({"ctxsim.toml": "[budgets]\nread = 700\n"}).what_if("CLAUDE.md")
+    for end in range(len(text) + 1):
+        control(editor, "Read budget").value = text[:end]
+    is_number = tokens != 700
+    assert editor.changes == ({f"{ROOT}/ctxsim.toml": f"[budgets]\nread = {tokens}\n"} if is_number else {})
+    control(editor, "Text").value = "Another edit.\n"
+    assert control(editor, "Read budget").value == text
+    assert ("A budget is a whole number" not in screen(editor).text) == is_number
+
+
+def test_keys_that_arrive_after_a_change_of_file_go_to_their_own_file(shop):
+    editor = shop.what_if(RULE)
+    text, patterns = control(editor, "Text"), control(editor, "paths")
+    pick(editor, "File", "web/CLAUDE.md")
+    text.value, patterns.value = "Late.\n", "web/**"
+    assert editor.changes == {f"{ROOT}/{RULE}": '---\npaths:\n  - "web/**"\n---\nLate.\n'}
+    assert control(editor, "Text").value == FILES["web/CLAUDE.md"]
+    pick(editor, "File", RULE)
+    assert control(editor, "Text").value == editor.changes[f"{ROOT}/{RULE}"]
+
+
+@pytest.mark.parametrize("button", ["Delete", "Revert"])
+def test_undo_brings_back_the_text_that_a_button_took(shop, button):
+    editor = shop.what_if()
+    control(editor, "Text").value = "An hour of work.\n"
+    assert control(editor, "Undo").disabled
+    control(editor, button).click()
+    control(editor, "Undo").click()
+    assert (control(editor, "Text").value, control(editor, "Undo").disabled) == ("An hour of work.\n", True)
+    control(editor, button).click()
+    control(editor, "Text").value = "Newer.\n"
+    assert control(editor, "Undo").disabled
+
+
+def test_only_new_findings_are_new_when_a_rule_with_a_footer_is_scoped():
+    footer = "Ask the platform team before you change any of this, and link the ticket that made it needed.\n"
+    rules = {f".claude/rules/r{n:02}.md": f"Rule number {n}.\n\n{footer}" for n in range(20)}
+    editor = Project.from_files(rules | {"api/a.ts": ""}).what_if()
+    start = editor.project.start().context.tokens
+    editor.set_paths(".claude/rules/r00.md", ["api/**"])
+    assert "repeated-paragraph" not in screen(editor).text
+    assert f"Start: {editor.project.start().context.tokens - start} " in screen(editor).text
+    editor.edit(".claude/rules/r05.md", "Rule number 5.\n")
+    assert "19 before, 18 after. This clears 1: repeated-paragraph." in screen(editor).text
+    editor.edit(".claude/rules/r05.md", rules[".claude/rules/r05.md"])
+    editor.edit(".claude/rules/new.md", f"A new rule.\n\n{footer}")
+    assert screen(editor).text.count("repeated-paragraph") == 1
+    assert "19 before, 20 after." in screen(editor).text
+
+
 def test_a_file_is_created_and_deleted_from_the_controls(shop):
     editor = shop.what_if("web/CLAUDE.md")
     control(editor, "Delete").click()
@@ -83,8 +138,9 @@ def test_in_a_kernel_the_slow_part_waits_for_the_last_key(shop):
         for text in ("B", "Be brief.\n"):
             control(editor, "Text").value = text
         assert editor.changes == {f"{ROOT}/CLAUDE.md": "Be brief.\n"}
-        assert "+Be brief." not in screen(editor).text
-        while "+Be brief." not in screen(editor).text:
+        assert "+Be brief." in screen(editor).text
+        assert "− docs/style.md" not in screen(editor).text
+        while "− docs/style.md" not in screen(editor).text:
             await asyncio.sleep(0.02)
 
     asyncio.run(asyncio.wait_for(type_and_wait(), 60))

@@ -160,3 +160,10 @@ def test_a_recorded_transcript_is_a_workload():
     assert all({"read", "compact"} <= {event.name for event in events} for events in workload.conversations.values())
     expected = instructions(project, "mention:a/x.ts", "read:b/y.ts")
     assert workload.run(project).median == expected > instructions(project)
+
+
+def test_a_sample_keeps_to_a_folder(shop):
+    conversations = Workload.sample(shop, 20, within="web").conversations.values()
+    assert {event.path.partition("/")[0] for events in conversations for event in events} == {"web"}
+    with pytest.raises(CtxsimError, match="The folder has no file"):
+        Workload.sample(shop, within="nowhere")

@@ -1,17 +1,18 @@
 """What the edits in the what-if editor would do. Each pair of values is (before, after)."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ctxsim.analysis.diff.compare import Comparison
 from ctxsim.analysis.names import PathNames
 from ctxsim.engine.context import Context
 from ctxsim.report.checks.finding import Finding
 from ctxsim.report.html import charts, diff, findings, markup
-from ctxsim.report.html.markup import Markup, heading, joined, line, notes, page, picture, tag
+from ctxsim.report.html.markup import Markup, faint, folded, heading, joined, line, notes, page, picture, tag
 from ctxsim.report.html.view import COLOURS, stacked
 from ctxsim.report.labels import Heading, Series
 from ctxsim.report.wording import Size, counted, listed
 
+PATCH_NAME, PATCH_KIND = "what-if.patch", "text/x-diff"
 _SIDES = ("before", "after")
 
 
@@ -39,23 +40,34 @@ def reads(comparison: Comparison, budgets: Sequence[int | None], names: PathName
     )
 
 
-def changed_findings(raised: Sequence[Finding], cleared: Sequence[Finding], names: PathNames) -> Markup:
+def changed_findings(
+    raised: Sequence[Finding], cleared: Sequence[Finding], totals: Sequence[int], names: PathNames
+) -> Markup:
     codes = ", ".join(dict.fromkeys(finding.code for finding in cleared))
+    clears = f" This clears {len(cleared):,}: {codes}." if cleared else ""
+    total = f"Findings, counting each place: {totals[0]:,} before, {totals[1]:,} after.{clears}"
     return joined(
-        findings.titled_list("Over budget, or newly found", raised, names),
-        notes([f"This clears {counted(len(cleared), 'finding')}: {codes}."] if cleared else []),
+        findings.titled_list("Over budget, or newly found", raised, names), notes([total] if raised or cleared else [])
     )
 
 
 def patch(text: str, file_count: int, outside: Sequence[str]) -> Markup:
-    """Show a patch, with a link that downloads it. `outside` names the changed files that it cannot hold."""
+    """Show a patch. `outside` names the changed files that it cannot hold."""
     left_out = notes([f"Outside the repository, and so not in the patch: {listed(outside)}."] if outside else [])
-    if not text:
-        return left_out
-    address = markup.data_address("text/x-diff", text)
-    link = tag("a", "Download what-if.patch", href=address, download="what-if.patch", style=f"color:{charts.BLUE}")
-    summary = tag("summary", f"The patch of {counted(file_count, 'file')}", style="cursor:pointer")
-    return joined(tag("details", summary, markup.preformatted(text)), line(link, ", for git apply"), left_out)
+    shown = folded(f"The patch of {counted(file_count, 'file')}, for git apply", markup.preformatted(text))
+    return page(shown if text else "", left_out)
+
+
+def saved_patch(text: str, file_count: int, outside: Mapping[str, str | None]) -> Markup:
+    """Return the copy of the edits that a notebook saves. `outside` has the texts that the patch cannot hold."""
+    address = markup.data_address(PATCH_KIND, text)
+    link = tag("a", f"Download {PATCH_NAME}", href=address, download=PATCH_NAME, style=f"color:{charts.BLUE}")
+    others = (
+        joined(heading(name, "deleted") if whole is None else heading(name), markup.preformatted(whole or ""))
+        for name, whole in outside.items()
+    )
+    title = faint(f"Saved with this notebook: the edits to {counted(file_count, 'file')}")
+    return page(folded(title, *([line(link), markup.preformatted(text)] if text else []), *others))
 
 
 def _bar(side: str, parts: charts.Parts, size: Size, budget: int | None) -> charts.Bar:

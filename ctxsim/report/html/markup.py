@@ -53,11 +53,11 @@ def page(*parts: str) -> Markup:
 
 
 def heading(title: str, remark: str = "") -> Markup:
-    return tag("div", tag("b", title), " ", faint(remark), style="margin:10px 0 4px")
+    return tag("div", tag("b", title), " ", faint(remark), style="margin:10px 0 4px;overflow-wrap:anywhere")
 
 
 def line(*parts: str) -> Markup:
-    return tag("div", *parts, style="margin:4px 0")
+    return tag("div", *parts, style="margin:4px 0;overflow-wrap:anywhere")
 
 
 def faint(*parts: str) -> Markup:
@@ -70,6 +70,10 @@ def coloured(text: str, colour: str) -> Markup:
 
 def notes(remarks: Iterable[str]) -> Markup:
     return joined(*(line(faint(remark)) for remark in dict.fromkeys(remarks)))
+
+
+def folded(title: str, *parts: str) -> Markup:
+    return tag("details", tag("summary", title, style="cursor:pointer"), *parts)
 
 
 def swatch(colour: str) -> Markup:
@@ -121,7 +125,8 @@ def table(
     marked = zip(rows[:limit], chain(attributes, repeat({})), strict=False)
     body = tag("tbody", *(row("td", cells, **own) for cells, own in marked))
     style = "width:100%;margin:4px 0 8px;border-collapse:collapse;table-layout:auto;font-size:13px;color:inherit"
-    whole = tag("div", tag("table", head, body, style=style), style="overflow-x:auto")
+    # On a narrow screen the table scrolls by itself. With a width of its own, it would widen the text around it.
+    whole = tag("div", tag("table", head, body, style=style), style="width:0;min-width:100%;overflow-x:auto")
     return joined(whole, _more(len(rows) - limit, "row"))
 
 

@@ -19,7 +19,7 @@ def figure(height: float, legend: Mapping[str, str], *shapes: Markup) -> Markup:
         if x and x + 14 + measure(name) > WIDTH:
             x, y = 0, y + LINE
         entries += [key(x + 5, y - 4, colour), text(x + 14, y, name)]
-        x += 30 + measure(name)
+        x += 30 + 1.08 * measure(name)  # Without Helvetica or Arial, the font is wider.
     full = round(y + 6 if legend else height)
     frame = {"xmlns": "http://www.w3.org/2000/svg", "width": WIDTH, "height": full, "viewBox": f"0 0 {WIDTH} {full}"}
     return tag("svg", *shapes, *entries, **frame, font_family="Helvetica,Arial,sans-serif", font_size=12, fill=GREY)

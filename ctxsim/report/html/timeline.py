@@ -4,11 +4,25 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, zip_longest
 
 from ctxsim.engine.conversation.conversation import Conversation
-from ctxsim.engine.events import Clear, Compact, Resume
+from ctxsim.engine.events import Clear, Compact, Event, Resume
 from ctxsim.report.budget import compaction
 from ctxsim.report.html import charts
 from ctxsim.report.html import rows as cells
-from ctxsim.report.html.markup import ROWS, Markup, faint, heading, joined, notes, page, picture, swatch, table, tag
+from ctxsim.report.html.markup import (
+    ROWS,
+    Markup,
+    faint,
+    folded,
+    heading,
+    joined,
+    notes,
+    page,
+    picture,
+    preformatted,
+    swatch,
+    table,
+    tag,
+)
 from ctxsim.report.html.view import COLOURS, WINDOW_COLOURS, View, stacked
 from ctxsim.report.labels import BY_ITSELF, OVERHEAD
 from ctxsim.report.rows import Row
@@ -80,6 +94,13 @@ class StepPages:
             _details(step, None),
             notes([str(self._report.heading)]),
         )
+
+
+def saved_events(events: Sequence[Event]) -> Markup:
+    """Return the copy of a timeline that a notebook saves. It is a list for `timeline.events`."""
+    listed = "".join(f"    {event!r},\n" for event in events)
+    title = faint(f"Saved with this notebook: {counted(len(events), 'event')}")
+    return page(folded(title, preformatted(f"[\n{listed}]")))
 
 
 def _details(step: StepReport, subagent_step: int | None) -> Markup:

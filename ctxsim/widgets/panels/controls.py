@@ -7,12 +7,18 @@ import ipywidgets
 from ctxsim.api.project import Project
 
 _LABEL = {"description_width": "96px"}
+SHARED = "1 1 220px"
+"""Controls share a row for as long as each gets this width."""
 
 
 def control(kind: Any, description: str, width: str = "auto", **traits: Any) -> Any:
     """Return a control with a label. It shares the width of its row, unless it has its own `width`."""
-    layout = {"width": width, "flex": "1 1 0" if width == "auto" else "none", "min_width": "0"}
+    layout = {"width": width, "flex": SHARED if width == "auto" else "0 1 auto", "min_width": "0"}
     return kind(description=description, style=_LABEL, layout=layout, **traits)
+
+
+def client_picker(project: Project) -> Any:
+    return control(ipywidgets.Dropdown, "Claude Code", "220px", options=project.CLIENTS)
 
 
 class ModelPicker:
@@ -30,4 +36,4 @@ class ModelPicker:
 
 
 def row(*widgets: Any) -> Any:
-    return ipywidgets.HBox(widgets)
+    return ipywidgets.HBox(widgets, layout={"flex_flow": "row wrap"})

@@ -11,7 +11,7 @@ from ctxsim.api.session import Session
 from ctxsim.api.values import events
 from ctxsim.report.html.markup import faint, heading, line, notes, page, preformatted
 from ctxsim.report.html.timeline import problems
-from ctxsim.widgets.panels.controls import ModelPicker, control, row
+from ctxsim.widgets.panels.controls import ModelPicker, client_picker, control, row
 from ctxsim.widgets.panels.panel import Panel
 from ctxsim.widgets.panels.picker import Picker
 
@@ -30,7 +30,7 @@ class Explorer(Panel):
         self._files = self._picker(Picker("Read", files, label, "Search files"), lambda path: self._set(file=path))
         folders = Picker("Launch in", exploring.folders(project), label, "Search folders", rows=3)
         self._folders = self._picker(folders, lambda path: self._set(folder=path))
-        self._clients = control(ipywidgets.Dropdown, "Claude Code", "220px", options=project.CLIENTS)
+        self._clients = client_picker(project)
         self._models = ModelPicker(project)
         self._items, self._text = control(ipywidgets.Dropdown, "Text of"), ipywidgets.HTML()
         self._follow(self._clients, lambda client: self._set(client=client))

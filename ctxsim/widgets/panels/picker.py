@@ -5,19 +5,19 @@ from collections.abc import Callable, Sequence
 import ipywidgets
 
 from ctxsim.report.html.markup import faint, page
-from ctxsim.widgets.panels.controls import control, row
+from ctxsim.widgets.panels.controls import SHARED, control, row
 
 SHOWN = 50
 
 
 class Picker:
-    """`matches.value` is the absolute path that the user has clicked, or None."""
+    """`matches.value` is the absolute path that the user has chosen, or None."""
 
     def __init__(self, title: str, paths: Sequence[str], label: Callable[[str], str], hint: str, rows: int = 5) -> None:
         self.search = control(ipywidgets.Text, title, placeholder=hint)
         self.matches = control(ipywidgets.Select, " ", rows=rows)
         self._count = ipywidgets.HTML(layout={"flex": "none", "align_self": "center"})
-        self.box = ipywidgets.VBox([row(self.search, self._count), row(self.matches)], layout={"flex": "1 1 0"})
+        self.box = ipywidgets.VBox([row(self.search, self._count), row(self.matches)], layout={"flex": SHARED})
         self.chosen: str | None = None
         self._label = label
         self.offer(paths)
@@ -33,10 +33,20 @@ class Picker:
         self.chosen = path
         self.matches.value = path if path in self._shown else None
 
-    def best_path(self) -> str:
-        """Return the highlighted path. Without one, return the best match, or else the typed text as a new path."""
+    def on_enter(self, action: Callable[[], object]) -> None:
+        # `on_submit` is deprecated, and what replaces it would stop the search from following each key.
+        self.search.on_msg(lambda _, content, __: content.get("event") == "submit" and action())
+
+    def choose_typed(self) -> None:
+        """Choose the only match, or the one whose name was typed in full."""
         typed = self.search.value.strip()
-        return str(self.matches.value or (self._shown[0] if typed and self._shown else typed))
+        exact = [path for path in self._shown if self._labels[path] == typed]
+        if len(found := exact or self._shown) == 1:
+            self.matches.value = found[0]
+
+    def entered_path(self) -> str:
+        """Return the highlighted path, or else the text as it is typed."""
+        return str(self.matches.value or self.search.value.strip())
 
     def _show_matches(self) -> None:
         typed, found = self.search.value.strip().casefold(), list(self._labels)

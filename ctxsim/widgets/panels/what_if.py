@@ -1,9 +1,9 @@
 """The what-if editor. Its edits stay in memory, and you can take them as a patch."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import get_args
+from typing import Any
 
 import ipywidgets
 
@@ -13,8 +13,11 @@ from ctxsim.api.launch.options import StrPath
 from ctxsim.api.project import Project
 from ctxsim.api.results import Diff
 from ctxsim.api.values import CtxsimError, paths
-from ctxsim.report.html.markup import heading, page
-from ctxsim.widgets.panels.controls import ModelPicker, control, row
+from ctxsim.report.html import draft as draft_html
+from ctxsim.report.html.markup import heading, notes, page
+from ctxsim.widgets.panels.budgets import BudgetBoxes
+from ctxsim.widgets.panels.controls import SHARED, ModelPicker, control, row
+from ctxsim.widgets.panels.download import Download
 from ctxsim.widgets.panels.panel import Panel, error_page
 from ctxsim.widgets.panels.picker import Picker
 from ctxsim.widgets.panels.proposals import ProposalPicker
@@ -37,29 +40,28 @@ class WhatIf(Panel):
         self._offered = [*own, *self._preview.instruction_files, *exploring.files(project)]
         files = Picker("File", self._offered, exploring.path_labels(project), "Search files, or type a new path")
         self._files = self._picker(files, lambda path: setattr(self, "file", path))
-        self._title, self._start = ipywidgets.HTML(layout={"flex": "1 1 0"}), ipywidgets.HTML()
-        self._text = control(ipywidgets.Textarea, "Text", rows=10)
-        self._paths = control(ipywidgets.Textarea, "paths", rows=2, placeholder="One pattern a line")
-        self._follow(self._text, lambda text: self._use(self._draft.with_text(self._file, text), typed=True))
-        self._follow(
-            self._paths, lambda text: self._use(self._draft.with_patterns(self._file, _lines(text)), typed=True)
-        )
-        self._budgets = {
-            name: control(ipywidgets.Text, f"{name.capitalize()} budget", placeholder="none")
-            for name in get_args(BudgetName)
-        }
-        for name, box in self._budgets.items():
+        self._title, self._start = ipywidgets.HTML(layout={"flex": SHARED, "min_width": "0"}), ipywidgets.HTML()
+        self._editor, self._editors = ipywidgets.VBox(), dict[str, tuple[Any, Any]]()
+        self._budgets = BudgetBoxes()
+        for name, box in self._budgets.boxes.items():
             self._follow(box, partial(self._type_budget, name))
+        self._before_click: Draft | None = None
+        self._undo = self._button("Undo", self._go_back)
         buttons = (
             self._button("New file", self._create),
-            self._button("Delete", lambda: self.edit(self._file, None)),
-            self._button("Revert", lambda: self._use(self._draft.without(self._file))),
+            self._undoable("Delete", lambda: self.edit(self._file, None)),
+            self._undoable("Revert", lambda: self._use(self._draft.without(self._file))),
+            self._undo,
         )
-        editor = (row(files.box), row(self._title, *buttons), row(self._text), row(self._paths))
-        settings = (row(*self._budgets.values()), row(self._models.box))
+        editor = (row(files.box), row(self._title, *buttons), self._editor)
+        settings = (row(*self._budgets.boxes.values()), row(self._models.box))
+        self._patch, download = ipywidgets.HTML(layout={"flex": SHARED, "min_width": "0"}), Download()
+        self._download = self._button(
+            "Download the patch", lambda: download.start(draft_html.PATCH_NAME, draft_html.PATCH_KIND, self.patch)
+        )
         self._proposals = ProposalPicker()
         self._follow(self._proposals.box, lambda _: self._proposals.describe())
-        take = self._button("Take", lambda: self.take(self._proposals.box.value))
+        take = self._undoable("Take", lambda: self.take(self._proposals.box.value))
         self._box.children = [
             *self._proposals.laid_out(take),
             *editor,
@@ -67,6 +69,7 @@ class WhatIf(Panel):
             self._problem,
             self._start,
             self._result,
+            row(self._patch, self._download, download.box),
         ]
         first = (path for path in own if self._draft.can_edit(path))
         self.file = next(first, "CLAUDE.md") if file is None else file
@@ -124,7 +127,9 @@ class WhatIf(Panel):
 
     def set_budget(self, name: BudgetName, tokens: int | None) -> None:
         """Set the `start` or the `read` budget of the configuration. None removes it."""
-        self._use(self._draft.with_budget(name, tokens))
+        draft = self._draft.with_budget(name, tokens)
+        self._budgets.forget()
+        self._use(draft)
 
     def take(self, *ids: str) -> None:
         """Add proposals of `Project.trim` to the changes. With no id, take all that fit together."""
@@ -144,21 +149,55 @@ class WhatIf(Panel):
             self.edit(typed, "")
         self.file = typed
 
-    def _type_budget(self, name: BudgetName, text: str) -> None:
-        self._use(self._draft.with_budget(name, _tokens(text)), typed=True)
+    def _undoable(self, title: str, action: Callable[[], object]) -> Any:
+        """Return a button that may take typed text away. Undo brings it back, until the next edit."""
 
-    def _use(self, draft: Draft, *, typed: bool = False) -> None:
+        def clicked() -> None:
+            before = self._draft
+            action()
+            if self._draft.changes != before.changes:
+                self._before_click, self._undo.disabled = before, False
+
+        return self._button(title, clicked)
+
+    def _go_back(self) -> None:
+        if self._before_click:
+            self._use(replace(self._before_click, base=self._draft.base))
+
+    def _boxes(self) -> tuple[Any, Any]:
+        """Return the boxes for the text and the `paths` of the file.
+
+        Each file has its own, because keys can arrive after the click that chose the next file.
+        """
+        if (file := self._file) not in self._editors:
+            text = control(ipywidgets.Textarea, "Text", rows=10)
+            patterns = control(ipywidgets.Textarea, "paths", rows=2, placeholder="One pattern a line")
+            patterns.layout.display = None if "/rules/" in file else "none"
+            self._follow(text, lambda typed: self._use(self._draft.with_text(file, typed)))
+            self._follow(patterns, lambda typed: self._use(self._draft.with_patterns(file, _lines(typed))))
+            self._editors[file] = row(text), row(patterns)
+        self._editor.children = self._editors[file]
+        (text,), (patterns,) = (each.children for each in self._editors[file])
+        return text, patterns
+
+    def _type_budget(self, name: BudgetName, _: str) -> None:
+        tokens = self._budgets.typed(name, Draft(self._draft.base).budgets[name])
+        self._use(self._draft.with_budget(name, tokens))
+
+    def _use(self, draft: Draft) -> None:
         if new := [path for path in draft.changes if path not in self._offered]:
             self._offered[:0] = new
             with self._showing():
                 self._files.offer(self._offered)
+        if draft.changes != self._draft.changes:
+            self._before_click = None
         self._draft = draft
         self._changed()
         try:
             self._start.value = self._preview.start(draft)
         except CtxsimError:
             self._start.value = ""  # The result says why.
-        self._after_pause(self._show_result, wait=typed)
+        self._pause.slow_work(self._show_result)
 
     def _show_result(self) -> None:
         try:
@@ -178,33 +217,29 @@ class WhatIf(Panel):
         else:
             state = "no such file" if text is None else ""
         self._title.value = page(heading(draft.names(self._file), state))
-        self._text.value = text or ""
-        self._paths.layout.display = None if "/rules/" in self._file else "none"
+        self._patch.value = exploring.draft_patch(draft)
+        self._download.layout.display = None if draft.patch else "none"
+        self._undo.disabled = self._before_click is None
+        text_box, paths_box = self._boxes()
+        text_box.value = text or ""
         try:
             patterns, budgets = draft.patterns(self._file), draft.budgets
         except CtxsimError:
             return  # The text is half typed. The result says what is wrong with it.
-        if _lines(self._paths.value) != patterns:
-            self._paths.value = "\n".join(patterns)
-        for name, box in self._budgets.items():
-            written = "" if budgets[name] is None else str(budgets[name])
-            if _digits(box.value) != written:
-                box.value = written
+        if _lines(paths_box.value) != patterns:
+            paths_box.value = "\n".join(patterns)
+        self._budgets.show(budgets)
+        try:
+            self._budgets.check()
+        except CtxsimError as error:
+            self._problem.value = error_page(error)
 
     def _static_html(self) -> str:
-        return f"{self._start.value}{self._result.value}"
+        return f"{page(notes(['As it was when the cell ran:']))}{self._start.value}{self._result.value}"
+
+    def _copy(self) -> str:
+        return exploring.saved_patch(self._draft)
 
 
 def _lines(text: str) -> list[str]:
     return [line.strip() for line in text.split("\n") if line.strip()]
-
-
-def _digits(text: str) -> str:
-    return text.replace(",", "").strip()
-
-
-def _tokens(text: str) -> int | None:
-    digits = _digits(text)
-    if digits and not (digits.isdecimal() and len(digits) < 13):
-        raise CtxsimError(f"A budget is a whole number of tokens, not {text!r}.")
-    return int(digits) if digits else None
