@@ -12,7 +12,7 @@ from ctxsim.analysis.edits.original import Original
 from ctxsim.analysis.edits.simulation import SimulatedEdit
 from ctxsim.analysis.map.survey import survey
 from ctxsim.analysis.names import PathNames
-from ctxsim.api.changing.changed_findings import known_findings, unmatched
+from ctxsim.api.changing.changed_findings import KnownFinding, known_findings, unmatched
 from ctxsim.api.draft import Draft
 from ctxsim.api.launch.options import StrPath
 from ctxsim.api.project import Project
@@ -129,7 +129,7 @@ class DraftPreview:
     """Draws what a draft would change. The project without the edits is surveyed and checked only once."""
 
     def __init__(self, project: Project) -> None:
-        self._project, self._side, self._findings = project, _side(project), known_findings(project)
+        self._project, self._side, self._findings = project, _side(project), _findings(project)
         self._original = Original(self._side.conversation, project._inputs.fs, self._side.survey)
         self.instruction_files = [path for path, _ in self._side.instructions if paths.is_absolute(path)]
 
@@ -145,7 +145,7 @@ class DraftPreview:
     def result(self, draft: Draft) -> Markup:
         """Draw the rest. This is slower, because it simulates a read of every file."""
         side = _side(draft.project) if draft.changes else self._side
-        now, before = known_findings(draft.project) if draft.changes else self._findings, self._findings
+        now, before = _findings(draft.project) if draft.changes else self._findings, self._findings
         new, cleared = unmatched(now, before), unmatched(before, now)
         raised = [each.finding for each in now if each in new or each.finding.code in _BUDGET_CODES]
         budgets = [project._inputs.config.budgets.read for project in (self._project, draft.project)]
@@ -172,3 +172,7 @@ def saved_patch(draft: Draft) -> Markup:
 
 def _side(project: Project) -> DiffSide:
     return DiffSide(project._inputs.conversation, survey(project._inputs.conversation))
+
+
+def _findings(project: Project) -> list[KnownFinding]:
+    return known_findings(project.check(), project._inputs.fs)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
-from ctxsim.api.project import Project
+from ctxsim.fs.interface import FileSystem
 from ctxsim.report.checks.finding import Finding
 
 
@@ -14,15 +14,15 @@ class KnownFinding(NamedTuple):
     """What is wrong, apart from the file in which it is reported."""
 
 
-def known_findings(project: Project) -> list[KnownFinding]:
-    return [KnownFinding(single, _what(project, single)) for finding in project.check() for single in finding.each()]
+def known_findings(found: Sequence[Finding], fs: FileSystem) -> list[KnownFinding]:
+    return [KnownFinding(single, _what(single, fs)) for finding in found for single in finding.each()]
 
 
-def _what(project: Project, finding: Finding) -> Hashable:
+def _what(finding: Finding, fs: FileSystem) -> Hashable:
     if finding.code != "repeated-paragraph":
         return finding.identity
     # A repeat is reported against the copy that loads first, and an edit to the order of loading changes that.
-    lines = (project._inputs.fs.text(finding.path) or "").split("\n")
+    lines = (fs.text(finding.path) or "").split("\n")
     return finding.code, "".join(lines[finding.line - 1 : finding.line]).strip()
 
 
