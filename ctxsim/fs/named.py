@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ctxsim import paths
 from ctxsim.fs.git_index import GitIndex
@@ -11,6 +11,11 @@ from ctxsim.paths import windows
 
 if TYPE_CHECKING:
     from ctxsim.git.history import History
+
+
+class _Listing(NamedTuple):
+    exact: frozenset[str]
+    by_loose_name: dict[str, str]
 
 
 class Named(FileSystem):
@@ -25,7 +30,7 @@ class Named(FileSystem):
         self.base: FileSystem = base.base if isinstance(base, Named) else base
         self._naming, self._shares, self.horizon = naming, shares, base.horizon
         self._stored: dict[str, str | None] = {paths.ROOT: paths.ROOT}
-        self._listings: dict[str, tuple[frozenset[str], dict[str, str]]] = {}
+        self._listings: dict[str, _Listing | None] = {}
 
     def fold(self, path: str) -> str:
         if not self._naming.ignores_case:
@@ -70,7 +75,7 @@ class Named(FileSystem):
         self.base.start_listing(self.stored(root))
 
     def overlaid(self, changes: Mapping[str, Content | None], time: int | None = None) -> FileSystem:
-        stored = {self.stored(path): content for path, content in changes.items()}
+        stored = {self.stored(self.in_real_folder(path)): content for path, content in changes.items()}
         return self.with_base(self.base.overlaid(stored, time))
 
     def with_base(self, base: FileSystem) -> FileSystem:
@@ -90,16 +95,25 @@ class Named(FileSystem):
         if folder == paths.ROOT and windows.volume(path):
             known = (share for share in self._shares if share.lower() == path.lower())
             return next(known, None) if windows.is_share(path) else path
-        if folder not in self._listings:
-            names = self.base.names(folder)
-            self._listings[folder] = frozenset(names), {self._loose(each): each for each in reversed(names)}
-        exact, loose = self._listings[folder]
-        if name in exact:
+        listing = self._listing(folder)
+        if listing is None or name in listing.exact:
             return path
-        if other := loose.get(self._loose(name)):
+        if other := listing.by_loose_name.get(self._loose(name)):
             return paths.child(folder, other) if self._naming.ignores_case else None
         # A listing lacks some names that work, such as Windows' short ones. Python there drops a name's last dot.
-        return None if name.endswith(".") and name.rstrip(".") in exact and self.base.lstat(path) else path
+        return None if name.endswith(".") and name.rstrip(".") in listing.exact and self.base.entry(path) else path
+
+    def _listing(self, folder: str) -> _Listing | None:
+        """None for what is no folder, or lies behind a link. Only `real` follows links, and it keeps off shares."""
+        if folder not in self._listings:
+            is_reached = self._listings.get(paths.parent(folder), True)
+            entry = self.base.entry(folder) if is_reached else None
+            names = self.base.children(folder) if entry and entry.kind == "folder" else None
+            self._listings[folder] = None if names is None else self._listed(names)
+        return self._listings[folder]
+
+    def _listed(self, names: Sequence[str]) -> _Listing:
+        return _Listing(frozenset(names), {self._loose(name): name for name in reversed(names)})
 
     def _loose(self, name: str) -> str:
         return self.fold(name).lower()

@@ -10,6 +10,7 @@ from ctxsim.api.launch.tree import Tree
 from ctxsim.engine.tables.platforms import WINDOWS
 from ctxsim.fs.interface import Link
 from ctxsim.fs.memory import Memory
+from ctxsim.fs.named import Named
 from tests.transcripts.writer import Log
 
 ROOT = "/home/dev/proj"
@@ -121,6 +122,20 @@ def test_a_share_is_opened_only_if_the_user_has_named_it():
     assert on_windows(files, args=["--add-dir", "\\\\SERVER\\share"]).start().context.paths == (
         "/server:share:/CLAUDE.md",
     )
+
+
+def test_a_link_does_not_lead_to_a_share():
+    class Watched(Memory):
+        def entry(self, path):
+            asked.append(path)
+            return super().entry(path)
+
+    asked = []
+    files = {"/C:/work/docs": Link("/server:share:"), "/server:share:/a/b.md": b"B."}
+    fs = Named(Watched(files), WINDOWS.naming)
+    asked.clear()
+    assert (fs.read("/C:/work/DOCS/a/b.md"), fs.stored("/C:/work/DOCS/a/b.md")) == (None, "/C:/work/docs/a/b.md")
+    assert [path for path in asked if "server" in path or "docs/" in path] == []
 
 
 def test_linux_on_a_disk_that_ignores_case():
