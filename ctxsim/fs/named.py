@@ -1,16 +1,20 @@
 """A file system as the disk of another platform would show it."""
 
+import re
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ctxsim import paths
 from ctxsim.fs.git_index import GitIndex
-from ctxsim.fs.interface import Content, Entry, EntryKind, FileSystem, Naming
+from ctxsim.fs.interface import FOLDER, Content, Entry, EntryKind, FileSystem, Naming
 from ctxsim.paths import windows
 
 if TYPE_CHECKING:
     from ctxsim.git.history import History
+
+_NEVER_LISTED = r"~[0-9]|!\Z"
+"""A short name of Windows, such as `RUNNER~1`, or the folder that stands for a zip file."""
 
 
 class _Listing(NamedTuple):
@@ -30,6 +34,7 @@ class Named(FileSystem):
         self.base: FileSystem = base.base if isinstance(base, Named) else base
         self._naming, self._shares, self.horizon = naming, shares, base.horizon
         self._stored: dict[str, str | None] = {paths.ROOT: paths.ROOT}
+        self._absent: set[str] = set()
         self._listings: dict[str, _Listing | None] = {}
 
     def fold(self, path: str) -> str:
@@ -46,7 +51,7 @@ class Named(FileSystem):
 
     def entry(self, path: str) -> Entry | None:
         stored = self._find(path)
-        return self.base.entry(stored) if stored else None
+        return self.base.entry(stored) if stored and stored not in self._absent else None
 
     def data(self, path: str) -> bytes | None:
         stored = self._find(path)
@@ -100,13 +105,16 @@ class Named(FileSystem):
             return path
         if other := listing.by_loose_name.get(self._loose(name)):
             return paths.child(folder, other) if self._naming.ignores_case else None
-        # A listing lacks some names that work, such as Windows' short ones. Python there drops a name's last dot.
-        return None if name.endswith(".") and name.rstrip(".") in listing.exact and self.base.entry(path) else path
+        # The base is not asked for the name, since its disk may find it in a file that an overlay has deleted.
+        is_unlisted = re.search(_NEVER_LISTED, name) or (not listing.exact and self.base.entry(path) == FOLDER)
+        if not is_unlisted:
+            self._absent.add(path)
+        return path
 
     def _listing(self, folder: str) -> _Listing | None:
         """None for what is no folder, or lies behind a link. Only `real` follows links, and it keeps off shares."""
         if folder not in self._listings:
-            is_reached = self._listings.get(paths.parent(folder), True)
+            is_reached = self._listings.get(paths.parent(folder), True) and folder not in self._absent
             entry = self.base.entry(folder) if is_reached else None
             names = self.base.children(folder) if entry and entry.kind == "folder" else None
             self._listings[folder] = None if names is None else self._listed(names)

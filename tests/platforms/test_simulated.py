@@ -8,7 +8,7 @@ from ctxsim import CtxsimError, Project
 from ctxsim.api.launch.inputs import Inputs
 from ctxsim.api.launch.tree import Tree
 from ctxsim.engine.tables.platforms import WINDOWS
-from ctxsim.fs.interface import Link
+from ctxsim.fs.interface import Link, Overlay
 from ctxsim.fs.memory import Memory
 from ctxsim.fs.named import Named
 from tests.transcripts.writer import Log
@@ -122,6 +122,12 @@ def test_a_share_is_opened_only_if_the_user_has_named_it():
     assert on_windows(files, args=["--add-dir", "\\\\SERVER\\share"]).start().context.paths == (
         "/server:share:/CLAUDE.md",
     )
+
+
+def test_a_file_that_is_deleted_in_memory_is_gone_in_every_spelling():
+    disk = Named(Memory({"/work/claude.md": b"A."}), WINDOWS.naming)
+    fs = Named(Overlay(disk, {"/work/claude.md": None}, time=9), WINDOWS.naming)
+    assert (disk.read("/work/CLAUDE.md"), fs.read("/work/CLAUDE.md")) == (b"A.", None)
 
 
 def test_a_link_does_not_lead_to_a_share():

@@ -12,6 +12,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from ctxsim import Project
 from ctxsim.cli import following
 from ctxsim.paths import native
 from tests.editor import client
@@ -138,10 +139,23 @@ def test_replay_follows(cli, log, monkeypatch):
 
 
 def test_statusline(cli, shop, log, monkeypatch):
-    given = {"cwd": str(shop), "transcript_path": str(log.path), "workspace": {"project_dir": str(shop)}}
-    for _ in range(2):  # the second call reads what the first has stored
+    def line():
+        given = {"transcript_path": str(log.path), "workspace": {"project_dir": shop.as_posix()}, "version": "2.1.358"}
+        given["model"] = {"id": log.model}
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(json.dumps(given, ensure_ascii=False).encode())))
-        assert "4 instruction files" in cli("statusline").out
+        return cli("statusline").out
+
+    assert "4 instruction files" in line()
+    monkeypatch.setenv("CLAUDE_CODE_AUTO_COMPACT_WINDOW", "100000")
+    log.compact()
+    assert "at 67,000" in line()
+    assert f"dropped: {os.path.join('api', 'CLAUDE.md')}" in line()
+
+
+def test_a_file_that_is_deleted_in_memory_is_gone(shop):
+    project = Project(lay_out(shop, {"ctxsim.toml": "", "web/claude.md": "Web."}))
+    without = project.with_files({"ctxsim.toml": None, "web/claude.md": None})
+    assert len(without.start().apply("read:web/cart.ts").context.paths) == len(AT_START)
 
 
 def test_the_pytest_plugin(pytester):

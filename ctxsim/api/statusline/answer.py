@@ -111,6 +111,7 @@ class _Running:
 
     def _short(self, path: str) -> str:
         for folder, name in ((self._folder, ""), (os.path.expanduser("~"), f"~{os.sep}")):
-            if path.startswith(prefix := os.path.join(folder, "")):
-                return name + path.removeprefix(prefix)
+            prefix = os.path.normcase(os.path.join(folder, ""))
+            if os.path.normcase(path).startswith(prefix):
+                return name + path[len(prefix) :]
         return path

@@ -55,9 +55,9 @@ class Launch:
 
     def variable(self, name: str) -> str:
         """Return it from the environment alone."""
-        if self.platform.variables_ignore_case and name not in self.env:
-            return next((value for key, value in self.env.items() if key.upper() == name), "")
-        return self.env.get(name, "")
+        value = self.env.get(name, "")
+        others = self.env.items() if self.platform.variables_ignore_case else ()
+        return value or next((other for key, other in others if key.upper() == name), "")
 
     def view(self, fs: FileSystem, naming: Naming | None = None) -> FileSystem:
         """Return `fs` as the platform's disk would show it, or one with this `naming`."""
