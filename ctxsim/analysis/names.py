@@ -1,5 +1,6 @@
 """How a path is shortened for people to read."""
 
+import os
 from dataclasses import dataclass
 
 from ctxsim import paths
@@ -31,6 +32,10 @@ class PathNames:
         if self.home != paths.ROOT and paths.is_within(path, self.home):
             return native.outer(f"~{path[len(self.home) :]}")
         return native.outer(path)
+
+    def for_settings(self, path: str) -> str:
+        """Like `from_home`, but with `/` on every platform, since JSON would need each backslash doubled."""
+        return self.from_home(path).replace(os.sep, "/")
 
     def place(self, place: Place) -> str:
         return self(place.path) if place.line is None else f"{self(place.path)}:{place.line}"

@@ -74,7 +74,7 @@ def save_events(project: Project, events: Iterable[Event], path: StrPath) -> str
     file = Path(native.outer(target))
     if file.exists() and not _is_scenario(file):
         raise CtxsimError(f"{file} is not a scenario, so it is not replaced; give another name.")
-    settings = {key: value for key in ("client", "model", "mode", "args") if (value := given.get(key))}
+    settings = {key: value for key in ("client", "model", "platform", "mode", "args") if (value := given.get(key))}
     document = settings | {"events": list(map(entry_of, events))}
     saved = scenario_file(document, project, target, has_unsaved_edits=bool(tree.edits))
     try:

@@ -176,7 +176,9 @@ def _first_scenario(project: Project, groups: "Iterable[Group]", target: str) ->
         if len(reads) < _READS and not loaded.issuperset(group.loads) and (path := next(readable, None)):
             loaded.update(group.loads)
             reads.append(path)
-    settings = {key: value for key in ("client", "model", "mode", "args") if (value := inputs.options.get(key))}
+    settings = {
+        key: value for key in ("client", "model", "platform", "mode", "args") if (value := inputs.options.get(key))
+    }
     document = settings | {"events": [{"read": path} for path in reads]}
     return scenario_file(document, project, target, has_unsaved_edits=False).text
 

@@ -17,7 +17,7 @@ _NEVER_LISTED = r"~[0-9]|!\Z"
 """A short name of Windows, such as `RUNNER~1`, or the folder that stands for a zip file."""
 
 
-class _Listing(NamedTuple):
+class _FolderNames(NamedTuple):
     exact: frozenset[str]
     by_loose_name: dict[str, str]
 
@@ -35,7 +35,7 @@ class Named(FileSystem):
         self._naming, self._shares, self.horizon = naming, shares, base.horizon
         self._stored: dict[str, str | None] = {paths.ROOT: paths.ROOT}
         self._absent: set[str] = set()
-        self._listings: dict[str, _Listing | None] = {}
+        self._listings: dict[str, _FolderNames | None] = {}
 
     def fold(self, path: str) -> str:
         if not self._naming.ignores_case:
@@ -111,7 +111,7 @@ class Named(FileSystem):
             self._absent.add(path)
         return path
 
-    def _listing(self, folder: str) -> _Listing | None:
+    def _listing(self, folder: str) -> _FolderNames | None:
         """None for what is no folder, or lies behind a link. Only `real` follows links, and it keeps off shares."""
         if folder not in self._listings:
             is_reached = self._listings.get(paths.parent(folder), True) and folder not in self._absent
@@ -120,8 +120,8 @@ class Named(FileSystem):
             self._listings[folder] = None if names is None else self._listed(names)
         return self._listings[folder]
 
-    def _listed(self, names: Sequence[str]) -> _Listing:
-        return _Listing(frozenset(names), {self._loose(name): name for name in reversed(names)})
+    def _listed(self, names: Sequence[str]) -> _FolderNames:
+        return _FolderNames(frozenset(names), {self._loose(name): name for name in reversed(names)})
 
     def _loose(self, name: str) -> str:
         return self.fold(name).lower()

@@ -125,7 +125,8 @@ class Heading(NamedTuple):
     @staticmethod
     def of(setup: Setup) -> "Heading":
         launch = setup.launch
-        scope = ", project only" if launch.project_only else ""
+        scope = "" if launch.platform is launch.host else f", as on {launch.platform.title}"
+        scope += ", project only" if launch.project_only else ""
         title = f"Claude Code {launch.client.version} in {PathNames.of(setup).from_home(setup.cwd)}"
         measured_on = launch.client.models.measured_on
         model = setup.model.label + ("" if measured_on == launch.client.version else f" as in {measured_on}")

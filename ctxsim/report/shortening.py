@@ -1,5 +1,6 @@
 """Long lists of rows or files, made short. The reports of a map and a diff share these."""
 
+import os
 from collections.abc import Callable, Sequence
 from posixpath import commonpath
 from typing import Generic, NamedTuple, TypeVar
@@ -33,7 +34,7 @@ def where(files: Sequence[str], names: PathNames) -> str:
     folder = commonpath([paths.parent(files[0]), paths.parent(files[-1])]).rstrip("/")
     start = "" if folder == names.cwd else f"{names(folder or paths.ROOT)}/"
     deeper = "…/" if any("/" in path[len(folder) + 1 :] for path in files) else ""
-    return f"{start}{deeper}*{_extensions(files)}"
+    return f"{start}{deeper}*{_extensions(files)}".replace("/", os.sep)
 
 
 def _extensions(files: Sequence[str]) -> str:

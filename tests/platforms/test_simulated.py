@@ -195,3 +195,9 @@ def test_a_log_from_windows_may_spell_its_folder_as_git_bash_does(tmp_path, fold
         log.call("Read", {"file_path": f"{folder}/api/x.ts"})
     events = [str(step.event) for step in Project.from_files(NESTED).replay(log.path).steps()]
     assert events[-2:] == [f"bash:cat {ROOT}/api/x.ts", f"read:{ROOT}/api/x.ts"]
+
+
+def test_a_move_leaves_an_import_with_a_drive_alone():
+    files = {"CLAUDE.md": f"# Shop\n\nCents.\n\n## Web\n\n@C:{ROOT}/a.md\n", "a.md": "A.", "web/cart.ts": ""}
+    patch = Project.from_files(files, platform="windows").move("CLAUDE.md", 5, "web/CLAUDE.md").patch
+    assert f"\n+@C:{ROOT}/a.md\n" in patch

@@ -71,6 +71,18 @@ def test_show_why_and_map(cli, shop):
     assert "cart.ts" in (shop / "map.html").read_text(encoding="utf-8")
 
 
+def test_another_platform_is_named_in_the_heading(cli, shop):
+    other = "Linux" if native.WINDOWS else "Windows"
+    assert f"as on {other}" in " ".join(cli("--platform", other.lower()).out.split())
+    assert " as on " not in " ".join(cli().out.split())
+
+
+def test_advice_for_a_json_file_has_no_backslash(cli, shop):
+    lay_out(shop, {".claude/settings.json": '{"autoMemoryDirectory": "notes"}'})
+    (found,) = (each for each in cli("check", "--json").json["findings"] if each["code"] == "memory-not-found")
+    assert f"Write `{shop.as_posix()}/notes`" in found["message"]
+
+
 def test_auto_memory_is_found(cli, log):
     index = lay_out(log.path.parent / "memory", {"MEMORY.md": "- A fact.\r\n"}) / "MEMORY.md"
     assert in_context(cli("--json"))[-1] == str(index)

@@ -37,7 +37,7 @@ def of_imports(
     for token in imports:
         target, old = paths.join(paths.parent(source), token.path), token.path.replace(" ", "\\ ")
         is_meant = token.path.startswith(("./", "../")) or paths.extension(target) in DOCUMENTS
-        is_relative = not token.path.startswith(("/", "~"))
+        is_relative = not re.match("[/~]|[A-Za-z]:/", token.path)
         if token.refusal or not token.token.startswith(old) or not (is_meant or before.fs.is_file(target)):
             continue
         new = paths.relative(target, folder) if is_relative and folder != paths.parent(source) else token.path

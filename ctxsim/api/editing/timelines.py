@@ -26,7 +26,7 @@ from ctxsim.scenarios import raw_entries
 from ctxsim.scenarios.event_entries import events_of
 from ctxsim.scenarios.scenario import Scenario
 
-_IN_SCENARIOS = ("client", "model", "mode", "args")
+_IN_SCENARIOS = ("client", "model", "platform", "mode", "args")
 """The options that a scenario can hold."""
 
 

@@ -1,5 +1,6 @@
 """What an answer calls the paths, steps and decisions of one conversation."""
 
+import os
 from collections.abc import Iterable
 
 from ctxsim.analysis.names import PathNames
@@ -28,7 +29,7 @@ class Phrasing:
         return "the start" if event is None else f"step {number} ({self.event(event)})"
 
     def folder(self, folder: str) -> str:
-        return "the launch folder" if folder == self.evidence.setup.cwd else f"{self.names(folder)}/"
+        return "the launch folder" if folder == self.evidence.setup.cwd else self.names(folder) + os.sep
 
     def files(self, files: Iterable[str]) -> str:
         return listed([self.names(path) for path in dict.fromkeys(files)])

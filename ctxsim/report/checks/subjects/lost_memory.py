@@ -20,7 +20,7 @@ def _relative_folder(fact: RelativeMemoryFolder, names: PathNames) -> Advice:
     return Advice(
         f"`autoMemoryDirectory` must be absolute or start with `~/`, so Claude Code ignores the relative "
         f"{quoted(fact.written)} and uses {names(fact.used)}.",
-        f"Write `{names.from_home(fact.meant)}`{effect}. Since that path is your own, put it in "
+        f"Write `{names.for_settings(fact.meant)}`{effect}. Since that path is your own, put it in "
         ".claude/settings.local.json.",
     )
 
