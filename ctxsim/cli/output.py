@@ -15,6 +15,8 @@ Line = Sequence[Span]
 PIPE_WIDTH = 80
 MIN_WIDTH, MAX_WIDTH = 40, 120
 NARROW = 60
+_OWN_MARKS = dict.fromkeys(map(ord, "└·…→≠█▉▊▋▌▍▎▏"))
+"""Each takes one column. To know that saves importing rich."""
 _NEW_ENTRY = "\n  {"
 _PATCH_STYLES = {"+": "green", "-": "red", "@": "cyan", "d": "bold"}
 
@@ -30,7 +32,7 @@ def width() -> int:
 def cells(text: str) -> int:
     """How many columns `text` takes once it is made safe."""
     text = safe(text)
-    if text.isascii():
+    if text.isascii() or text.translate(_OWN_MARKS).isascii():
         return len(text)
     from rich.cells import cell_len
 

@@ -7,7 +7,7 @@ from tests.support import recordings
 
 
 def servers(name):
-    return {"mcpServers": {name: {"command": "run"}}}
+    return {"mcpServers": {name: {"command": f"run-{name}"}}}
 
 
 def test_a_lock_leaves_the_servers_of_plugins_and_of_the_flag():

@@ -8,7 +8,7 @@ import pytest
 
 from ctxsim.live import requests
 from ctxsim.live.requests import SentFile
-from ctxsim.live.scripted_api import SUBAGENT_TASK, ScriptedApi
+from ctxsim.live.scripted_api import SUBAGENT_TASK, Reply, ScriptedApi
 
 
 def request(*texts, **more):
@@ -89,7 +89,7 @@ def served():
 
 def test_the_script_is_played_once_and_then_the_turn_ends(served):
     api, post = served
-    api.main.script = [{"name": "Read", "input": {"file_path": "/a"}}]
+    api.main.script = [Reply([{"name": "Read", "input": {"file_path": "/a"}}])]
     _, events = post(request("hello"))
     assert (events[1]["content_block"]["name"], events[2]["delta"]["partial_json"]) == ("Read", '{"file_path": "/a"}')
     assert not api.finished.is_set()
@@ -100,7 +100,7 @@ def test_the_script_is_played_once_and_then_the_turn_ends(served):
 
 def test_side_requests_and_subagents_leave_the_main_script_alone(served):
     api, post = served
-    api.main.script = [{"name": "Read", "input": {}}]
+    api.main.script = [Reply([{"name": "Read", "input": {}}])]
     post(request("a title, please", tools=[]))
     post(request(SUBAGENT_TASK))
     assert (len(api.main.script), len(api.main.requests), len(api.subagent.requests)) == (1, 0, 1)

@@ -12,7 +12,7 @@ DOCUMENTS = (".md", ".mdx", ".mdc", ".markdown", ".txt", ".rst", ".adoc")
 
 _WORD = re.compile(r"(?:[^\s`'\"<>()\[\]{}|*,;=#?!“”‘’（）「」、。，：；]|(?<=\\) )+")
 _ENCLOSED = re.compile(r"`([^`\n]+)`|\]\(<?([^)>\n]+)|\"([^\"\n]+)\"")
-_UNSPACED = re.compile(r"^[\u3040-\u9fff]+|[\u3040-\u9fff]+$")
+_UNSPACED = r"^[\u3040-\u9fff]+|[\u3040-\u9fff]+$"  # Slow to compile, so `re` does that at its first use.
 """Chinese and Japanese put no space around a path."""
 _AFTER_NAME = re.compile(r"(?::[0-9-]+)*[.:_]*$")
 _LONGEST = 1_024
@@ -57,4 +57,4 @@ def places(world: World, name: str, holder: str) -> Iterator[str]:
 
 def _words(chunk: str) -> list[str]:
     words = _WORD.findall(chunk) if "." in chunk or "/" in chunk or chunk.startswith(("@", "`")) else []
-    return words if chunk.isascii() else [*words, *(_UNSPACED.sub("", word) for word in words)]
+    return words if chunk.isascii() else [*words, *(re.sub(_UNSPACED, "", word) for word in words)]

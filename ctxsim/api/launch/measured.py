@@ -1,6 +1,5 @@
 """Reading the measured sizes: the project's from ctxsim.toml, and the user's own from their configuration folder."""
 
-import json
 from typing import Any
 
 from ctxsim import paths
@@ -41,6 +40,8 @@ def of_user(fs: FileSystem, launch: Launch) -> dict[str, MeasuredSizes]:
     text = None if launch.project_only else fs.text(path)
     if text is None:
         return {}
+    import json
+
     try:
         document = json.loads(text)
         if not isinstance(document, dict):
@@ -53,6 +54,8 @@ def of_user(fs: FileSystem, launch: Launch) -> dict[str, MeasuredSizes]:
 
 def user_text(projects: dict[str, MeasuredSizes]) -> str:
     """Return the text of the user's file."""
+    import json
+
     tables = {
         root: {name: value for name, value in measured._asdict().items() if value not in (None, {})}
         for root, measured in projects.items()

@@ -104,7 +104,8 @@ def _sources(
 
     def load(path: str, text: str | None = None) -> Json:
         try:
-            return json_files.parse_object(text or world.fs.text(path) or "{}")
+            written = text or world.fs.text(path)
+            return json_files.parse_object(written) if written else {}
         except json_files.InvalidJson as problem:
             decisions.append(malformed(path, str(problem), Place(path, problem.line)))
             return {}
