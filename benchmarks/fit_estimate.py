@@ -1,6 +1,35 @@
 """Fit the weights of the `estimate` counter to the `claude` counter, and measure it on other repositories.
 
-Needs Python 3.12 and `pip install -e ".[exact]" scipy`. docs/contributing.md names the repositories.
+Clone the GitHub repositories below at these commits. Then, on Python 3.12:
+
+    pip install -e ".[exact]" scipy
+    python benchmarks/fit_estimate.py fit FITTED_REPOSITORY...        # prints the weights for ctxsim/tokens/estimate.py
+    python benchmarks/fit_estimate.py measure MEASURED_REPOSITORY...  # prints the table of docs/tokens.md
+
+It takes up to 80 files of each kind from a repository, and up to 80 more that are instruction files (CLAUDE.md,
+AGENTS.md, SKILL.md, Markdown under .claude/). It leaves out files under 500 bytes, and keeps the first 8,000 characters
+of the rest. A file's kind comes from its extension and its letters: tables are CSV, TSV, and Markdown that is mostly
+table rows. The fit minimises the relative error with no weight below zero, over 2,615 files.
+
+For the 4.6 tokenizer, add `--tokenizer 4.6 --files 40 --numbered` to both commands. The last flag adds a copy of every
+fourth file of code or English, with line numbers. That fit has 1,104 texts, and leaves out everything-claude-code and
+vega-datasets. It is measured on claude-howto, claude-code-docs, biome and eventum.
+
+Translations of one work stay on one side. The texts belong to their authors, and none is copied into ctxsim.
+
+    fitted on                                    measured on
+    vuejs-translations/docs-zh-cn    c2715ff75b  KaiserY/trpl-zh-cn         49df980589
+    vuejs-translations/docs-ja       c627102bfa  rust-lang-ja/book-ja       822ffbb7b5
+    vuejs-translations/docs-ko       6e646acb56  rust-kr/doc.rust-kr.org    1d07d28a63
+    vuejs-translations/docs-ru       ed53a951b6  rust-lang-ru/book          efa545aa94
+    vuejs-translations/docs-uk       28b6af923a  fastapi/fastapi            c3f316b7e8
+    affaan-m/everything-claude-code  c40b6c0cf5  luongnv89/claude-howto     15c8ce7f33
+    github/opensource.guide          ebc9678e39  ericbuess/claude-code-docs ec68a5b2d3
+    getsentry/sentry-javascript      f7a6cc0c22  biomejs/biome              18883b7daf
+    TEAMSchools/teamster             0cdc7eefe7  eventum-generator/eventum  4458b048ff
+    vega/vega-datasets               cad85578e2  mwaskom/seaborn-data       71e2436a09
+    jlevy/the-art-of-command-line    6b50745d2e
+    TheAlgorithms/Go                 5ba447ec5f
 """
 
 import argparse
@@ -59,7 +88,7 @@ def _error(each: Sample, tokenizer: str) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("action", choices=["fit", "measure"], help="print new weights, or the present weights' errors")
     parser.add_argument("repositories", nargs="+", type=Path, help="git checkouts, read at HEAD")
     parser.add_argument("--tokenizer", choices=list(WEIGHTS), default=DEFAULT_TOKENIZER)

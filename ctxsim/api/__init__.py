@@ -4,5 +4,5 @@
 `Project.map`, which is imported on first use. It takes the project's `launch.Inputs`, asks `analysis` for facts, and
 returns a result that `report` can put into words.
 
-`answers`, `editing`, `exploring` and `expecting` serve only our own front ends, and are not public.
+`answers`, `editing`, `exploring`, `expecting` and `statusline` serve only our own front ends, and are not public.
 """

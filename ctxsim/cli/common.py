@@ -1,6 +1,7 @@
 """The options of every command, and the project that they describe."""
 
 import argparse
+from collections.abc import Iterable
 from typing import Any, NoReturn, cast
 
 from ctxsim.api.launch.options import FLAGS, OPTIONS, Options
@@ -12,6 +13,18 @@ from ctxsim.cli import output
 TAKE_VALUES = ("-C", "--subagent", *(flag for name, flag in FLAGS.items() if OPTIONS[name].placeholder))
 
 
+class _HelpFormatter(argparse.RawDescriptionHelpFormatter):
+    """The usage line has no flags: they would take ten lines, and the help lists them anyway."""
+
+    def __init__(self, prog: str) -> None:
+        super().__init__(f"{prog} [options]", width=output.width() - 2)
+
+    def add_usage(
+        self, usage: str | None, actions: Iterable[argparse.Action], groups: object, prefix: str | None = None
+    ) -> None:
+        super().add_usage(usage, [action for action in actions if not action.option_strings], [], prefix)
+
+
 class Parser(argparse.ArgumentParser):
     def __init__(self, prog: str, doc: str) -> None:
         """`doc` is a command's docstring: what it does, an empty line, and its examples."""
@@ -20,7 +33,7 @@ class Parser(argparse.ArgumentParser):
             prog,
             description=description,
             epilog=examples,
-            formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=output.width() - 2),
+            formatter_class=_HelpFormatter,
             allow_abbrev=False,
         )
 

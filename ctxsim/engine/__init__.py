@@ -7,7 +7,7 @@ Each package imports only those below it in this list:
 
     conversation   what happens around an event; the start, compaction, /clear, a resume and subagents
     skills         the listing of skills, their triggers, and their invocation
-    tools          Read, Write, Edit, Bash, searches, mentions, and changes on disk
+    tools          Read, Write, Edit, Bash, PowerShell, searches, mentions, and changes on disk
     agents         the listing of agents, their prompts and memory, and the system prompt
     hooks          which hooks run, and what they add
     instructions   CLAUDE.md files, rules, imports and auto memory
@@ -15,7 +15,7 @@ Each package imports only those below it in this list:
     catalog        finding skills, agents, hooks, plugins and MCP servers
     config         arguments, settings, permissions and the repository
     shell          what a shell command would print
-    tables         how versions of Claude Code differ
+    tables         how versions of Claude Code, models and platforms differ
 
 A name in brackets in a comment, such as (compact-size-limit), is the recording in tests/cases that shows the rule.
 """

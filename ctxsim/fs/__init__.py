@@ -1,4 +1,4 @@
-"""Read-only file systems. The engine reads every file through one, and never touches the disk itself.
+"""Read-only file systems, and the writer of edits. The engine reads every file through a file system.
 
 `links.LinkedTree` follows links on top of three basic methods: `entry`, `data` and `children`. `interface.FileSystem`
 adds what git ignores, and changes held in memory. The files come from `Disk`, `Memory` or a git `Revision`. `Confined`
@@ -6,4 +6,6 @@ and `Committable` hide a part of another file system, and `WithArchives` shows i
 names as another platform's disk does. None of them ever changes an answer, so results can be cached.
 
 In a repository, `checkout` asks git what is ignored. Anywhere else, `ignore_files` reads the `.gitignore` files.
+
+`writer` changes a user's files, as `rewrites` describe. The engine never imports it.
 """

@@ -39,3 +39,8 @@ def test_help_has_an_example(cli, command):
 
 def test_version_names_the_recorded_clients(cli):
     assert "2.1.240" in cli("--version").out
+
+
+@pytest.mark.parametrize(("command", "words"), [("check", ""), ("move", " FILE:LINE DEST"), ("map", " [PATH ...]")])
+def test_the_usage_is_one_line(cli, command, words):
+    assert cli(command, "--help").out.startswith(f"usage: ctxsim {command} [options]{words}\n\n")

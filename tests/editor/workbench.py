@@ -43,7 +43,7 @@ SETTINGS = {
 def program(name):
     found = shutil.which(name)
     if found is None:
-        pytest.fail(f"`{name}` is not on PATH. docs/editor.md says how to install what this test needs.", pytrace=False)
+        pytest.fail(f"`{name}` is not on PATH. docs/contributing.md says how to install it.", pytrace=False)
     return Path(found)
 
 

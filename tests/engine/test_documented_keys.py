@@ -75,14 +75,16 @@ def test_a_key_is_marked_as_modelled_if_the_code_reads_it(strings):
 
 
 def test_the_manual_has_the_same_table():
-    rows = [
-        f"| {subject} | `{key.name}`{f' in {key.found_in}' if key.found_in else ''} | {key.effect} "
-        f"| {'yes' if key.is_modelled else 'no'} |"
-        for subject, keys in SUBJECTS.items()
-        for key in keys
-    ]
-    table = MANUAL.read_text("utf-8").partition("## Every key")[2]
-    assert [line for line in table.splitlines() if line.startswith("|")][2:] == rows
+    rows = []
+    for subject, keys in SUBJECTS.items():
+        rows.append(f"### {subject[0].upper()}{subject[1:]}")
+        rows += [
+            f"| `{key.name}`{f' in {key.found_in}' if key.found_in else ''} | {key.effect} "
+            f"| {'yes' if key.is_modelled else 'no'} |"
+            for key in keys
+        ]
+    tables = MANUAL.read_text("utf-8").partition("## Every key")[2]
+    assert [line for line in tables.splitlines() if line.startswith(("| `", "#"))] == rows
 
 
 @pytest.mark.parametrize("key", [key for key in NOTED if key.kind != "field"], ids=lambda key: key.name)

@@ -5,7 +5,7 @@ An `EditedProject` is a project with the editor's unsaved text laid over it. It 
 come from `report.editor`. Paths are the engine's, and a place in a file is an offset into its text: nothing here knows
 about URIs or the protocol's positions.
 
-    inside one file   setup_file, dimming, imports
+    inside one file   setup_file, dimming, imports, section_moves
     the views         viewpoint, overview, status, choices
     the timeline      timelines, saving (these import pydantic, so they are imported when first needed)
 """

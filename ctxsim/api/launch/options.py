@@ -122,7 +122,7 @@ class Options(TypedDict, total=False):
         int,
         Option("the context window, such as 200k", "TOKENS", token_count, in_config=values.tokens(values.above_zero)),
     ]
-    auto_compact: Annotated[bool, Option("compact when the window is full")]
+    auto_compact: Annotated[bool, Option("compact by itself, even with --window or against the settings")]
     summary_tokens: Annotated[
         int, Option("the size of a compaction's summary", "TOKENS", token_count, in_config=values.tokens(values.count))
     ]
@@ -168,7 +168,12 @@ class Options(TypedDict, total=False):
     ]
     inject: Annotated[
         Sequence[str | Injector],
-        Option("a model of a memory system, or start+prompt:5x200", "PRESET", repeats=True, suggestions=tuple(PRESETS)),
+        Option(
+            "a memory system: a preset, or notes such as prompt:3x200",
+            "PRESET",
+            repeats=True,
+            suggestions=tuple(PRESETS),
+        ),
     ]
 
 

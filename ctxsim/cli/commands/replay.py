@@ -7,7 +7,7 @@ examples:
   ctxsim replay --follow
   ctxsim replay --html context.html
   ctxsim replay --list
-  ctxsim replay 8288cbcc --save tests/checkout.yaml
+  ctxsim replay 8288cbcc --save tests/checkout.ctxsim.yaml
   ctxsim replay --all
   ctxsim replay --learn
 """
@@ -49,7 +49,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="sum them all up: what was listed and never used, and how often each rule loaded",
     )
-    add("--follow", action="store_true", help="keep printing steps as the log grows, until Ctrl-C")
+    add("--follow", action="store_true", help="keep printing steps as the transcript grows, until Ctrl-C")
     add("--learn", action="store_true", help="measure hooks, MCP servers, a summary and overhead; store the numbers")
     add("--save", metavar="FILE", help="write a scenario that expects what loaded, without prompt text")
 

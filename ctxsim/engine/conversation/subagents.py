@@ -22,7 +22,7 @@ from ctxsim.engine.tools.calls import Tool
 from ctxsim.engine.world import World
 from ctxsim.errors import suggestion
 
-TEAMMATES = "Teammates follow the vendor's docs: they are documented, not recorded."
+TEAMMATES = "Teammates follow Anthropic's docs: they are documented, not recorded."
 STOPPED = "The subagent is stopped at {}: its window has filled soon after a compaction, three times in a row."
 
 
