@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ctxsim.engine.context import Context, extends
 from ctxsim.engine.conversation.conversation import Conversation
-from ctxsim.engine.events import Event
+from ctxsim.engine.event_base import Event
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from ctxsim.engine.config.assumptions import Assumptions
 from ctxsim.engine.config.launch import Launch
 from ctxsim.engine.config.setup import Setup, configure
 from ctxsim.engine.context import Step
-from ctxsim.engine.events import Event
+from ctxsim.engine.event_base import Event
 from ctxsim.errors import CtxsimError
 from ctxsim.paths import native
 from ctxsim.report import replay as wording

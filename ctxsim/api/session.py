@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING
 from ctxsim.api.context import Context, public_steps
 from ctxsim.api.drawing import Drawn, Record
 from ctxsim.api.launch.options import StrPath
-from ctxsim.engine import events as event_types
 from ctxsim.engine.context import Step
-from ctxsim.engine.events import Event
+from ctxsim.engine.event_base import Event
 from ctxsim.engine.items import MANAGED_SETTINGS
 from ctxsim.paths import native
 
@@ -22,7 +21,9 @@ if TYPE_CHECKING:
 
 
 def parsed(event: Event | str) -> Event:
-    made = event_types.parse(event) if isinstance(event, str) else event
+    from ctxsim.engine import events
+
+    made = events.parse(event) if isinstance(event, str) else event
     if not isinstance(made, Event):
         raise TypeError(f"{event!r} is not an event, such as Read('src/a.py') or Compact().")
     return made.with_paths(native.inner)

@@ -6,7 +6,7 @@ from typing import Any
 
 from ctxsim.api.launch.inputs import Inputs
 from ctxsim.engine import events as event_types
-from ctxsim.engine.events import Event
+from ctxsim.engine.event_base import Event
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.disk import Disk
 from ctxsim.live.verify.outcome import VerifyOutcome

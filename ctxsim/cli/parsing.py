@@ -40,7 +40,9 @@ def parser_of(name: str | None) -> common.Parser:
 def parse(words: list[str]) -> argparse.Namespace:
     divide = words.index("--") if "--" in words else len(words)
     own, client_arguments = words[:divide], words[divide + 1 :]
-    options = parser_of(_take_command(own)).parse_intermixed_args(own)
+    parser = parser_of(_take_command(own))
+    has_only_flags = all(word.startswith("--") for word in own)  # Then the quicker way will do.
+    options = parser.parse_args(own) if has_only_flags else parser.parse_intermixed_args(own)
     options.client_arguments = client_arguments
     return options
 

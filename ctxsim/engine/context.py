@@ -8,7 +8,7 @@ from typing import NamedTuple, cast, overload
 
 from ctxsim.engine.budget import Budget, Sums
 from ctxsim.engine.decisions import Decision
-from ctxsim.engine.events import Event
+from ctxsim.engine.event_base import Event
 from ctxsim.engine.items import Item, Log
 
 

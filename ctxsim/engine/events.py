@@ -6,48 +6,15 @@ help and its entry in the pickers all follow from `EVENT_TYPES`. A class that ad
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, fields, replace
-from typing import ClassVar, NamedTuple, Self, TypeVar, cast
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self, TypeVar, cast
 
-from ctxsim import paths
+from ctxsim.engine.event_base import Event as Event
+from ctxsim.engine.event_base import Exchange as Exchange
+from ctxsim.engine.event_base import ToolCall as ToolCall
+from ctxsim.engine.event_base import require_count
 from ctxsim.errors import CtxsimError, suggestion
 from ctxsim.fs.interface import Content
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Event:
-    """Something that the user or the model does."""
-
-    name: ClassVar[str]
-
-    # These three serve every subclass. To have `dataclass` write them for each would slow the start by a twentieth.
-    def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and vars(other) == vars(self)
-
-    def __hash__(self) -> int:
-        return hash(frozenset(vars(self).items()))
-
-    def __repr__(self) -> str:
-        given = (field.name for field in fields(self) if not field.kw_only or getattr(self, field.name) is not None)
-        return f"{type(self).__name__}({', '.join(f'{name}={getattr(self, name)!r}' for name in given)})"
-
-    def __post_init__(self) -> None:
-        """A subclass checks its fields here."""
-
-    def __str__(self) -> str:
-        """The event as it is typed on the command line."""
-        return f"{self.name}:{self.subject}" if self.subject else self.name
-
-    @property
-    def subject(self) -> str:
-        return ""
-
-    def located(self, folder: str, home: str) -> Self:
-        """Return the same event with absolute paths."""
-        return self.with_paths(lambda path: paths.locate(path, folder, home))
-
-    def with_paths(self, respell: Callable[[str], str]) -> Self:
-        return self
 
 
 class EventType(NamedTuple):
@@ -87,32 +54,6 @@ def declare(name: str, handler: str, placeholder: str | None = None, *, has_word
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Exchange(Event):
-    """An event that the model answers."""
-
-    usage: int | None = field(default=None, kw_only=True)
-    """The input tokens that the API reports with that answer. Without it, the simulated total stands in."""
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        _require_count(self, "usage", 0)
-
-
-def _require_count(event: Event, name: str, least: int) -> None:
-    value = getattr(event, name)
-    if value is not None and (type(value) is not int or value < least):
-        raise CtxsimError(
-            f"The `{name}` of a {event.name} event must be a whole number, {least} or more, not {value!r}."
-        )
-
-
-class ToolCall(Exchange):
-    """The model does it, so it can happen in a subagent."""
-
-    tool: ClassVar[str]
-
-
-@dataclass(frozen=True, eq=False, repr=False)
 class FileEvent(Event):
     """An event that is about one file or folder."""
 
@@ -148,8 +89,8 @@ class Read(FileExchange, ToolCall):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _require_count(self, "offset", 0)
-        _require_count(self, "limit", 1)
+        require_count(self, "offset", 0)
+        require_count(self, "limit", 1)
 
     def __str__(self) -> str:
         first, count = self.lines

@@ -8,7 +8,8 @@ from typing_extensions import TypedDict  # pydantic cannot make a schema from th
 
 from ctxsim.analysis.why.last_changes import CommitState, LastChange
 from ctxsim.engine.config.setup import Setup
-from ctxsim.formats.timeline import PlaceJson, place_json
+from ctxsim.formats.timeline import place_json
+from ctxsim.formats.timeline_shapes import PlaceJson
 from ctxsim.paths.native import outer
 from ctxsim.report.why.answer import Why
 from ctxsim.report.why.matches import Match

@@ -8,7 +8,8 @@ from ctxsim.analysis.names import PathNames
 from ctxsim.engine.items import Item
 from ctxsim.formats.account import AccountJson, account_json, request_json
 from ctxsim.formats.document import DocumentJson, Model
-from ctxsim.formats.timeline import ItemJson, StepFiguresJson, item_json, step_figures_json
+from ctxsim.formats.timeline import item_json, step_figures_json
+from ctxsim.formats.timeline_shapes import ItemJson, StepFiguresJson
 from ctxsim.formats.transcript_lists import TranscriptJson, transcript_json
 from ctxsim.paths.native import outer
 from ctxsim.report import replay

@@ -14,7 +14,7 @@ from ctxsim.formats.learning import LearningJson
 from ctxsim.formats.moving import SectionMoveJson, SectionsJson
 from ctxsim.formats.replay import ReplayJson
 from ctxsim.formats.team_setup import InitJson, TestRunJson
-from ctxsim.formats.timeline import RunJson, TimelineJson
+from ctxsim.formats.timeline_shapes import RunJson, TimelineJson
 from ctxsim.formats.transcript_lists import TranscriptsJson, UsageJson
 from ctxsim.formats.trim import TrimJson
 from ctxsim.formats.verification import VerificationJson

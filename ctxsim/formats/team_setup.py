@@ -5,7 +5,8 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
-from ctxsim.formats.timeline import ExpectationJson, expectation_json
+from ctxsim.formats.timeline import expectation_json
+from ctxsim.formats.timeline_shapes import ExpectationJson
 from ctxsim.report.expectations import Expectation
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ctxsim.engine import events
-from ctxsim.engine.events import Event, ToolCall
+from ctxsim.engine.event_base import Event, ToolCall
 from ctxsim.errors import CtxsimError
 from ctxsim.live.print_client import ClientError, RunningClient
 from ctxsim.live.requests import Request

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ctxsim import paths
 from ctxsim.engine import events
-from ctxsim.engine.events import Event
+from ctxsim.engine.event_base import Event
 from ctxsim.errors import CtxsimError
 from ctxsim.live import builds, case, playing, requests, sandbox, scripted_api, terminal_client, wine
 from ctxsim.live.case import Case, WrittenCase

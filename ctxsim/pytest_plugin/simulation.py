@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self, Unpack
 
 from ctxsim.api.context import Context
+from ctxsim.api.event_types import events as event_types
 from ctxsim.api.expecting import ContextUnderTest
 from ctxsim.api.explaining import Why
 from ctxsim.api.launch.options import Options, StrPath
 from ctxsim.api.launch.tree import Files
 from ctxsim.api.project import Project
 from ctxsim.api.session import Session
-from ctxsim.api.values import events as event_types
 from ctxsim.report.expectations import CheckedClaim, failure_message
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from ctxsim.engine.config import measured
 from ctxsim.engine.context import Context, Step, changes_between
 from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.decisions import Category, Decision, Reason
-from ctxsim.engine.events import Event
+from ctxsim.engine.event_base import Event
 from ctxsim.engine.items import FILE_KINDS, Item
 from ctxsim.engine.skills import skill_triggers
 from ctxsim.fs.interface import FileSystem

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import Literal, NamedTuple
 
 from ctxsim.analysis.names import PathNames
-from ctxsim.engine.events import Event
+from ctxsim.engine.event_base import Event
 from ctxsim.live.verify import outcome as facts
 from ctxsim.live.verify.outcome import VerifyOutcome
 from ctxsim.report.wording import counted, listed

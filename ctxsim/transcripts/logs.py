@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ctxsim.engine import events
-from ctxsim.engine.events import Event, ToolCall
+from ctxsim.engine.event_base import Event, ToolCall
 from ctxsim.transcripts import reader, records
 from ctxsim.transcripts.logged import LoggedEvent, LoggedRound, LoggedStart, OtherCall, as_one_reply
 from ctxsim.transcripts.records import Record, SkipCounts, text

@@ -7,7 +7,7 @@ from ctxsim import paths
 from ctxsim.engine import events
 from ctxsim.engine.context import Step
 from ctxsim.engine.conversation.conversation import Conversation
-from ctxsim.engine.events import Event
+from ctxsim.engine.event_base import Event
 from ctxsim.engine.items import FILE_KINDS, MANAGED_SETTINGS, Log
 from ctxsim.transcripts import history
 from ctxsim.transcripts.logged import as_one_reply

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from ctxsim.engine.context import Step
 from ctxsim.engine.decisions import Decision, Reason
-from ctxsim.engine.events import Event
+from ctxsim.engine.event_base import Event
 from ctxsim.engine.items import CONVERSATION_KINDS, Item
 
 StepNumber = tuple[int, ...]

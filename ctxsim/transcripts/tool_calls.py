@@ -3,7 +3,7 @@
 import re
 
 from ctxsim.engine import events
-from ctxsim.engine.events import Event
+from ctxsim.engine.event_base import Event
 from ctxsim.transcripts.logged import LoggedEvent, OtherCall
 from ctxsim.transcripts.records import Record, listed, text, words
 from ctxsim.transcripts.relocation import Relocation

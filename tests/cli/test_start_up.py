@@ -39,6 +39,10 @@ def test_a_plain_set_up_needs_no_heavy_library(tmp_path, words):
     assert not HEAVY & imported
 
 
+def test_a_start_needs_no_kind_of_event(tmp_path):
+    assert not {"ctxsim.engine.events", "json", "rich"} & modules(AT_THE_END, "show", tmp_path)
+
+
 @pytest.mark.parametrize("words", ["check", "map"])
 def test_git_starts_to_list_the_files_before_the_engine_is_imported(tmp_path, words):
     imported = modules(AT_THE_LISTING, words, tmp_path)

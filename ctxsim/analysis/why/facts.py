@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from ctxsim.analysis.why.causes import FileCause
 from ctxsim.analysis.why.notes import CutShort, FileNote
 from ctxsim.engine.decisions import Place
-from ctxsim.engine.events import Event
+from ctxsim.engine.event_base import Event
 from ctxsim.engine.items import Kind
 from ctxsim.text.markdown.document import Removal
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from ctxsim.analysis.checks.mistake import Mistake
 from ctxsim.engine.decisions import Decision, Place
-from ctxsim.engine.events import Event
+from ctxsim.engine.event_base import Event
 from ctxsim.engine.items import Item
 from ctxsim.text.markdown.document import Removal
 

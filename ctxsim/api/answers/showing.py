@@ -7,10 +7,9 @@ from ctxsim.analysis.names import PathNames
 from ctxsim.api.launch.options import pairs
 from ctxsim.api.project import Project
 from ctxsim.api.session import Session
-from ctxsim.engine import events
 from ctxsim.engine.context import Step
 from ctxsim.engine.decisions import Reason
-from ctxsim.engine.events import Read
+from ctxsim.engine.event_base import Event
 from ctxsim.errors import CtxsimError, suggestion
 from ctxsim.report import labels, timeline
 from ctxsim.report.reasons import refusal
@@ -75,12 +74,14 @@ def require_subagent(session: Session) -> None:
     _subagent_steps(session)
 
 
-def read_of(project: Project, path: str, commands: Iterable[str]) -> Read:
+def read_of(project: Project, path: str, commands: Iterable[str]) -> Event:
     """Return a read of a file that exists. For any other word, raise an error that guesses what was meant."""
+    from ctxsim.engine import events
+
     inputs, located = project._inputs, project._inputs.locate(path)
     if inputs.fs.is_file(located):
         # The model names a file as the disk does, whichever letter case the user has typed.
-        return Read(path if inputs.fs.fold("A") == "A" else located)
+        return events.Read(path if inputs.fs.fold("A") == "A" else located)
     from difflib import get_close_matches
 
     if inputs.fs.is_folder(located):

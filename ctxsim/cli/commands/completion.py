@@ -10,8 +10,8 @@ import argparse
 import shlex
 from collections.abc import Iterator, Mapping
 
+from ctxsim.api.event_types import events
 from ctxsim.api.launch.options import FLAGS, OPTIONS
-from ctxsim.api.values import events
 from ctxsim.cli.parsing import COMMANDS, parser_of
 
 _TAKE_EVENTS = ("run", "why", "verify")

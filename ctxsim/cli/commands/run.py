@@ -14,8 +14,8 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from ctxsim.api.event_types import events as event_types
 from ctxsim.api.values import CtxsimError
-from ctxsim.api.values import events as event_types
 from ctxsim.cli import common, output, timeline
 from ctxsim.cli.output import Line, paragraph
 

@@ -13,7 +13,7 @@ import argparse
 
 from ctxsim.api.answers import showing
 from ctxsim.api.session import Session
-from ctxsim.api.values import CtxsimError, events
+from ctxsim.api.values import CtxsimError
 from ctxsim.cli import common, output, timeline
 from ctxsim.cli.parsing import COMMANDS
 
@@ -33,6 +33,8 @@ def run(options: argparse.Namespace) -> int:
     elif options.subagent is None:
         timeline.present(project.start().apply(*reads), options)
     else:
+        from ctxsim.api.event_types import events
+
         session = project.start().apply(events.Subagent(options.subagent, reads))
         showing.require_subagent(session)
         timeline.present(session, options, of_subagent=True)

@@ -12,9 +12,9 @@ import re
 from collections.abc import Iterator
 
 from ctxsim.api.answers import why as why_answers
+from ctxsim.api.event_types import events as event_types
 from ctxsim.api.session import Session
 from ctxsim.api.values import CtxsimError
-from ctxsim.api.values import events as event_types
 from ctxsim.cli import common, output
 from ctxsim.cli.commands.run import project_of, read_scenario
 from ctxsim.cli.output import Line, paragraph

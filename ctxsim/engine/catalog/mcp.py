@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ctxsim import paths
-from ctxsim.engine.catalog import mcp_policy, policy
+from ctxsim.engine.catalog import policy
 from ctxsim.engine.catalog.definitions import malformed
 from ctxsim.engine.catalog.plugins import Plugin
 from ctxsim.engine.config import json_files, measured, tool_search
@@ -44,6 +44,8 @@ def discover(world: World, plugins: Iterable[Plugin], decisions: list[Decision])
     found: list[Item] = []
     targets: dict[str, str] = {}
     for name, (path, scope, is_plugins, server) in winners.items():
+        from ctxsim.engine.catalog import mcp_policy
+
         subject, target = f"{path}#{name}", repr([dig(server, key) or None for key in ("command", "args", "url")])
         if isinstance(disabled, list) and name in disabled:
             decisions.append(Switch(_DISABLED, (Place(setup.state_file),)).skips(subject))

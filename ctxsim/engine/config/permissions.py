@@ -11,7 +11,7 @@ from ctxsim.engine.config import shells
 from ctxsim.engine.config.setup import Setup
 from ctxsim.engine.decisions import Decision, Place, Reason, failure
 from ctxsim.engine.details import Cause, Name
-from ctxsim.engine.events import Bash, FileEvent, PowerShell, Skill, ToolCall
+from ctxsim.engine.event_base import ToolCall
 from ctxsim.fs.interface import FileSystem
 from ctxsim.paths.syntax import PathSyntax
 from ctxsim.text.patterns.pattern import Pattern
@@ -39,6 +39,8 @@ class Rule:
         return self if folder == self.cwd else replace(self, cwd=folder)
 
     def applies_to(self, call: ToolCall) -> bool:
+        from ctxsim.engine.events import Bash, FileEvent, PowerShell, Skill
+
         if self.tool not in spellings(call.tool):
             return False
         if isinstance(call, FileEvent):

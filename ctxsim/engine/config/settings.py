@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import Literal, NamedTuple
 
-from ctxsim.engine.config import json_files, setting_types
+from ctxsim.engine.config import json_files
 from ctxsim.engine.config.json_files import InvalidJson, Json
 from ctxsim.engine.decisions import Decision, Place, Reason
 from ctxsim.engine.details import Because, Cause
@@ -61,6 +61,8 @@ class Settings(NamedTuple):
 
 def read_layer(client: Client, source: Source, path: str, text: str, decisions: list[Decision]) -> Layer | None:
     """A file's settings, or None if it is not a JSON object. Wrong types leave the layer without values."""
+    from ctxsim.engine.config import setting_types
+
     try:
         values = json_files.parse_object(text) if trim(text) else {}
     except InvalidJson as problem:

@@ -7,7 +7,7 @@ from ctxsim.engine.config.launch import Launch
 from ctxsim.engine.context import Step
 from ctxsim.engine.conversation import lifecycle
 from ctxsim.engine.decisions import Decision, Reason
-from ctxsim.engine.events import Event
+from ctxsim.engine.event_base import Event
 from ctxsim.engine.items import Log
 from ctxsim.engine.state.observed import UNOBSERVED, Observed
 from ctxsim.engine.state.state import State

@@ -11,7 +11,7 @@ from ctxsim.engine.config.setup import configure
 from ctxsim.engine.conversation import additions
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.details import Name
-from ctxsim.engine.events import Clear, Resume
+from ctxsim.engine.event_base import Event
 from ctxsim.engine.hooks import hooks
 from ctxsim.engine.instructions import sources, startup
 from ctxsim.engine.items import FILE_KINDS, Item, Log
@@ -54,13 +54,13 @@ def start(launch: Launch, fs: FileSystem, observed: Observed) -> State:
     return state
 
 
-def clear(state: State, event: Clear) -> None:
+def clear(state: State, event: Event) -> None:
     begin_again(state, Restart.CLEAR)
     _find_catalog(state)
     additions.at_session_start(state, "clear")
 
 
-def resume(state: State, event: Resume) -> None:
+def resume(state: State, event: Event) -> None:
     client, conversation = state.client, state.conversation
     earlier_files = {(item.path, item.scope, item.text) for item in conversation.startup.items}
     setup = configure(state.setup.launch, state.fs, state.event.decisions, earlier_model=state.model.name)

@@ -5,7 +5,7 @@ import re
 from ctxsim.engine.catalog.hook_files import Hook
 from ctxsim.engine.config import permissions
 from ctxsim.engine.config.setup import Setup
-from ctxsim.engine.events import ToolCall
+from ctxsim.engine.event_base import ToolCall
 from ctxsim.errors import CtxsimError
 
 _NAMES = re.compile(r"[A-Za-z0-9_ ,|-]+")

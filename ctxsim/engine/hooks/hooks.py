@@ -9,7 +9,7 @@ from ctxsim.engine.config.assumptions import Assumptions
 from ctxsim.engine.config.setup import Setup
 from ctxsim.engine.decisions import Decision, Reason
 from ctxsim.engine.details import Because, Cause, Limit, Name
-from ctxsim.engine.events import ToolCall
+from ctxsim.engine.event_base import ToolCall
 from ctxsim.engine.hooks import hook_matching, hook_output
 from ctxsim.engine.hooks.hook_output import HookAnswer, HookRun
 from ctxsim.engine.items import Item

@@ -8,7 +8,7 @@ from ctxsim.engine.config.model import ChosenModel
 from ctxsim.engine.config.setup import Setup
 from ctxsim.engine.context import Contents, Context, Step
 from ctxsim.engine.decisions import Decision
-from ctxsim.engine.events import Event
+from ctxsim.engine.event_base import Event
 from ctxsim.engine.items import MANAGED_SETTINGS, Item, Kind
 from ctxsim.engine.state import overhead
 from ctxsim.engine.state.observed import UNOBSERVED, Observed

@@ -11,7 +11,7 @@ from ctxsim.engine.config.launch import Launch
 from ctxsim.engine.config.settings import Layer
 from ctxsim.engine.config.setup import OFF, ON, configure
 from ctxsim.engine.decisions import Decision, Reason
-from ctxsim.engine.events import Event
+from ctxsim.engine.event_base import Event
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.interface import FileSystem
 from ctxsim.live.verify import safeguards

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from ctxsim.engine.config.setup import Setup
-from ctxsim.engine.events import Event
+from ctxsim.engine.event_base import Event
 
 
 class CountMismatch(NamedTuple):

@@ -16,7 +16,7 @@ from ctxsim.engine.config.assumptions import Assumptions
 from ctxsim.engine.config.launch import Launch
 from ctxsim.engine.context import Step
 from ctxsim.engine.conversation.conversation import Conversation
-from ctxsim.engine.events import Event
+from ctxsim.engine.event_base import Event
 from ctxsim.engine.tables import clients
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.disk import Disk

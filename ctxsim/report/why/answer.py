@@ -8,7 +8,7 @@ from ctxsim.analysis.why.causes import IgnoredHookText, PastHookCap, PrintedByHo
 from ctxsim.analysis.why.facts import FileFacts, LineFacts
 from ctxsim.engine.conversation.compaction import TIE
 from ctxsim.engine.decisions import Place
-from ctxsim.engine.events import Event
+from ctxsim.engine.event_base import Event
 from ctxsim.report.escaping import printable
 from ctxsim.report.why.causes import cause_clause, cause_remarks
 from ctxsim.report.why.lines import line_outcome

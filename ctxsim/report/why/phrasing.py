@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from ctxsim.analysis.names import PathNames
 from ctxsim.analysis.why.evidence import Evidence
 from ctxsim.engine.decisions import Decision
-from ctxsim.engine.events import Event
+from ctxsim.engine.event_base import Event
 from ctxsim.report.reasons import clause
 from ctxsim.report.wording import clipped, listed
 

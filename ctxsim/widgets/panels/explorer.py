@@ -5,10 +5,10 @@ from functools import lru_cache
 import ipywidgets
 
 from ctxsim.api import exploring
+from ctxsim.api.event_types import events
 from ctxsim.api.launch.options import StrPath
 from ctxsim.api.project import Project
 from ctxsim.api.session import Session
-from ctxsim.api.values import events
 from ctxsim.report.html.markup import faint, heading, line, notes, page, preformatted
 from ctxsim.report.html.timeline import problems
 from ctxsim.widgets.panels.controls import ModelPicker, client_picker, control, row

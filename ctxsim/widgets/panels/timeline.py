@@ -9,11 +9,11 @@ import ipywidgets
 
 from ctxsim.api import exploring
 from ctxsim.api.context import Context
+from ctxsim.api.event_types import events as event_types
 from ctxsim.api.launch.options import StrPath
 from ctxsim.api.project import Project
 from ctxsim.api.session import Session
 from ctxsim.api.values import CtxsimError
-from ctxsim.api.values import events as event_types
 from ctxsim.report.html.timeline import StepPages, saved_events
 from ctxsim.widgets.panels.controls import ModelPicker, client_picker, control, row
 from ctxsim.widgets.panels.panel import Panel
