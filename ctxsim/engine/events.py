@@ -241,7 +241,7 @@ class Subagent(ToolCall):
 
 @declare("teammate", "conversation.subagents:DELEGATE", "TYPE")
 class Teammate(Subagent):
-    """The lead of an agent team starts a teammate. This follows the vendor's docs, and is not recorded."""
+    """The lead of an agent team starts a teammate. This follows Anthropic's docs, and is not recorded."""
 
 
 @declare("parallel", "conversation.parallel:parallel", "read:A,read:B")
