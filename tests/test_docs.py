@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 DOCS = Path(__file__).parents[1] / "docs"
-PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
+PAGES = [*(DOCS.parent / name for name in ("README.md", "CHANGELOG.md", "extension/README.md")), *DOCS.glob("*.md")]
 PLUGINS_OFF = ("-p", "no:hypothesispytest", "-p", "no:benchmark")
 
 
@@ -50,7 +50,7 @@ def test_the_test_in_the_tutorial_passes_only_after_the_fix(pytester, shop, key,
     pytester.runpytest_inprocess(*PLUGINS_OFF).assert_outcomes(**{outcome: 1})
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", sorted(PAGES), ids=lambda page: page.relative_to(DOCS.parent).as_posix())
 def test_each_link_leads_to_a_file_and_a_heading(page):
     broken = []
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
