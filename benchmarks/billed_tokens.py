@@ -2,6 +2,13 @@
 
 The input of a request is that of the one before, the reply to it, and what came since. So where only one large tool
 result came since, the growth less the reply is what the API billed for that result. docs/tokens.md has the figures.
+
+- A pair is two requests in a row to one model, with only a reply and one tool result of over 8,000 characters between
+  them. A pair that several transcripts repeat counts once.
+- The bill for the result is the growth of the input, cached or not, less the reply's output tokens.
+- Older logs often give too few output tokens: under one for 6 characters. Then the reply's text is counted instead, and
+  the pair is kept only if the reply is at most 5% as long as the result. The frame of the call stays in the bill, so
+  these pairs read a little low.
 """
 
 import argparse
@@ -105,7 +112,7 @@ def _row(name: str, ratios: list[float]) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folders", nargs="+", type=Path, help="each is searched for .jsonl files")
     parser.add_argument("--counter", default="estimate", help="estimate (default) or claude")
     options = parser.parse_args()

@@ -1,4 +1,13 @@
-"""Steps in the form that a recording has (docs/contributing.md), whether a client or the simulation took them."""
+"""Steps in the form that a recording has (docs/contributing.md), whether a client or the simulation took them.
+
+A step is one turn with one prompt. It shows the turn's last request, without Claude Code's own wording:
+
+    files      the instruction files in context, in order: `path`, `scope` for those of the start, `cut` for a truncated
+               MEMORY.md, and `text`. Over 1,500 characters, `chars`, `sha256` and `ends` replace the text
+    attached   the files that Claude Code attached raw: mentioned ones, and those back from a compaction
+    marks      every `MARK_...` word elsewhere in the request
+    subagent   for a subagent event, its own steps
+"""
 
 import hashlib
 import re
