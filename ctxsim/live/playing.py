@@ -8,9 +8,9 @@ from ctxsim.engine.event_base import Event, ToolCall
 from ctxsim.errors import CtxsimError
 from ctxsim.live.print_client import ClientError, RunningClient
 from ctxsim.live.requests import Request
-from ctxsim.live.scripted_api import SUBAGENT_TASK, Call, Reply, ScriptedApi
+from ctxsim.live.scripted_api import FIRST_PROMPT, SUBAGENT_TASK, Call, Reply, ScriptedApi
 
-START = events.Prompt("hello")
+START = events.Prompt(FIRST_PROMPT)
 GO_ON = events.Prompt("go on")
 
 

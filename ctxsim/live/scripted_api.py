@@ -18,6 +18,7 @@ Call = dict[str, Any]
 
 SUBAGENT_TASK = "delegated-task-7f3a"
 """The prompt of every subagent, by which its requests can be separated from those of the main conversation."""
+FIRST_PROMPT = "hello"
 PLACEHOLDER_KEY = "placeholder"
 _FEW_TOKENS = 10
 _TOO_LONG = {"type": "error", "error": {"type": "invalid_request_error", "message": "prompt is too long"}}
@@ -84,7 +85,7 @@ class ScriptedApi:
         yield "message_stop", {}
 
     def _next_reply(self, request: Request) -> Reply:
-        if not request.get("tools") or _asks_for_summary(request):  # a side request, as for a title
+        if self._is_aside(request) or _asks_for_summary(request):
             return Reply()
         if self._refuses_next:
             self._refuses_next = False
@@ -97,6 +98,14 @@ class ScriptedApi:
         if not (delegated or reply.calls):
             self.finished.set()
         return reply
+
+    def _is_aside(self, request: Request) -> bool:
+        """A side request, as for a title, has no tools. A conversation that has none is known by its first request."""
+        if request.get("tools"):
+            return False
+        if self.main.requests:
+            return json.dumps(request.get("system", [])[-1:]) != self._main_prompt
+        return FIRST_PROMPT not in requests.prompts(request)
 
     def _is_delegated(self, request: Request) -> bool:
         """A subagent that compacts loses its task, and is then known by its system prompt."""

@@ -107,6 +107,14 @@ def test_side_requests_and_subagents_leave_the_main_script_alone(served):
     assert not api.finished.is_set()
 
 
+def test_a_conversation_without_tools_is_told_from_its_side_requests(served):
+    api, post = served
+    post(request("hello", tools=[], system=["main"]))
+    post(request("hello", tools=[], system=["write a title"]))
+    post(request("go on", tools=[], system=["main"]))
+    assert [requests.prompts(sent) for sent in api.main.requests] == [["main", "hello"], ["main", "go on"]]
+
+
 def test_other_calls_are_refused(served):
     _, post = served
     assert (post(request("x"), "/v1/messages/count_tokens")[0], post("{")[0]) == (404, 400)

@@ -154,14 +154,21 @@ class Denials:
         return Decision(name, Reason.DENIED, Name(found.text), found.chain) if found else None
 
     def of_path(
-        self, path: str, *tools: str, chain: tuple[Place, ...] = (), folder: str | None = None
+        self,
+        path: str,
+        *tools: str,
+        chain: tuple[Place, ...] = (),
+        folder: str | None = None,
+        follows_links: bool = True,
     ) -> Decision | None:
         """A relative pattern counts from the launch folder and the shell's `folder`.
 
         In newer versions it counts from each added folder too (deny-counts-from-added-folders).
         """
         for rule in (*self._anchored, *(rule.seen_from(folder) for rule in self.rules if folder)):
-            if rule.tool in tools and rule.argument and (rule.covers(path) or rule.covers(self._on_disk(path))):
+            if rule.tool not in tools or not rule.argument:
+                continue
+            if rule.covers(path) or (follows_links and rule.covers(self._on_disk(path))):
                 return Decision(path, Reason.DENIED, Name(rule.text), (*chain, *rule.chain))
         return None
 

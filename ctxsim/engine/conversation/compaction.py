@@ -24,7 +24,7 @@ TIE = (
     "A touch event before their read settles it."
 )
 _UNDATED = -1
-"""The time of a named file from a resume on. It ranks last (resume-forgets-named-file, resume-names-file-again)."""
+"""The time of a named file from a resume on. It competes no more, but stays unread (resume-forgets-named-file)."""
 
 
 class _Contender(NamedTuple):
@@ -45,6 +45,8 @@ def compact(state: State, event: Compact) -> None:
         state.note(f"In {state.client.version}, /compact does nothing straight after a start or a /clear.")
     elif not hooks.refuses_compaction(state, "manual"):
         _summarise(state, Restart.COMPACT, ())
+        if state.conversation.exchanges > 1:  # second-name-after-compact
+            state.conversation.lose_second_names(item.path for item in state.startup_files if item.path)
         hooks.add(state, "PreCompact", "manual")
         hooks.add(state, "PostCompact", "manual")
         _send_again(state)
@@ -58,12 +60,17 @@ def compact_automatically(state: State, kept: Sequence[Item]) -> None:
 
 def _summarise(state: State, restart: Restart, kept: Sequence[Item]) -> None:
     slots, calls = state.client.compaction_slots, state.conversation.calls
+    # A write that has failed is kept too, but gives a resume nothing (auto-keeps-a-failed-edit).
+    succeeded = state.conversation.calls_of_reply
+    undated = [(path, record) for path, record in state.seen_files.items() if record.time == _UNDATED]
     # A file whose read is kept takes none of the five places (auto-kept-read-takes-no-place).
     read = {item.path for item in kept if item.kind == "read"}
     ranked = _rank(state, read) if state.event.observed.brought_back is None else _as_observed(state)
     begin_again(state, restart, kept)
     state.conversation.turn = state.conversation.turn._replace(attached=())
     state.add(_summary(state), *kept)
+    for path, record in undated:
+        state.seen_files[path] = record
     for item in kept:
         if item.kind == "instructions":
             state.conversation.record_copy(item)
@@ -76,7 +83,7 @@ def _summarise(state: State, restart: Restart, kept: Sequence[Item]) -> None:
         restored = [_restore(state, contender) for contender in ranked[:slots]]
         state.conversation.front = (*filter(None, restored), *state.conversation.front)
     for item in kept:  # for a resume, a kept call outweighs the naming of its file (auto-keeps-a-write)
-        if item.kind in ("read", "write") and item.path and item.path in calls:
+        if item.kind in ("read", "write") and item.path and item.path in calls and item.path in succeeded:
             state.conversation.calls[item.path] = calls[item.path]
     staying = {item.path for item in kept}
     left_out = [contender for contender in ranked[slots:] if contender.path not in staying]
@@ -121,7 +128,9 @@ def _rank(state: State, left_out: Collection[str | None] = ()) -> list[_Contende
     entries = [
         (path, record)
         for path, record in state.seen_files.items()
-        if path not in fixed and (record.how is not SeenAs.STARTUP or state.client.compaction_attaches)
+        if path not in fixed
+        and record.time != _UNDATED
+        and (record.how is not SeenAs.STARTUP or state.client.compaction_attaches)
     ]
     # Of two spellings of one file, the later one comes first (read-in-another-case).
     entries.reverse()
@@ -137,7 +146,8 @@ def _attach(state: State, contender: _Contender) -> None:
     if not state.fs.is_file(path):
         state.decide(Decision(path, Reason.MISSING))
         return
-    if not state.allow_unless(reading.refusal(state, path)):  # its place stays empty (compact-skips-unreadable)
+    refusal = reading.refusal(state, path, is_attached=True)
+    if not state.allow_unless(refusal):  # its place stays empty (compact-skips-unreadable)
         return
     text = reading.text_as_read(state, path)
     is_too_large = reading.rough_tokens(path, text) > state.client.compaction_size_limit
@@ -162,8 +172,6 @@ def _restore(state: State, contender: _Contender) -> Item | None:
         state.remember(path, SeenAs.NAMED, partial=True, portion=Portion.NONE)
         if named := state.seen_files.get(path):
             state.conversation.calls[path] = named._replace(time=_UNDATED)
-            if record.time == _UNDATED:
-                state.seen_files[path] = named._replace(time=_UNDATED)
         _name_only(state, contender, Because(Cause.CHANGED_OR_READ) if record.item else None)
         return None
     entry, source = state.fs.stat(path), sources.read(world, path)

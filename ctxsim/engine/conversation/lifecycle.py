@@ -24,6 +24,10 @@ from ctxsim.engine.world import World
 from ctxsim.fs.interface import FileSystem
 
 _NAMES = {Restart.CLEAR: "/clear", Restart.COMPACT: "/compact", Restart.AUTO_COMPACT: "the automatic compaction"}
+_PACE = (
+    "This resume loses what skills and hooks added beside parallel calls. "
+    "Claude Code keeps that of a call that had ended before the model's next call arrived."
+)
 
 
 def start(launch: Launch, fs: FileSystem, observed: Observed) -> State:
@@ -70,6 +74,8 @@ def resume(state: State, event: Event) -> None:
     if not client.resume_keeps_side_items:
         lost = set(map(id, conversation.side_items))
         conversation.log = Log(latest=tuple(item for item in conversation.log if id(item) not in lost))
+        if lost:
+            state.note(_PACE)
     reset(state, Restart.RESUME)
     state.process.resumes += 1
     conversation.startup = found = startup.discover(state, Reason.SESSION_START)
@@ -107,7 +113,10 @@ def begin_again(state: State, restart: Restart, kept: Collection[Item] = ()) -> 
     command = Name(_NAMES[restart])
     state.decide(*(Decision(path, Reason.DROPPED, command) for path in dict.fromkeys(held) if path))
     startup_files, front = conversation.startup, tuple(item for item in conversation.front if not item.lazy)
+    agents_md_seen = conversation.agents_md_seen
     reset(state, restart)
+    if conversation.is_subagent:  # auto-subagent-loses-agents-md
+        conversation.agents_md_seen = agents_md_seen
     conversation.system, state.event.has_emptied = conversation.persona.system, True
     is_late = restart is Restart.AUTO_COMPACT and not state.client.auto_compaction_rereads_at_once
     if conversation.is_subagent or is_late:  # a subagent keeps the text that it started with (auto-in-a-subagent)

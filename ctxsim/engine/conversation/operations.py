@@ -30,6 +30,7 @@ def set_last_exchange(state: State, items: Sequence[Item]) -> None:
     """Make `items` what the automatic compaction that comes next will keep."""
     conversation = state.conversation
     conversation.log_at_reply = conversation.log
+    conversation.calls_of_reply = frozenset(item.path for item in items if item.path)
     state.add(*items)
 
 

@@ -23,7 +23,6 @@ from ctxsim.engine.world import World
 from ctxsim.errors import suggestion
 
 TEAMMATES = "Teammates follow Anthropic's docs: they are documented, not recorded."
-STOPPED = "The subagent is stopped at {}: its window has filled soon after a compaction, three times in a row."
 
 
 def start(parent: State, event: Subagent, observed: Observed, logged_model: ChosenModel | None = None) -> State | None:
@@ -74,8 +73,8 @@ def _delegate(state: State, event: Subagent) -> bool:
         inner, played = turns.play(inner, call, observed.in_subagent(number))
         inner.process.move_shell(state.process.shell_folder)  # its `cd` never lasts (folder-is-reset)
         steps += played
-        if inner.conversation.turn.is_stopped:
-            state.note(STOPPED.format(call))
+        if cause := inner.conversation.turn.stopped_because:
+            state.note(f"The subagent is stopped at {call}: {cause}.")
             break
     state.event.subagent = tuple(steps)
     finish(state, inner, event)

@@ -22,6 +22,8 @@ _LEAST_ROOM = 0.1
 """A compaction that leaves less than this share of the threshold free will soon be followed by the next."""
 _REFILL_CALLS, _MOST_REFILLS = 3, 3
 """To fill within fewer calls of the turn's last compaction is a refill. The third in a row ends the turn."""
+_REFILLED = "its window has filled soon after a compaction, three times in a row"
+_BLOCKED = "its window is full, and automatic compaction is off"
 
 
 def play(before: State, event: Event, observed: Observed = UNOBSERVED) -> tuple[State, tuple[Step, ...]]:
@@ -51,12 +53,13 @@ def _play_call(before: State, event: ToolCall, observed: Observed) -> tuple[Stat
     state.conversation.reported_usage = None
     has_history = not is_subagent or before.conversation.exchanges > 0  # auto-refills
     compacts = has_history and _is_full(state, state.last_exchange, event.usage) and not _is_refused(state)
-    _note_stop(state, before, event)
     turn = state.conversation.turn
     refills = turn.refills + 1 if turn.calls is not None and turn.calls < _REFILL_CALLS else 0
-    if compacts and refills == _MOST_REFILLS:  # no request follows the call, so it has no step
-        state.conversation.turn = turn._replace(is_stopped=True)
+    is_blocked = is_subagent and _reaches(state.limits.stops_at, state, state.last_exchange, event.usage)
+    if is_blocked or (compacts and refills == _MOST_REFILLS):  # no request follows the call, so it has no step
+        state.conversation.turn = turn._replace(stopped_because=_BLOCKED if is_blocked else _REFILLED)
         return state, ()
+    _note_stop(state, before, event)
     steps.append(state.step(event))
     if compacts:
         keeps = not refills or state.client.refill_keeps_last_exchange
@@ -91,11 +94,15 @@ def _is_full(state: State, new: list[Item], usage: int | None) -> bool:
     limits = state.limits
     if usage is None and limits.compacts_on_refusal:
         return state.total > limits.window
-    if limits.compacts_at is None:
+    return _reaches(limits.compacts_at, state, new, usage)
+
+
+def _reaches(limit: int | None, state: State, new: list[Item], usage: int | None) -> bool:
+    if limit is None:
         return False
     if usage is None:
         usage = state.total - sum(item.tokens + item.wrapping for item in new if item.kind != "write")
-    return usage + _EXCHANGE_WRAPPING + sum(map(_rough_tokens, new)) >= limits.compacts_at
+    return usage + _EXCHANGE_WRAPPING + sum(map(_rough_tokens, new)) >= limit
 
 
 def _is_refused(state: State) -> bool:

@@ -65,7 +65,7 @@ def _latest(state: State, path: str) -> tuple[Holder, str] | None:
         if other == path or _is_same_file(state, other, path):
             found.append((Holder.START if copy.is_from_resume else Holder.LAZY, other, copy.text))
     for kind, other, text in reversed(found):
-        if other == path or other not in conversation.unrecognised:
+        if other == path or not (other in conversation.unrecognised or state.model.row.gets_second_names):
             return kind, text
     return None
 

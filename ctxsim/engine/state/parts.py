@@ -77,7 +77,7 @@ class Turn(NamedTuple):
     """How many compactions in a row have come soon after the one before."""
     attached: tuple[str, ...] = ()
     """The files that came back. They trigger along with the next tool call (auto-refills)."""
-    is_stopped: bool = False
+    stopped_because: str | None = None
 
 
 class _Part:
@@ -149,6 +149,8 @@ class ConversationState(_Part):
     seen_files: Ledger[FileRecord]
     calls: Ledger[FileRecord | None]
     """All that a resume can rebuild of `seen_files`: reads, writes and named files, and None for an edited file."""
+    calls_of_reply: frozenset[str] = frozenset()
+    """The paths that the model's last reply has added to `calls`."""
     copies: Mapping[str, FileCopy] = MappingProxyType({})
     """The latest copy of each instruction file that came after the start, the latest file last."""
     unrecognised: frozenset[str] = frozenset()

@@ -42,9 +42,10 @@ CONVERSATION_RESETS: Mapping[str, Restart] = {
     "reported_usage": COMPACTION | CLEAR,
     "seen_files": COMPACTION | CLEAR | RESUME,  # A resume fills it again from `calls`.
     "calls": COMPACTION | CLEAR,
+    "calls_of_reply": COMPACTION | CLEAR | RESUME,  # So does each reply.
     "copies": COMPACTION | CLEAR,
     "unrecognised": COMPACTION | CLEAR,
-    "agents_md_seen": COMPACTION | CLEAR | RESUME,
+    "agents_md_seen": COMPACTION | CLEAR | RESUME,  # A subagent keeps it.
     "exchanges": CLEAR,
     "listed_skills": CLEAR,  # A newer version forgets it at a compaction too.
     "listed_agents": COMPACTION | CLEAR,

@@ -183,6 +183,7 @@ class State:
     def record_call(self, path: str, *, has_text: bool) -> None:
         """Record a call in the history, for a resume. An edit does not hold the file's text."""
         self.conversation.calls[path] = self.seen_files[path]._replace(time=self.tick()) if has_text else None
+        self.conversation.calls_of_reply |= {path}
 
     def _fixed_overhead(self) -> int:
         conversation, figures, wrapping = self.conversation, self.model.figures, self.client.wrapping

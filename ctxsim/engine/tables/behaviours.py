@@ -65,6 +65,8 @@ class Client(NamedTuple):
     broken_managed_settings_stop: bool = False
     ignored_project_variables: frozenset[str] = frozenset()
     deny_rules_hide_instructions: bool = False
+    denies_attachment_through_link: bool = False
+    """A deny rule for a link's target keeps the link from being attached. A read of it is always denied."""
     denies_in_added_folders: bool = False
     """A relative deny pattern counts from each added folder too."""
     denied_read_tool_hides_files: bool = False

@@ -40,6 +40,8 @@ class ModelRow(NamedTuple):
     """It may not write over a file, or edit one, that it has not read (older-model-reads-first)."""
     gets_agents_md_first: bool = False
     """A read gives it a nested AGENTS.md before the other files that load (older-model-agents-md-first)."""
+    gets_second_names: bool = False
+    """A CLAUDE.md loads again for each name that a linked folder gives it (older-model-second-name)."""
 
 
 class Connection(NamedTuple):
@@ -71,7 +73,9 @@ class Lineup(NamedTuple):
 
 def _older(extra: Extra) -> dict[str, ModelRow]:
     """Return the models that have the older tokenizer. They all get the same wording."""
-    row = ModelRow(extra, "4.6", has_long_prompt=True, must_read_first=True, gets_agents_md_first=True)
+    row = ModelRow(
+        extra, "4.6", has_long_prompt=True, must_read_first=True, gets_agents_md_first=True, gets_second_names=True
+    )
     early = row._replace(small_compaction=SMALL_WINDOW)
     return {
         "claude-3-5-haiku": row._replace(most_output=8_192),
@@ -140,7 +144,9 @@ LATEST_LINEUP = Lineup(
     measured_on="2.1.358",
     rows={
         **_older(Extra(4114, 501, -152, -884)),
-        "claude-opus-4-7": _large(6493, 5499, 5109, 232)._replace(has_long_prompt=True, gets_agents_md_first=True),
+        "claude-opus-4-7": _large(6493, 5499, 5109, 232)._replace(
+            has_long_prompt=True, gets_agents_md_first=True, gets_second_names=True
+        ),
         "claude-opus-4-8": _large(-68, 12, 12, 23),
         "claude-opus-5": _large(950, 0, 0, 17),
         "claude-opus-5-5": _large(-2),

@@ -94,6 +94,7 @@ VERSIONS = {
         },
     ),
     "2.1.288": Release(Figures(1948, 2022, 17923, 21852, 3040, 5761), {"write_triggers": True}),
+    "2.1.289": Release(Figures(1948, 2022, 17923, 21852, 3040, 5761), {"denies_attachment_through_link": True}),
     "2.1.290": Release(
         Figures(1947, 2021, 17987, 21916, 3181, 5753),
         {

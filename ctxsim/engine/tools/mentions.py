@@ -44,11 +44,11 @@ def _attach(state: State, path: str, lines: slice | None = None) -> None:
     if off := state.setup.attachments_off:
         state.decide(no_trigger(path, Cause.MENTIONS_OFF, off.name, off.chain))
         return
-    if not state.allow_unless(reading.denial(state, path)):
+    if not state.allow_unless(reading.denial(state, path, is_attached=True)):
         return
     if client.denied_read_tool_hides_files and not state.allow_unless(state.world.denials.of_every_file(path)):
         return
-    if not state.allow_unless(reading.refusal(state, path)):
+    if not state.allow_unless(reading.refusal(state, path, is_attached=True)):
         agents_md.on_read(state, path)  # agents-nested-binary-mention
         return
     loaded = []

@@ -46,15 +46,17 @@ def rough_tokens(path: str, text: str) -> int:
     return int(length(text) / (2 if dense else 4) + 0.5)
 
 
-def refusal(state: State, path: str) -> Decision | None:
+def refusal(state: State, path: str, *, is_attached: bool = False) -> Decision | None:
     """Return why the Read tool does not try a path, or None if it does."""
     if paths.extension(path) in state.client.binary_extensions:
         return failure(path, Cause.BINARY_FILE)
-    return denial(state, path)
+    return denial(state, path, is_attached=is_attached)
 
 
-def denial(state: State, path: str) -> Decision | None:
-    return state.world.denials.of_path(path, "Read", folder=state.shell_folder)
+def denial(state: State, path: str, *, is_attached: bool = False) -> Decision | None:
+    """`is_attached` says that Claude Code reads the file by itself, as for a mention (deny-mention-through-link)."""
+    follows_links = not is_attached or state.client.denies_attachment_through_link
+    return state.world.denials.of_path(path, "Read", folder=state.shell_folder, follows_links=follows_links)
 
 
 def _read_file(state: State, event: Read) -> bool:

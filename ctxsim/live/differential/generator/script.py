@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from itertools import takewhile
 
 from ctxsim import paths
 from ctxsim.fs.memory import Memory
@@ -32,9 +33,17 @@ def events(builder: CaseBuilder) -> list[Entry]:
     for _ in builder.times(4, 12):
         kind = builder.weighted(weights)
         # An older version ignores /compact as the first event, and the order of files with equal times varies.
-        if kind != "compact" or (made and not script.may_have_met_twice()):
+        if kind == "compact" and (not made or script.may_have_met_twice()):
+            continue
+        if kind != "resume" or not _has_racing_skill(made):
             made += script.turn(kind, in_subagent=False)
     return made
+
+
+def _has_racing_skill(made: list[Entry]) -> bool:
+    """A skill that opens a reply may end before the next call arrives. That decides what an older version resumes."""
+    history = takewhile(lambda entry: not ("clear" in entry or "compact" in entry), reversed(made))
+    return any("skill" in entry["parallel"][0] for entry in history if "parallel" in entry)
 
 
 class _Script:
