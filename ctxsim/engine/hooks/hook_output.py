@@ -26,6 +26,8 @@ _SHOW_RAW_OUTPUT = ("PreCompact", "PostCompact")
 _SHOW_OBJECTIONS = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "PostToolBatch", "Stop")
 _CAN_BLOCK = ("PreToolUse", "PostToolBatch", "Stop", "UserPromptSubmit", "UserPromptExpansion")
 _BLOCKING_STATUS = 2
+_EVENTS = (*TAKE_CONTEXT, "Stop")
+"""Those that `hookSpecificOutput` is known to be valid for."""
 
 _Shape = Mapping[str, type | tuple[str, ...]]
 _TOP: _Shape = {
@@ -85,9 +87,23 @@ def interpret(event: str, run: HookRun, client: Client) -> HookAnswer:
             return HookAnswer(objection=run.complaint, verdict="deny")
         return HookAnswer(run.complaint if run.status else trim(run.output))  # hook-status-1
     answer = _from_output(event, trim(run.output), run.status, client)
+    if answer.silent_because.cause is Cause.WRONG_EVENT_NAME and _names_an_event(run.output):
+        return _despite_wrong_name(event, run, answer) if client.blocks_despite_wrong_event else answer
     if blocks and event in _SHOW_OBJECTIONS:
         answer = answer._replace(objection=answer.objection or run.complaint)
     return answer._replace(verdict="deny") if blocks and event in _CAN_BLOCK else answer
+
+
+def _names_an_event(output: str) -> bool:
+    """Output for another event makes the hook fail, so its status 2 does not count (hook-wrong-event-and-status-2)."""
+    return json_files.dig(json_files.object_or_empty(trim(output)), "hookSpecificOutput", "hookEventName") in _EVENTS
+
+
+def _despite_wrong_name(event: str, run: HookRun, failed: HookAnswer) -> HookAnswer:
+    given = json_files.object_or_empty(trim(run.output))
+    if given.get("decision") == "block":
+        return _from_json(event, {"decision": "block", "reason": given.get("reason", "")})
+    return failed._replace(verdict="deny") if event == "PreToolUse" and run.status == _BLOCKING_STATUS else failed
 
 
 def wrong_shape(event: str, run: HookRun, client: Client) -> Because | None:

@@ -85,10 +85,17 @@ def _text(state: State, skill: SkillFile) -> str:
     text = f"{skill.description} - {skill.when_to_use}" if skill.when_to_use else skill.description
     if state.client.folds_listed_space:
         text = re.sub(_BREAKS, " ", text)
-    longest = int(state.setup.settings.value("skillListingMaxDescChars") or _LONGEST_TEXT)
+    longest = _longest_text(state)
     return text if length(text) <= longest else first_units(text, longest - 1) + "…"
 
 
+def _longest_text(state: State) -> int:
+    return int(state.setup.settings.value("skillListingMaxDescChars") or _LONGEST_TEXT)
+
+
 def _bundled(state: State) -> int:
-    client = state.client
-    return client.least_bundled_listing if policy.bundled_skills_off(state.setup) else client.figures.bundled_listing
+    """Claude Code's own descriptions are cut too, which leaves more room (skill-listing-cut-frees-room)."""
+    client, longest = state.client, _longest_text(state)
+    if policy.bundled_skills_off(state.setup):
+        return client.least_bundled_listing
+    return client.figures.bundled_listing - sum(max(0, size - longest) for size in client.bundled_descriptions)

@@ -63,7 +63,7 @@ class Client(NamedTuple):
     refused_link_marks_target: bool = True
     """An imported link with a refused extension keeps its target from loading."""
     broken_managed_settings_stop: bool = False
-    ignored_project_variables: frozenset[str] = frozenset()
+    ignored_project_variables: frozenset[str] = frozenset({"CLAUDE_CODE_DISABLE_POLICY_SKILLS"})
     deny_rules_hide_instructions: bool = False
     denies_attachment_through_link: bool = False
     """A deny rule for a link's target keeps the link from being attached. A read of it is always denied."""
@@ -115,6 +115,8 @@ class Client(NamedTuple):
     resume_appends_changes: bool = False
 
     # Skills
+    bundled_descriptions: tuple[int, ...] = (1135, 690, 228, 176, 163, 306, 1068, 361)
+    """The characters of each description in `Figures.bundled_listing`."""
     least_bundled_listing: int = 0
     """The characters of the listing that Claude Code's own skills take under `disableBundledSkills`."""
     worktree_borrows_skills: bool = False
@@ -140,6 +142,8 @@ class Client(NamedTuple):
     # Hooks
     project_can_enable_hooks: bool = True
     """`disableAllHooks: false` counts in project settings."""
+    blocks_despite_wrong_event: bool = False
+    """A hook whose output names another event can still block, by `decision` or before a tool by its status."""
     pre_compact_cap: int | None = None
     """The characters that are kept of a PreCompact hook's output."""
     drops_broken_json_output: bool = False

@@ -105,7 +105,7 @@ SUBJECTS: Mapping[str, tuple[DocumentedKey, ...]] = {
     ),
     "skills": (
         _Key("skillOverrides", MODELLED, "hides a skill, or its description"),
-        _Key("skillListingMaxDescChars", MODELLED, "cuts each description in the listing"),
+        _Key("skillListingMaxDescChars", MODELLED, "cuts each description in the listing, Claude Code's own too"),
         _Key("skillListingBudgetFraction", MODELLED, "sets the listing's share of the window"),
         _Key("SLASH_COMMAND_TOOL_CHAR_BUDGET", MODELLED, "sets the listing's budget in characters"),
         _Key("disableBundledSkills", MODELLED, "takes Claude Code's own skills out of the listing"),

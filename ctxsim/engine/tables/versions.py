@@ -28,15 +28,15 @@ class Release(NamedTuple):
     """New values for the fields of `behaviours.Client`. A name with a dot is a field of one of its parts."""
 
 
-_MODES = frozenset({"CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_SIMPLE"})
+_SWITCHES = frozenset({"CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_DISABLE_POLICY_SKILLS"})
 
 VERSIONS = {
     "2.1.240": Release(Figures(3093, 3167, 22064, 26147, 2242, 4276), {}),
-    "2.1.246": Release(Figures(3093, 3167, 22354, 26437, 2363, 4731), {"ignored_project_variables": _MODES}),
+    "2.1.246": Release(Figures(3093, 3167, 22354, 26437, 2363, 4731), {"ignored_project_variables": _SWITCHES}),
     "2.1.247": Release(Figures(3092, 3166, 22354, 26437, 2363, 4731), {"shell_failure_slack": 1024}),
     "2.1.248": Release(Figures(3093, 3167, 17971, 22054, 2448, 5014), {"drops_broken_json_output": True}),
     "2.1.251": Release(
-        Figures(3091, 3165, 17994, 22077, 2541, 5315), {"ignored_project_variables": _MODES | {"CLAUDE_CONFIG_DIR"}}
+        Figures(3091, 3165, 17994, 22077, 2541, 5315), {"ignored_project_variables": _SWITCHES | {"CLAUDE_CONFIG_DIR"}}
     ),
     "2.1.257": Release(
         Figures(3102, 3176, 17994, 22077, 2589, 5315),
@@ -100,7 +100,7 @@ VERSIONS = {
         {
             "deny_rules_hide_instructions": True,
             "lists_skill_aliases": True,
-            "ignored_project_variables": _MODES | {"CLAUDE_CONFIG_DIR", "CLAUDE_CODE_DISABLE_ATTACHMENTS"},
+            "ignored_project_variables": _SWITCHES | {"CLAUDE_CONFIG_DIR", "CLAUDE_CODE_DISABLE_ATTACHMENTS"},
         },
     ),
     "2.1.293": Release(
@@ -198,6 +198,8 @@ VERSIONS = {
             "best_is_pinned_fable": False,
             "later_model_counts_as_known": False,
             "least_bundled_listing": 275,
+            "bundled_descriptions": (1436, 690, 228, 1060, 176, 163, 336, 1172, 230, 361, 255),
+            "blocks_despite_wrong_event": True,
             "project_can_enable_skill_commands": False,
             "style_name_ignores_case": True,
             "denies_in_added_folders": True,
