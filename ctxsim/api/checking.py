@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ctxsim import paths
 from ctxsim.analysis.checks import run
+from ctxsim.analysis.checks.changes import new_since
 from ctxsim.analysis.checks.checked_launch import CheckedLaunch
 from ctxsim.analysis.checks.codes import CODES
 from ctxsim.analysis.checks.file_index import FileIndex
@@ -78,7 +79,7 @@ def repair(
 
 def _found(checked: CheckedLaunch, before: CheckedLaunch | None) -> list[Mistake]:
     everything = run.mistakes(checked)
-    chosen = list(run.new_since(before, checked, everything)) if before else everything
+    chosen = list(new_since(before, checked, everything)) if before else everything
     return _with_fixes(checked, chosen, everything)
 
 

@@ -6,13 +6,13 @@ from itertools import groupby
 from typing import NamedTuple, cast
 
 from ctxsim import paths
+from ctxsim.analysis.checks.changes import unmatched
 from ctxsim.analysis.diff.compare import compare
 from ctxsim.analysis.diff.sides import DiffSide
 from ctxsim.analysis.edits.original import Original
 from ctxsim.analysis.edits.simulation import SimulatedEdit
 from ctxsim.analysis.map.survey import survey
 from ctxsim.analysis.names import PathNames
-from ctxsim.api.changing.changed_findings import KnownFinding, known_findings, unmatched
 from ctxsim.api.draft import Draft
 from ctxsim.api.launch.options import StrPath
 from ctxsim.api.project import Project
@@ -20,6 +20,7 @@ from ctxsim.api.session import Session, parsed
 from ctxsim.engine.events import Event, Parallel, Read, ToolCall
 from ctxsim.engine.items import LISTING_KINDS
 from ctxsim.errors import CtxsimError
+from ctxsim.report.checks.finding import Finding
 from ctxsim.report.edits import risk_sentence
 from ctxsim.report.escaping import printable
 from ctxsim.report.html import context as context_html
@@ -146,16 +147,18 @@ class DraftPreview:
         """Draw the rest. This is slower, because it simulates a read of every file."""
         side = _side(draft.project) if draft.changes else self._side
         now, before = _findings(draft.project) if draft.changes else self._findings, self._findings
-        new, cleared = unmatched(now, before), unmatched(before, now)
-        raised = [each.finding for each in now if each in new or each.finding.code in _BUDGET_CODES]
+        sides = [
+            ([each._mistake for each in found], project._inputs.fs)
+            for found, project in ((now, draft.project), (before, self._project))
+        ]
+        new, cleared = set(unmatched(*sides[0], *sides[1])), unmatched(*sides[1], *sides[0])
+        raised = [each for at, each in enumerate(now) if at in new or each.code in _BUDGET_CODES]
         budgets = [project._inputs.config.budgets.read for project in (self._project, draft.project)]
         risks = SimulatedEdit(self._original, draft.rewrites).risks
         return page(
             notes([risk_sentence(risk, draft.names) for risk in risks if risk.kind != "outside"]),
             draft_html.reads(compare(self._side, side), budgets, draft.names),
-            draft_html.changed_findings(
-                raised, [each.finding for each in cleared], (len(before), len(now)), draft.names
-            ),
+            draft_html.changed_findings(raised, [before[at] for at in cleared], (len(before), len(now)), draft.names),
         )
 
 
@@ -174,5 +177,5 @@ def _side(project: Project) -> DiffSide:
     return DiffSide(project._inputs.conversation, survey(project._inputs.conversation))
 
 
-def _findings(project: Project) -> list[KnownFinding]:
-    return known_findings(project.check(), project._inputs.fs)
+def _findings(project: Project) -> list[Finding]:
+    return [single for finding in project.check() for single in finding.each()]

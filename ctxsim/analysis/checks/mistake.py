@@ -53,6 +53,8 @@ class Mistake(NamedTuple):
     subject: str = ""
     """It goes into SARIF fingerprints, so its spelling must never change."""
     cause: str | None = None
+    repeated: str | None = None
+    """For a repeat, the text that it starts with. Its `subject` changes when another copy loads first."""
     explains: tuple[str, ...] = ()
     """The other files for which `why` names this mistake."""
     attempts: tuple[Attempt, ...] = ()

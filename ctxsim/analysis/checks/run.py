@@ -1,7 +1,6 @@
 """Run the checks, and choose and arrange what they find."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 
 from ctxsim import paths
 from ctxsim.analysis.checks.all_checks import ALL, Check
@@ -36,24 +35,6 @@ def _rank(mistake: Mistake) -> tuple[int, bool, int, str, int, tuple[int, ...]]:
 def _is_ignored(checked: CheckedLaunch, mistake: Mistake) -> bool:
     relative = paths.relative(mistake.path, checked.root)
     return any(ignored.covers(mistake.code, relative) for ignored in checked.policy.ignored)
-
-
-def new_since(before: CheckedLaunch, now: CheckedLaunch, found: Iterable[Mistake]) -> Iterator[Mistake]:
-    """Yield the new mistakes. One stays old when its line or its file moves. An overrun is new again when it grows."""
-    known, worst = Counter[Hashable](), dict[Hashable, int]()
-    for old in mistakes(before):
-        place = old.path if now.fs.lstat(old.path) else before.fs.read(old.path)
-        known[old.code, old.subject, place] += 1
-        worst[old.code, old.subject] = max(old.tokens or 0, worst.get((old.code, old.subject), 0))
-    for mistake in found:
-        place = mistake.path if before.fs.lstat(mistake.path) else now.fs.read(mistake.path)
-        if CODES[mistake.code].is_overrun:
-            if (mistake.tokens or 0) > worst.get((mistake.code, mistake.subject), -1):
-                yield mistake
-        elif known[mistake.code, mistake.subject, place]:
-            known[mistake.code, mistake.subject, place] -= 1
-        elif not now.may_exist_elsewhere(mistake.path):  # No revision holds what git ignores.
-            yield mistake
 
 
 def grouped(found: Iterable[Mistake]) -> list[list[Mistake]]:

@@ -78,6 +78,17 @@ def test_since_reports_an_overrun_that_grows(tmp_path, count, new):
     assert new_in(tmp_path) == new
 
 
+def test_since_knows_a_repeat_when_another_copy_loads_first(tmp_path):
+    footer = "Ask the platform team before you change any of this, and link the ticket that made it needed.\n"
+    commit(tmp_path, {f".claude/rules/{name}.md": f"Rule {name}.\n\n{footer}" for name in "bcde"})
+    (tmp_path / ".claude/rules/b.md").rename(tmp_path / ".claude/rules/z.md")
+    assert new_in(tmp_path) == []
+    (tmp_path / ".claude/rules/c.md").unlink()
+    assert new_in(tmp_path) == []
+    lay_out(tmp_path, {f".claude/rules/{name}.md": f"Rule {name}.\n\n{footer}" for name in "xy"})
+    assert new_in(tmp_path) == [".claude/rules/z.md:3 repeated-paragraph"]
+
+
 def test_since_in_a_launch_folder_that_is_new(tmp_path):
     commit(tmp_path, {"a.txt": ""})
     lay_out(tmp_path, {"p/CLAUDE.md": "@gone.md"})

@@ -64,9 +64,12 @@ def check(checked: CheckedLaunch) -> Iterator[Mistake]:
     yield from _copied_listings(checked)
 
 
-def _repeat(file: CheckedFile, row: int, evidence: RepeatedText | FooterCopies, subject: str, cause: str) -> Mistake:
-    line = file.source.document.source_lines[row]
-    mistake = Mistake("repeated-paragraph", file.real, line, evidence, evidence.tokens, subject=subject, cause=cause)
+def _repeat(
+    file: CheckedFile, first: Paragraph, other: CheckedFile, evidence: RepeatedText | FooterCopies, cause: str
+) -> Mistake:
+    line, subject = file.source.document.source_lines[first.row], f"{other.real}:{first.text}"
+    mistake = Mistake("repeated-paragraph", file.real, line, evidence, evidence.tokens)
+    mistake = mistake._replace(subject=subject, cause=cause, repeated=first.text)
     return mistake if evidence.tokens >= WARNING_TOKENS else mistake._replace(lowered="note", cause="small")
 
 
@@ -78,7 +81,7 @@ def _paragraphs_of(
     evidence = RepeatedText(
         len(texts), sum(map(checked.count, texts)), None if other is file else other.real, other_line
     )
-    return _repeat(file, first.row, evidence, f"{other.real}:{first.text}", f"{other.real}:{texts}")
+    return _repeat(file, first, other, evidence, f"{other.real}:{texts}")
 
 
 def _footers(checked: CheckedLaunch, files: list[CheckedFile], repeats: _Repeats) -> Iterator[Mistake]:
@@ -87,16 +90,16 @@ def _footers(checked: CheckedLaunch, files: list[CheckedFile], repeats: _Repeats
 
     by_path = {file.path: file for file in files}
     for footer in restatements.shared_footers({path: file.text for path, file in by_path.items()}):
-        copies: dict[CheckedFile, tuple[int, str]] = {}
+        copies: dict[CheckedFile, tuple[Paragraph, CheckedFile]] = {}
         for (file, other), repeated in repeats.items():
             rows = footer.places.get(file.path, ())
             if inside := [paragraph for paragraph, _ in repeated if paragraph.row in rows]:
-                copies.setdefault(file, (inside[0].row, f"{other.real}:{inside[0].text}"))
+                copies.setdefault(file, (inside[0], other))
                 repeated[:] = [pair for pair in repeated if pair[0].row not in rows]
         if copies:
             savings = {file: _saving(checked, file, [*footer.places[file.path]]) for file in copies}
             evidence = FooterCopies(len(footer.places), _in_one_context(checked, savings))
-            yield from (_repeat(file, row, evidence, subject, footer.text) for file, (row, subject) in copies.items())
+            yield from (_repeat(file, first, other, evidence, footer.text) for file, (first, other) in copies.items())
 
 
 def _saving(checked: CheckedLaunch, file: CheckedFile, rows: list[int]) -> int:
