@@ -82,6 +82,11 @@ def preserved_ids(about: object) -> list[str]:
     return [uuid for uuid in named if isinstance(uuid, str)]
 
 
+def is_whole(line: bytes) -> bool:
+    """A last line with no newline is whole if it is a record."""
+    return line.rstrip().endswith(b"}") and parsed(line) is not None
+
+
 def parsed(line: bytes) -> Record | None:
     try:
         record = json.loads(line.decode(errors="replace").removeprefix("\ufeff"))

@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
 from types import SimpleNamespace
@@ -132,6 +133,17 @@ def test_only_what_is_new_is_read(follow, new_log, monkeypatch):
         assert len(parsed) == 2
 
     follow(script())
+
+
+def test_a_whole_last_record_needs_no_newline(tmp_path):
+    log, skipped = tmp_path / "log.jsonl", Counter()
+    follower = tail.Tail(str(log), skipped)
+    for added, expected in (('{"a": {"b": 1}', []), ("}", [{"a": {"b": 1}}]), ('\r\n{"c": 2}\n', [{"c": 2}])):
+        with log.open("ab") as file:
+            file.write(added.encode())
+        assert [*follower.new_records(), *follower.new_records()] == expected
+        assert follower.has_half_line == (not expected)
+    assert not skipped
 
 
 def test_a_half_written_line_waits_and_bad_lines_are_counted(follow, new_log, monkeypatch):

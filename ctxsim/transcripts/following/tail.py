@@ -58,7 +58,9 @@ class Tail:
         while line := file.readline(LONGEST_LINE):
             has_ended, was_in_long_line = line.endswith(b"\n"), self._is_in_long_line
             if not has_ended and len(line) < LONGEST_LINE:
-                return
+                if was_in_long_line or not records.is_whole(line):
+                    return
+                has_ended = True
             self.offset += len(line)
             self._first += line[: END - len(self._first)]
             self._last = (self._last + line[-END:])[-END:]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from ctxsim.transcripts.records import LONGEST_LINE, parsed
+from ctxsim.transcripts.records import LONGEST_LINE, is_whole
 
 _BLOCK, _STEP = 2**18, 2**14
 
@@ -19,10 +19,8 @@ def line_start(file: BinaryIO, lowest: int, at: int) -> int:
 
 
 def end_of_whole_lines(file: BinaryIO, lowest: int, size: int) -> int:
-    """A last line with no newline is whole if it is a record."""
     start = line_start(file, lowest, size)
-    is_whole = 0 < size - start <= LONGEST_LINE and parsed(read(file, start, size)) is not None
-    return size if is_whole else start
+    return size if 0 < size - start <= LONGEST_LINE and is_whole(read(file, start, size)) else start
 
 
 def backwards(file: BinaryIO, start: int, end: int) -> Iterator[bytes]:
