@@ -42,6 +42,9 @@ def with_fixes(checked: CheckedLaunch, chosen: Sequence[Mistake], everything: It
         if (found := harm.get(id(fixed))) is not None:
             narrowing = _narrowing(checked, after, fixed, tops)
             results[id(mistake)] = mistake._replace(risks=found) if found else fixed._replace(narrowing=narrowing)
+    # The user may still follow the remedy by hand, so the harm of a rename is named even if it would not work.
+    for mistake in [each for each in fixable if id(each) not in results and each.attempts[0].rename][:_ONE_BY_ONE]:
+        results[id(mistake)] = mistake._replace(risks=_risks_of_file(before, mistake.path, mistake.attempts[0].rename))
     return [results.get(id(mistake), mistake) for mistake in chosen]
 
 
@@ -126,12 +129,7 @@ def _passing(checked: CheckedLaunch, trials: list[_Trial], before: _Faults) -> l
 
 def _risks(before: Original, fixes: list[Mistake]) -> dict[int, tuple[Risk, ...]]:
     """Return the risks of each fix, by its id. Those without any are also safe together."""
-
-    @cache
-    def of_file(path: str, rename: str | None) -> tuple[Risk, ...]:
-        data, target = before.fs.read(path), before.fs.in_real_folder(rename or path)
-        return tuple(risks.of_files(before, [Rewrite(path, target, data, data)]))
-
+    of_file = cache(partial(_risks_of_file, before))
     found = {id(each): own for each in fixes if each.fix and (own := of_file(each.path, each.fix.rename))}
     pending, safe = [[each for each in fixes if id(each) not in found]], list[list[Mistake]]()
     for _ in range(_MOST_SEARCHES):
@@ -150,6 +148,11 @@ def _risks(before: Original, fixes: list[Mistake]) -> dict[int, tuple[Risk, ...]
     if len(safe) > 1 and _risks_together(before, [each for group in safe for each in group])[0] != ():
         safe = safe[:1]
     return found | {id(each): () for group in safe for each in group}
+
+
+def _risks_of_file(before: Original, path: str, rename: str | None) -> tuple[Risk, ...]:
+    data, target = before.fs.read(path), before.fs.in_real_folder(rename or path)
+    return tuple(risks.of_files(before, [Rewrite(path, target, data, data)]))
 
 
 def _risks_together(before: Original, fixes: list[Mistake]) -> tuple[tuple[Risk, ...] | None, list[Mistake]]:

@@ -42,6 +42,11 @@ WITHHELD = {
     "load .env, which may hold secrets": {"CLAUDE.md": "@A.md", "a.md": "@.env", ".env": "KEY=1"},
     "tokens by loading a.md": {"CLAUDE.md": "@A.md", "a.md": "Many words. " * 3000},
     "where a commit would take it": {".gitignore": ".claude/", ".claude/CLAUDE.local.md": "Mine"},
+    "take text that git ignores": {
+        ".gitignore": ".claude/",
+        ".claude/CLAUDE.local.md": "@notes.md",
+        ".claude/notes.md": "Mine",
+    },
     "the import at .claude/CLAUDE.local.md:1": {
         ".claude/CLAUDE.local.md": "@notes.md",
         ".claude/notes.md": "Mine",
