@@ -71,3 +71,12 @@ def given_options(typed: argparse.Namespace) -> Options:
 
 def project(typed: argparse.Namespace) -> Project:
     return Project(typed.folder, **given_options(typed))
+
+
+def write_patch(patch: str, project: Project) -> None:
+    """Print a patch, and say where to apply it if that is not here."""
+    from ctxsim.api.changing.applying import where_to_apply
+
+    output.write_patch(patch)
+    if note := where_to_apply(project.root):
+        output.complain(note)

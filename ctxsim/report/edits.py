@@ -12,6 +12,15 @@ def risk_sentence(risk: Risk, names: PathNames) -> str:
     return f"It would {harm(risk, names)}."
 
 
+def caution(risk: Risk, names: PathNames) -> str:
+    """Return a sentence that is true both before and after the edit is written."""
+    return f"One effect is to {harm(risk, names)}."
+
+
+def apply_at_top(top: str) -> str:
+    return f"Apply this with `git -C {top} apply`: here, `git apply` silently skips the files outside this folder."
+
+
 def no_fix(risks: Sequence[Risk], names: PathNames) -> str:
     return f"There is no automatic fix: it would {harms(risks, names)}."
 

@@ -13,14 +13,16 @@ from ctxsim.api.answers import showing
 from ctxsim.cli import output
 from ctxsim.engine.budget import Budget
 from tests.support.trees import commit, lay_out
+from tests.transcripts.writer import RunningLog
 
 FILES = {
-    "CLAUDE.md": "Money is cents. @docs/a-rather-long-name-for-the-style-guide.md @docs/gone.md\n",
+    "CLAUDE.md": "Money is cents. @docs/a-rather-long-name-for-the-style-guide.md @docs/gone.md\n\n# Orders\n\nShip.\n",
     "docs/a-rather-long-name-for-the-style-guide.md": "Names are short. " * 500,
     ".claude/rules/api.md": "---\npaths: '**/*.ts'\n---\nValidate input.\n",
     ".claude/settings.json": '{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "./x.sh"}]}]}}',
     ".claude/skills/ship/SKILL.md": "---\ndescription: Ships.\n---\nTag it: !`git describe`\n",
     "api/orders.ts": "x\n",
+    "tests/a-scenario-with-a-rather-long-name.ctxsim.yaml": "events: [{expect: {loaded: [.claude/rules/api.md]}}]\n",
 }
 
 
@@ -52,10 +54,14 @@ def test_a_name_is_never_a_workflow_command(cli, tmp_path, name):
 @pytest.mark.parametrize(
     "words",
     ["show --all", "run read:api/orders.ts skill:ship subagent:Explore compact --budget --cost", "check", "map --all",
-     "diff --all", "trim", "show --sections", "why .claude/rules/api.md"],
+     "diff --all", "trim", "show --sections", "why .claude/rules/api.md", "check --explain import-index", "init",
+     "move CLAUDE.md:3 .claude/rules/a-rule-with-a-rather-long-name-too.md --paths api/**", "replay", "replay --list",
+     "replay --all", "replay --learn", "test"],
 )  # fmt: skip
-def test_output_fits_forty_columns(cli, tmp_path, monkeypatch, words):
+def test_output_fits_forty_columns(cli, tmp_path, home, monkeypatch, words):
     lay_out(commit(tmp_path, {"CLAUDE.md": "An old sentence.\n"}), FILES)
+    with RunningLog(home, tmp_path) as log:
+        log.begin({"CLAUDE.md": "An old sentence."})
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     monkeypatch.setenv("COLUMNS", "40")
     lines = re.sub(r"\x1b\[[0-9;]*m", "", cli(*words.split(), "-C", tmp_path).out).splitlines()

@@ -8,7 +8,7 @@ import pytest
 
 from ctxsim.formats.schemas import schema
 from ctxsim.formats.trim import TrimJson
-from tests.analysis.trim.support import PROJECTS, RULE, SKILLS, skills
+from tests.analysis.trim.support import PROJECTS, RULE, SKILLS, SUMMARY, document, skills
 from tests.support.trees import commit, fingerprint, git, lay_out
 from tests.transcripts.test_account import reply, result
 from tests.transcripts.writer import Log
@@ -41,6 +41,31 @@ def test_terminal(cli, tmp_path):
         "Claude Code ignores `globs`, so .claude/rules/web.md always loads. "
         "With `paths`, it loads only for `web/**` (1 file)."
     )
+
+
+def test_a_shared_explanation_and_the_warning_of_strict_lines_are_given_once(cli, tmp_path):
+    rules = {f".claude/rules/{name}.md": document(name) for name in ("commit", "tag", "build")}
+    top = "".join(f"{SUMMARY} Full rule: @{path}\n" for path in rules)
+    rules[".claude/rules/tag.md"] += "\nNEVER move a tag.\nYou MUST sign it.\n"
+    folder, warning = lay_out(tmp_path, rules | {"CLAUDE.md": top}), "this puts 2 strict lines on demand"
+    out = " ".join(cli("trim", "-C", folder).out.split())
+    assert (out.count("summarises"), out.count("NEVER"), out.count(warning)) == (1, 1, 1)
+    assert "Summarised: .claude/rules/tag.md, which has 2 strict lines. The rule moves to .claude/docs/tag.md." in out
+    found = cli("trim", "-C", folder, "--json").json
+    assert ["CLAUDE.md summarises" in each["message"] for each in found["proposals"]] == [True] * 3
+    assert warning in found["notes"][0]
+    assert warning in cli("trim", "-C", folder, "--diff").err
+    assert "strict" not in cli("trim", "-C", folder, "--diff", "build").err
+
+
+@pytest.mark.parametrize(
+    "words", ["trim --diff", "check --diff", "move ../CLAUDE.md:1 ../.claude/skills/a/SKILL.md --description A --diff"]
+)
+def test_a_patch_that_is_printed_in_a_subfolder_says_where_to_apply_it(cli, shop, monkeypatch, words):
+    monkeypatch.chdir(shop / "web")
+    assert "Apply this with `git -C .. apply`" in cli(*words.split()).err
+    monkeypatch.chdir(shop)
+    assert "Apply this" not in cli(*words.split(), "-C", "web").err
 
 
 def test_each_patch_saves_what_it_says(cli, shop):

@@ -45,7 +45,10 @@ def run(options: argparse.Namespace) -> int:
     with progress.bar("Checking") as report:
         result = run_check(project, since=options.since, today=options.today, with_fixes=with_fixes, progress=report)
     if result.fixes and options.diff:
-        _write_patch(result.fixes.patch)
+        if result.fixes.patch:
+            common.write_patch(result.fixes.patch, project)
+        else:
+            output.complain("There is nothing that --fix would change.")
     else:
         if result.fixes:
             result.fixes.apply()
@@ -101,13 +104,6 @@ def _lines(result: CheckRun) -> Iterator[Line]:
             yield from paragraph(sentence, indent=2)
         if entry.other_places:
             yield from paragraph(entry.other_places, "dim", indent=2)
-
-
-def _write_patch(patch: str) -> None:
-    if patch:
-        output.write_patch(patch)
-    else:
-        output.complain("There is nothing that --fix would change.")
 
 
 def _date(text: str) -> date:

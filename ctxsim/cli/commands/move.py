@@ -39,7 +39,7 @@ def run(options: argparse.Namespace) -> int:
     if options.json:
         output.write_json(moving.document(result))
     elif options.diff:
-        output.write_patch(result.patch)
+        common.write_patch(result.patch, project)
     else:
         output.write(_lines(report, moving.done(result)))
     for note in (report.heading.warning, *(report.warnings if options.diff and not options.json else ())):

@@ -47,7 +47,7 @@ def run(options: argparse.Namespace) -> int:
     elif options.apply:
         output.write(line for text in (*chosen.summary(), *chosen.cautions) for line in paragraph(text))
     else:
-        output.write_patch(chosen.patch)
+        common.write_patch(chosen.patch, project)
         for caution in chosen.cautions:
             output.complain(caution)
     return 0
@@ -55,8 +55,12 @@ def run(options: argparse.Namespace) -> int:
 
 def _lines(report: TrimReport) -> Iterator[Line]:
     yield from paragraph(report.summary, "bold")
+    if report.warning:
+        yield from paragraph(report.warning, "yellow")
     if report.advice:
         yield from paragraph(report.advice)
+    for explanation in report.shared:
+        yield from ([], *paragraph(explanation))
     for row in report.rows:
         yield []
         title: Line = [(row.id, "bold"), "  ", (row.saves, "green"), "  ", (row.effect, "cyan")]
@@ -64,7 +68,7 @@ def _lines(report: TrimReport) -> Iterator[Line]:
             yield [*title, "  ", (row.place, "dim")]
         else:
             yield from (title, *paragraph(row.place, "dim", indent=2))
-        yield from paragraph(row.message, indent=2)
+        yield from paragraph(row.brief, indent=2)
     if report.notes:
         yield []
     for note in report.notes:

@@ -7,7 +7,8 @@ from ctxsim.report.trim.summary import ProposalRow, TrimReport
 def html(report: TrimReport) -> Markup:
     """Return the page that Jupyter shows for `Project.trim`."""
     rows = [(_entry(row), row.effect, row.saves) for row in report.rows]
-    return page(heading(report.summary), table(("Proposal", "effect", ">saves"), rows), notes(report.notes))
+    warning = notes([report.warning] if report.warning else [])
+    return page(heading(report.summary), warning, table(("Proposal", "effect", ">saves"), rows), notes(report.notes))
 
 
 def detail(row: ProposalRow) -> Markup:

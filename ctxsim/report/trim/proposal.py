@@ -1,6 +1,6 @@
 """One proposal, with its sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ctxsim.analysis.names import PathNames
@@ -11,6 +11,9 @@ from ctxsim.analysis.trim.unloading import Unloaded
 from ctxsim.report.edits import risk_sentence
 from ctxsim.report.wording import counted, listed
 
+_FEWEST_TO_SHARE = 3
+_LABELS = {True: "Summarised", False: "Referred to"}
+_STRICT = "with words such as NEVER or MUST"
 _TABLES = {
     "skill_listing": "skills that Claude Code lists anyway",
     "agent_listing": "agents that Claude Code lists anyway",
@@ -90,7 +93,57 @@ def _on_demand(found: pointers.OnDemand, names: PathNames) -> Iterator[str]:
     if found.unloaded:
         yield f"{_unloading(found.unloaded, names)}."
     if found.strict_lines:
-        yield f"Check that its {counted(found.strict_lines, 'line')} with words such as NEVER or MUST can wait."
+        yield f"Check that its {counted(found.strict_lines, 'line')} {_STRICT} can wait."
+
+
+def in_brief(savings: Sequence[Saving], names: PathNames) -> tuple[list[str], dict[str, str]]:
+    """Return the explanations that several proposals share, and by id what is left to say of each of those."""
+    shared, rest = [], {}
+    for has_summary, label in _LABELS.items():
+        group = [(saving, found) for saving, found in _put_on_demand(savings) if found.has_summary == has_summary]
+        if len(group) < _FEWEST_TO_SHARE:
+            continue
+        shared.append(f"{label}: {' '.join(_shared([found for _, found in group], names))}")
+        for saving, found in group:
+            strict = f", which has {counted(found.strict_lines, 'strict line')}" if found.strict_lines else ""
+            moved = [f"{_unloading(found.unloaded, names)}."] if found.unloaded and not _is_excluded(found) else []
+            risks = (risk_sentence(risk, names) for risk in saving.risks)
+            rest[saving.idea.id] = " ".join((f"{label}: {names(found.file.path)}{strict}.", *moved, *risks))
+    return shared, rest
+
+
+def strict_lines_warning(savings: Sequence[Saving]) -> str | None:
+    counts = [found.strict_lines for _, found in _put_on_demand(savings) if found.strict_lines]
+    if not counts:
+        return None
+    return (
+        f"Take care: this puts {counted(sum(counts), 'strict line')} on demand, {_STRICT}, in "
+        f"{counted(len(counts), 'file')}. The model may never read such a file, so leave out a proposal whose "
+        "rules must always hold."
+    )
+
+
+def _put_on_demand(savings: Sequence[Saving]) -> list[tuple[Saving, pointers.OnDemand]]:
+    return [(each, each.idea.evidence) for each in savings if isinstance(each.idea.evidence, pointers.OnDemand)]
+
+
+def _shared(group: Sequence[pointers.OnDemand], names: PathNames) -> Iterator[str]:
+    holders = {names(found.named_at.path) for found in group}
+    holder, files = holders.pop() if len(holders) == 1 else "Another file", f"each of these {len(group):,} files"
+    yield (
+        f"{holder} summarises {files}, and points to it."
+        if group[0].has_summary
+        else f"{holder} only refers to {files}."
+    )
+    if any(found.imports for found in group):
+        yield "An import of it becomes a pointer."
+    if any(map(_is_excluded, group)):
+        some_move = any(found.unloaded and not _is_excluded(found) for found in group)
+        yield f"{'Unless it moves, a' if some_move else 'A'} rule stays in place, and `claudeMdExcludes` skips it."
+
+
+def _is_excluded(found: pointers.OnDemand) -> bool:
+    return found.unloaded is not None and found.unloaded.settings is not None
 
 
 def _unloading(unloaded: Unloaded, names: PathNames) -> str:

@@ -1,12 +1,12 @@
 """The whole answer of `trim`: what the proposals save together, a row for each, and the notes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ctxsim.analysis.names import PathNames
 from ctxsim.analysis.trim.run import Saving, Savings
-from ctxsim.report.edits import risk_sentence
-from ctxsim.report.trim.proposal import TrimProposal
+from ctxsim.report.edits import caution
+from ctxsim.report.trim.proposal import TrimProposal, in_brief, strict_lines_warning
 from ctxsim.report.wording import Size, counted, listed
 
 EFFECTS = {"same": "same guidance", "scoped": "scoped", "on_demand": "on demand"}
@@ -18,11 +18,16 @@ class ProposalRow(NamedTuple):
     effect: str
     place: str
     message: str
+    brief: str
+    """The message, less what the report's `shared` says."""
 
 
 class TrimReport(NamedTuple):
     summary: str
+    warning: str | None
     advice: str | None
+    shared: list[str]
+    """Explanations that stand for several rows."""
     rows: list[ProposalRow]
     notes: list[str]
 
@@ -40,10 +45,12 @@ def trim_report(
     else:
         summary = f"There is nothing to propose: the start stays at {start.phrase} ({basis})."
         advice = "To choose for yourself, `ctxsim show --sections` gives tokens by heading." if start.tokens else None
-    return TrimReport(summary, advice, rows(proposals, savings.before.names), list(notes(savings)))
+    shared, rest = in_brief(savings.found, savings.before.names)
+    rows, warning = _rows(proposals, rest, savings.before.names), strict_lines_warning(savings.found)
+    return TrimReport(summary, warning, advice, shared, rows, list(_other_notes(savings)))
 
 
-def rows(proposals: Sequence[TrimProposal], names: PathNames) -> list[ProposalRow]:
+def _rows(proposals: Sequence[TrimProposal], briefs: Mapping[str, str], names: PathNames) -> list[ProposalRow]:
     return [
         ProposalRow(
             each.id,
@@ -51,6 +58,7 @@ def rows(proposals: Sequence[TrimProposal], names: PathNames) -> list[ProposalRo
             EFFECTS[each.effect],
             f"{names(each.path)}:{each.line}",
             each.message,
+            briefs.get(each.id, each.message),
         )
         for each in proposals
     ]
@@ -63,11 +71,17 @@ def applied(chosen: Sequence[Saving], start: int, saves: int, files: Sequence[st
 
 def cautions(chosen: Sequence[Saving], names: PathNames) -> Iterator[str]:
     """Yield what someone who takes only the patch must still be told."""
-    yield from dict.fromkeys(risk_sentence(risk, names) for saving in chosen for risk in saving.risks)
+    yield from filter(None, [strict_lines_warning(chosen)])
+    yield from dict.fromkeys(caution(risk, names) for saving in chosen for risk in saving.risks)
     yield from _exclusion_note(chosen)
 
 
 def notes(savings: Savings) -> Iterator[str]:
+    yield from filter(None, [strict_lines_warning(savings.found)])
+    yield from _other_notes(savings)
+
+
+def _other_notes(savings: Savings) -> Iterator[str]:
     yield from _exclusion_note(savings.found)
     fitting = {saving.idea.id for saving in savings.fitting}
     if left_out := [saving.idea.id for saving in savings.found if saving.idea.id not in fitting]:
