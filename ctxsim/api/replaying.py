@@ -175,7 +175,13 @@ def launched_as(inputs: Inputs, transcript: Transcript, version: str | None = No
     return _in_recorded_folder(inputs, transcript).with_options(options)
 
 
-def in_its_own_project(inputs: Inputs, transcript: Transcript) -> Inputs:
+def find_with_project(inputs: Inputs, name: str | None, *, follow_folder: bool) -> tuple[Inputs, Transcript]:
+    """Return a transcript, and with `follow_folder` its own project in place of `inputs`."""
+    transcript = find(inputs, name)
+    return _in_its_own_project(inputs, transcript) if follow_folder else inputs, transcript
+
+
+def _in_its_own_project(inputs: Inputs, transcript: Transcript) -> Inputs:
     """Move the launch to the transcript's folder, if that is on this machine."""
     folder = transcript.folder
     is_elsewhere = os.path.isabs(folder) and os.path.isdir(folder) and not os.path.samefile(folder, ".")

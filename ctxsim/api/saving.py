@@ -1,7 +1,6 @@
 """A timeline as a scenario file that passes now, wherever pytest is started, and fails when other files load."""
 
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import yaml
@@ -9,7 +8,7 @@ import yaml
 from ctxsim import paths
 from ctxsim.analysis.expectations import current
 from ctxsim.analysis.why.evidence import Evidence
-from ctxsim.api import scenarios
+from ctxsim.api import output_files, scenarios
 from ctxsim.api.expecting import ISOLATED
 from ctxsim.api.launch.options import StrPath
 from ctxsim.api.project import MEMORY_PROJECT, Project
@@ -71,24 +70,12 @@ def save_events(project: Project, events: Iterable[Event], path: StrPath) -> str
     if not isinstance(tree.base, Disk) or tree.revision:
         raise CtxsimError("Only a timeline of the files on disk can be saved, since pytest plays it on those.")
     target = native.absolute(path)
-    file = Path(native.outer(target))
-    if file.exists() and not _is_scenario(file):
-        raise CtxsimError(f"{file} is not a scenario, so it is not replaced; give another name.")
+    file = output_files.for_scenario(native.outer(target))
     settings = {key: value for key in ("client", "model", "platform", "mode", "args") if (value := given.get(key))}
     document = settings | {"events": list(map(entry_of, events))}
     saved = scenario_file(document, project, target, has_unsaved_edits=bool(tree.edits))
-    try:
-        file.write_text(saved.text, encoding="utf-8")
-    except OSError as error:
-        raise CtxsimError(f"{file} cannot be written: {str(error.strerror).lower()}.") from None
+    file.write(saved.text)
     return saved.warning
-
-
-def _is_scenario(file: Path) -> bool:
-    try:
-        return bool(scenarios.load(file).events)
-    except CtxsimError:
-        return False
 
 
 def _expecting(entries: list[Any], evidence: Evidence, locate: _Respell, spell: _Respell) -> Iterator[Any]:

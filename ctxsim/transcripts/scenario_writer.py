@@ -1,6 +1,6 @@
 """A replay as a scenario that guards what loaded. Of what the user or the model wrote, it holds only commands."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ctxsim import paths
@@ -40,13 +40,13 @@ class ScenarioWriter:
         self._entries += self._expected(replayed, self._conversation.latest)
         self._latest = replayed
 
-    def scenario(self, session: str, run_from: str, args: Sequence[str]) -> dict[str, Any]:
-        """Return the scenario as its file has it. `run_from` is the folder that `ctxsim run` will start in."""
+    def scenario(self, session: str, cwd_keys: Mapping[str, str], args: Sequence[str]) -> dict[str, Any]:
+        """Return the scenario as its file has it. `cwd_keys` say where it is launched."""
         launch = self._setup.launch
         return {
             "schema": 1,
             "about": f"What loaded in session {session}.",
-            "cwd": paths.relative(self._setup.cwd, run_from) or ".",
+            **cwd_keys,
             "client": launch.client.version,
             **({"model": launch.model} if launch.model else {}),
             "mode": launch.mode,

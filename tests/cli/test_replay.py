@@ -172,6 +172,18 @@ def test_a_saved_scenario_passes_until_a_rule_stops_loading(cli, shop, home, nam
     assert cli("run", "saved.yaml").status == 1
 
 
+@pytest.mark.parametrize("has_git", [True, False])
+def test_a_saved_scenario_passes_from_any_folder(cli, shop, home, monkeypatch, has_git):
+    lay_out(case("typed-commands")["files"] | {"tests/deep/keep": ""}, shop, home)
+    if has_git:
+        lay_out({".git/HEAD": "ref: refs/heads/main\n"}, shop, home)
+    saved = shop / "tests/a.ctxsim.yaml"
+    assert cli("replay", *sessions("typed-commands", NEW), "-C", shop, "--save", saved).status == 0
+    for folder in (shop, shop / "tests/deep", shop.parent):
+        monkeypatch.chdir(folder)
+        assert cli("run", saved).status == 0
+
+
 def test_parallel_calls_are_one_step_with_a_line_for_each(cli, shop, home):
     lay_out(case("parallel-and-nested-agents")["files"], shop, home)
     out = " ".join(cli("replay", *sessions("parallel-and-nested-agents", NEW), "-C", shop).out.split())

@@ -91,7 +91,7 @@ def test_a_notebooks_timeline_is_saved_in_the_same_way(editor, shop):
     widget.save(shop / "notebook.yaml")
     from_editor = save(editor, shop, timeline({"subagent": "Explore", "events": [{"read": read}]}))
     assert (shop / "notebook.yaml").read_text() == from_editor.read_text()
-    with pytest.raises(CtxsimError, match="is not a scenario, so it is not replaced"):
+    with pytest.raises(CtxsimError, match="is not a scenario, so it is not overwritten"):
         widget.save(shop / "CLAUDE.md")
     with pytest.raises(CtxsimError, match="files on disk"):
         Project.from_files(SHOP).timeline("clear").save(shop / "notebook.yaml")

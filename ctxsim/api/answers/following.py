@@ -41,8 +41,7 @@ class FollowAnswer:
         """Without a `name`, it follows the project's newest conversation, whichever that is."""
         inputs, named = project._inputs, None
         if name is not None:
-            named = replaying.find(inputs, name)
-            inputs = replaying.in_its_own_project(inputs, named) if follow_folder else inputs
+            inputs, named = replaying.find_with_project(inputs, name, follow_folder=follow_folder)
         self._follower = _follower(inputs, named)
         self._introduced: GrowingReplay | None = None
         self._status, self._gaps = "", list[str]()

@@ -15,10 +15,7 @@ class LearnAnswer:
 
     def __init__(self, project: Project, name: str | None, progress: Progress | None, *, follow_folder: bool) -> None:
         """With `follow_folder`, a transcript of another project on this machine is measured for that project."""
-        inputs = project._inputs
-        transcript = replaying.find(inputs, name)
-        if follow_folder:
-            inputs = replaying.in_its_own_project(inputs, transcript)
+        inputs, transcript = replaying.find_with_project(project._inputs, name, follow_folder=follow_folder)
         self._found = measurements.measure(inputs, transcript, progress)
         self._changed = self._found.apply()
 

@@ -1,14 +1,13 @@
 """The finished answers of `ctxsim replay`: for one transcript, for `--list` and for `--all`."""
 
-import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ctxsim.api import replaying
+from ctxsim.api import output_files, replaying
 from ctxsim.api.project import Project
 from ctxsim.errors import CtxsimError
+from ctxsim.paths import native
 from ctxsim.report import replay, transcript_lists
 from ctxsim.report.replay import ReplayStepReport, ReplaySummary
 from ctxsim.report.transcript_lists import TranscriptList, UsageReport
@@ -23,11 +22,8 @@ class ReplayAnswer:
 
     def __init__(self, project: Project, name: str | None, *, follow_folder: bool, save_to: str | None = None) -> None:
         """With `follow_folder`, a transcript of another project on this machine is replayed on that project."""
-        self._target = None if save_to is None else _checked_target(Path(save_to))
-        self._project, inputs = project, project._inputs
-        transcript = replaying.find(inputs, name)
-        if follow_folder:
-            inputs = replaying.in_its_own_project(inputs, transcript)
+        self._target = None if save_to is None else _scenario_file(save_to)
+        inputs, transcript = replaying.find_with_project(project._inputs, name, follow_folder=follow_folder)
         self._player, self._inputs = replaying.player(inputs, transcript), replaying.launched_as(inputs, transcript)
         as_saved = self._inputs.with_options({"auto_compact": False, "model": self._player.setup.launch.model})
         self._writer = ScenarioWriter(as_saved.conversation) if self._target else None
@@ -67,13 +63,15 @@ class ReplayAnswer:
 
     def save(self) -> str:
         """Write the scenario, and return a message that says so."""
+        from ctxsim.api.scenarios import cwd_keys
+
         assert self._target
         assert self._writer
-        setup, project = self._player.setup, self._project
-        run_from = project.folder if project.root == setup.root else setup.cwd
-        scenario = self._writer.scenario(self._player.transcript.session, run_from, self._inputs.options["args"])
-        _write(scenario, self._target)
-        return replay.saved(str(self._target), list(self._writer.left_out), setup)
+        setup, path = self._player.setup, self._target.path
+        where = cwd_keys(setup.cwd, native.absolute(path))
+        scenario = self._writer.scenario(self._player.transcript.session, where, self._inputs.options["args"])
+        self._target.write(_as_text(scenario, path))
+        return replay.saved(str(path), list(self._writer.left_out), setup)
 
     def _played(self, progress: Progress | None) -> Iterator[ReplayedStep]:
         for played in self._player.steps(progress):
@@ -104,26 +102,17 @@ def usage_json(project: Project, progress: Progress | None) -> Mapping[str, Any]
     )
 
 
-def _checked_target(path: Path) -> Path:
-    """Refuse a bad name before the replay, which may be long."""
-    if path.suffix not in (".yaml", ".yml", ".json"):
-        raise CtxsimError(f"--save needs the name of a .yaml or .json file, and {path} is not one.")
-    if not path.parent.is_dir():
-        raise CtxsimError(f"{path} cannot be written, because {path.parent} is not a folder.")
-    with suppress(OSError):  # Writing it will say what is wrong.
-        if path.is_file() and (text := path.read_bytes()) and not re.search(rb'(?m)^(?:events| +"events"):', text):
-            raise CtxsimError(f"{path} is not a scenario, so it is not overwritten.")
-    return path
+def _scenario_file(name: str) -> output_files.OutputFile:
+    if Path(name).suffix not in (".yaml", ".yml", ".json"):
+        raise CtxsimError(f"--save needs the name of a .yaml or .json file, and {Path(name)} is not one.")
+    return output_files.for_scenario(name)
 
 
-def _write(scenario: dict[str, Any], path: Path) -> None:
+def _as_text(scenario: dict[str, Any], path: Path) -> str:
     import json
 
     import yaml
 
-    is_json = path.suffix == ".json"
-    text = json.dumps(scenario, indent=1) + "\n" if is_json else yaml.safe_dump(scenario, sort_keys=False)
-    try:
-        path.write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise CtxsimError(f"{path} cannot be written: {str(error.strerror).lower()}.") from None
+    return (
+        json.dumps(scenario, indent=1) + "\n" if path.suffix == ".json" else yaml.safe_dump(scenario, sort_keys=False)
+    )
