@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks import trees
 from ctxsim import Bash, Compact, CtxsimError, Grep, Parallel, Project, Prompt, Read, Subagent, Write
-from ctxsim.api.values import events
+from ctxsim.api.event_types import events
 from tests.widgets.support import ROOT, control, enter, matches, pick, screen, walk
 
 
