@@ -8,7 +8,7 @@ import yaml
 from ctxsim import paths
 from ctxsim.analysis.expectations import current
 from ctxsim.analysis.why.evidence import Evidence
-from ctxsim.api import output_files, scenarios
+from ctxsim.api import scenarios
 from ctxsim.api.expecting import ISOLATED
 from ctxsim.api.launch.options import StrPath
 from ctxsim.api.project import MEMORY_PROJECT, Project
@@ -70,7 +70,7 @@ def save_events(project: Project, events: Iterable[Event], path: StrPath) -> str
     if not isinstance(tree.base, Disk) or tree.revision:
         raise CtxsimError("Only a timeline of the files on disk can be saved, since pytest plays it on those.")
     target = native.absolute(path)
-    file = output_files.for_scenario(native.outer(target))
+    file = scenarios.output_file(native.outer(target))
     settings = {key: value for key in ("client", "model", "platform", "mode", "args") if (value := given.get(key))}
     document = settings | {"events": list(map(entry_of, events))}
     saved = scenario_file(document, project, target, has_unsaved_edits=bool(tree.edits))

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeGuard, Unpack
 
 from ctxsim import paths
@@ -18,6 +19,7 @@ from ctxsim.engine.events import Subagent
 from ctxsim.engine.items import MANAGED_SETTINGS
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.disk import Disk
+from ctxsim.fs.output_file import OutputFile
 from ctxsim.paths import native
 from ctxsim.report.expectations import Expectation, moment, worded
 from ctxsim.scenarios import scenario as scenario_format
@@ -208,3 +210,16 @@ def _check_claims(evidence: Evidence, expect: Expect, locate: _Respell) -> Itera
         yield claims.max_tokens(evidence, expect.max_tokens)
     for path, targets in expect.reach.items():
         yield claims.reach(evidence, locate(path), [*map(locate, targets)])
+
+
+def output_file(name: str) -> OutputFile:
+    """Return the file to save a scenario in."""
+    return OutputFile(name, "a scenario", _is_scenario)
+
+
+def _is_scenario(path: Path) -> bool:
+    path.open("rb").close()  # If it cannot be read, that is the cause to name.
+    try:
+        return bool(load(path).events)
+    except CtxsimError:
+        return False

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from ctxsim.api import output_files, replaying
+from ctxsim.api import replaying
 from ctxsim.api.project import Project
 from ctxsim.errors import CtxsimError
+from ctxsim.fs.output_file import OutputFile
 from ctxsim.paths import native
 from ctxsim.report import replay, transcript_lists
 from ctxsim.report.replay import ReplayStepReport, ReplaySummary
@@ -102,10 +103,12 @@ def usage_json(project: Project, progress: Progress | None) -> Mapping[str, Any]
     )
 
 
-def _scenario_file(name: str) -> output_files.OutputFile:
+def _scenario_file(name: str) -> OutputFile:
+    from ctxsim.api import scenarios
+
     if Path(name).suffix not in (".yaml", ".yml", ".json"):
         raise CtxsimError(f"--save needs the name of a .yaml or .json file, and {Path(name)} is not one.")
-    return output_files.for_scenario(name)
+    return scenarios.output_file(name)
 
 
 def _as_text(scenario: dict[str, Any], path: Path) -> str:

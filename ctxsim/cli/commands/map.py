@@ -9,7 +9,7 @@ examples:
 
 import argparse
 
-from ctxsim.api import output_files
+from ctxsim.api.answers.page_file import page_file
 from ctxsim.cli import common, output
 from ctxsim.report import progress
 
@@ -24,7 +24,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     project = common.project(options)
-    page = None if options.html is None else output_files.for_page(options.html, "map")
+    page = None if options.html is None else page_file(options.html, "map")
     with progress.bar("Mapping") as advance:
         cost_map = project.map(*options.paths, rule=options.rule, progress=advance)
     # These bring the engine with them. `Project.map` imports it while git searches the tree, so they come after it.

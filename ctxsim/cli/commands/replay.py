@@ -19,9 +19,9 @@ from collections.abc import Iterator
 from itertools import islice
 from tempfile import SpooledTemporaryFile
 
-from ctxsim.api import output_files
 from ctxsim.api.answers import replay
 from ctxsim.api.answers.learn import LearnAnswer
+from ctxsim.api.answers.page_file import page_file
 from ctxsim.api.answers.replay import ReplayAnswer
 from ctxsim.api.project import Project
 from ctxsim.api.values import CtxsimError
@@ -114,7 +114,7 @@ def _sum_up(project: Project, options: argparse.Namespace) -> None:
 
 
 def _replay(project: Project, options: argparse.Namespace) -> None:
-    page = None if options.html is None else output_files.for_page(options.html, "replay")
+    page = None if options.html is None else page_file(options.html, "replay")
     answer = ReplayAnswer(project, options.transcript, follow_folder=options.folder == ".", save_to=options.save)
     if options.with_text:
         answer.keep_text()
