@@ -231,7 +231,7 @@ class _SurveyBuilder:
     def _rules(self) -> Iterator[tuple[Found, str]]:
         """Return every path rule that a read can meet, with the folder that its patterns count from."""
         setup, world, bases = self._state.setup, self._state.world, dict[Visit, str]()
-        if not lazy.switched_off(setup):
+        if not setup.lazy_files_off:
             for folder in (setup.cwd, *sorted(filter(setup.is_working, self._reads.folders))):
                 for visit, base, _ in lazy.route(world, lazy.occupied_folders(world, folder)):
                     if base and visit.found:

@@ -12,7 +12,6 @@ from ctxsim.analysis.why.facts import FileFacts
 from ctxsim.analysis.why.notes import EventsLoadIt
 from ctxsim.engine.decisions import Category, Decision, Reason
 from ctxsim.engine.events import Read
-from ctxsim.engine.instructions import lazy
 from ctxsim.engine.instructions.places import owner
 
 _ABOUT_A_FOLDER = (Reason.SWITCHED_OFF, Reason.MAIN_CHECKOUT, Reason.LINK_LEAVES_FOLDER, Reason.DENIED)
@@ -81,7 +80,7 @@ def _kept_out(evidence: Evidence, path: str, attempts: LoadAttempts) -> FileFact
     if _waits_for_a_read(decision):
         waiting, rule = replace(decision, reason=Reason.WAITING), evidence.survey.lazy_files.get(decision.path)
         base = rule.base if rule and not rule.count else None
-        return _decided(path, waiting, causes.NoReadLoadsIt(waiting, base, lazy.switched_off(evidence.setup)))
+        return _decided(path, waiting, causes.NoReadLoadsIt(waiting, base, evidence.setup.lazy_files_off))
     if decision.reason is Reason.MISSING and decision.path == path:
         return _decided(path, decision, never_considered.why_no_file(evidence, path))
     return _decided(path, decision, causes.KeptOut(decision, not evidence.is_same(decision.path, path)))

@@ -148,6 +148,14 @@ class Setup:
         return self.switch("CLAUDE_CODE_DISABLE_CLAUDE_MDS") or self.safe_mode
 
     @cached_property
+    def lazy_files_off(self) -> Switch | None:
+        """Safe mode that only a project's `env` turns on does not stop them (safe-mode-from-project-is-partial)."""
+        value, _ = self._variable("CLAUDE_CODE_SAFE_MODE", without_project=True)
+        is_whole = self.launch.arguments.has("--safe-mode") or trim(value).lower() in ON
+        off = self.instructions_off if is_whole else self.switch("CLAUDE_CODE_DISABLE_CLAUDE_MDS")
+        return off or self.attachments_off
+
+    @cached_property
     def attachments_off(self) -> Switch | None:
         """What turns off mentions, lazy files and notices of changes (attachments-off)."""
         return self.bare or self.switch("CLAUDE_CODE_DISABLE_ATTACHMENTS")
@@ -178,8 +186,8 @@ class Setup:
         tables = (each.value for each in self.settings.each("env") if self.launch.platform.variables_ignore_case)
         return {key.upper(): key for table in tables if isinstance(table, dict) for key in table}
 
-    def _variable(self, name: str) -> tuple[str, tuple[Place, ...]]:
-        protected = name in self.client.ignored_project_variables
+    def _variable(self, name: str, *, without_project: bool = False) -> tuple[str, tuple[Place, ...]]:
+        protected = without_project or name in self.client.ignored_project_variables
         key = self._spellings.get(name, name)
         setting = self.settings.highest("env", key, sources=("user", "flag", "managed") if protected else None)
         if setting is None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ctxsim import paths
 from ctxsim.engine.config.setup import Setup
-from ctxsim.engine.decisions import Decision, Place, Reason, Switch, no_trigger
+from ctxsim.engine.decisions import Decision, Place, Reason, no_trigger
 from ctxsim.engine.details import Cause, Name, OtherFile
 from ctxsim.engine.instructions import copies, places, visits
 from ctxsim.engine.instructions.copies import Holder
@@ -59,7 +59,7 @@ def trigger(state: State, path: str) -> None:
 
 def load(state: State, path: str) -> list[Item]:
     """A trigger whose files the caller puts in their place."""
-    if off := switched_off(state.setup):
+    if off := state.setup.lazy_files_off:
         state.decide(no_trigger(path, Cause.LAZY_LOADING_OFF, off.name, off.chain))
         return []
     if not all(map(state.setup.is_working, (path, _link_target(state.world, path)))):
@@ -78,10 +78,6 @@ def offered(state: State, path: str) -> list[str]:
 def note_rule_order(state: State, rules: Sequence[Found]) -> None:
     if sum(not rule.imported_by for rule in rules) > 1:
         state.note(RULE_ORDER)
-
-
-def switched_off(setup: Setup) -> Switch | None:
-    return setup.instructions_off or setup.attachments_off
 
 
 def _as_triggered(world: World, path: str) -> str:
