@@ -33,12 +33,20 @@ export async function moveSection(place: unknown[], run: (args: unknown[]) => un
     const target = await askWhere((await run(place)) as Destination[]);
     if (!target) return;
     const moved = (await run([...place, ...target])) as Moved;
-    // A new file is on the disk already, and empty until it is saved.
-    for (const uri of moved.uris) await vscode.workspace.save(vscode.Uri.parse(uri));
+    // The destination goes first, so the section never leaves the source before it is on the disk.
+    for (const uri of moved.uris) await save(vscode.Uri.parse(uri));
     const show = moved.hasWarnings ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
     void show(withoutLinks(moved.message));
   } catch (error) {
     void vscode.window.showErrorMessage(withoutLinks(messageOf(error)));
+  }
+}
+
+/** `workspace.save` would skip a new file, whose editor opens a moment after the edit. */
+async function save(uri: vscode.Uri): Promise<void> {
+  const document = await vscode.workspace.openTextDocument(uri);
+  if (document.isDirty && !(await document.save())) {
+    throw new Error(`The section is moved in the editor, but ${vscode.workspace.asRelativePath(uri)} was not saved.`);
   }
 }
 
