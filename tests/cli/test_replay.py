@@ -173,10 +173,18 @@ def test_a_saved_scenario_passes_until_a_rule_stops_loading(cli, shop, home, nam
 
 
 @pytest.mark.parametrize("has_git", [True, False])
-def test_a_saved_scenario_passes_from_any_folder(cli, shop, home, monkeypatch, has_git):
-    lay_out(case("typed-commands")["files"] | {"tests/deep/keep": ""}, shop, home)
-    if has_git:
-        lay_out({".git/HEAD": "ref: refs/heads/main\n"}, shop, home)
+@pytest.mark.parametrize("name", ["a.yaml", "tests/a.yaml", "../a.yaml"])
+def test_a_saved_scenario_passes_on_the_folder_that_was_replayed(cli, shop, home, has_git, name):
+    git_files = {".git/HEAD": "ref: refs/heads/main\n"} if has_git else {}
+    lay_out(case("typed-commands")["files"] | {"tests/keep": ""} | git_files, shop, home)
+    assert cli("replay", *sessions("typed-commands", NEW), "-C", shop, "--save", shop / name).status == 0
+    assert cli("run", shop / name).status == 0
+    assert cli("run", shop / name, "-C", shop).status == 0
+
+
+def test_a_scenario_that_is_saved_in_the_repository_passes_from_any_folder(cli, shop, home, monkeypatch):
+    extra = {"tests/deep/keep": "", ".git/HEAD": "ref: refs/heads/main\n"}
+    lay_out(case("typed-commands")["files"] | extra, shop, home)
     saved = shop / "tests/a.ctxsim.yaml"
     assert cli("replay", *sessions("typed-commands", NEW), "-C", shop, "--save", saved).status == 0
     for folder in (shop, shop / "tests/deep", shop.parent):

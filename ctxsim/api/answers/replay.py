@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from ctxsim import paths
 from ctxsim.api import replaying
 from ctxsim.api.project import Project
 from ctxsim.errors import CtxsimError
@@ -24,6 +25,7 @@ class ReplayAnswer:
     def __init__(self, project: Project, name: str | None, *, follow_folder: bool, save_to: str | None = None) -> None:
         """With `follow_folder`, a transcript of another project on this machine is replayed on that project."""
         self._target = None if save_to is None else _scenario_file(save_to)
+        self._project = project
         inputs, transcript = replaying.find_with_project(project._inputs, name, follow_folder=follow_folder)
         self._player, self._inputs = replaying.player(inputs, transcript), replaying.launched_as(inputs, transcript)
         as_saved = self._inputs.with_options({"auto_compact": False, "model": self._player.setup.launch.model})
@@ -64,15 +66,24 @@ class ReplayAnswer:
 
     def save(self) -> str:
         """Write the scenario, and return a message that says so."""
-        from ctxsim.api.scenarios import cwd_keys
-
         assert self._target
         assert self._writer
         setup, path = self._player.setup, self._target.path
-        where = cwd_keys(setup.cwd, native.absolute(path))
+        where = self._cwd_keys(path)
         scenario = self._writer.scenario(self._player.transcript.session, where, self._inputs.options["args"])
         self._target.write(_as_text(scenario, path))
         return replay.saved(str(path), list(self._writer.left_out), setup)
+
+    def _cwd_keys(self, file: Path) -> Mapping[str, str]:
+        """A file that is not in the project's repository is played on the folder that `ctxsim run` is given."""
+        from ctxsim.api.scenarios import cwd_keys
+
+        setup, project = self._player.setup, self._project
+        keys = cwd_keys(setup.cwd, native.absolute(file))
+        if keys["cwd_from"] == "repository":
+            return keys
+        run_from = project.folder if project.root == setup.root else setup.cwd
+        return {"cwd": paths.relative(setup.cwd, run_from) or "."}
 
     def _played(self, progress: Progress | None) -> Iterator[ReplayedStep]:
         for played in self._player.steps(progress):
