@@ -1,6 +1,7 @@
 """What git itself says of a working tree: which files it ignores, and which it does not."""
 
 import os
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -16,8 +17,8 @@ if TYPE_CHECKING:
     from ctxsim.git.history import History
 
 _SEARCHES = (("--deleted",), ("--others", "--exclude-standard"), ("--cached", "--stage", "-t"))
-_NOT_LISTED = ("S", "H 160000", "M 160000")
-"""How a row of the index starts for a file outside a sparse checkout, and for a submodule, merged or not."""
+_PLAIN_FILE = "H 100"
+"""How a row of the index starts for a regular file that is checked out and has no conflict."""
 
 
 class Checkout:
@@ -29,31 +30,30 @@ class Checkout:
     def __init__(self, root: str, fresh_disk: Callable[[], FileSystem]) -> None:
         self._root, self._fresh_disk = root, fresh_disk
         self._ignored: dict[str, bool] = {}
-        self._listed: set[str] = set()
-        """The files that `files` has listed, and their folders. None of them is ignored."""
+        self._listed: list[str] = []
+        """What `files` has returned. None of them is ignored, and none of their folders."""
         self._searches: list[git.RunningCommand] | None = None
         self._is_usable = True
         self.index = GitIndex()
         """It is known once `files` has been called."""
 
     def ignores(self, path: str) -> bool | None:
-        if path in self._listed:
+        if _has_file_at(self._listed, path):
             return False
         if path not in self._ignored and self._is_usable:
             relative = paths.relative(path, self._root)
             request = os.fsencode(f"./{relative}\0")  # the dot keeps a leading colon from being magic
             with self._unless_unusable():
                 is_matched = self._patterns.ask(request, _read_match, self._obstacle)
-                self._ignored[path] = is_matched and relative not in self._tracked
+                self._ignored[path] = is_matched and not _has_file_at(self._tracked, relative)
         return self._ignored.get(path)
 
     def files(self) -> list[str] | None:
         """Return the tracked and untracked files, sorted. Submodules and other inner repositories are left out."""
         if self._is_usable:
             with self._unless_unusable():
-                files = sorted(self._list_files())
-                self._listed = _with_folders(files)
-                return files
+                self._listed = sorted(self._list_files())
+                return self._listed
         return None
 
     def start_listing(self) -> None:
@@ -75,13 +75,16 @@ class Checkout:
         (deleted, untracked, index), self._searches = self._searches or self._start_searches(), None
         prefix, rows = paths.child(self._root, ""), index.fields()
         name_start = rows[0].index("\t") + 1 if rows else 0  # What comes before a name has a fixed width.
-        tracked = dict.fromkeys([prefix + row[name_start:] for row in rows if not row.startswith(_NOT_LISTED)])
-        for name in deleted.fields():
-            tracked.pop(prefix + name, None)
+        tracked = [prefix + row[name_start:] for row in rows if row.startswith(_PLAIN_FILE)]
+        odd_rows = [row for row in rows if not row.startswith(_PLAIN_FILE)] if len(tracked) < len(rows) else []
+        odd = [(prefix + row[name_start:], row.split(maxsplit=3)) for row in odd_rows]
+        # A file with a conflict has several rows.
+        tracked += {path for path, (tag, mode, *_) in odd if tag != "S" and mode != SUBMODULE_MODE}
+        if gone := {prefix + name for name in deleted.fields()}:
+            tracked = [path for path in tracked if path not in gone]
         others = [prefix + name for name in untracked.fields(self._obstacle) if not name.endswith("/")]
-        odd = {prefix + row[name_start:]: row.split(maxsplit=3) for row in rows if not row.startswith("H 100")}
-        self.index = self._index(odd, others)
-        return [*tracked, *others]
+        self.index = self._index(dict(odd), others)
+        return tracked + others
 
     def _index(self, rows: dict[str, list[str]], untracked: list[str]) -> GitIndex:
         """`rows` has the tag, the mode and the object of each path that is not a plain file in the checkout."""
@@ -114,7 +117,8 @@ class Checkout:
     def _obstacle(self) -> str | None:
         """Return why git hangs: it waits on a FIFO, or backtracks on wildcards. This runs on another thread."""
         disk = self._fresh_disk()
-        for folder in sorted({"", *(name.rpartition("/")[0] for name in self._tracked)}):
+        parents = {paths.parent(f"/{name}") for name in self._tracked}
+        for folder in sorted({"", *(step for parent in parents for step in paths.lineage(parent))}):
             path = paths.join(self._root, f"./{folder}/.gitignore")
             if (entry := disk.entry(path)) and entry.kind == "other":
                 return f"{path} is not a regular file, and git does not finish reading it."
@@ -132,18 +136,18 @@ class Checkout:
         return git.Batch(self._root, "check-ignore", "--no-index", "--stdin", "-z", "--verbose", "--non-matching")
 
     @cached_property
-    def _tracked(self) -> set[str]:
-        """The tracked files and their folders, which no pattern can ignore."""
-        return _with_folders(git.fields(self._root, "ls-files", "-z"))
+    def _tracked(self) -> list[str]:
+        """The tracked files, sorted. No pattern can ignore them or their folders."""
+        return sorted(git.fields(self._root, "ls-files", "-z"))
 
 
-def _with_folders(files: list[str]) -> set[str]:
-    folders: set[str] = set()
-    for folder in {path.rpartition("/")[0] for path in files}:
-        while folder and folder not in folders:
-            folders.add(folder)
-            folder = folder.rpartition("/")[0]
-    return folders.union(files)
+def _has_file_at(files: list[str], path: str) -> bool:
+    """Return whether one of the sorted `files` is `path`, or lies below it."""
+    at = bisect_left(files, path)
+    if files[at : at + 1] == [path]:
+        return True
+    below = bisect_left(files, f"{path}/", at)
+    return below < len(files) and files[below].startswith(f"{path}/")
 
 
 def _read_match(replies: IO[bytes]) -> bool | None:

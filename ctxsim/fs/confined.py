@@ -1,6 +1,7 @@
 """Only what every clone of a repository has: the view of `--project-only`."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ctxsim import paths
@@ -23,7 +24,7 @@ class Confined(FileSystem):
         self._base, self._root = base, root
         self._entries: dict[str, Entry | None] = dict.fromkeys([paths.ROOT, *paths.lineage(root)], FOLDER)
         self._kinds: dict[str, Mapping[str, EntryKind]] = {}
-        self._listed: frozenset[str] = frozenset()
+        self._files: Sequence[str] = ()
         """The shared files, once `files` has listed them."""
 
     def entry(self, path: str) -> Entry | None:
@@ -44,7 +45,7 @@ class Confined(FileSystem):
         if not paths.is_within(folder, self._root):
             return super().kinds(folder)
         if folder not in self._kinds:
-            prefix, listed = paths.child(folder, ""), self._listed
+            prefix, listed = paths.child(folder, ""), self._listed if self._files else frozenset()
             self._kinds[folder] = {
                 name: kind
                 for name, kind in self._base.kinds(folder).items()
@@ -57,8 +58,7 @@ class Confined(FileSystem):
 
     def files(self, root: str) -> Sequence[str]:
         files = self._base.files(self._root)
-        files = [path for path in files if path not in self._hidden] if self._hidden else files
-        self._listed = self._listed or frozenset(files)
+        self._files = files = [path for path in files if path not in self._hidden] if self._hidden else files
         return files if root == self._root else [path for path in files if paths.is_within(path, root)]
 
     def index(self, root: str) -> GitIndex:
@@ -70,7 +70,11 @@ class Confined(FileSystem):
     def history(self, root: str) -> "History | None":
         return self._base.history(root)
 
+    @cached_property
+    def _listed(self) -> frozenset[str]:
+        return frozenset(self._files)
+
     def _is_shared(self, path: str) -> bool:
         if path in self._hidden:
             return False
-        return path in self._listed or paths.name(path) == ".git" or not self._base.ignores(path, self._root)
+        return paths.name(path) == ".git" or not self._base.ignores(path, self._root)

@@ -64,6 +64,27 @@ def test_a_listing_does_not_change_what_is_ignored(root, is_listed):
     assert ignored == ["src/x.log", "src/out", "src/out/b.py", "missing.log"]
 
 
+@pytest.mark.parametrize("is_listed", [False, True])
+def test_only_a_tracked_file_inside_keeps_a_folder_from_being_ignored(tmp_path, is_listed):
+    project = commit(tmp_path / "project", {"out.txt": "", "out/kept": "", "dist.txt": "", "dist2/kept": ""})
+    root, disk = str(lay_out(project, {".gitignore": "out\ndist\n", "dist/new": ""})), Disk()
+    if is_listed:
+        disk.files(root)
+    assert [name for name in ("out", "dist", "dist2") if disk.ignores(f"{root}/{name}", root)] == ["dist"]
+
+
+def test_a_file_with_a_merge_conflict_is_listed_once(tmp_path):
+    project = commit(tmp_path / "project", {"a.py": "first", "b.py": ""})
+    versions = [git(project, "rev-parse", "HEAD^{tree}").strip()]
+    for text in ("ours", "theirs"):
+        git(lay_out(project, {"a.py": text}), "add", "a.py")
+        versions.append(git(project, "write-tree").strip())
+    git(project, "read-tree", "--empty")
+    git(project, "read-tree", "-i", "-m", *versions)
+    assert git(project, "ls-files").split() == ["a.py", "a.py", "a.py", "b.py"]
+    assert Disk().files(str(project)) == [f"{project}/a.py", f"{project}/b.py"]
+
+
 def test_kinds_agree_with_entries(root):
     os.mkfifo(f"{root}/src/pipe")
     listed = Confined(Disk(), root)
