@@ -8,7 +8,6 @@ from typing import Any
 from ctxsim import paths
 from ctxsim.analysis.diff.compare import DiffFacts, DiffVersion, compare
 from ctxsim.analysis.diff.sides import DiffSide
-from ctxsim.analysis.loss.pointers import DOCUMENTS
 from ctxsim.analysis.map.survey import Progress, survey
 from ctxsim.analysis.names import PathNames
 from ctxsim.api.launch.inputs import Inputs
@@ -103,7 +102,8 @@ def _unseen(*sides: Inputs) -> Iterator[str]:
         was, now = ((inputs.tree.revision or inputs.fs.index(root)).submodules.get(path) for inputs in sides)
         if was != now:
             yield submodule_note(paths.relative(path, root))
-    unfetched = {path for revision in revisions for path in revision.unfetched if paths.extension(path) in DOCUMENTS}
+    missing = (path for revision in revisions for path in revision.unfetched)
+    unfetched = {path for path in missing if paths.extension(path) in paths.DOCUMENTS}
     if unfetched:
         yield unfetched_note([paths.relative(path, root) for path in sorted(unfetched)])
 

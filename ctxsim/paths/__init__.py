@@ -8,6 +8,8 @@ and `syntax` between it and the one that the simulated Claude Code reads.
 import posixpath
 
 ROOT = "/"
+DOCUMENTS = (".md", ".mdx", ".mdc", ".markdown", ".txt", ".rst", ".adoc")
+"""The extensions of files that hold prose."""
 
 
 def is_absolute(path: str) -> bool:

@@ -22,6 +22,8 @@ _Count = Callable[[str], int]
 
 @dataclass(frozen=True)
 class Counter:
+    """One way to count the tokens of a text."""
+
     name: str
     count: _Count
     tokenizer: str | None = None

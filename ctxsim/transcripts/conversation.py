@@ -11,7 +11,7 @@ from ctxsim import paths
 from ctxsim.engine.conversation import dispatch, operations
 from ctxsim.engine.decisions import Place, Reason
 from ctxsim.engine.events import AutoCompact, Event
-from ctxsim.engine.instructions.lazy import RULE_ORDER
+from ctxsim.engine.instructions.loader import RULE_ORDER
 from ctxsim.engine.items import Item
 from ctxsim.engine.state.observed import Observed
 from ctxsim.engine.state.parts import Postponed

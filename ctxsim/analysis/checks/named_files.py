@@ -4,7 +4,6 @@ import re
 
 from ctxsim import paths
 from ctxsim.analysis.checks.checked_launch import CheckedLaunch
-from ctxsim.analysis.loss.pointers import DOCUMENTS
 from ctxsim.engine.tools import sensitive
 
 _LARGE_DATA = 20_000
@@ -27,7 +26,7 @@ def is_only_named(checked: CheckedLaunch, before: str, target: str | None) -> bo
         return False
     if sensitive.may_hold_secrets(target):
         return True
-    if paths.extension(target) in DOCUMENTS or not re.search(r"[^\W\d_]{2}", before):
+    if paths.extension(target) in paths.DOCUMENTS or not re.search(r"[^\W\d_]{2}", before):
         return False
     entry, real = checked.fs.stat(target), checked.real(target)
     is_ignored = paths.is_within(real, checked.root) and checked.fs.ignores(real, checked.root)

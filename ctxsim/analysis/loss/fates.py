@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from ctxsim import paths
-from ctxsim.analysis.loss import entries, pointers, sentences
+from ctxsim.analysis.loss import entries, sentences
 from ctxsim.analysis.loss.reachable import WAYS, HeldText, Reachable, Way
 from ctxsim.analysis.loss.rewordings import rewordings
 from ctxsim.analysis.loss.sentences import Passage, Sentence
@@ -116,7 +116,7 @@ class _TextChange:
         after = self._after
         idle = {path: HeldText(path, "never", file.text) for path, file in after.survey.lazy_files.items()}
         created = set(after.survey.files).difference(self._before.survey.files)
-        documents = sorted(path for path in created if paths.extension(path) in pointers.DOCUMENTS)
+        documents = sorted(path for path in created if paths.extension(path) in paths.DOCUMENTS)
         for path in (*filter(paths.is_absolute, self._passages), *documents):
             if path not in idle and path not in self._now and (holder := after.read(path, "unnamed")):
                 idle[path] = holder

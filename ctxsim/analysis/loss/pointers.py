@@ -8,8 +8,6 @@ from ctxsim import paths
 from ctxsim.caches import text_cache
 from ctxsim.engine.world import World
 
-DOCUMENTS = (".md", ".mdx", ".mdc", ".markdown", ".txt", ".rst", ".adoc")
-
 _WORD = re.compile(r"(?:[^\s`'\"<>()\[\]{}|*,;=#?!“”‘’（）「」、。，：；]|(?<=\\) )+")
 _ENCLOSED = re.compile(r"`([^`\n]+)`|\]\(<?([^)>\n]+)|\"([^\"\n]+)\"")
 _UNSPACED = r"^[\u3040-\u9fff]+|[\u3040-\u9fff]+$"  # Slow to compile, so `re` does that at its first use.
@@ -36,8 +34,8 @@ def names(text: str) -> tuple[str, ...]:
 @text_cache(8_192)
 def document_names(text: str) -> tuple[str, ...]:
     """Return those `names` that are of prose. Only the lines that can hold one are searched."""
-    lines = (line for line in text.split("\n") if "." in line and any(map(line.lower().__contains__, DOCUMENTS)))
-    return tuple(name for name in names("\n".join(lines)) if paths.extension(name) in DOCUMENTS)
+    lines = (line for line in text.split("\n") if "." in line and any(map(line.lower().__contains__, paths.DOCUMENTS)))
+    return tuple(name for name in names("\n".join(lines)) if paths.extension(name) in paths.DOCUMENTS)
 
 
 def places(world: World, name: str, holder: str) -> Iterator[str]:

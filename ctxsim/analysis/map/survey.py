@@ -100,6 +100,8 @@ class LazySkill:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Survey:
+    """The result of one read of each file."""
+
     files: Sequence[str]
     groups: tuple[Group, ...]
     """The most expensive first. Each file is in exactly one, those that load nothing included."""

@@ -8,7 +8,6 @@ from urllib.parse import quote, unquote
 
 from ctxsim import paths
 from ctxsim.analysis.edits.original import Original
-from ctxsim.analysis.loss.pointers import DOCUMENTS
 from ctxsim.analysis.moving.sections import Headline, Layout
 from ctxsim.text.markdown.imports import Import
 
@@ -36,7 +35,7 @@ def of_imports(
     """Spell each import of the file `source` from `folder`. In a skill, an `@path` is a mention."""
     for token in imports:
         target, old = paths.join(paths.parent(source), token.path), token.path.replace(" ", "\\ ")
-        is_meant = token.path.startswith(("./", "../")) or paths.extension(target) in DOCUMENTS
+        is_meant = token.path.startswith(("./", "../")) or paths.extension(target) in paths.DOCUMENTS
         is_relative = not re.match("[/~]|[A-Za-z]:/", token.path)
         if token.refusal or not token.token.startswith(old) or not (is_meant or before.fs.is_file(target)):
             continue

@@ -10,7 +10,7 @@ from ctxsim.engine.decisions import Decision, Place, Reason, no_trigger
 from ctxsim.engine.details import Cause, Name, OtherFile
 from ctxsim.engine.instructions import copies, places, visits
 from ctxsim.engine.instructions.copies import Holder
-from ctxsim.engine.instructions.loader import Found
+from ctxsim.engine.instructions.loader import Found, note_rule_order
 from ctxsim.engine.instructions.places import Slot
 from ctxsim.engine.instructions.visits import Visit
 from ctxsim.engine.items import Item
@@ -19,7 +19,6 @@ from ctxsim.engine.state.state import State
 from ctxsim.engine.world import World, cached_per_world
 from ctxsim.text.patterns.pattern import Pattern
 
-RULE_ORDER = "Rules of one folder are shown by name; Claude Code takes them in disk order, which varies."
 SLOT_NAMES = {slot.path.split("/")[1] for slot in places.folder_slots(paths.ROOT)}
 _WORKTREES = "/.claude/worktrees/"
 
@@ -73,11 +72,6 @@ def load(state: State, path: str) -> list[Item]:
 def offered(state: State, path: str) -> list[str]:
     """Return at least every file that a trigger of `path` could load. It is quick, since no item is made."""
     return [candidate.file.path for candidate in _candidates(state.as_trial(), path, _as_triggered(state.world, path))]
-
-
-def note_rule_order(state: State, rules: Sequence[Found]) -> None:
-    if sum(not rule.imported_by for rule in rules) > 1:
-        state.note(RULE_ORDER)
 
 
 def _as_triggered(world: World, path: str) -> str:

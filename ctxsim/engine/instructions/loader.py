@@ -1,6 +1,6 @@
 """Following a file's `@` imports, and searching a rules folder."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,9 +10,11 @@ from ctxsim.engine.details import Limit, Name, OtherFile
 from ctxsim.engine.instructions import sources
 from ctxsim.engine.instructions.sources import InstructionFile
 from ctxsim.engine.items import Item, Scope
+from ctxsim.engine.state.state import State
 from ctxsim.engine.world import World, cached_per_world
 from ctxsim.text.patterns.pattern import Pattern
 
+RULE_ORDER = "Rules of one folder are shown by name; Claude Code takes them in disk order, which varies."
 _REFUSED_TOKENS = {
     "first_character": Reason.BAD_FIRST_CHARACTER,
     "punctuation": Reason.TRAILING_PUNCTUATION,
@@ -136,6 +138,11 @@ class Loader:
         if isinstance(source, Reason):
             return Decision(path, source, Name(extension) if refused else None, chain)
         return source
+
+
+def note_rule_order(state: State, rules: Sequence[Found]) -> None:
+    if sum(not rule.imported_by for rule in rules) > 1:
+        state.note(RULE_ORDER)
 
 
 @cached_per_world

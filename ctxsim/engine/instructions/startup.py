@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from ctxsim.engine.config.setup import Setup
 from ctxsim.engine.decisions import Decision, Reason, Switch
-from ctxsim.engine.instructions import agents_md, lazy, memory, places
-from ctxsim.engine.instructions.loader import Found, Loader
+from ctxsim.engine.instructions import agents_md, memory, places
+from ctxsim.engine.instructions.loader import Found, Loader, note_rule_order
 from ctxsim.engine.instructions.places import Slot
 from ctxsim.engine.items import MANAGED_SETTINGS, Item
 from ctxsim.engine.state.parts import Startup
@@ -56,7 +56,7 @@ class _StartupSearch(NamedTuple):
         found = self.loader.rules(slot.path, slot.scope)
         self.state.decide(*(file.waiting(self.state.world, Reason.WAITING) for file in found if file.source.conditions))
         plain = [file for file in found if not file.source.conditions]
-        lazy.note_rule_order(self.state, plain)
+        note_rule_order(self.state, plain)
         return plain
 
     def admit(self, found: list[Found], reason: Reason) -> Iterator[Item]:

@@ -13,7 +13,6 @@ from ctxsim.analysis.checks.named_files import is_only_named
 from ctxsim.engine.decisions import Decision, Reason
 
 EXPLICIT = ("./", "../", "~/")
-DOCUMENTS = (".md", ".mdx", ".mdc", ".markdown", ".txt", ".rst", ".adoc")
 _DATA = (".json", ".yaml", ".yml", ".toml")
 _MARKS = ".,;:!?)]}>\"'*_`，。；：！？、）】》」”’"
 _MOST_WORDS = 6
@@ -142,7 +141,7 @@ def _with_spaces(site: ImportSite) -> Iterator[tuple[str, str]]:
 def _wrong_base(checked: CheckedLaunch, decision: Decision, site: ImportSite) -> Mistake | None:
     path = site.token.path.rstrip(_MARKS)
     # A bare word may share its name with a script, and `@/lib/x.ts` is a common alias in code.
-    is_alias = path.startswith("/") and paths.extension(path) not in DOCUMENTS
+    is_alias = path.startswith("/") and paths.extension(path) not in paths.DOCUMENTS
     if is_alias or not (paths.extension(path) or "/" in path or path[:1].isupper()):
         return None
     target = from_another_folder(checked, decision, path)
@@ -176,7 +175,7 @@ def _missing(checked: CheckedLaunch, decision: Decision, site: ImportSite) -> Mi
         if not (path.startswith(EXPLICIT) or path.endswith("/")):
             return None
         return site.mistake("import-missing", MissingImport(site.written, target, is_folder=True), lowered="note")
-    is_certain = path.startswith(EXPLICIT) or paths.extension(path) in DOCUMENTS
+    is_certain = path.startswith(EXPLICIT) or paths.extension(path) in paths.DOCUMENTS
     if not (is_certain or _looks_like_a_file(checked, site, path)) or checked.index.may_exist_elsewhere(target):
         return None
     if (spelled := checked.index.spelled(target)) and spelled != target:

@@ -138,7 +138,7 @@ def _stopped(checked: CheckedLaunch, decision: Decision, site: ImportSite) -> Mi
     evidence = StoppedImport(site.written, target, decision, checked.decided_at_start(decision))
     if reason is Reason.REFUSED_EXTENSION:
         # In a sentence, the `@` before a script or a picture is more likely a way to point at it.
-        is_pointer = _stands_in_a_sentence(site) and paths.extension(path) not in import_paths.DOCUMENTS
+        is_pointer = _stands_in_a_sentence(site) and paths.extension(path) not in paths.DOCUMENTS
         lowered, cause = "note" if is_pointer else None, f"{site.importer}:{decision.detail}"
         return site.mistake("import-extension", evidence, lowered=lowered, cause=cause)
     if reason is Reason.TOO_MANY_HOPS:
