@@ -105,7 +105,7 @@ def _default_window(setup: Configured, model: ChosenModel) -> int | None:
     if row.can_be_large and setup.switch(NO_LARGE_WINDOW):
         return SMALL_WINDOW
     early = setup.launch.client.models.early_compaction
-    if early and row.can_be_large and setup.model.row.can_be_large:
+    if early and row.can_be_large and setup.model.row.can_be_large and _percent(setup) is None:
         return early
     return row.large_compaction if model.window == LARGE_WINDOW else row.small_compaction
 
@@ -116,11 +116,15 @@ def _usable(setup: Configured, model: ChosenModel, window: int) -> int:
 
 
 def _threshold(setup: Configured, model: ChosenModel, window: int) -> int:
-    """A percentage can only bring it forward (compaction-flag)."""
+    """Within one compaction window, a percentage can only bring it forward (compaction-flag)."""
     usable = _usable(setup, model, window)
+    return max(1, min(int(usable * (_percent(setup) or 100) / 100), usable - _MARGIN))
+
+
+def _percent(setup: Configured) -> float | None:
+    """A valid one also lifts the early window (compaction-percent-of-whole-window, compaction-percent-too-high)."""
     written = re.match(r"[0-9]{1,9}(\.[0-9]{1,9})?", trim(setup.variable("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE")))
-    percent = float(written[0]) if written and float(written[0]) else 100
-    return max(1, min(int(usable * percent / 100), usable - _MARGIN))
+    return float(written[0]) if written and 0 < float(written[0]) <= 100 else None
 
 
 def _listing_budget(setup: Configured, model: ChosenModel, window: int) -> int:
