@@ -13,6 +13,7 @@ _MOST_REPLY, _MARGIN = 20_000, 13_000
 """What is kept free below the compaction window: room for a reply, and a margin."""
 _MANUAL_MARGIN = 3_000
 _SIZE = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,9})?)([km]?)")
+_LEADING_NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _UNITS = {"k": 1_000, "m": 1_000_000}
 _LISTING_FRACTION = 0.01
 _CHARACTERS_PER_TOKEN = {"4.6": 4, "4.7": 3}
@@ -123,7 +124,7 @@ def _threshold(setup: Configured, model: ChosenModel, window: int) -> int:
 
 def _percent(setup: Configured) -> float | None:
     """A valid one also lifts the early window (compaction-percent-of-whole-window, compaction-percent-too-high)."""
-    written = re.match(r"[0-9]{1,9}(\.[0-9]{1,9})?", trim(setup.variable("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE")))
+    written = re.match(_LEADING_NUMBER, trim(setup.variable("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE")))
     return float(written[0]) if written and 0 < float(written[0]) <= 100 else None
 
 
