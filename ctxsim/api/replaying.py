@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 _SomePlayer = TypeVar("_SomePlayer", bound=Player)
 _APPROVED = ("--permission-mode", "bypassPermissions")
-"""A call that the log shows as done had whatever approval it needed."""
+"""A call that the transcript shows as done had whatever approval it needed."""
 
 
 class Replay(Drawn):
@@ -156,7 +156,7 @@ def player(inputs: Inputs, transcript: Transcript) -> Player:
 
 def player_of_kind(kind: type[_SomePlayer], inputs: Inputs, transcript: Transcript) -> _SomePlayer:
     def launch_of(version: str | None) -> Launch:
-        # The log says what hooks and memory systems added, and when Claude Code compacted.
+        # The transcript says what hooks and memory systems added, and when Claude Code compacted.
         return replace(launched_as(inputs, transcript, version).launch, assumed=Assumptions())
 
     recorded = launched_as(inputs, transcript)

@@ -1,4 +1,4 @@
-"""`ctxsim replay --follow`: printing a conversation's steps as its log grows."""
+"""`ctxsim replay --follow`: printing a conversation's steps as its transcript grows."""
 
 import sys
 import time

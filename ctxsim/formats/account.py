@@ -34,7 +34,7 @@ class AccountJson(Model):
     billed: int
     """Those of the last request."""
     growth: dict[str, int]
-    """What entered between the two, by cause, counted from the log."""
+    """What entered between the two, by cause, counted from the transcript."""
     unexplained: int
     """`billed - first - sum(growth)`."""
     cost: float

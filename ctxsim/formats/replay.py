@@ -23,7 +23,7 @@ _WrittenItems = dict[tuple[int, bool], tuple[Item, str]]
 
 class ReplayItemJson(ItemJson):
     inferred: bool
-    """The log does not show it: only the simulation says that it is there."""
+    """The transcript does not show it: only the simulation says that it is there."""
 
 
 class ReplayCallJson(Model):
@@ -39,7 +39,7 @@ class ReplayStepJson(StepFiguresJson):
     """In a long conversation, one item whose reason is `earlier` stands for the older prompts and results."""
     time: str | None
     inferred: bool
-    """The log does not show the event itself, only its effects."""
+    """The transcript does not show the event itself, only its effects."""
     failed: bool
     """Of parallel calls, at least one failed."""
     absent: list[str]
@@ -80,9 +80,9 @@ class _HeadJson(DocumentJson):
 class _EndJson(Model):
     account: AccountJson
     differences: list[ReplayDifferenceJson]
-    """Each once for a conversation. The steps follow the log."""
+    """Each once for a conversation. The steps follow the transcript."""
     changed_files: list[ChangedFileJson]
-    """Instruction files that the log shows with another text than the disk has. The log's is used."""
+    """Instruction files that the transcript shows with another text than the disk has. The transcript's is used."""
     edits_without_rule: list[EditWithoutRuleJson]
     skipped: dict[str, int]
     """What was skipped, by a label such as `line:unreadable` or `attachment:date`."""

@@ -14,7 +14,7 @@ class TranscriptJson(Model):
     path: str
     session: str
     folder: str
-    """The launch folder, as the log has it."""
+    """The launch folder, as the transcript has it."""
     client: str | None
     """The version that wrote it."""
     started: str | None

@@ -32,7 +32,7 @@ CACHE_MISSES: Mapping[CacheMiss, str] = {
     CacheMiss.TOOLS_CHANGED: "a change of the tools",
     CacheMiss.SYSTEM_CHANGED: "a change of the system prompt",
     CacheMiss.MESSAGES_CHANGED: "a change of earlier messages",
-    CacheMiss.UNKNOWN: "something that the log does not show",
+    CacheMiss.UNKNOWN: "something that the transcript does not show",
 }
 REQUEST_COLUMNS = ("own", "instr", "lists", "MCP", "hooks", "prmpt", "reply", "files", "other", "?")
 """Short names for the causes, and for what is unexplained."""
@@ -61,7 +61,7 @@ class AccountReport(NamedTuple):
     split_title: str
     split_columns: Sequence[str]
     split: Sequence[SplitRow]
-    """The last row is the billed total. Empty if the log has no sizes."""
+    """The last row is the billed total. Empty if the transcript has no sizes."""
     largest_title: str
     largest: Sequence[tuple[str, int]]
     misses_title: str
@@ -77,7 +77,7 @@ class RequestRow(NamedTuple):
 
 
 def report(account: Account, name: Callable[[str], str], subagents_without_log: int) -> AccountReport:
-    """`name` gives a path of the log as it is shown."""
+    """`name` gives a path of the transcript as it is shown."""
     is_compacted = any(request.compacted for request in account.requests)
     missed = sum(request.cache_miss is not None for request in account.requests)
     return AccountReport(
@@ -95,7 +95,7 @@ def report(account: Account, name: Callable[[str], str], subagents_without_log: 
 def missing_usage(account: Account) -> Iterator[str]:
     if account.without_usage:
         replies = "1 reply has" if account.without_usage == 1 else f"{account.without_usage:,} replies have"
-        yield f"{replies} no usage in the log, so what the API billed for them is left out."
+        yield f"{replies} no usage in the transcript, so what the API billed for them is left out."
 
 
 def missing_prices(account: Account) -> Iterator[str]:
@@ -131,7 +131,7 @@ def arrival_lines(arrivals: Arrivals, name: Callable[[str], str]) -> list[str]:
 
 
 def logged_time(logged: str | None, precision: str = "minutes") -> str | None:
-    """Return a time of the log in UTC, or as it stands if it has no zone. None if it is no time."""
+    """Return a time of the transcript in UTC, or as it stands if it has no zone. None if it is no time."""
     try:
         time = datetime.fromisoformat(logged or "")
         plain = (time.astimezone(UTC) if time.tzinfo else time).replace(tzinfo=None).isoformat(" ", precision)
@@ -146,7 +146,7 @@ def dollars(amount: float) -> str:
 
 def _headline(account: Account, *, at_least: bool) -> str:
     if not account.requests:
-        return "The log does not say what the API billed."
+        return "The transcript does not say what the API billed."
     requests = counted(len(account.requests), "request")
     billed = f"The API billed {counted(account.billed, 'input token')} for the last of {requests}."
     if not account.cost:

@@ -20,10 +20,10 @@ from ctxsim.transcripts.following.growing import GrowingReplay
 
 STOPPED = "Stopped following."
 _CHANGES = {
-    "replaced": "The log of session {} was replaced. What was read of it no longer counts.",
-    "truncated": "The log of session {} was cut short. What was read of it no longer counts.",
-    "deleted": "The log of session {} was deleted.",
-    "unreadable": "The log of session {} can no longer be read.",
+    "replaced": "The transcript of session {} was replaced. What was read of it no longer counts.",
+    "truncated": "The transcript of session {} was cut short. What was read of it no longer counts.",
+    "deleted": "The transcript of session {} was deleted.",
+    "unreadable": "The transcript of session {} can no longer be read.",
     "switched": "Session {} is now the newest conversation.",
     "newer": "Session {} is newer, and is not followed. Name no transcript to follow the newest.",
 }
@@ -79,7 +79,7 @@ def gaps(follower: Follower) -> Iterator[str]:
             yield f"This project has no conversation in {follower.newest.folder}. Waiting for one."
         return
     if replay.tail.has_half_line:
-        yield "The log's last line is only half written. It is read when it is whole."
+        yield "The transcript's last line is only half written. It is read when it is whole."
     if unreadable := replay.skipped[records.UNREADABLE] + replay.skipped[records.OVERSIZE]:
         yield f"Skipped {counted(unreadable, 'line')} that could not be read."
     if replay.tail.is_behind:
@@ -101,7 +101,7 @@ def gaps(follower: Follower) -> Iterator[str]:
 
 
 def progress(replay: GrowingReplay) -> str:
-    return f"Reading the log: {replay.tail.offset / max(replay.tail.size, replay.tail.offset, 1):.0%}."
+    return f"Reading the transcript: {replay.tail.offset / max(replay.tail.size, replay.tail.offset, 1):.0%}."
 
 
 def status_line(replay: GrowingReplay) -> str:
@@ -154,7 +154,7 @@ def _billed(replay: GrowingReplay) -> Caption:
     if replay.has_just_compacted:
         return Caption(_BILLED, _UNKNOWN, "The conversation was compacted, and no request has been billed since.")
     if replay.request is None:
-        return Caption(_BILLED, _UNKNOWN, "No reply in the log says what was billed.")
+        return Caption(_BILLED, _UNKNOWN, "No reply in the transcript says what was billed.")
     size = Size(replay.request.billed).phrase
     return Caption(_BILLED, f"{size} billed", f"Request {replay.request.number:,} was billed {size}.")
 

@@ -13,19 +13,19 @@ from ctxsim.transcripts.measuring.readings import Basis, Measurable, Reading
 _MOST_ALIKE = 3
 _BASES: Mapping[Basis, str] = {
     Basis.LOGGED: "",
-    Basis.ONLY_CANDIDATE: "the log names no hook for this text, and no other fits",
+    Basis.ONLY_CANDIDATE: "the transcript names no hook for this text, and no other fits",
     Basis.SILENT: "",
     Basis.NAMES_ONLY: "its instructions and its tools' names; the definitions wait for a search",
-    Basis.LEFT_OVER: "the log lacks its tools, so this is what the first request leaves over",
+    Basis.LEFT_OVER: "the transcript lacks its tools, so this is what the first request leaves over",
     Basis.BILLED: "",
-    Basis.NEVER_RAN: "the log does not show that it ran",
-    Basis.NEWER_THAN_LOG: "the log does not name it, and its file changed after this conversation",
-    Basis.HOOKS_NOT_LOGGED: "this log does not show its output",
-    Basis.SEVERAL_CANDIDATES: "the log does not say which hook a text came from; give the others a --hook-output",
-    Basis.MAY_BE_THE_USERS: "the log names no hook for a text, and --project-only hides your own hooks",
+    Basis.NEVER_RAN: "the transcript does not show that it ran",
+    Basis.NEWER_THAN_LOG: "the transcript does not name it, and its file changed after this conversation",
+    Basis.HOOKS_NOT_LOGGED: "this transcript does not show its output",
+    Basis.SEVERAL_CANDIDATES: "the transcript does not say which hook gave a text; give the others a --hook-output",
+    Basis.MAY_BE_THE_USERS: "the transcript names no hook for a text, and --project-only hides your own hooks",
     Basis.NOT_CONNECTED: "it was not connected in this conversation",
-    Basis.TOOLS_NOT_LOGGED: "the log lacks its tools, and the first request does not tell their share",
-    Basis.NO_USAGE: "the log has no usable size of its first request, so the recorded figure stays",
+    Basis.TOOLS_NOT_LOGGED: "the transcript lacks its tools, and the first request does not tell their share",
+    Basis.NO_USAGE: "the transcript has no usable size of its first request, so the recorded figure stays",
     Basis.UNKNOWN_IN_REQUEST: "the first request holds something else of unknown size, so the recorded figure stays",
 }
 

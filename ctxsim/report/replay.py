@@ -27,7 +27,9 @@ from ctxsim.transcripts.steps import LogDifference, ReplayedStep, StepNumber
 from ctxsim.transcripts.store import Transcript
 from ctxsim.transcripts.totals import EditWithoutRule
 
-FILES_MAY_DIFFER = "The files on disk may have changed since. What the log does not show is inferred from today's."
+FILES_MAY_DIFFER = (
+    "The files on disk may have changed since. What the transcript does not show is inferred from today's."
+)
 SUMMARY_IS_ABOVE = "The summary is at the top. `ctxsim replay --brief` prints nothing else."
 _DIFFERENCES = {
     "only_in_log": "Claude Code loaded it, and the simulation does not.",
@@ -119,7 +121,7 @@ def summary(player: Player) -> ReplaySummary:
         "Rules that were not in context at an edit",
         list(_brief_edits(by_rule, names)),
         lacking,
-        "Where the simulation and the log differ",
+        "Where the simulation and the transcript differ",
         [
             ReplayTopic(f"{names(difference.path)}, at step {_number(difference.step)}", [difference.message])
             for difference in differences(player)
@@ -156,7 +158,7 @@ def _notes_on_a_smaller_window(player: Player) -> Iterator[str]:
 
 
 def gaps(player: Player) -> list[str]:
-    """Say what a chart of the requests lacks. The sentences hold no path and no text of the log."""
+    """Say what a chart of the requests lacks. The sentences hold no path and no text of the transcript."""
     return [*_lost_lines(Counter(player.skipped)), *account.missing_usage(player.books.account)]
 
 
@@ -177,11 +179,11 @@ def _lost_lines(rest: Counter[str]) -> Iterator[str]:
 
 def _lost_subagents(rest: Counter[str]) -> Iterator[str]:
     if lost := rest.pop(records.NO_SUBAGENT_LOG, 0):
-        yield f"Found no log for {counted(lost, 'subagent')}."
+        yield f"Found no transcript for {counted(lost, 'subagent')}."
 
 
 def skipped(player: Player) -> Iterator[str]:
-    """Yield a sentence for each kind of thing in the log that was not replayed."""
+    """Yield a sentence for each kind of thing in the transcript that was not replayed."""
     rest = Counter(player.skipped)
     yield from _lost_lines(rest)
     yield from _lost_subagents(rest)
@@ -278,7 +280,7 @@ def _changed_files(player: Player) -> Iterator[str]:
     if files := [
         f"{names(file.path)} (missing)" if file.missing else names(file.path) for file in player.totals.changed
     ]:
-        yield f"Changed on disk, so the log's text is used: {listed(files)}."
+        yield f"Changed on disk, so the transcript's text is used: {listed(files)}."
 
 
 def _explain(difference: LogDifference, names: PathNames) -> str:

@@ -68,7 +68,9 @@ def usage(total: ProjectUsage, names: PathNames) -> UsageReport:
     notes = ["`missed` counts the edits of files that it covers, made while it was not in context."]
     if total.differences:
         differences = counted(total.differences, "difference")
-        notes.append(f"{differences} between the simulation and the logs; `ctxsim replay SESSION` shows a session's.")
+        notes.append(
+            f"{differences} between the simulation and the transcripts; `ctxsim replay SESSION` shows a session's."
+        )
     title = f"{counted(total.sessions, 'session')}, {counted(total.calls, 'tool call')}"
     return UsageReport(
         title, ("sessions", "loads", "missed"), groups, list(_unused(total.listings)), [*notes, FILES_MAY_DIFFER]

@@ -24,18 +24,18 @@ _INTERACTIVE = ("cli", "claude-desktop", "")
 
 @dataclass(frozen=True)
 class Transcript:
-    """The log that Claude Code keeps of one conversation. `Project.transcripts()` lists them."""
+    """The transcript that Claude Code keeps of one conversation. `Project.transcripts()` lists them."""
 
     path: str
     """The file, SESSION.jsonl."""
     folder: str
     """Where Claude Code was launched, as the machine that it ran on spells it."""
     client: str | None
-    """The version of Claude Code that started it. None if the log does not say."""
+    """The version of Claude Code that started it. None if the transcript does not say."""
     mode: Mode
     """`terminal` or `print`."""
     started: str | None
-    """The time of its first message, in ISO 8601 form. None if the log does not say."""
+    """The time of its first message, in ISO 8601 form. None if the transcript does not say."""
     modified: str
     """When the file last changed, in ISO 8601 form."""
     size: int
@@ -59,7 +59,9 @@ def at(path: str) -> Transcript:
             if _is_in_own_format(record):
                 return _transcript(path, first)
     if delegated and not first:
-        raise CtxsimError(f"{path} is a subagent's log; replay the transcript of its session, which includes it.")
+        raise CtxsimError(
+            f"{path} is a subagent's transcript; replay the transcript of its session, which includes it."
+        )
     raise CtxsimError(f"{path} holds no conversation of Claude Code{_cause(path)}.")
 
 

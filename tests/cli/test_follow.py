@@ -178,12 +178,12 @@ def test_a_log_that_is_cut_replaced_or_deleted(follow, new_log, words):
         assert "prompt second" in (yield)
         log.path.write_bytes(start)
         printed = yield
-        assert re.match("The log of session s1 was cut short.* 1 prompt hello", printed)
+        assert re.match("The transcript of session s1 was cut short.* 1 prompt hello", printed)
         assert "second" not in printed
         new_log().begin(STARTUP, "another conversation, and a longer one")
-        assert re.match("The log of session s1 was replaced.* 1 prompt another", (yield))
+        assert re.match("The transcript of session s1 was replaced.* 1 prompt another", (yield))
         log.path.unlink()
-        assert re.match("The log of session s1 was deleted.*Waiting for", (yield))
+        assert re.match("The transcript of session s1 was deleted.*Waiting for", (yield))
         new_log().begin(STARTUP, "again")
         assert "1 prompt again" in (yield)
 
@@ -225,7 +225,7 @@ def test_no_log_of_another_project_is_opened(follow, new_log, shop, monkeypatch)
         )
         assert "Session s1" in (yield)
         assert {Path(path) for path in opened if str(path).endswith(".jsonl")} == {ours.path}
-        # Only the log's first record tells shop-api from shop/api.
+        # Only the transcript's first record tells shop-api from shop/api.
         new_log(shop.with_name("shop-api"), session="s3").begin(STARTUP, "private")
         assert (yield) == ""
 
@@ -238,7 +238,7 @@ def test_a_reply_without_usage_and_an_unknown_model(follow, new_log):
         log.billed = None
         log.begin(STARTUP)
         printed = yield
-        assert "No reply in the log says what was billed." in printed
+        assert "No reply in the transcript says what was billed." in printed
         assert "The model acme-1 is unknown to Claude Code 2.1.358, so a window of" in printed
         log.billed = 5_000_000
         log.reply()

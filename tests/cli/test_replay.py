@@ -106,7 +106,10 @@ class TestStored:
             (["--all", "--save", "a.yaml"], "not allowed with"),
             (["--save", "aa11.jsonl"], "needs the name of a .yaml or .json file"),
             (["--save", "no/a.yaml"], "no is not a folder"),
-            ([next(sessions("subagent-skill-hooks", NEW)[0].parent.rglob("agent-*.jsonl"))], "is a subagent's log"),
+            (
+                [next(sessions("subagent-skill-hooks", NEW)[0].parent.rglob("agent-*.jsonl"))],
+                "is a subagent's transcript",
+            ),
         ],
     )
     def test_refusals(self, cli, words, message):
@@ -153,7 +156,7 @@ def test_differences_and_a_cut_off_line_are_reported(cli, shop, home, tmp_path):
     assert result.status == 0
     assert "new.md, at step 3 The simulation loads it, and Claude Code did not." in out
     assert "its pattern `a/**` matches a/x.ts. The file has been modified since." in out
-    assert "Changed on disk, so the log's text is used: b/CLAUDE.md" in out
+    assert "Changed on disk, so the transcript's text is used: b/CLAUDE.md" in out
     assert "Skipped 1 line that could not be read." in out
     assert "Not simulated: 2 calls of Nope and Read." in out
 

@@ -206,7 +206,7 @@ def test_a_half_written_line_waits_and_an_oversize_one_is_skipped(status, log, m
         log.file.write(part)
         log.file.flush()
         assert status().startswith(expected)
-        assert status().endswith("the log's last line is half written") == (expected == "30,000")
+        assert status().endswith("the transcript's last line is half written") == (expected == "30,000")
 
 
 @pytest.mark.parametrize("change", ["truncated", "replaced", "rewritten longer"])
@@ -217,16 +217,20 @@ def test_a_log_that_changed_is_read_afresh(status, log, change):
         log.path.unlink()
     log.path.write_text("".join(lines[:3]) + ("" if change == "truncated" else lines[0] * 20))
     line = "20,000 tokens in context · next compaction in 97,000 tokens, at 117,000 · 1 instruction file"
-    assert [status(), status()] == [f"{line} · the log was replaced, and read again", line]
+    assert [status(), status()] == [f"{line} · the transcript was replaced, and read again", line]
 
 
 def test_a_deleted_log(status, log, cache):
     status()
     log.path.unlink()
-    assert status() == "tokens in context unknown · next compaction at 117,000 · instruction files unknown: no log"
+    assert (
+        status() == "tokens in context unknown · next compaction at 117,000 · instruction files unknown: no transcript"
+    )
     assert not list(cache.glob("log-*"))
     os.mkfifo(log.path)
-    assert status(usage={"input_tokens": 7}).endswith("117,000 · instruction files unknown: the log cannot be read")
+    assert status(usage={"input_tokens": 7}).endswith(
+        "117,000 · instruction files unknown: the transcript cannot be read"
+    )
 
 
 @pytest.mark.parametrize("given", [b"", b"{", b"[]", b"\xff\x00", b"[" * 100_000], ids=range(5))

@@ -19,7 +19,7 @@ def log(editor, shop):
 def live(editor, shop):
     def ask(file="api/orders.ts"):
         while (answer := editor.view("live", file=shop / file))["more"]:
-            assert "Reading the log" in answer["message"]
+            assert "Reading the transcript" in answer["message"]
         return answer
 
     return ask
@@ -88,7 +88,7 @@ def test_what_happens_to_the_log_is_shown_until_the_conversation_goes_on(editor,
         path.unlink()
     answer = live()
     assert answer["rows"] == []
-    assert answer["message"].startswith("The log of session s2 was deleted. This project has no conversation")
+    assert answer["message"].startswith("The transcript of session s2 was deleted. This project has no conversation")
 
 
 def test_each_folder_has_its_own_conversation(editor, live, log, tmp_path):

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from notebooks.refresh import FOLDER
+from tests.transcripts.billed_logs import six_requests
 from tests.widgets.lab import started
 from tests.widgets.support import FILES
 
@@ -151,6 +152,17 @@ with progress.bar("Playing") as report:
     expect(output).to_contain_text("finished")
     expect(output).not_to_contain_text("Playing")
     other.page.close()
+
+
+def test_the_chart_of_a_replay_steps_through_its_marks(lab):
+    transcript = str(six_requests(lab.folder / "session.jsonl"))
+    imports = "from ctxsim import Project\nfrom ctxsim.widgets import replay_chart"
+    _, chart = lab.run("replay.ipynb", imports, f"replay_chart(Project(project_only=True).replay({transcript!r}))")
+    expect(chart).to_contain_text("6 requests")
+    assert chart.locator("img").first.evaluate("picture => picture.decode().then(() => picture.naturalWidth)") > 0
+    chart.get_by_role("button", name="Previous mark").click()
+    chart.get_by_role("button", name="Previous mark").click()
+    expect(chart).to_contain_text("likely after a pause")
 
 
 def test_a_saved_notebook_shows_its_pictures_before_it_is_trusted(lab):

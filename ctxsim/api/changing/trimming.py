@@ -128,7 +128,7 @@ def _never_called(inputs: Inputs, progress: "Progress | None") -> list[NeverCall
     from ctxsim.api import replaying
     from ctxsim.transcripts.billing.entries import server_key
 
-    # A log has a server's name as it is spelled in the names of its tools.
+    # A transcript has a server's name as it is spelled in the names of its tools.
     servers = {("mcp_server", server_key(name)): name for name in _server_names(inputs)}
     found = replaying.project_usage(inputs, progress).listings.unused
     return [NeverCalled(kind, servers.get((kind, name), name), tokens, count) for kind, name, tokens, count, _ in found]

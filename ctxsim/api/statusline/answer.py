@@ -1,4 +1,4 @@
-"""The status line, from the JSON that Claude Code gives, its log and its settings."""
+"""The status line, from the JSON that Claude Code gives, its transcript and its settings."""
 
 import os
 import re
@@ -44,7 +44,7 @@ def status_line(given: bytes, arguments: Sequence[str], options: TypedOptions, w
     files = gap or running.files()
     if gap is None:
         stored.write(vars(tally))
-    # Claude Code's own figure comes first, since its log may be written a little later.
+    # Claude Code's own figure comes first, since its transcript may be written a little later.
     reported = usage.of_reply({"message": {"usage": running.context.get("current_usage")}})
     billed = reported.input if reported else tally.billed
     tokens = words.in_context(billed, lacks_usage=not reported and tally.lacks_usage)
@@ -52,7 +52,7 @@ def status_line(given: bytes, arguments: Sequence[str], options: TypedOptions, w
 
 
 class _Running:
-    """The running Claude Code, as its input describes it. The log fills in what the input lacks."""
+    """The running Claude Code, as its input describes it. The transcript fills in what the input lacks."""
 
     def __init__(self, session: Record, tally: Tally, arguments: Sequence[str], options: TypedOptions) -> None:
         self._tally, self._arguments, self._options = tally, arguments, options

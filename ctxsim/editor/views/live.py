@@ -50,7 +50,7 @@ def _section(viewpoint: Viewpoint, section: LiveSection, icon: str, *, expanded:
 
 
 def _safe(row: TreeRow) -> TreeRow:
-    """A log may hold the marks that reorder text."""
+    """A transcript may hold the marks that reorder text."""
     row.label, row.description, row.tooltip = safe(row.label), safe(row.description), safe(row.tooltip, multiline=True)
     row.children = list(map(_safe, row.children))
     return row

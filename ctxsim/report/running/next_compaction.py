@@ -16,7 +16,7 @@ class NextCompaction(NamedTuple):
         """Return a phrase and a sentence. `billed` is the size of the latest request."""
         if billed is not None and billed > self.window:
             why = f"That is more than the window of {self.window:,}, so the next compaction is unknown"
-            return "unknown", f"{why}. The log does not tell the window: give it with --model or --window."
+            return "unknown", f"{why}. The transcript does not tell the window: give it with --model or --window."
         if self.at is None:
             return "never: it is turned off", "Automatic compaction is turned off."
         at = f"at {self.at:,}, a full window" if self.on_refusal else f"at {self.at:,}"

@@ -8,10 +8,10 @@ from ctxsim.report.running.next_compaction import NextCompaction
 from ctxsim.report.wording import clipped, counted, listed
 
 NO_INPUT = "statusline needs Claude Code's JSON on standard input."
-NO_LOG = "instruction files unknown: no log"
-UNREADABLE_LOG = "instruction files unknown: the log cannot be read"
-HALF_LINE = "the log's last line is half written"
-REPLACED = "the log was replaced, and read again"
+NO_LOG = "instruction files unknown: no transcript"
+UNREADABLE_LOG = "instruction files unknown: the transcript cannot be read"
+HALF_LINE = "the transcript's last line is half written"
+REPLACED = "the transcript was replaced, and read again"
 _MOST_NAMES, _LONGEST_NAME = 3, 60
 
 
@@ -19,7 +19,7 @@ class LoadedFiles(NamedTuple):
     loaded: int
     at_least: bool
     dropped: Sequence[str] | None
-    """What the last compaction dropped, and has not come back. None if the log does not tell."""
+    """What the last compaction dropped, and has not come back. None if the transcript does not tell."""
 
 
 def in_context(billed: int | None, *, lacks_usage: bool) -> str:
