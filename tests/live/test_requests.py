@@ -35,6 +35,11 @@ def test_files_keep_their_order_scope_and_text():
     assert sent.recorded()["marks"] == ["MARK_DATE", "MARK_READ"]
 
 
+def test_a_reminder_that_follows_a_file_is_not_its_text():
+    sent = requests.read(request("Contents of /p/a/CLAUDE.md:\n\nrule\n\n\nThe task tools haven't run."))
+    assert sent.files == (SentFile("/p/a/CLAUDE.md", None, "rule"),)
+
+
 def test_replies_are_not_context():
     sent = request("hello", system=[{"type": "text", "text": "MARK_SYSTEM"}])
     sent["messages"].append({"role": "assistant", "content": "MARK_REPLY\nContents of /p/x.md:\n\nx"})

@@ -33,6 +33,8 @@ class SkillFile:
     plugin: Plugin | None = None
     conditions: PatternSet | None = None
     """The `paths` that it waits for."""
+    plain_name: str | None = None
+    """What a nested skill was called before it got its folder as a prefix."""
 
     @property
     def path(self) -> str:
@@ -64,7 +66,9 @@ class SkillFile:
         return self.plugin is not None and not (self.definition.text("description") or self.when_to_use)
 
     def override(self, world: World) -> tuple[str, tuple[Place, ...]]:
-        setting = None if self.plugin else world.setup.settings.highest("skillOverrides", self.name)
+        """That of its whole name comes first (skill-override-of-nested-wins, skill-override-reaches-nested)."""
+        names = () if self.plugin else filter(None, (self.name, self.plain_name))
+        setting = next(filter(None, (world.setup.settings.highest("skillOverrides", name) for name in names)), None)
         return (setting.value, (setting.place,)) if setting else ("on", ())
 
     def barred(self, world: World, *, typed: bool) -> Switch | None:

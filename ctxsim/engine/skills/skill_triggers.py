@@ -48,9 +48,19 @@ def trigger(state: State, path: str) -> None:
     folders = [folder for folder in nested if folder not in process.searched_skill_folders]
     for folder in folders:
         for skill in skill_files.in_folder(state.world, folder, "project", state.event.decisions, may_wait=False):
-            new.append(skill)
-            state.decide(Decision(skill.path, Reason.WOKEN, OtherFile(path)))
+            if not _is_available_already(state, skill.path):
+                new.append(skill)
+                state.decide(Decision(skill.path, Reason.WOKEN, OtherFile(path)))
     process.record_triggers(_with_settled_names(state, new) if new else process.triggered_skills, folders)
+
+
+def _is_available_already(state: State, path: str) -> bool:
+    """It may be, through `--add-dir`. Older versions miss that if the folder is relative (skill-nested-and-added)."""
+    setup = state.setup
+    given = () if setup.client.resolves_added_folders else setup.launch.arguments.all("--add-dir")
+    if any(not paths.is_absolute(folder) and paths.is_within(path, setup.resolve(folder)) for folder in given):
+        return False
+    return any(skill.path == path for skill in available(state))
 
 
 def _with_settled_names(state: State, new: list[SkillFile]) -> list[SkillFile]:
@@ -63,7 +73,7 @@ def _with_settled_names(state: State, new: list[SkillFile]) -> list[SkillFile]:
         if skill.conditions or skill.name != plain[skill] or holders[skill.name] < 2:
             return skill
         prefix = paths.relative(paths.join(skill.path, "../../../.."), state.setup.cwd)
-        return replace(skill, name=f"{prefix}:{skill.name}")
+        return replace(skill, name=f"{prefix}:{skill.name}", plain_name=skill.name)
 
     return list(map(named, triggered))
 

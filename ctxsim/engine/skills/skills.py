@@ -116,12 +116,15 @@ def restore(state: State) -> tuple[Invocation, ...]:
 
 
 def _invoke(state: State, skill: SkillFile, arguments: str, *, typed: bool) -> bool:
-    state.process.count_use(skill.name)
+    process = state.process
+    # A new process does not know what an earlier one has sent (skill-again-after-resume).
+    may_be_held = not process.resumes or (skill.name, process.resumes) in process.skill_uses
+    process.count_use(skill.name)
     if skill.definition.text("context") == "fork":
         state.decide(Decision(skill.path, Reason.FORKED, None, (skill.definition.place("context"),)))
         state.add_text("tool_result", skill.path, None, "skill")
         return True
-    item = _add_body(state, skill, arguments, Reason.INVOKED, once=not typed)
+    item = _add_body(state, skill, arguments, Reason.INVOKED, once=may_be_held and not typed)
     if item is None:
         return False
     state.conversation.record_invocation(Invocation(item, _PREAMBLE + length(skill.folder) if skill.folder else 0))

@@ -58,10 +58,10 @@ def output(builder: CaseBuilder, event: str) -> str:
 def _group(builder: CaseBuilder, event: str) -> dict[str, Any]:
     path = f"/srv/hooks/{len(builder.hook_outputs)}"
     builder.hook_outputs[path] = event
-    if builder.chance(0.95):
-        builder.put(path, output(builder, event))
+    has_output = builder.chance(0.95) and builder.put(path, output(builder, event))
     handler = {"type": "command", "command": f"cat {path}"}
-    if builder.chance(0.12) and builder.put(f"{path}.err", f"{builder.mark('STDERR')}\n"):
+    # What `cat` says of a missing file does not follow from the files.
+    if builder.chance(0.12) and has_output and builder.put(f"{path}.err", f"{builder.mark('STDERR')}\n"):
         can_block = event in _BLOCKING and not (event == "PreCompact" and builder.waits_for_refusal)
         handler["command"] += f"; cat {path}.err >&2; exit {builder.pick((1, 2, 2)) if can_block else 1}"
     if event in TOOL_EVENTS and builder.chance(0.12):
