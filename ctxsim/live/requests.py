@@ -28,6 +28,7 @@ _BOUNDARY = re.compile(
     r"^</system-reminder>$|^(?=Called the Read tool with|New skills discovered in |The following skills are available "
     r"|[A-Za-z]+(?::\S+)? hook (?:additional context|success|blocking error)|[^\n]{1,80} output style is active\. "
     r"|The following deferred tools |The following skills were invoked |The task tools haven't "
+    r"|Note: [^\n]+ was read before the last "
     r"|Available agent types for the Agent tool|Instructions no longer present: |# currentDate$|# userEmail$)",
     re.M,
 )

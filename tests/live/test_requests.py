@@ -35,8 +35,9 @@ def test_files_keep_their_order_scope_and_text():
     assert sent.recorded()["marks"] == ["MARK_DATE", "MARK_READ"]
 
 
-def test_a_reminder_that_follows_a_file_is_not_its_text():
-    sent = requests.read(request("Contents of /p/a/CLAUDE.md:\n\nrule\n\n\nThe task tools haven't run."))
+@pytest.mark.parametrize("words", ["The task tools haven't run.", "Note: /p/big was read before the last one."])
+def test_a_reminder_that_follows_a_file_is_not_its_text(words):
+    sent = requests.read(request(f"Contents of /p/a/CLAUDE.md:\n\nrule\n\n\n{words}"))
     assert sent.files == (SentFile("/p/a/CLAUDE.md", None, "rule"),)
 
 

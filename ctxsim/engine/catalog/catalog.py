@@ -30,6 +30,6 @@ def discover(world: World, decisions: list[Decision]) -> Catalog:
         found,
         skill_files.discover(world, found, decisions),
         *agent_files.discover(world, found, decisions),
-        hook_files.discover(world, found, decisions),
+        hook_files.discover(world, found or plugins.with_hooks_in_safe_mode(world), decisions),
         mcp.discover(world, found, decisions),
     )

@@ -14,6 +14,8 @@ from ctxsim.engine.world import World
 from ctxsim.errors import CtxsimError
 
 _MAX_HOOKS = 2_000
+_OF_COMPACTION = ("PreCompact", "PostCompact")
+"""Newer versions run the managed ones even under `--bare` (bare-runs-managed-compaction-hooks)."""
 
 
 class Hook(NamedTuple):
@@ -41,8 +43,9 @@ def discover(world: World, plugins: Iterable[Plugin], decisions: list[Decision])
         declared += _hooks(hook_shapes.sort_out(setting.value)[0], layer.path, layer.text, scope)
     declared = list(_unlocked(world.setup, declared, decisions))
     for plugin in plugins:
+        scope = "managed" if plugin.source.is_managed else None
         for path, table in plugin.hooks:
-            declared += _hooks(table, path, world.fs.text(path) or "", None, plugin.root)
+            declared += _hooks(table, path, world.fs.text(path) or "", scope, plugin.root)
     return _allowed(world.setup, declared, decisions)
 
 
@@ -109,7 +112,9 @@ def _allowed(setup: Setup, hooks: Iterable[Hook], decisions: list[Decision]) -> 
     every, unmanaged = _switches(setup)
     allowed = []
     for hook in hooks:
-        if off := every or (unmanaged if hook.scope != "managed" else None):
+        is_managed = hook.scope == "managed"
+        is_spared = is_managed and hook.event in _OF_COMPACTION and setup.client.bare_runs_managed_compaction_hooks
+        if off := (None if is_spared else setup.bare) or every or (None if is_managed else unmanaged):
             decisions.append(off.skips(f"{hook.place.path}#{hook.event}"))
         else:
             allowed.append(hook)
@@ -117,7 +122,7 @@ def _allowed(setup: Setup, hooks: Iterable[Hook], decisions: list[Decision]) -> 
 
 
 def _switches(setup: Setup) -> tuple[Switch | None, Switch | None]:
-    """What turns off all hooks, and what turns off all but the managed ones."""
+    """Which setting turns off all hooks, and what turns off all but the managed ones."""
     counted = [
         setting
         for setting in setup.settings.each("disableAllHooks")
@@ -126,5 +131,5 @@ def _switches(setup: Setup) -> tuple[Switch | None, Switch | None]:
     disabled = Switch("disableAllHooks", (counted[-1].place,)) if counted and counted[-1].value else None
     only = setup.settings.highest("allowManagedHooksOnly", sources=["managed"])
     managed_only = Switch("allowManagedHooksOnly", (only.place,)) if only and only.value else None
-    every = setup.bare or (disabled if disabled and counted[-1].layer.source == "managed" else None)
+    every = disabled if disabled and counted[-1].layer.source == "managed" else None
     return every, disabled or managed_only or setup.safe_mode

@@ -28,6 +28,8 @@ class PluginSource(NamedTuple):
     """What its marketplace says of it."""
     entry_path: str = ""
     is_in_skills_folder: bool = False
+    is_managed: bool = False
+    """Managed settings turn it on, so its hooks count as managed ones (plugin-of-policy-keeps-hooks)."""
 
     @property
     def entry_label(self) -> str:
@@ -95,7 +97,7 @@ def _enabled(world: World, decisions: list[Decision]) -> Iterator[PluginSource]:
         if setting.value is False:
             decisions.append(Switch("enabledPlugins", (setting.place,)).skips(key))
         elif source := _installed(world, key):
-            yield source
+            yield source._replace(is_managed=setting.layer.source == "managed")
         elif off := world.setup.scope_off("managed"):
             decisions.append(off.skips(key))
         else:

@@ -74,6 +74,14 @@ def discover(world: World, decisions: list[Decision]) -> list[Plugin]:
     return list(found.values())
 
 
+def with_hooks_in_safe_mode(world: World) -> list[Plugin]:
+    """Return the plugins of which safe mode leaves the hooks, and nothing else (plugin-of-policy-in-safe-mode)."""
+    if not (world.setup.safe_mode and world.client.safe_mode_runs_managed_plugins_hooks):
+        return []
+    managed = (source for source in plugin_sources.find(world, []) if source.is_managed)
+    return [plugin for source in managed if (plugin := _load(world, source, []))]
+
+
 def _load(world: World, source: PluginSource, decisions: list[Decision]) -> Plugin | None:
     path = paths.join(source.root, MANIFEST)
     text = world.fs.text(path)

@@ -1,8 +1,9 @@
 """Several tool calls in one reply. All of them run before anything loads (parallel-read-of-instructions)."""
 
 from ctxsim.engine.conversation import dispatch
-from ctxsim.engine.events import Bash, Glob, Grep, Parallel, Read, Subagent
+from ctxsim.engine.events import Bash, Glob, Grep, Parallel, Read, Skill, Subagent
 from ctxsim.engine.items import Item
+from ctxsim.engine.skills import skill_triggers
 from ctxsim.engine.state.state import State
 from ctxsim.engine.tools import calls
 
@@ -23,6 +24,9 @@ def parallel(state: State, event: Parallel) -> None:
         # Commands that run at the same time all start in one folder (parallel-cd).
         shared_folder = shared_folder if is_concurrent else next_folder
         process.move_shell(shared_folder)
+        if isinstance(call, Skill):  # parallel-skill-after-its-trigger
+            for path in state.event.touched:
+                skill_triggers.trigger(state, path)
         calls.make(state, call, dispatch.handler(call.name))
         next_folder = next_folder if state.shell_folder == shared_folder else state.shell_folder
         beside = [item for item in conversation.log.since(start) if item.kind not in ("read", "write", "tool_result")]

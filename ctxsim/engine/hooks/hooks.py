@@ -48,8 +48,11 @@ def fire(
         return Fired()
     items: list[Item] = []
     refuser, approves = None, False
-    for hook in _due(state, event, subject, call):
-        if managed_only and hook.scope != "managed":
+    due = _due(state, event, subject, call)
+    if any(_ends_the_others(state, hook) for hook in due):
+        due = [hook for hook in due if hook.scope == "managed"]
+    for hook in due:
+        if managed_only and (hook.scope != "managed" or hook.root):  # plugin-of-policy-keeps-hooks
             continue
         answer = predict_answer(state, hook)
         if event == "Stop" and (answer is None or (answer.context, answer.objection) == ("", "")):
@@ -113,6 +116,12 @@ def _due(state: State, event: str, subject: str | None, call: ToolCall | None) -
         if hook.event == event and hook_matching.applies(state.setup, hook, subject, call, state.shell_folder):
             due.setdefault((hook.command, hook.root, hook.condition), hook)
     return list(due.values())
+
+
+def _ends_the_others(state: State, hook: Hook) -> bool:
+    """Return whether it keeps all but the managed hooks from running (managed-hook-ends-the-others)."""
+    counts = hook.scope == "managed" and hook.event in state.client.managed_hooks_go_first
+    return counts and (run := predict_run(state, hook)) is not None and run.status == 2
 
 
 def predict_answer(state: State, hook: Hook) -> HookAnswer | None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from getopt import GetoptError, getopt
+from typing import NamedTuple
 
 from ctxsim.fs.interface import FileSystem
 from ctxsim.paths.syntax import PathSyntax
@@ -22,6 +23,16 @@ class Result:
 
 
 UNKNOWN = Result(None, None)
+
+
+class Opening(NamedTuple):
+    """A file that a command has tried to read."""
+
+    path: str
+    name: str
+    """As the program was given it."""
+    folder: str
+    """Where the shell stood."""
 
 
 @dataclass(slots=True)
@@ -44,7 +55,7 @@ class Allowance:
 
 @dataclass(slots=True)
 class Shell:
-    """A subshell is a copy. It shares the three fields that belong to the whole command line."""
+    """A subshell is a copy. It shares the four fields that belong to the whole command line."""
 
     fs: FileSystem
     folder: str
@@ -54,6 +65,7 @@ class Shell:
     allowance: Allowance = field(default_factory=Allowance)
     finished: list[tuple[str, Result]] = field(default_factory=list)
     """Each program that has run so far, by name. The name is empty where even that is unknown."""
+    opened: list[Opening] = field(default_factory=list)
     errors: list[bytes | None] | None = None
     """What has gone to standard error, with None for an unknown part. Without a list, `>&2` is unknown."""
 
@@ -95,6 +107,7 @@ class Shell:
                 raise Unknown
             self.allowance.spend(size=len(data))
         else:
+            self.opened.append(Opening(self.locate(name), name, self.folder))
             entry = self.fs.stat(self.locate(name))
             if entry and entry.kind == "other":  # a device or a named pipe
                 raise Unknown

@@ -1,13 +1,13 @@
 """What one command would do, and which files Claude Code would count as viewed."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
 from ctxsim.engine.shell import delivery, views
 from ctxsim.engine.shell.evaluate import evaluate
-from ctxsim.engine.shell.process import Result, Shell
+from ctxsim.engine.shell.process import Opening, Result, Shell
 from ctxsim.engine.shell.programs import SEARCHERS
 from ctxsim.engine.shell.syntax import parse
 from ctxsim.fs.interface import FileSystem
@@ -43,6 +43,8 @@ class CommandResult(NamedTuple):
     """What the model gets of `output`. Claude Code's remarks and the programs' error messages are not in it."""
     errors: str | None = None
     """What it prints to standard error; None if that is unknown, or was not asked for."""
+    named: tuple[Opening, ...] = ()
+    """The files that it reads, as it spells them: a wildcard stays in the path, and a variable gives no file."""
 
 
 def run(
@@ -90,7 +92,22 @@ def run(
         failed=failed,
         shown=delivery.of_failure(result, window, failure_slack) if failed else delivery.of_success(result, window),
         errors=None if errors is None or None in errors else b"".join(filter(None, errors)).decode(errors="replace"),
+        named=tuple(dict.fromkeys(_as_written(shell.opened, command, syntax))),
     )
+
+
+def _as_written(opened: list[Opening], command: str, syntax: PathSyntax) -> Iterator[Opening]:
+    wildcards = [word for word in re.split(r"[\s;|&<>()]+", command) if re.search(r"[*?\[]", word)]
+    for file in opened:
+        if file.name in command:
+            yield file
+        elif word := next((word for word in wildcards if _may_give(word, file.name)), None):
+            yield Opening(syntax.from_shell(word, file.folder), word, file.folder)
+
+
+def _may_give(wildcard: str, name: str) -> bool:
+    start, *_, end = re.split(r"[*?\[\]]", wildcard)
+    return name.startswith(start) and name.endswith(end)
 
 
 def _found_nothing(result: Result, shell: Shell) -> bool:

@@ -79,6 +79,12 @@ class Client(NamedTuple):
     """A file counts as viewed only if its lines were printed."""
     shell_keeps_folder: bool = False
     """A `cd` lasts into the next prompt."""
+    shell_denial_follows_cd: bool = False
+    """A deny rule for reading also stops a command that names the file after a relative `cd`."""
+    shell_denial_sees_input: bool = False
+    """The same for a file after `<`."""
+    shell_denial_sees_link_names: bool = False
+    """Such a rule counts for the path as it is written, and not only for where its links lead."""
     shell_failure_slack: int = 0
     """By how many characters a failed command's output may pass its limit and stay whole."""
     binary_extensions: frozenset[str] = BINARY_EXTENSIONS
@@ -165,6 +171,10 @@ class Client(NamedTuple):
     style_name_ignores_case: bool = False
     """This holds for Claude Code's own styles and the user's, and not for a project's or a plugin's."""
 
+    managed_hooks_go_first: tuple[str, ...] = ()
+    """The events at which no other hook runs once a managed one has ended with status 2."""
+    bare_runs_managed_compaction_hooks: bool = False
+    safe_mode_runs_managed_plugins_hooks: bool = False
     managed_hooks_hear_failures: bool = False
     """A managed PostToolUse hook runs after a failed call of the main conversation too."""
 

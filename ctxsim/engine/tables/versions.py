@@ -43,9 +43,16 @@ VERSIONS = {
         {
             "spares_sound_hooks": True,
             "skill_trigger_unranks_agents": False,
+            "shell_denial_sees_input": True,
         },
     ),
-    "2.1.259": Release(Figures(3102, 3176, 17994, 22077, 2589, 5315), {"broken_managed_settings_stop": True}),
+    "2.1.259": Release(
+        Figures(3102, 3176, 17994, 22077, 2589, 5315),
+        {
+            "broken_managed_settings_stop": True,
+            "shell_denial_follows_cd": True,
+        },
+    ),
     "2.1.260": Release(Figures(3104, 3178, 17994, 22077, 2589, 5315), {"refuses_bad_search_path": False}),
     "2.1.261": Release(Figures(3103, 3177, 17994, 22077, 2589, 5315), {"resume_keeps_pre_tool_context": True}),
     "2.1.268": Release(
@@ -55,6 +62,7 @@ VERSIONS = {
             "quotes_dropped_memory_line": True,
             "resume_keeps_system_prompt": True,
             "style_in_history": True,
+            "shell_denial_sees_link_names": True,
         },
     ),
     "2.1.269": Release(Figures(2958, 3032, 18011, 22094, 2862, 5315), {"compacts_one_exchange": True}),
@@ -74,6 +82,7 @@ VERSIONS = {
             "reads_agents_md": True,
             "skips_text_in_context": True,
             "managed_hooks_hear_failures": True,
+            "managed_hooks_go_first": ("PreToolUse",),
         },
     ),
     "2.1.284": Release(
@@ -91,8 +100,10 @@ VERSIONS = {
             "bare_loads_with_added_folder": False,
             "nests_by_name_prefix": False,
             "skips_worktree_folders": True,
+            "managed_hooks_go_first": ("PreToolUse", "SessionStart", "SubagentStart", "PostCompact"),
         },
     ),
+    "2.1.287": Release(Figures(1948, 2022, 17923, 21945, 2993, 5612), {"bare_runs_managed_compaction_hooks": True}),
     "2.1.288": Release(Figures(1948, 2022, 17923, 21852, 3040, 5761), {"write_triggers": True}),
     "2.1.289": Release(Figures(1948, 2022, 17923, 21852, 3040, 5761), {"denies_attachment_through_link": True}),
     "2.1.290": Release(
@@ -139,6 +150,7 @@ VERSIONS = {
             "repeats_mentioned_range": True,
         },
     ),
+    "2.1.326": Release(Figures(1972, 2046, 11906, 13387, 3433, 6066), {"safe_mode_runs_managed_plugins_hooks": True}),
     "2.1.327": Release(Figures(1970, 2044, 12059, 13540, 3433, 6066), {"resolves_added_folders": True}),
     "2.1.330": Release(
         Figures(2302, 2376, 12280, 13761, 3469, 6076),

@@ -1,10 +1,13 @@
 """The Bash tool: what a command's output adds, and what the files that it shows trigger."""
 
+import re
+
 from ctxsim.engine.decisions import no_trigger
 from ctxsim.engine.details import Cause
 from ctxsim.engine.events import Bash
 from ctxsim.engine.instructions import lazy
 from ctxsim.engine.shell import running
+from ctxsim.engine.shell.process import Opening
 from ctxsim.engine.shell.running import CommandResult
 from ctxsim.engine.state.seen_files import Portion, SeenAs
 from ctxsim.engine.state.state import State
@@ -16,8 +19,20 @@ _VARIABLES = ("BASH_MAX_OUTPUT_LENGTH", "LANG", "LC_ALL", "LC_CTYPE")
 
 
 def _permits(state: State, event: Bash) -> bool:
-    viewed = _result(state.world, event.command, state.shell_folder).viewed
-    return all(state.allow_unless(reading.denial(state, path)) for path in viewed)
+    """A rule that denies the read of a file stops a command that names it, even in a pipe (deny-shell-reads)."""
+    result = _result(state.world, event.command, state.shell_folder)
+    named = (file.path for file in result.named if _is_noticed(state, event.command, file))
+    files = dict.fromkeys((*result.viewed, *named))
+    checked = files if state.client.shell_denial_sees_link_names else map(state.fs.destination, files)
+    return all(state.allow_unless(reading.denial(state, path)) for path in checked)
+
+
+def _is_noticed(state: State, command: str, file: Opening) -> bool:
+    """Older versions miss some of the files that a command reads (deny-shell-reads-by-version)."""
+    client = state.client
+    knows_folder = file.folder == state.shell_folder or file.folder in command or file.name.startswith("/")
+    is_input = re.search(rf"<\s*['\"]?{re.escape(file.name)}", command)
+    return (client.shell_denial_follows_cd or knows_folder) and (client.shell_denial_sees_input or not is_input)
 
 
 def _run(state: State, event: Bash) -> bool:
