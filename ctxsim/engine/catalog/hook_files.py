@@ -66,7 +66,8 @@ def in_frontmatter(
         if not setup.client.spares_sound_hooks:
             return ()
     hooks = _hooks(table, definition.path, "", scope, root)
-    return _allowed(setup, hooks if of_plugin else _unlocked(setup, hooks, decisions), decisions)
+    # Not even those of a managed skill or agent count as managed (managed-definitions-hooks-only).
+    return _allowed(setup, hooks if of_plugin else _unlocked(setup, hooks, decisions), decisions, may_be_managed=False)
 
 
 def _hooks(
@@ -108,11 +109,13 @@ def _unlocked(setup: Setup, hooks: Iterable[Hook], decisions: list[Decision]) ->
             yield hook
 
 
-def _allowed(setup: Setup, hooks: Iterable[Hook], decisions: list[Decision]) -> tuple[Hook, ...]:
+def _allowed(
+    setup: Setup, hooks: Iterable[Hook], decisions: list[Decision], *, may_be_managed: bool = True
+) -> tuple[Hook, ...]:
     every, unmanaged = _switches(setup)
     allowed = []
     for hook in hooks:
-        is_managed = hook.scope == "managed"
+        is_managed = may_be_managed and hook.scope == "managed"
         is_spared = is_managed and hook.event in _OF_COMPACTION and setup.client.bare_runs_managed_compaction_hooks
         if off := (None if is_spared else setup.bare) or every or (None if is_managed else unmanaged):
             decisions.append(off.skips(f"{hook.place.path}#{hook.event}"))
