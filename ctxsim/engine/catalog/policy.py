@@ -12,11 +12,17 @@ _LOCK = "strictPluginOnlyCustomization"
 
 
 def lock(setup: Setup, kind: Lockable) -> Switch | None:
-    """Return what lets only plugins and managed policy give things of `kind` (plugin-only-everything)."""
+    """Return what lets only plugins and managed policy give things of `kind` (plugin-only-everything).
+
+    Lists add up. Otherwise the later file wins (plugin-only-lists-add-up, plugin-only-list-replaces-true).
+    """
+    found, after_list = None, False
     for setting in setup.settings.each(_LOCK, sources=["managed"]):
-        if setting.value is True or (isinstance(setting.value, list) and kind in setting.value):
-            return Switch(_LOCK, (setting.place,))
-    return None
+        is_list = isinstance(setting.value, list)
+        earlier = found if is_list and after_list else None
+        locks = setting.value is True or (is_list and kind in setting.value)
+        found, after_list = earlier or (Switch(_LOCK, (setting.place,)) if locks else None), is_list
+    return found
 
 
 def folder_off(setup: Setup, name: str, scope: str) -> Switch | None:

@@ -55,8 +55,10 @@ def invoke_typed(state: State, prompt: str, name: str, arguments: str) -> bool:
 
 
 def preload(state: State, name: str, plugin: str | None) -> None:
-    known = {skill.name for skill in skill_triggers.available(state)}
-    skill = find(state, f"{plugin}:{name}" if name not in known and f"{plugin}:{name}" in known else name, typed=False)
+    """The end of a skill's name will do, after a colon (agent-preloads-by-plain-name)."""
+    known = [skill.name for skill in skill_triggers.available(state)]
+    meant = (name, f"{plugin}:{name}", *(whole for whole in known if whole.endswith(f":{name}")))
+    skill = find(state, next((whole for whole in meant if whole in known), name), typed=False)
     if skill and skill.lacks_description:  # agent-preloads-only-described
         state.decide(failure(skill.path, Cause.NO_DESCRIPTION_TO_PRELOAD))
     elif skill:
