@@ -55,8 +55,8 @@ def invoke_typed(state: State, prompt: str, name: str, arguments: str) -> bool:
 
 
 def preload(state: State, name: str, plugin: str | None) -> None:
-    """The end of a skill's name will do, after a colon (agent-preloads-by-plain-name)."""
-    known = [skill.name for skill in skill_triggers.available(state)]
+    """The end of a skill's name will do, after a colon (agent-preloads-by-plain-name, agent-preloads-past-barred)."""
+    known = [skill.name for skill in skill_triggers.available(state) if not skill.barred(state.world, typed=False)]
     meant = (name, f"{plugin}:{name}", *(whole for whole in known if whole.endswith(f":{name}")))
     skill = find(state, next((whole for whole in meant if whole in known), name), typed=False)
     if skill and skill.lacks_description:  # agent-preloads-only-described
