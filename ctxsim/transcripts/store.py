@@ -24,7 +24,7 @@ _INTERACTIVE = ("cli", "claude-desktop", "")
 
 @dataclass(frozen=True)
 class Transcript:
-    """The transcript that Claude Code keeps of one conversation. `Project.transcripts()` lists them."""
+    """The file in which Claude Code logs one conversation. `Project.transcripts()` lists them."""
 
     path: str
     """The file, SESSION.jsonl."""

@@ -1,5 +1,6 @@
 """The settings and variables that forbid a kind of skill, agent, hook, server or plugin."""
 
+from itertools import takewhile
 from typing import Literal
 
 from ctxsim.engine.config.json_files import dig
@@ -16,13 +17,12 @@ def lock(setup: Setup, kind: Lockable) -> Switch | None:
 
     Lists add up. Otherwise the later file wins (plugin-only-lists-add-up, plugin-only-list-replaces-true).
     """
-    found, after_list = None, False
-    for setting in setup.settings.each(_LOCK, sources=["managed"]):
-        is_list = isinstance(setting.value, list)
-        earlier = found if is_list and after_list else None
-        locks = setting.value is True or (is_list and kind in setting.value)
-        found, after_list = earlier or (Switch(_LOCK, (setting.place,)) if locks else None), is_list
-    return found
+    latest_first = list(setup.settings.each(_LOCK, sources=["managed"]))[::-1]
+    lists = list(takewhile(lambda setting: isinstance(setting.value, list), latest_first))
+    for setting in lists[::-1] or latest_first[:1]:
+        if setting.value is True or (isinstance(setting.value, list) and kind in setting.value):
+            return Switch(_LOCK, (setting.place,))
+    return None
 
 
 def folder_off(setup: Setup, name: str, scope: str) -> Switch | None:

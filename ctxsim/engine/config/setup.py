@@ -128,11 +128,11 @@ class Setup:
     def variable(self, name: str) -> str:
         return self._variable(name)[0]
 
-    def switch(self, variable: str, flag: str | None = None) -> Switch | None:
+    def switch(self, variable: str, flag: str | None = None, *, without_project: bool = False) -> Switch | None:
         """The switch, if the flag is given or the variable is on."""
         if flag and self.launch.arguments.has(flag):
             return Switch(flag)
-        value, chain = self._variable(variable)
+        value, chain = self._variable(variable, without_project=without_project)
         return Switch(variable, chain) if trim(value).lower() in ON else None
 
     @cached_property
@@ -150,8 +150,7 @@ class Setup:
     @cached_property
     def lazy_files_off(self) -> Switch | None:
         """Safe mode that only a project's `env` turns on does not stop them (safe-mode-from-project-is-partial)."""
-        value, _ = self._variable("CLAUDE_CODE_SAFE_MODE", without_project=True)
-        is_whole = self.launch.arguments.has("--safe-mode") or trim(value).lower() in ON
+        is_whole = self.switch("CLAUDE_CODE_SAFE_MODE", "--safe-mode", without_project=True)
         off = self.instructions_off if is_whole else self.switch("CLAUDE_CODE_DISABLE_CLAUDE_MDS")
         return off or self.attachments_off
 

@@ -38,8 +38,7 @@ def at_prompt(state: State) -> None:
 def before_request(state: State, before: State | None = None) -> None:
     """The event is over, and the next request is put together. `before` is None at a start."""
     process, conversation = state.process, state.conversation
-    for path in state.event.touched:
-        skill_triggers.trigger(state, path)
+    skill_triggers.trigger_touched(state)
     if before and len(process.triggered_skills) > len(before.process.triggered_skills):
         skill_listing.send(state)
     has_triggered = process.triggered_skills or process.searched_skill_folders

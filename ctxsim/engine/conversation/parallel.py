@@ -25,8 +25,7 @@ def parallel(state: State, event: Parallel) -> None:
         shared_folder = shared_folder if is_concurrent else next_folder
         process.move_shell(shared_folder)
         if isinstance(call, Skill):  # parallel-skill-after-its-trigger
-            for path in state.event.touched:
-                skill_triggers.trigger(state, path)
+            skill_triggers.trigger_touched(state)
         calls.make(state, call, dispatch.handler(call.name))
         next_folder = next_folder if state.shell_folder == shared_folder else state.shell_folder
         beside = [item for item in conversation.log.since(start) if item.kind not in ("read", "write", "tool_result")]

@@ -97,17 +97,16 @@ def run(
 
 
 def _as_written(opened: list[Opening], command: str, syntax: PathSyntax) -> Iterator[Opening]:
-    wildcards = [word for word in re.split(r"[\s;|&<>()]+", command) if re.search(r"[*?\[]", word)]
+    """A file that the command does not spell out gets the first wildcard that starts and ends as its name does."""
+    words = (word for word in re.split(r"[\s;|&<>()]+", command) if re.search(r"[*?\[]", word))
+    wildcards = {word: re.split(r"[*?\[\]]", word) for word in words}
     for file in opened:
-        if file.name in command:
+        name = file.name
+        alike = (word for word, parts in wildcards.items() if name.startswith(parts[0]) and name.endswith(parts[-1]))
+        if name in command:
             yield file
-        elif word := next((word for word in wildcards if _may_give(word, file.name)), None):
+        elif word := next(alike, None):
             yield Opening(syntax.from_shell(word, file.folder), word, file.folder)
-
-
-def _may_give(wildcard: str, name: str) -> bool:
-    start, *_, end = re.split(r"[*?\[\]]", wildcard)
-    return name.startswith(start) and name.endswith(end)
 
 
 def _found_nothing(result: Result, shell: Shell) -> bool:

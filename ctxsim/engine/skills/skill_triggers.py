@@ -33,6 +33,12 @@ def waits(skill: SkillFile) -> Decision:
     return Decision(skill.path, Reason.ASLEEP, None, (skill.definition.place("paths"),), patterns)
 
 
+def trigger_touched(state: State) -> None:
+    """Trigger for each path that this event has touched so far."""
+    for path in state.event.touched:
+        trigger(state, path)
+
+
 def trigger(state: State, path: str) -> None:
     """The model or the user has touched `path`. It counts from the shell's folder (skill-waking-follows-cd)."""
     base, process = state.shell_folder, state.process
@@ -66,11 +72,10 @@ def _is_available_already(state: State, path: str) -> bool:
 def _with_settled_names(state: State, new: list[SkillFile]) -> list[SkillFile]:
     """A nested skill gets its folder as a prefix as soon as its name is shared (skill-nested-name-shared)."""
     triggered = (*state.process.triggered_skills, *new)
-    plain = {skill: paths.name(paths.parent(skill.path)) for skill in triggered}
-    holders = Counter(plain.get(skill, skill.name) for skill in (*available(state), *new))
+    holders = Counter(skill.plain_name or skill.name for skill in (*available(state), *new))
 
     def named(skill: SkillFile) -> SkillFile:
-        if skill.conditions or skill.name != plain[skill] or holders[skill.name] < 2:
+        if skill.conditions or skill.plain_name or holders[skill.name] < 2:
             return skill
         prefix = paths.relative(paths.join(skill.path, "../../../.."), state.setup.cwd)
         return replace(skill, name=f"{prefix}:{skill.name}", plain_name=skill.name)
