@@ -79,7 +79,8 @@ def with_hooks_in_safe_mode(world: World) -> list[Plugin]:
     if not (world.setup.safe_mode and world.client.safe_mode_runs_managed_plugins_hooks):
         return []
     managed = (source for source in plugin_sources.find(world, []) if source.is_managed)
-    return [plugin for source in managed if (plugin := _load(world, source, []))]
+    loaded = (_load(world, source, []) for source in managed)
+    return [plugin for plugin in loaded if plugin]
 
 
 def _load(world: World, source: PluginSource, decisions: list[Decision]) -> Plugin | None:
