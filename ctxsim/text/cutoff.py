@@ -12,6 +12,10 @@ _NOT_PLAIN = "[^\t\n -~\u200c\u200d\ufe0f]"
 _UNPRINTABLE_CATEGORIES = frozenset({"Cc", "Cf", "Co", "Cn"})
 # Unicode's Default_Ignorable_Code_Point, without what those categories already hold.
 _IGNORABLE = "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
+_QUOTED = 80
+
+Loss = tuple[int, float | None, str]
+"""The lines of the whole text, its KiB if they are too many, and the start of the first line that is cut off."""
 
 
 class Cut(NamedTuple):
@@ -33,6 +37,15 @@ def cut(text: str, cutoff: Cutoff) -> Cut:
         kept = whole_lines or javascript.first_units(kept, cutoff.units, half=cutoff.split_character)
     kept_lines = kept.count("\n") + 1 if kept else 0
     return Cut(_clean(kept) if cutoff.cleans else kept, by, kept_lines)
+
+
+def loss(text: str, cutoff: Cutoff) -> Loss | None:
+    """Return what the warning under a cut text says of it, or None if all of it loads."""
+    kept, rows, size = cut(text, cutoff), text.split("\n"), javascript.length(text)
+    if kept.by is None:
+        return None
+    first_lost = rows[min(kept.kept_lines, len(rows) - 1)]
+    return len(rows), round(size / 1024, 1) if size > cutoff.units else None, first_lost[:_QUOTED]
 
 
 def _clean(text: str) -> str:

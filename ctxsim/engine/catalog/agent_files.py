@@ -63,11 +63,12 @@ def discover(
     world: World, plugins: Iterable[Plugin], decisions: list[Decision]
 ) -> tuple[tuple[Agent, ...], tuple[Agent, ...]]:
     """The winner for each name (agent-name-clash), and all agents as they are found."""
-    folders: dict[Scope, list[list[Agent]]] = {"managed": [], "user": [], "project": []}
+    folders: dict[str, list[list[Agent]]] = {"managed": [], "user": [], "project": [], "added": []}
     for root in definitions.roots(world, "agents", decisions):
-        folders[root.scope].append(list(_in_folder(world, root, decisions)))
-    # Within one folder the later file wins.
-    managed, user, project = ([agent for one in some for agent in reversed(one)] for some in folders.values())
+        folders["added" if root.added else root.scope].append(list(_in_folder(world, root, decisions)))
+    # Within one folder the later file wins, and so does the later added folder (agent-clash-of-added-folders).
+    ranked = (folders["managed"], folders["user"], [*folders["project"], *reversed(folders["added"])])
+    managed, user, project = ([agent for one in some for agent in reversed(one)] for some in ranked)
     of_plugins = [agent for plugin in plugins if not world.setup.bare for agent in _of_plugin(world, plugin, decisions)]
     winners: dict[str, Agent] = {}
     for agent in (*managed, *_given(world, decisions), *project, *user, *of_plugins):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ctxsim import paths
@@ -34,7 +34,7 @@ class SkillFile:
     conditions: PatternSet | None = None
     """The `paths` that it waits for."""
     plain_name: str | None = None
-    """What a nested skill was called before it got its folder as a prefix."""
+    """What a nested or added skill was called before it got its folder as a prefix."""
 
     @property
     def path(self) -> str:
@@ -87,7 +87,9 @@ def discover(world: World, plugins: Iterable[Plugin], decisions: list[Decision])
         return ()
     found: list[SkillFile] = []
     for root in definitions.roots(world, "skills", decisions, bare_spares_added=True):
-        found += in_folder(world, root.folder, root.scope, decisions, may_wait=True)
+        skills = list(in_folder(world, root.folder, root.scope, decisions, may_wait=True))
+        has_prefixes = root.added and world.client.prefixes_added_skills
+        found += _apart_from(world, found, skills, paths.join(root.folder, "../..")) if has_prefixes else skills
     commands = [
         command
         for root in definitions.roots(world, "commands", decisions)
@@ -127,6 +129,25 @@ def in_folder(
                 decisions.append(definitions.past_limit(definition.path, error))
                 continue
             yield SkillFile(_prefixed(name, plugin), definition, scope, own, plugin, waits_for)
+
+
+def _apart_from(world: World, earlier: Sequence[SkillFile], skills: list[SkillFile], folder: str) -> list[SkillFile]:
+    """An added folder's skill gets a prefix if its name is taken (skill-clash-of-added-folders)."""
+    taken, prefix = {skill.name for skill in earlier}, _short_name(world, folder)
+    return [
+        replace(skill, name=f"{prefix}:{skill.name}", plain_name=skill.name) if skill.name in taken else skill
+        for skill in skills
+    ]
+
+
+def _short_name(world: World, folder: str) -> str:
+    """Return its path from the launch folder, or else the shortest end of its path that no other added one has."""
+    setup = world.setup
+    if paths.is_within(folder, setup.cwd):
+        return paths.relative(folder, setup.cwd)
+    names, others = folder.split("/"), [other for other in setup.added_folders if other != folder]
+    ends = ("/".join(names[start:]) for start in reversed(range(1, len(names))))
+    return next((end for end in ends if not any(other.endswith(f"/{end}") for other in others)), folder[1:])
 
 
 def _commands(

@@ -66,13 +66,15 @@ def _summarise(state: State, restart: Restart, kept: Sequence[Item]) -> None:
     # A file whose read is kept takes none of the five places (auto-kept-read-takes-no-place).
     read = {item.path for item in kept if item.kind == "read"}
     ranked = _rank(state, read) if state.event.observed.brought_back is None else _as_observed(state)
+    # What came with an AGENTS.md is no copy that Claude Code knows of (auto-keeps-import-of-agents-md).
+    triggered = {id(copy.item) for copy in state.conversation.copies.values()}
     begin_again(state, restart, kept)
     state.conversation.turn = state.conversation.turn._replace(attached=())
     state.add(_summary(state), *kept)
     for path, record in undated:
         state.seen_files[path] = record
     for item in kept:
-        if item.kind == "instructions":
+        if id(item) in triggered:
             state.conversation.record_copy(item)
         elif item.kind in ("read", "write") and item.path:
             copies.record_use(state, item.path)
@@ -165,7 +167,8 @@ def _attach(state: State, contender: _Contender) -> None:
 def _restore(state: State, contender: _Contender) -> Item | None:
     """Bring a lazy file back as instructions. Any other file is only named."""
     path, record, world = contender.path, contender.record, state.world
-    if not state.allow_unless(reading.denial(state, path)):  # compact-skips-denied-rule, deny-after-cd-hides-change
+    # compact-skips-denied-rule, deny-after-cd-hides-change, compact-skips-written-binary-file
+    if not state.allow_unless(reading.refusal(state, path)):
         return None
     state.conversation.record_return(path)
     if record.how is not SeenAs.LAZY or record.item is None or record.differs_from_copy:  # compact-after-blank-change

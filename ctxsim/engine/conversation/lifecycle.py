@@ -66,7 +66,7 @@ def clear(state: State, event: Event) -> None:
 
 def resume(state: State, event: Event) -> None:
     client, conversation = state.client, state.conversation
-    earlier_files = {(item.path, item.scope, item.text) for item in conversation.startup.items}
+    earlier = conversation.startup
     setup = configure(state.setup.launch, state.fs, state.event.decisions, earlier_model=state.model.name)
     for remark in model_notes.notes(setup, setup.model) if setup.model != state.model else ():
         state.note(remark)
@@ -80,10 +80,9 @@ def resume(state: State, event: Event) -> None:
     state.process.resumes += 1
     conversation.startup = found = startup.discover(state, Reason.SESSION_START)
     if client.resume_appends_changes:
-        for item in found.items:
-            if (item.path, item.scope, item.text) not in earlier_files:
-                state.add(item)
-                conversation.record_copy(item, is_from_resume=True)
+        for item in found.changed_since(earlier):
+            state.add(item)
+            conversation.record_copy(item, is_from_resume=True)
     else:
         conversation.front = found.items
     _rebuild_seen_files(state)
@@ -155,7 +154,7 @@ def _rebuild_seen_files(state: State) -> None:
         if record:
             state.seen_files[path] = record
         else:
-            state.remember(path, SeenAs.WRITTEN, portion=Portion.NONE)
+            state.remember(path, SeenAs.WRITTEN, portion=Portion.NONE, is_blind=True)
     _watch_startup_files(state)
     changes.report_changes(state)
 

@@ -63,7 +63,7 @@ def _latest(state: State, path: str) -> tuple[Holder, str] | None:
     found = [(Holder.START, item.path, item.text or "") for item in state.startup_files if item.path in (path, real)]
     for other, copy in conversation.copies.items():
         if other == path or _is_same_file(state, other, path):
-            found.append((Holder.START if copy.is_from_resume else Holder.LAZY, other, copy.text))
+            found.append((Holder.START if copy.is_from_resume else Holder.LAZY, other, copy.item.text or ""))
     for kind, other, text in reversed(found):
         if other == path or not (other in conversation.unrecognised or state.model.row.gets_second_names):
             return kind, text

@@ -11,7 +11,7 @@ from ctxsim.engine.instructions import sources
 from ctxsim.engine.instructions.loader import Loader
 from ctxsim.engine.items import Item
 from ctxsim.engine.state.state import State
-from ctxsim.text.cutoff import cut
+from ctxsim.text.cutoff import Loss, cut, loss
 from ctxsim.text.javascript import trim
 
 NAME_LIMIT = 200
@@ -84,6 +84,11 @@ def write_missing_index(state: State) -> None:
 
 def cut_by(limit: str | None) -> Because | None:
     return Because(Cause(limit)) if limit else None
+
+
+def loss_at_cut(state: State) -> Loss | None:
+    source = sources.read(state.world, index_path(state.setup))
+    return None if isinstance(source, Reason) else loss(source.document.text, state.client.memory_cutoff)
 
 
 def load(state: State, loader: Loader, reason: Reason) -> Iterator[Item]:

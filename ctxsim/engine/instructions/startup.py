@@ -40,7 +40,7 @@ def discover(state: State, reason: Reason) -> Startup:
         *search.admit(found, reason),
         *memory.load(state, search.loader, reason),
     )
-    return Startup(items, nested_agents)
+    return Startup(items, nested_agents, memory.loss_at_cut(state) if items and items[-1].cut else None)
 
 
 class _StartupSearch(NamedTuple):

@@ -96,6 +96,7 @@ def _longest_text(state: State) -> int:
 def _bundled(state: State) -> int:
     """Claude Code's own descriptions are cut too, which leaves more room (skill-listing-cut-frees-room)."""
     client, longest = state.client, _longest_text(state)
+    whole, descriptions = client.figures.bundled_listing, client.bundled_descriptions
     if policy.bundled_skills_off(state.setup):
-        return client.least_bundled_listing
-    return client.figures.bundled_listing - sum(max(0, size - longest) for size in client.bundled_descriptions)
+        whole, descriptions = client.least_bundled_listing, client.least_bundled_descriptions
+    return whole - sum(max(0, size - longest) for size in descriptions)

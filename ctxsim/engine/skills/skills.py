@@ -8,6 +8,7 @@ from ctxsim.engine.decisions import Decision, Reason, failure
 from ctxsim.engine.details import Because, Cause, Limit, Name
 from ctxsim.engine.events import Skill
 from ctxsim.engine.hooks import hooks
+from ctxsim.engine.instructions import lazy
 from ctxsim.engine.items import Item
 from ctxsim.engine.skills import skill_text, skill_triggers
 from ctxsim.engine.state.parts import Invocation
@@ -136,6 +137,8 @@ def _invoke(state: State, skill: SkillFile, arguments: str, *, typed: bool) -> b
     )
     state.process.add_skill_hooks(declared)
     mentions.attach_all(state, item.text or "")
+    # What earlier calls of the same reply have triggered comes with the skill (parallel-skill-loads-what-is-due).
+    state.add(*(file for due in state.take_postponed(lazy.trigger) for file in lazy.load(state, due)))
     return True
 
 

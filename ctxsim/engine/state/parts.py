@@ -20,6 +20,7 @@ from ctxsim.engine.items import Item, Log
 from ctxsim.engine.state.ledger import Ledger
 from ctxsim.engine.state.observed import UNOBSERVED, Observed
 from ctxsim.engine.state.seen_files import FileRecord
+from ctxsim.text.cutoff import Loss
 
 Postponed = list[tuple[object, str]]
 
@@ -30,12 +31,19 @@ class Startup(NamedTuple):
     items: tuple[Item, ...] = ()
     agents_md_obstacle: Decision | None = Switch("the switch for instruction files").skips("")
     """Why AGENTS.md files are skipped, as a decision without a path. None if they load."""
+    memory_loss: Loss | None = None
+
+    def changed_since(self, earlier: "Startup") -> list[Item]:
+        """The warning under a cut MEMORY.md is a part of its text (resume-after-change-past-the-cut)."""
+        is_same_loss = self.memory_loss == earlier.memory_loss
+        known = {(item.path, item.scope, item.text) for item in earlier.items if is_same_loss or not item.cut}
+        return [item for item in self.items if (item.path, item.scope, item.text) not in known]
 
 
 class FileCopy(NamedTuple):
     """An instruction file in the history."""
 
-    text: str
+    item: Item
     raw: str | None
     """The file as it was on disk, if that is known."""
     is_from_resume: bool = False
@@ -179,7 +187,7 @@ class ConversationState(_Part):
         path, copies = item.path or "", dict(self.copies)
         copies.pop(path, None)
         record = None if is_from_resume else self.seen_files.get(path)
-        self.copies = copies | {path: FileCopy(item.text or "", record.raw if record else None, is_from_resume)}
+        self.copies = copies | {path: FileCopy(item, record.raw if record else None, is_from_resume)}
         # What a resume adds counts only under its own name (second-name-after-resume).
         self.unrecognised = self.unrecognised | {path} if is_from_resume else self.unrecognised - {path}
 

@@ -53,6 +53,8 @@ class FileRecord(NamedTuple):
     """The first line and the number of lines that a read asked for."""
     differs_from_copy: bool = False
     """A trigger found its text in context, though its white space, comments or frontmatter have changed since."""
+    is_blind: bool = False
+    """The model has edited it without having seen it as it was then."""
 
     @property
     def is_watched(self) -> bool:

@@ -167,11 +167,13 @@ class State:
         portion: Portion = Portion.WHOLE,
         lines: slice | None = None,
         asked: tuple[int, int | None] = WHOLE_FILE,
+        is_blind: bool = False,
     ) -> None:
         """Enter a file in `seen_files`, as it is on disk now."""
         if entry := self.fs.stat(path):
+            raw = self.fs.text(path) or ""
             self.seen_files[path] = FileRecord(
-                how, entry.time, self.fs.text(path) or "", partial, item, portion, lines, asked
+                how, entry.time, raw, partial, item, portion, lines, asked, is_blind=is_blind
             )
 
     def remember_that_copy_differs(self, path: str) -> None:

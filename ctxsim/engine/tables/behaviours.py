@@ -100,6 +100,10 @@ class Client(NamedTuple):
     repeats_mentioned_range: bool = False
     """The same lines of an unchanged file are attached again at a second mention."""
     edits_unread_outside_files: bool = False
+    edit_keeps_partial_sight: bool = False
+    """A file that must be read before a write, since it was only named or altered, still must be after an edit."""
+    memory_needs_read_before_write: bool = False
+    """The model cannot write over a topic file of auto memory that it has not read."""
     blind_edit_shows_lines: bool = False
     """An edit of a file that the model has not seen gives back its first lines and those around the edit."""
     denies_link_write: bool = False
@@ -125,8 +129,11 @@ class Client(NamedTuple):
     """The characters of each description in `Figures.bundled_listing`."""
     least_bundled_listing: int = 0
     """The characters of the listing that Claude Code's own skills take under `disableBundledSkills`."""
+    least_bundled_descriptions: tuple[int, ...] = ()
     worktree_borrows_skills: bool = False
     """A worktree with no skills folder gets the main checkout's, as it gets agents, commands and styles."""
+    prefixes_added_skills: bool = False
+    """A skill of an added folder whose name is taken gets the folder as a prefix, and is not left out."""
     lists_skill_aliases: bool = False
     folds_listed_space: bool = False
     relists_skills_after_compaction: bool = False

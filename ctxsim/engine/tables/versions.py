@@ -200,6 +200,8 @@ VERSIONS = {
         Figures(2304, 2378, 12386, 13537, 3554, 6316),
         {
             "hides_changed_secrets": True,
+            "edit_keeps_partial_sight": True,
+            "memory_needs_read_before_write": True,
             "models": LATEST_LINEUP,
             "language_in_history": True,
             "denied_read_tool_hides_files": True,
@@ -210,6 +212,8 @@ VERSIONS = {
             "best_is_pinned_fable": False,
             "later_model_counts_as_known": False,
             "least_bundled_listing": 275,
+            "least_bundled_descriptions": (255,),
+            "prefixes_added_skills": True,
             "bundled_descriptions": (1436, 690, 228, 1060, 176, 163, 336, 1172, 230, 361, 255),
             "blocks_despite_wrong_event": True,
             "project_can_enable_skill_commands": False,

@@ -9,7 +9,9 @@ from ctxsim.engine.state.seen_files import SeenAs
 from ctxsim.engine.state.state import State
 from ctxsim.engine.tools.reading import as_read, denial
 from ctxsim.errors import CtxsimError
+from ctxsim.text.javascript import first_units, length
 
+_NOTICE_UNITS, _GAP_UNITS = 8192, 4
 _SECRET_NAME = (
     r"\.env\.(?!(?:example|sample|template|dist)$).+|.*\.(?:env|pem|key|p12|pfx|jks|keystore)|id_(?:rsa|dsa|ecdsa|ed25519)"
     r"|.*secrets?\.(?:ya?ml|json|toml)"
@@ -48,11 +50,22 @@ def report_changes(state: State) -> None:
             state.remember(path, SeenAs.CHANGED, item=record.item)
             # An instruction file that was altered is held raw, so its line ends count (change-to-altered-crlf-file).
             before, after = record.raw if record.partial else as_read(record.raw), as_read(state.seen_files[path].raw)
-            lines = [line for _, line, _ in changed_lines(before, after, state.client.notice_margin)]
-            if lines:
+            if lines := _within_notice(changed_lines(before, after, state.client.notice_margin)):
                 shown = "" if _is_secret(state, path) else "\n".join(lines)
                 state.add_text("notice", path, shown, "change", state.client.wrapping.notice)
                 copies.record_use(state, path)
+
+
+def _within_notice(lines: list[tuple[int, str, bool]]) -> list[str]:
+    """A notice numbers its lines, marks each gap, and ends with the last line that fits (change-notice-is-cut)."""
+    kept, room, following = list[str](), _NOTICE_UNITS + 1, None
+    for index, line, _ in lines:
+        gap = _GAP_UNITS if kept and index != following else 0
+        room, following = room - gap - length(f"{index + 1}\t{line}\n"), index + 1
+        if room < 0:
+            return kept or [first_units(line, length(line) + room)]
+        kept.append(line)
+    return kept
 
 
 def _is_secret(state: State, path: str) -> bool:

@@ -53,6 +53,7 @@ def _write(state: State, event: Write) -> bool:
         state.decide(failure(path, Cause.NOT_A_FILE))
         return False
     _save(state, path, state.fs.read(path) or b"" if event.text is None else event.text.encode(errors="replace"))
+    state.remember(path, SeenAs.WRITTEN)
     state.record_call(path, has_text=True)
     _trigger(state, path)
     return True
@@ -67,14 +68,21 @@ def _edit(state: State, event: Edit) -> bool:
     if event.old and event.old not in before:
         state.decide(_miscounted(path, 0))
         return False
+    record = state.seen_files.get(path)
+    is_blind = (record.is_blind or _is_stale(state, path)) if record else portion is Portion.NONE
+    # The edit does not make up for a text that was only named or altered (write-after-edit-of-named-file).
+    partial = record is not None and record.partial and state.client.edit_keeps_partial_sight
     if event.old is None or event.new is None:
-        _save(state, path, state.fs.read(path) or b"", portion)
+        _save(state, path, state.fs.read(path) or b"")
     else:
         after = _replaced(before, event.old, event.new)
         crlf = raw.count("\r\n") * 2 > raw.count("\n")
-        _save(state, path, (after.replace("\n", "\r\n") if crlf else after).encode(errors="replace"), portion)
+        _save(state, path, (after.replace("\n", "\r\n") if crlf else after).encode(errors="replace"))
         if portion is Portion.NONE and _may_show(state, path):
             state.add_text("tool_result", path, _surroundings(before, after, event.new), event.name)
+    # An edit of a file that was seen in part leaves none of it known (edit-twice-after-partial-read).
+    portion = Portion.WHOLE if portion is Portion.WHOLE else Portion.NONE
+    state.remember(path, SeenAs.WRITTEN, partial=partial, portion=portion, is_blind=is_blind)
     state.record_call(path, has_text=False)
     _trigger(state, path)
     return True
@@ -91,7 +99,7 @@ def _allow_unless_link(state: State, path: str) -> bool:
 
 
 def _portion(state: State, path: str) -> Portion:
-    """How much of a file the model has once it has edited it."""
+    """How much of a file the model has when it edits it."""
     record = state.seen_files.get(path)
     if record is None:
         return Portion.NONE if state.fs.stat(path) else Portion.WHOLE
@@ -139,7 +147,9 @@ def _write_problem(state: State, path: str) -> Cause | None:
     record = state.seen_files.get(path)
     if not state.fs.stat(path):
         return None
-    needs_read = _must_read_first(state) or paths.extension(path) == ".ipynb"
+    is_topic = _is_memory(state, path) and path != memory.index_path(state.setup)  # write-over-unread-memory
+    is_protected = paths.extension(path) == ".ipynb" or (is_topic and state.client.memory_needs_read_before_write)
+    needs_read = _must_read_first(state) or is_protected
     if _is_unread_outside(state, path) or (record is None and needs_read):
         return Cause.NOT_READ
     if record and record.partial:
@@ -186,15 +196,8 @@ def _fails_late(state: State, path: str) -> bool:
 def _is_unread_outside(state: State, path: str) -> bool:
     """An edit that a client lets through unread does not count as a read (write-after-partial-sight)."""
     record = state.seen_files.get(path)
-    only_edited = (
-        record
-        and record.portion is Portion.NONE
-        and path in state.conversation.calls
-        and state.conversation.calls[path] is None
-    )
-    return not _is_in_reach(state, path) and bool(
-        not record or (only_edited and state.client.edits_unread_outside_files)
-    )
+    is_unread = record is None or (record.is_blind and state.client.edits_unread_outside_files)
+    return is_unread and not _is_in_reach(state, path)
 
 
 def _is_stale(state: State, path: str) -> bool:
@@ -245,9 +248,8 @@ def _add_call(state: State, event: Write | Edit, text: str | None) -> None:
     state.add(state.world.item("write", event.path, None, event.name, tokens=tokens, size_known=text is not None))
 
 
-def _save(state: State, path: str, data: bytes, portion: Portion = Portion.WHOLE) -> None:
+def _save(state: State, path: str, data: bytes) -> None:
     state.put(path, data)
-    state.remember(path, SeenAs.WRITTEN, portion=portion)
     state.event.touched.append(path)
 
 
