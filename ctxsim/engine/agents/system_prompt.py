@@ -117,7 +117,7 @@ def _style(state: State, displaced_by: Switch | None) -> Item | None:
         found, place = _named(state, setting.value), setting.place
     else:
         return None
-    if off := setup.bare or setup.safe_mode or displaced_by:
+    if off := setup.bare or setup.late_safe_mode or displaced_by:
         name = setting.value if setting else ""
         state.decide(off.skips(found.definition.path if found and found.definition else name))
         return None

@@ -30,6 +30,8 @@ def discover(world: World, decisions: list[Decision]) -> Catalog:
         found,
         skill_files.discover(world, found, decisions),
         *agent_files.discover(world, found, decisions),
-        hook_files.discover(world, found or plugins.with_hooks_in_safe_mode(world), decisions),
+        hook_files.discover(
+            world, plugins.with_hooks_in_safe_mode(world) if world.setup.late_safe_mode else found, decisions
+        ),
         mcp.discover(world, found, decisions),
     )

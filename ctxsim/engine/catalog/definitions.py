@@ -96,7 +96,7 @@ def roots(world: World, kind: str, decisions: list[Decision], *, bare_spares_add
         folder = paths.child(dot_claude, kind)
         if not world.fs.is_folder(folder):
             continue
-        bare: Switch | None = None if added and bare_spares_added else setup.bare
+        bare: Switch | None = None if added and bare_spares_added else setup.early_bare
         if off := setup.scope_off(scope) or setup.safe_mode or bare or policy.folder_off(setup, kind, scope):
             decisions.append(off.skips(folder))
         else:

@@ -31,7 +31,7 @@ def discover(world: World, plugins: Iterable[Plugin], decisions: list[Decision])
     winners: dict[str, tuple[str, Scope | None, bool, Json]] = {}
     for path, scope, prefix, servers in _sources(world, stored, plugins, decisions):
         is_given = scope is None and not prefix
-        off = (None if is_given else strict or setup.bare) or setup.safe_mode  # mcp-config-in-safe-mode
+        off = (None if is_given else strict or setup.early_bare) or setup.safe_mode  # mcp-config-in-safe-mode
         off = off or (policy.lock(setup, "mcp") if scope in ("user", "project", "local") else None)
         for key, server in servers.items() if isinstance(servers, dict) else ():
             name = prefix + key

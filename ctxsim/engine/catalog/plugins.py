@@ -76,7 +76,7 @@ def discover(world: World, decisions: list[Decision]) -> list[Plugin]:
 
 def with_hooks_in_safe_mode(world: World) -> list[Plugin]:
     """Return the plugins of which safe mode leaves the hooks, and nothing else (plugin-of-policy-in-safe-mode)."""
-    if not (world.setup.safe_mode and world.client.safe_mode_runs_managed_plugins_hooks):
+    if not world.client.safe_mode_runs_managed_plugins_hooks:
         return []
     managed = (source for source in plugin_sources.find(world, []) if source.is_managed)
     loaded = (_load(world, source, []) for source in managed)

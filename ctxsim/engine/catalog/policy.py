@@ -53,6 +53,11 @@ def bundled_skills_off(setup: Setup) -> bool:
     return bool(setup.settings.value("disableBundledSkills") or setup.switch("CLAUDE_CODE_DISABLE_BUNDLED_SKILLS"))
 
 
+def has_workflows(setup: Setup) -> bool:
+    is_disabled = setup.settings.value("disableWorkflows") is True or setup.switch("CLAUDE_CODE_DISABLE_WORKFLOWS")
+    return not is_disabled and setup.settings.value("enableWorkflows") is not False
+
+
 def skill_commands_off(setup: Setup) -> bool:
     """Return whether the shell commands in a skill's body are left out (skill-shell-disabled)."""
     counted = [

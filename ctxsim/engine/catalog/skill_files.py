@@ -35,6 +35,8 @@ class SkillFile:
     """The `paths` that it waits for."""
     plain_name: str | None = None
     """What a nested or added skill was called before it got its folder as a prefix."""
+    is_for: str | None = None
+    """The folder that the listing says it is for, spelled as in a prefix."""
 
     @property
     def path(self) -> str:
@@ -42,7 +44,7 @@ class SkillFile:
 
     @cached_property
     def aliases(self) -> tuple[str, ...]:
-        alias = self.definition.text("name") if self.folder else ""
+        alias = self.definition.text("name") if self.folder or self.plugin else ""  # plugin-command-frontmatter
         spellings = (f"{self.plugin.name}:{alias}", alias) if self.plugin else (alias,)
         return tuple(spelling for spelling in spellings if alias and spelling != self.name)
 
@@ -64,6 +66,9 @@ class SkillFile:
     def lacks_description(self) -> bool:
         """A plugin's skill is then neither listed nor preloaded, and can still be invoked."""
         return self.plugin is not None and not (self.definition.text("description") or self.when_to_use)
+
+    def with_prefix(self) -> "SkillFile":
+        return replace(self, name=f"{self.is_for}:{self.name}", plain_name=self.name)
 
     def override(self, world: World) -> tuple[str, tuple[Place, ...]]:
         """That of its whole name comes first (skill-override-of-nested-wins, skill-override-reaches-nested)."""
@@ -134,10 +139,7 @@ def in_folder(
 def _apart_from(world: World, earlier: Sequence[SkillFile], skills: list[SkillFile], folder: str) -> list[SkillFile]:
     """An added folder's skill gets a prefix if its name is taken (skill-clash-of-added-folders)."""
     taken, prefix = {skill.name for skill in earlier}, _short_name(world, folder)
-    return [
-        replace(skill, name=f"{prefix}:{skill.name}", plain_name=skill.name) if skill.name in taken else skill
-        for skill in skills
-    ]
+    return [replace(skill, is_for=prefix).with_prefix() if skill.name in taken else skill for skill in skills]
 
 
 def _short_name(world: World, folder: str) -> str:

@@ -140,19 +140,27 @@ class Setup:
         return self.switch("CLAUDE_CODE_SIMPLE", "--bare")
 
     @cached_property
+    def early_bare(self) -> Switch | None:
+        """Skills, agents and servers are found before a project's `env` counts (bare-from-project-comes-late)."""
+        return self.switch("CLAUDE_CODE_SIMPLE", "--bare", without_project=True)
+
+    @cached_property
     def safe_mode(self) -> Switch | None:
+        return self.switch("CLAUDE_CODE_SAFE_MODE", "--safe-mode", without_project=True)
+
+    @cached_property
+    def late_safe_mode(self) -> Switch | None:
+        """This includes a project's `env`, which comes too late to stop most (safe-mode-from-project-comes-late)."""
         return self.switch("CLAUDE_CODE_SAFE_MODE", "--safe-mode")
 
     @cached_property
     def instructions_off(self) -> Switch | None:
-        return self.switch("CLAUDE_CODE_DISABLE_CLAUDE_MDS") or self.safe_mode
+        return self.switch("CLAUDE_CODE_DISABLE_CLAUDE_MDS") or self.late_safe_mode
 
     @cached_property
     def lazy_files_off(self) -> Switch | None:
         """Safe mode that only a project's `env` turns on does not stop them (safe-mode-from-project-is-partial)."""
-        is_whole = self.switch("CLAUDE_CODE_SAFE_MODE", "--safe-mode", without_project=True)
-        off = self.instructions_off if is_whole else self.switch("CLAUDE_CODE_DISABLE_CLAUDE_MDS")
-        return off or self.attachments_off
+        return self.switch("CLAUDE_CODE_DISABLE_CLAUDE_MDS") or self.safe_mode or self.attachments_off
 
     @cached_property
     def attachments_off(self) -> Switch | None:

@@ -35,12 +35,19 @@ def at_prompt(state: State) -> None:
     injection.add(state, "prompt")
 
 
+def after_rereads(state: State) -> None:
+    """The files that Claude Code has read for its notices trigger skills (skill-triggered-by-own-reads)."""
+    for path in state.conversation.reread:
+        skill_triggers.trigger(state, path)
+    state.conversation.reread = ()
+
+
 def before_request(state: State, before: State | None = None) -> None:
     """The event is over, and the next request is put together. `before` is None at a start."""
     process, conversation = state.process, state.conversation
     skill_triggers.trigger_touched(state)
     if before and len(process.triggered_skills) > len(before.process.triggered_skills):
-        skill_listing.send(state)
+        skill_listing.send(state, after_trigger=True)
     has_triggered = process.triggered_skills or process.searched_skill_folders
     if has_triggered and state.client.skill_trigger_unranks_agents and not conversation.is_subagent:
         process.agents_are_unranked = True

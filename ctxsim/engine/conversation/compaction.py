@@ -24,7 +24,8 @@ TIE = (
     "A touch event before their read settles it."
 )
 _UNDATED = -1
-"""The time of a named file from a resume on. It competes no more, but stays unread (resume-forgets-named-file)."""
+"""The time of a file that an earlier compaction has named. It competes no more, but stays unread."""
+_UNREAD = FileRecord(SeenAs.NAMED, _UNDATED, "", partial=True, portion=Portion.NONE)
 
 
 class _Contender(NamedTuple):
@@ -62,17 +63,18 @@ def _summarise(state: State, restart: Restart, kept: Sequence[Item]) -> None:
     slots, calls = state.client.compaction_slots, state.conversation.calls
     # A write that has failed is kept too, but gives a resume nothing (auto-keeps-a-failed-edit).
     succeeded = state.conversation.calls_of_reply
-    undated = [(path, record) for path, record in state.seen_files.items() if record.time == _UNDATED]
     # A file whose read is kept takes none of the five places (auto-kept-read-takes-no-place).
     read = {item.path for item in kept if item.kind == "read"}
     ranked = _rank(state, read) if state.event.observed.brought_back is None else _as_observed(state)
     # What came with an AGENTS.md is no copy that Claude Code knows of (auto-keeps-import-of-agents-md).
     triggered = {id(copy.item) for copy in state.conversation.copies.values()}
+    if state.setup.bare and not state.client.bare_restores_files:  # compact-in-bare-mode
+        ranked = []
     begin_again(state, restart, kept)
     state.conversation.turn = state.conversation.turn._replace(attached=())
     state.add(_summary(state), *kept)
-    for path, record in undated:
-        state.seen_files[path] = record
+    for path in state.conversation.ever_named:  # compact-keeps-named-file-unread
+        state.seen_files[path] = _UNREAD
     for item in kept:
         if id(item) in triggered:
             state.conversation.record_copy(item)
@@ -156,6 +158,7 @@ def _attach(state: State, contender: _Contender) -> None:
     # The record keeps a trigger from reloading it, but not a read (compact-size-limit, compact-large-then-read).
     state.remember(path, SeenAs.READ, partial=is_too_large)
     state.conversation.record_return(path)
+    state.event.touched.append(path)  # skill-triggered-by-own-reads
     if is_too_large:
         _name_only(state, contender, Because(Cause.TOO_LARGE_TO_RESTORE))
         return
@@ -173,8 +176,9 @@ def _restore(state: State, contender: _Contender) -> Item | None:
     state.conversation.record_return(path)
     if record.how is not SeenAs.LAZY or record.item is None or record.differs_from_copy:  # compact-after-blank-change
         state.remember(path, SeenAs.NAMED, partial=True, portion=Portion.NONE)
-        if named := state.seen_files.get(path):
-            state.conversation.calls[path] = named._replace(time=_UNDATED)
+        if state.fs.stat(path):
+            state.conversation.calls[path] = _UNREAD  # resume-forgets-named-file
+            state.conversation.ever_named |= {path}
         _name_only(state, contender, Because(Cause.CHANGED_OR_READ) if record.item else None)
         return None
     entry, source = state.fs.stat(path), sources.read(world, path)

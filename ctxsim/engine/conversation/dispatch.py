@@ -31,6 +31,7 @@ def advance(
     """
     state = before.next(observed)
     state.event.postponed = postponed
+    additions.after_rereads(state)
     if isinstance(event, ToolCall):
         if not turn_has_begun:
             lifecycle.begin_turn(state)

@@ -1,6 +1,6 @@
 """The start, /clear and a resume. Each resets what `restarts` says, and then builds it again."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from ctxsim.engine.agents import agent_models, system_prompt
@@ -15,10 +15,11 @@ from ctxsim.engine.event_base import Event
 from ctxsim.engine.hooks import hooks
 from ctxsim.engine.instructions import sources, startup
 from ctxsim.engine.items import FILE_KINDS, Item, Log
+from ctxsim.engine.skills import skill_triggers
 from ctxsim.engine.state.observed import Observed
 from ctxsim.engine.state.parts import ConversationState, EventState, ProcessState, Turn
 from ctxsim.engine.state.restarts import Restart, reset
-from ctxsim.engine.state.seen_files import Portion, SeenAs
+from ctxsim.engine.state.seen_files import SeenAs
 from ctxsim.engine.state.state import State
 from ctxsim.engine.world import World
 from ctxsim.fs.interface import FileSystem
@@ -49,7 +50,7 @@ def start(launch: Launch, fs: FileSystem, observed: Observed) -> State:
     agent = conversation.persona.agent
     if agent and not launch.agent_model and (model := agent_models.written(agent)):
         return start(replace(launch, agent_model=model), fs, observed)
-    conversation.system, conversation.exchanges = conversation.persona.system, 1
+    conversation.system, conversation.exchanges = _announced(state, conversation.persona.system), 1
     additions.at_session_start(state, "startup")
     additions.at_prompt(state)
     additions.before_request(state)
@@ -60,6 +61,7 @@ def start(launch: Launch, fs: FileSystem, observed: Observed) -> State:
 
 def clear(state: State, event: Event) -> None:
     begin_again(state, Restart.CLEAR)
+    state.conversation.system = _announced(state, state.conversation.system)
     _find_catalog(state)
     additions.at_session_start(state, "clear")
 
@@ -92,13 +94,15 @@ def resume(state: State, event: Event) -> None:
     if client.resume_keeps_system_prompt:
         known = {item.name for item in conversation.system if item.kind == "mcp_server"}  # mcp-allowed
         added = (server for server in state.process.catalog.servers if server.name not in known)
-        conversation.system = (*added, *conversation.system)
+        conversation.system = (*_announced(state, added), *conversation.system)
     else:
         conversation.system = conversation.persona.system
     history = list(conversation.log)
     if not client.resume_keeps_pre_tool_context:
         conversation.log = Log(latest=tuple(item for item in history if item.reason != "PreToolUse"))
     listed = {item.name for item in history if item.kind == "skill_listing"}
+    if not client.resume_knows_triggered_skills:  # skill-triggered-again-after-resume
+        listed &= {skill.name for skill in skill_triggers.available(state)}
     conversation.listed_skills = {name: text for name, text in conversation.listed_skills.items() if name in listed}
     additions.at_session_start(state, "resume", history)
 
@@ -139,6 +143,11 @@ def load_startup_files(state: State, reason: Reason) -> None:
     state.conversation.front = found.items
 
 
+def _announced(state: State, items: Iterable[Item]) -> tuple[Item, ...]:
+    """With attachments off, only a compaction names the tools that wait for a search (mcp-with-attachments-off)."""
+    return tuple(item for item in items if not (state.setup.attachments_off and mcp.is_deferred(item)))
+
+
 def _find_catalog(state: State) -> None:
     decisions: list[Decision] = []
     state.process.catalog = found = catalog.discover(state.world, decisions)
@@ -151,10 +160,12 @@ def _rebuild_seen_files(state: State) -> None:
     from ctxsim.engine.tools import changes  # a start needs no tool
 
     for path, record in state.conversation.calls.items():
-        if record:
-            state.seen_files[path] = record
+        if record.is_blind:  # an edit does not hold the file's text, so that is taken from the disk
+            state.remember(path, record.how, partial=record.partial, portion=record.portion, is_blind=True)
         else:
-            state.remember(path, SeenAs.WRITTEN, portion=Portion.NONE, is_blind=True)
+            state.seen_files[path] = record
+        if record.how is SeenAs.NAMED:
+            state.conversation.ever_named |= {path}
     _watch_startup_files(state)
     changes.report_changes(state)
 

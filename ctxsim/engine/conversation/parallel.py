@@ -24,6 +24,8 @@ def parallel(state: State, event: Parallel) -> None:
         # Commands that run at the same time all start in one folder (parallel-cd).
         shared_folder = shared_folder if is_concurrent else next_folder
         process.move_shell(shared_folder)
+        if not is_concurrent:
+            state.event.ends_at = state.tick() if isinstance(call, _CONCURRENT) else None
         if isinstance(call, Skill):  # parallel-skill-after-its-trigger
             skill_triggers.trigger_touched(state)
         calls.make(state, call, dispatch.handler(call.name))

@@ -48,13 +48,9 @@ def fire(
         return Fired()
     items: list[Item] = []
     refuser, approves = None, False
-    due = _due(state, event, subject, call)
-    if any(_ends_the_others(state, hook) for hook in due):
-        due = [hook for hook in due if hook.scope == "managed"]
-    for hook in due:
+    for hook, answer in _answered(state, event, _due(state, event, subject, call)):
         if managed_only and (hook.scope != "managed" or hook.root):  # plugin-of-policy-keeps-hooks
             continue
-        answer = predict_answer(state, hook)
         if event == "Stop" and (answer is None or (answer.context, answer.objection) == ("", "")):
             continue  # Most are for the user alone, so one of unknown output is taken to add nothing.
         if answer and answer.verdict == "ask" and state.setup.launch.mode == "terminal":
@@ -118,10 +114,17 @@ def _due(state: State, event: str, subject: str | None, call: ToolCall | None) -
     return list(due.values())
 
 
-def _ends_the_others(state: State, hook: Hook) -> bool:
-    """Return whether it keeps all but the managed hooks from running (managed-hook-ends-the-others)."""
-    counts = hook.scope == "managed" and hook.event in state.client.managed_hooks_go_first
-    return counts and (run := predict_run(state, hook)) is not None and run.status == 2
+def _answered(state: State, event: str, due: list[Hook]) -> list[tuple[Hook, HookAnswer | None]]:
+    """Return the hooks that count, with their answers. A managed one can end others (managed-hook-ends-the-others)."""
+    runs = [(hook, predict_run(state, hook)) for hook in due]
+    answers = [(hook, run and hook_output.interpret(event, run, state.client)) for hook, run in runs]
+    if event not in state.client.managed_hooks_go_first:
+        return answers
+    managed = [(hook, answer) for hook, answer in answers if hook.scope == "managed"]
+    refusals = [(hook, answer) for hook, answer in managed if answer and answer.verdict == "deny"]
+    if refusals:  # managed-hook-refusal-stands-alone
+        return [(hook, answer._replace(context="")) for hook, answer in refusals]
+    return managed if any(hook.scope == "managed" and run and run.status == 2 for hook, run in runs) else answers
 
 
 def predict_answer(state: State, hook: Hook) -> HookAnswer | None:

@@ -60,7 +60,7 @@ def project_name(root: str) -> str:
 
 
 def switched_off(setup: Setup) -> Switch | None:
-    if off := setup.scope_off("auto_memory") or setup.safe_mode or setup.switch(_DISABLE):
+    if off := setup.scope_off("auto_memory") or setup.late_safe_mode or setup.switch(_DISABLE):
         return off
     if trim(setup.variable(_DISABLE)).lower() in OFF:
         return None

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ctxsim import paths
 from ctxsim.engine.catalog import policy, skill_files
 from ctxsim.engine.catalog.skill_files import SkillFile
+from ctxsim.engine.config import repository
 from ctxsim.engine.decisions import Decision, Place, Reason
 from ctxsim.engine.details import OtherFile
 from ctxsim.engine.state.state import State
@@ -40,8 +41,8 @@ def trigger_touched(state: State) -> None:
 
 
 def trigger(state: State, path: str) -> None:
-    """The model or the user has touched `path`. It counts from the shell's folder (skill-waking-follows-cd)."""
-    base, process = state.shell_folder, state.process
+    """The model or the user has touched `path`."""
+    base, process = _base(state), state.process
     if path == base or not paths.is_within(path, base):
         return
     new: list[SkillFile] = []
@@ -55,9 +56,16 @@ def trigger(state: State, path: str) -> None:
     for folder in folders:
         for skill in skill_files.in_folder(state.world, folder, "project", state.event.decisions, may_wait=False):
             if not _is_available_already(state, skill.path):
-                new.append(skill)
+                new.append(replace(skill, is_for=paths.relative(paths.join(folder, "../.."), state.setup.cwd)))
                 state.decide(Decision(skill.path, Reason.WOKEN, OtherFile(path)))
     process.record_triggers(_with_settled_names(state, new) if new else process.triggered_skills, folders)
+
+
+def _base(state: State) -> str:
+    """A `cd` moves it (skill-waking-follows-cd), unless in one repository (skill-trigger-after-cd-in-repository)."""
+    setup, folder = state.setup, state.shell_folder
+    found = repository.find(state.fs, folder) if folder != setup.cwd else None
+    return setup.cwd if found and found.root == setup.root else folder
 
 
 def _is_available_already(state: State, path: str) -> bool:
@@ -75,10 +83,7 @@ def _with_settled_names(state: State, new: list[SkillFile]) -> list[SkillFile]:
     holders = Counter(skill.plain_name or skill.name for skill in (*available(state), *new))
 
     def named(skill: SkillFile) -> SkillFile:
-        if skill.conditions or skill.plain_name or holders[skill.name] < 2:
-            return skill
-        prefix = paths.relative(paths.join(skill.path, "../../../.."), state.setup.cwd)
-        return replace(skill, name=f"{prefix}:{skill.name}", plain_name=skill.name)
+        return skill if skill.conditions or skill.plain_name or holders[skill.name] < 2 else skill.with_prefix()
 
     return list(map(named, triggered))
 

@@ -131,11 +131,12 @@ def _invoke(state: State, skill: SkillFile, arguments: str, *, typed: bool) -> b
     if item is None:
         return False
     state.conversation.record_invocation(Invocation(item, _PREAMBLE + length(skill.folder) if skill.folder else 0))
-    root = skill.plugin.root if skill.plugin else skill.folder
-    declared = hook_files.in_frontmatter(
-        state.setup, skill.definition, skill.scope, root, state.event.decisions, of_plugin=bool(skill.plugin)
-    )
-    state.process.add_skill_hooks(declared)
+    if skill.folder or not skill.plugin:  # plugin-command-frontmatter
+        root = skill.plugin.root if skill.plugin else skill.folder
+        declared = hook_files.in_frontmatter(
+            state.setup, skill.definition, skill.scope, root, state.event.decisions, of_plugin=bool(skill.plugin)
+        )
+        state.process.add_skill_hooks(declared)
     mentions.attach_all(state, item.text or "")
     # What earlier calls of the same reply have triggered comes with the skill (parallel-skill-loads-what-is-due).
     state.add(*(file for due in state.take_postponed(lazy.trigger) for file in lazy.load(state, due)))

@@ -6,6 +6,7 @@ change by the same share.
 
 from typing import NamedTuple
 
+from ctxsim.engine.catalog import policy
 from ctxsim.engine.config import tool_search
 from ctxsim.engine.config.setup import OFF, ON, Setup
 from ctxsim.engine.tables.overhead_parts import OverheadParts, PromptStyle, Share
@@ -47,7 +48,7 @@ def _sizes(world: World, has_long_prompt: bool, keeps_coding: bool) -> tuple[Sha
         tools = sum(size for tool, size in parts.bare.tools.items() if tool not in without)
         tools += BARE_POWERSHELL_TOKENS * powershell
         return _size(parts, usual, is_terminal), Share(parts.bare.base.prompt, parts.bare.base.rest + tools)
-    is_short, workflows = _answer(setup, "CLAUDE_CODE_SIMPLE_SYSTEM_PROMPT"), _has_workflows(setup)
+    is_short, workflows = _answer(setup, "CLAUDE_CODE_SIMPLE_SYSTEM_PROMPT"), policy.has_workflows(setup)
     chosen = _Choices(
         style=usual.style if is_short is None else parts.short if is_short else parts.long,
         searches=tool_search.is_on(setup, world.denials),
@@ -57,9 +58,7 @@ def _sizes(world: World, has_long_prompt: bool, keeps_coding: bool) -> tuple[Sha
         workflows=workflows,
         powershell=powershell,
         explore_and_plan=not setup.explore_and_plan_off,
-        bundled_skills=not (
-            setup.settings.value("disableBundledSkills") or setup.switch("CLAUDE_CODE_DISABLE_BUNDLED_SKILLS")
-        ),
+        bundled_skills=not policy.bundled_skills_off(setup),
     )
     return _size(parts, usual, is_terminal), _size(parts, chosen, is_terminal)
 
@@ -101,8 +100,3 @@ def _answer(setup: Setup, variable: str) -> bool | None:
 def _has_git_instructions(setup: Setup) -> bool:
     is_disabled = _answer(setup, "CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS")
     return setup.settings.value("includeGitInstructions") is not False if is_disabled is None else not is_disabled
-
-
-def _has_workflows(setup: Setup) -> bool:
-    is_disabled = setup.settings.value("disableWorkflows") is True or setup.switch("CLAUDE_CODE_DISABLE_WORKFLOWS")
-    return not is_disabled and setup.settings.value("enableWorkflows") is not False

@@ -155,8 +155,12 @@ class ConversationState(_Part):
     reported_usage: int | None = None
     """The input size that the API reported with the last reply, if an event gave one."""
     seen_files: Ledger[FileRecord]
-    calls: Ledger[FileRecord | None]
-    """All that a resume can rebuild of `seen_files`: reads, writes and named files, and None for an edited file."""
+    calls: Ledger[FileRecord]
+    """All that a resume can rebuild of `seen_files`: reads, writes, edits and named files."""
+    ever_named: frozenset[str] = frozenset()
+    """The files that a compaction has only named. After each later one they count as unread again."""
+    reread: tuple[str, ...] = ()
+    """The changed files that were read for the last request. The skills that they trigger come with the next."""
     calls_of_reply: frozenset[str] = frozenset()
     """The paths that the model's last reply has added to `calls`."""
     copies: Mapping[str, FileCopy] = MappingProxyType({})
@@ -198,6 +202,9 @@ class ConversationState(_Part):
         """Record that a compaction has brought a file back, or named it."""
         self.turn = self.turn._replace(attached=(*self.turn.attached, path))
 
+    def record_reread(self, path: str) -> None:
+        self.reread += (path,)
+
     def record_agents_md(self, path: str) -> None:
         self.agents_md_seen |= {path}
 
@@ -225,5 +232,7 @@ class EventState:
         self.postponed: Postponed | None = None
         """While parallel calls run: each function that would load files, and the path that it is to be called for."""
         self.is_parallel = False
+        self.ends_at: int | None = None
+        """The one time of calls that run together, since the order in which they end varies."""
         self.has_emptied = False
         """Whether it has compacted or cleared the conversation."""

@@ -42,6 +42,8 @@ CONVERSATION_RESETS: Mapping[str, Restart] = {
     "reported_usage": COMPACTION | CLEAR,
     "seen_files": COMPACTION | CLEAR | RESUME,  # A resume fills it again from `calls`.
     "calls": COMPACTION | CLEAR,
+    "ever_named": CLEAR | RESUME,  # A resume fills it again from `calls`.
+    "reread": CLEAR | RESUME,  # So does each event.
     "calls_of_reply": COMPACTION | CLEAR | RESUME,  # So does each reply.
     "copies": COMPACTION | CLEAR,
     "unrecognised": COMPACTION | CLEAR,

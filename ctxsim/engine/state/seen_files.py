@@ -9,6 +9,7 @@ from ctxsim.engine.state.ledger import Ledger
 from ctxsim.fs.interface import Entry
 
 WHOLE_FILE = (1, None)
+_SMALL_BYTES = 4096
 
 
 class SeenAs(Enum):
@@ -65,6 +66,15 @@ class FileRecord(NamedTuple):
         return self.how is not SeenAs.NAMED
 
     @property
+    def is_large(self) -> bool:
+        return len(self.raw.encode(errors="replace")) > _SMALL_BYTES
+
+    @property
+    def lacks_text(self) -> bool:
+        """Claude Code can then tell whether the file has changed, but not how (change-to-large-written-file)."""
+        return self.how is SeenAs.WRITTEN and self.is_large
+
+    @property
     def lines_given(self) -> Lines | None:
         """None if they are all of the file, or not known."""
         total = self.raw.removesuffix("\n").count("\n") + 1
@@ -78,7 +88,10 @@ class FileRecord(NamedTuple):
         return is_same and has_text and (asked != WHOLE_FILE or self.portion is Portion.WHOLE)
 
     def is_current(self, entry: Entry) -> bool:
-        return self.time == entry.time and not self.partial and self.portion is Portion.WHOLE
+        """Return whether a mention adds nothing. Of large files, only instructions count (mention-of-large-file)."""
+        is_whole = not self.partial and self.portion is Portion.WHOLE
+        counts = not self.is_large or self.how in (SeenAs.LAZY, SeenAs.STARTUP, SeenAs.CHANGED)
+        return self.time == entry.time and is_whole and counts
 
 
 SeenFiles = Ledger[FileRecord]

@@ -184,7 +184,11 @@ class State:
 
     def record_call(self, path: str, *, has_text: bool) -> None:
         """Record a call in the history, for a resume. An edit does not hold the file's text."""
-        self.conversation.calls[path] = self.seen_files[path]._replace(time=self.tick()) if has_text else None
+        calls, record = self.conversation.calls, self.seen_files[path]._replace(time=self.event.ends_at or self.tick())
+        if not has_text:
+            partial = self.client.edit_keeps_partial_sight and path in calls and calls[path].partial
+            record = record._replace(partial=partial, portion=Portion.NONE, is_blind=True)
+        calls[path] = record
         self.conversation.calls_of_reply |= {path}
 
     def _fixed_overhead(self) -> int:

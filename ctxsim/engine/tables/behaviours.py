@@ -120,9 +120,15 @@ class Client(NamedTuple):
     """A compaction that closely follows another in one turn keeps it, as the first does (auto-refills)."""
     compaction_attaches: bool = True
     """Chosen files come back raw. Otherwise only lazy files come back, as instructions."""
+    bare_restores_files: bool = True
+    """A compaction brings files back under `--bare` too."""
     compaction_size_limit: int = 5_000
     """In Claude Code's rough tokens where files come back raw, else in bytes."""
     resume_appends_changes: bool = False
+    resume_knows_triggered_skills: bool = False
+    """A skill that was listed before a resume is not listed again when a file triggers it anew."""
+    shows_change_of_forgotten_text: bool = True
+    """The notice for a large file that the model wrote or printed shows all of it. Otherwise it shows nothing."""
 
     # Skills
     bundled_descriptions: tuple[int, ...] = (1135, 690, 228, 176, 163, 306, 1068, 361)
@@ -130,6 +136,9 @@ class Client(NamedTuple):
     least_bundled_listing: int = 0
     """The characters of the listing that Claude Code's own skills take under `disableBundledSkills`."""
     least_bundled_descriptions: tuple[int, ...] = ()
+    workflow_skill_head: int = 0
+    """With the next, the characters that the listing loses when workflows are off."""
+    workflow_skill_description: int = 0
     worktree_borrows_skills: bool = False
     """A worktree with no skills folder gets the main checkout's, as it gets agents, commands and styles."""
     prefixes_added_skills: bool = False

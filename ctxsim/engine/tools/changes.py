@@ -5,9 +5,9 @@ import re
 from ctxsim import paths
 from ctxsim.engine.events import Change, Touch
 from ctxsim.engine.instructions import copies
-from ctxsim.engine.state.seen_files import SeenAs
+from ctxsim.engine.state.seen_files import FileRecord, Portion, SeenAs
 from ctxsim.engine.state.state import State
-from ctxsim.engine.tools.reading import as_read, denial
+from ctxsim.engine.tools.reading import as_read, denial, text_as_read
 from ctxsim.errors import CtxsimError
 from ctxsim.text.javascript import first_units, length
 
@@ -47,13 +47,22 @@ def report_changes(state: State) -> None:
         if entry is None:
             state.forget(path)
         else:
-            state.remember(path, SeenAs.CHANGED, item=record.item)
-            # An instruction file that was altered is held raw, so its line ends count (change-to-altered-crlf-file).
-            before, after = record.raw if record.partial else as_read(record.raw), as_read(state.seen_files[path].raw)
-            if lines := _within_notice(changed_lines(before, after, state.client.notice_margin)):
-                shown = "" if _is_secret(state, path) else "\n".join(lines)
-                state.add_text("notice", path, shown, "change", state.client.wrapping.notice)
-                copies.record_use(state, path)
+            _report(state, path, record)
+
+
+def _report(state: State, path: str, record: FileRecord) -> None:
+    client = state.client
+    # An instruction file that was altered is held raw, so its line ends count (change-to-altered-crlf-file).
+    before, after = record.raw if record.partial else as_read(record.raw), text_as_read(state, path)
+    is_unshown = record.lacks_text and not client.shows_change_of_forgotten_text
+    state.remember(path, SeenAs.CHANGED, item=record.item, portion=Portion.NONE if is_unshown else Portion.WHOLE)
+    state.conversation.record_reread(path)
+    if before == after:
+        return
+    if lines := _within_notice(changed_lines("" if record.lacks_text else before, after, client.notice_margin)):
+        shown = "" if is_unshown or _is_secret(state, path) else "\n".join(lines)
+        state.add_text("notice", path, shown, "change", client.wrapping.notice)
+        copies.record_use(state, path)
 
 
 def _within_notice(lines: list[tuple[int, str, bool]]) -> list[str]:

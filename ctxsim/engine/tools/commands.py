@@ -48,6 +48,8 @@ def _run(state: State, event: Bash) -> bool:
             how = SeenAs.EXCERPTED if path in result.ranged else SeenAs.WRITTEN
             lines = None if path in result.whole else result.ranged.get(path)
             state.remember(path, how, portion=_portion(result, path), lines=lines)
+        elif record.how is SeenAs.NAMED:  # it competes again, but stays unread (compact-keeps-named-file-unread)
+            state.remember(path, SeenAs.NAMED, partial=True, portion=Portion.NONE)
     for path in filter(state.seen_files.__contains__, result.aimed_at):
         if client.shell_view_triggers:
             lazy.trigger(state, path)

@@ -8,7 +8,7 @@ from ctxsim.engine.decisions import failure, no_trigger
 from ctxsim.engine.details import Cause
 from ctxsim.engine.events import Mention
 from ctxsim.engine.instructions import agents_md, copies, lazy
-from ctxsim.engine.state.seen_files import FileRecord, Portion, SeenAs
+from ctxsim.engine.state.seen_files import WHOLE_FILE, FileRecord, Portion, SeenAs
 from ctxsim.engine.state.state import State
 from ctxsim.engine.tools import reading
 from ctxsim.fs.interface import Entry
@@ -56,7 +56,7 @@ def _attach(state: State, path: str, lines: slice | None = None) -> None:
         state.decide(no_trigger(path, Cause.MENTIONED_FOLDER))
         state.add_text("tool_result", path, "\n".join(state.fs.names(path)), "mention")
         return
-    if entry and record and (record.is_current(entry) or _is_same_range(state, record, entry, lines)):
+    if entry and record and (record.is_current(entry) or _is_repeat(state, record, entry, lines)):
         state.decide(no_trigger(path, Cause.MODEL_HAS_TEXT))
     elif entry and entry.size > client.read_bytes and paths.extension(path) not in reading.MEDIA:
         state.decide(no_trigger(path, Cause.OVER_KIB, client.read_bytes // 1024))
@@ -69,9 +69,10 @@ def _attach(state: State, path: str, lines: slice | None = None) -> None:
     state.add(*loaded)
 
 
-def _is_same_range(state: State, record: FileRecord, entry: Entry, lines: slice | None) -> bool:
-    is_repeat = lines is not None and (record.lines, record.time) == (lines, entry.time)
-    return is_repeat and not state.client.repeats_mentioned_range
+def _is_repeat(state: State, record: FileRecord, entry: Entry, lines: slice | None) -> bool:
+    if lines is None:
+        return not state.client.rereads_unchanged_files and record.answers_read(entry, WHOLE_FILE)
+    return not state.client.repeats_mentioned_range and (record.lines, record.time) == (lines, entry.time)
 
 
 def _attach_text(state: State, path: str, lines: slice | None) -> None:

@@ -6,7 +6,7 @@ from ctxsim.engine.details import Cause
 from ctxsim.engine.events import Edit, Write
 from ctxsim.engine.hooks import hooks
 from ctxsim.engine.instructions import lazy, memory
-from ctxsim.engine.state.seen_files import Portion, SeenAs
+from ctxsim.engine.state.seen_files import WHOLE_FILE, Portion, SeenAs
 from ctxsim.engine.state.state import State
 from ctxsim.engine.tools import changes, memory_reminder, sensitive
 from ctxsim.engine.tools.calls import Tool
@@ -69,6 +69,9 @@ def _edit(state: State, event: Edit) -> bool:
         state.decide(_miscounted(path, 0))
         return False
     record = state.seen_files.get(path)
+    if event.old == "" and state.fs.stat(path) and _is_unread_outside(state, path) and not _reaches_outside(state):
+        state.decide(failure(path, Cause.NOT_READ))  # edit-of-empty-file-outside
+        return False
     is_blind = (record.is_blind or _is_stale(state, path)) if record else portion is Portion.NONE
     # The edit does not make up for a text that was only named or altered (write-after-edit-of-named-file).
     partial = record is not None and record.partial and state.client.edit_keeps_partial_sight
@@ -205,7 +208,8 @@ def _is_stale(state: State, path: str) -> bool:
     record, entry = state.seen_files.get(path), state.fs.stat(path)
     if record is None or entry is None or entry.time <= record.time:
         return False
-    return record.lines is not None or record.how is SeenAs.EXCERPTED or state.fs.text(path) != record.raw
+    holds_part = record.lines is not None or record.how is SeenAs.EXCERPTED
+    return holds_part or (record.asked != WHOLE_FILE and record.is_large) or state.fs.text(path) != record.raw
 
 
 def _is_in_reach(state: State, path: str) -> bool:

@@ -33,7 +33,7 @@ def events(builder: CaseBuilder) -> list[Entry]:
     for _ in builder.times(4, 12):
         kind = builder.weighted(weights)
         # An older version ignores /compact as the first event, and the order of files with equal times varies.
-        if kind == "compact" and (not made or script.may_have_met_twice()):
+        if kind == "compact" and (not made or script.may_tie()):
             continue
         if kind != "resume" or not _has_racing_skill(made):
             made += script.turn(kind, in_subagent=False)
@@ -54,8 +54,13 @@ class _Script:
         self.tool_calls["parallel"] = 25 if builder.has("parallel calls") else 0
         self.met: list[str] = []
         self.new_rules = 0
+        self.has_parallel_reads = self.has_resumed_them = False
 
-    def may_have_met_twice(self) -> bool:
+    def may_tie(self) -> bool:
+        """Return whether the order of files in a compaction could vary. A resume dates a read by when it ended."""
+        return self.has_resumed_them or self._may_have_met_twice()
+
+    def _may_have_met_twice(self) -> bool:
         """Return whether Claude Code may know one file by two names, which then have the same modification time."""
         builder = self.builder
         fs = Memory(case.parse({"files": builder.files}).files)
@@ -71,15 +76,23 @@ class _Script:
         """Return the entries of one event. The window may fill with it."""
         builder, entries = self.builder, self.entries(kind)
         builder.has_large_window &= kind != "resume"  # an older version resumes with the small one
+        if not in_subagent:
+            self._follow_parallel_reads(kind, entries[-1] if entries else {})
         is_call = kind in (*self.tool_calls, "subagent")
         can_fill = is_call or kind in ("prompt", "mention")
-        if not (can_fill and builder.has("full windows", 0.35)) or self.may_have_met_twice():
+        if not (can_fill and builder.has("full windows", 0.35)) or self.may_tie():
             return entries
         if is_call and kind != "subagent" and not in_subagent and builder.waits_for_refusal:
             return [*entries, {"auto-compact": True}]
         # A call in the turn of a compaction loads what the restored files trigger, in an order that varies.
         builder.any_order |= in_subagent or not is_call
         return [*entries[:-1], entries[-1] | {"usage": models.usage(builder)}]
+
+    def _follow_parallel_reads(self, kind: str, entry: Entry) -> None:
+        self.has_parallel_reads |= len({call["read"] for call in entry.get("parallel", ()) if "read" in call}) > 1
+        self.has_resumed_them |= kind == "resume" and self.has_parallel_reads
+        if kind in ("compact", "clear"):
+            self.has_parallel_reads = self.has_resumed_them = False
 
     def entries(self, kind: str) -> list[Entry]:
         builder = self.builder
