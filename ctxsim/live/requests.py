@@ -29,7 +29,8 @@ _BOUNDARY = re.compile(
     r"|[A-Za-z]+(?::\S+)? hook (?:additional context|success|blocking error)|[^\n]{1,80} output style is active\. "
     r"|The following deferred tools |The following skills were invoked |The task tools haven't "
     r"|Note: [^\n]+ was read before the last "
-    r"|Available agent types for the Agent tool|Instructions no longer present: |# currentDate$|# userEmail$)",
+    r"|Available agent types for the Agent tool|Instructions no longer present: |# currentDate$|# userEmail$"
+    r"|# Environment update$)",
     re.M,
 )
 _ATTACHED = re.compile(r"^Called the Read tool with the following input: (\{.*\})$", re.M)

@@ -64,7 +64,9 @@ def _summarise(state: State, restart: Restart, kept: Sequence[Item]) -> None:
     # A write that has failed is kept too, but gives a resume nothing (auto-keeps-a-failed-edit).
     succeeded = state.conversation.calls_of_reply
     # A file whose read is kept takes none of the five places (auto-kept-read-takes-no-place).
-    read = {item.path for item in kept if item.kind == "read"}
+    # Nor does one whose read has failed (auto-kept-failed-read-takes-no-place).
+    failed = state.conversation.failed_reads if restart is Restart.AUTO_COMPACT else ()
+    read = {*failed, *(item.path for item in kept if item.kind == "read")}
     ranked = _rank(state, read) if state.event.observed.brought_back is None else _as_observed(state)
     # What came with an AGENTS.md is no copy that Claude Code knows of (auto-keeps-import-of-agents-md).
     triggered = {id(copy.item) for copy in state.conversation.copies.values()}

@@ -37,7 +37,7 @@ def advance(
             lifecycle.begin_turn(state)
         if not state.conversation.is_subagent:
             additions.at_prompt(state)
-        state.conversation.log_at_reply, state.conversation.calls_of_reply = state.conversation.log, frozenset()
+        state.conversation.begin_reply()
         state.event.subagent = () if isinstance(event, Subagent) else None
         _call(state, event)
         hooks.add(state, "PostToolBatch")

@@ -63,7 +63,7 @@ def _play_call(before: State, event: ToolCall, observed: Observed) -> tuple[Stat
     steps.append(state.step(event))
     if compacts:
         keeps = not refills or state.client.refill_keeps_last_exchange
-        state = _compacted(state, state.last_exchange if keeps else None, refills)
+        state = _compacted(state, state.last_exchange if keeps else None, refills, keeps_calls=keeps)
         steps.append(state.step(AutoCompact(), automatic=True))
     return state, tuple(steps)
 
@@ -71,7 +71,7 @@ def _play_call(before: State, event: ToolCall, observed: Observed) -> tuple[Stat
 def _with_reply(state: State, event: Event) -> State:
     """The model answers a prompt with plain text, so nothing of the exchange is kept by a later compaction."""
     state.conversation.reported_usage = getattr(event, "usage", None)
-    state.conversation.log_at_reply = state.conversation.log
+    state.conversation.begin_reply()
     return state
 
 
@@ -127,11 +127,13 @@ def _rough_tokens(item: Item) -> int:
     return (length(item.text) + line_numbers) // 4 + item.wrapping
 
 
-def _compacted(before: State, kept: list[Item] | None, refills: int = 0) -> State:
+def _compacted(before: State, kept: list[Item] | None, refills: int = 0, *, keeps_calls: bool = False) -> State:
     """`kept` is None where the last exchange is summarised too."""
     from ctxsim.engine.conversation import compaction  # most runs never need it
 
     state = before.next()
+    if not keeps_calls:
+        state.conversation.begin_reply()
     compaction.compact_automatically(state, kept or ())
     state.conversation.turn = state.conversation.turn._replace(calls=0, refills=refills)
     dispatch.finish(state, before)

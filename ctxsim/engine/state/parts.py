@@ -161,6 +161,8 @@ class ConversationState(_Part):
     """The files that a compaction has only named. After each later one they count as unread again."""
     reread: tuple[str, ...] = ()
     """The changed files that were read for the last request. The skills that they trigger come with the next."""
+    failed_reads: frozenset[str] = frozenset()
+    """The paths that the model's last reply has tried to read in vain."""
     calls_of_reply: frozenset[str] = frozenset()
     """The paths that the model's last reply has added to `calls`."""
     copies: Mapping[str, FileCopy] = MappingProxyType({})
@@ -201,6 +203,12 @@ class ConversationState(_Part):
     def record_return(self, path: str) -> None:
         """Record that a compaction has brought a file back, or named it."""
         self.turn = self.turn._replace(attached=(*self.turn.attached, path))
+
+    def begin_reply(self) -> None:
+        self.log_at_reply, self.calls_of_reply, self.failed_reads = self.log, frozenset(), frozenset()
+
+    def record_failed_read(self, path: str) -> None:
+        self.failed_reads |= {path}
 
     def record_reread(self, path: str) -> None:
         self.reread += (path,)

@@ -45,6 +45,7 @@ CONVERSATION_RESETS: Mapping[str, Restart] = {
     "ever_named": CLEAR | RESUME,  # A resume fills it again from `calls`.
     "reread": CLEAR | RESUME,  # So does each event.
     "calls_of_reply": COMPACTION | CLEAR | RESUME,  # So does each reply.
+    "failed_reads": COMPACTION | CLEAR | RESUME,  # The same.
     "copies": COMPACTION | CLEAR,
     "unrecognised": COMPACTION | CLEAR,
     "agents_md_seen": COMPACTION | CLEAR | RESUME,  # A subagent keeps it.

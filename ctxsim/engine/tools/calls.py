@@ -32,26 +32,27 @@ class Tool(NamedTuple):
 def make(state: State, event: ToolCall, tool: Tool) -> None:
     if isinstance(event, Read | Write | Edit):
         copies.record_use(state, event.path)
-    if _has_tool(state, event) and tool.accepts(state, event):
-        before = hooks.fire(state, "PreToolUse", event.tool, event)
-        if before.refuser:
-            state.decide(failure(event.subject, Cause.HOOK_REFUSES, chain=(before.refuser.place,)))
-        goes_on = not before.refuser and (before.approves or tool.permits(state, event))
-        succeeded = goes_on and tool.run(state, event)
-        state.add(*before.items)
-        if goes_on:
-            hooks.add(state, "PostToolUse" if succeeded else "PostToolUseFailure", event.tool, event)
-        if (
-            goes_on
-            and not succeeded
-            and state.client.managed_hooks_hear_failures
-            and not state.conversation.is_subagent
-        ):
-            state.add(*hooks.fire(state, "PostToolUse", event.tool, event, managed_only=True).items)
-        if succeeded and isinstance(event, Read) and (entry := state.fs.stat(event.path)):
-            injection.add(state, "read", entry.size)
-        if succeeded and tool.after:
-            tool.after(state, event)
+    succeeded = _has_tool(state, event) and tool.accepts(state, event) and _run_among_hooks(state, event, tool)
+    if isinstance(event, Read) and not succeeded:
+        state.conversation.record_failed_read(event.path)
+
+
+def _run_among_hooks(state: State, event: ToolCall, tool: Tool) -> bool:
+    before = hooks.fire(state, "PreToolUse", event.tool, event)
+    if before.refuser:
+        state.decide(failure(event.subject, Cause.HOOK_REFUSES, chain=(before.refuser.place,)))
+    goes_on = not before.refuser and (before.approves or tool.permits(state, event))
+    succeeded = goes_on and tool.run(state, event)
+    state.add(*before.items)
+    if goes_on:
+        hooks.add(state, "PostToolUse" if succeeded else "PostToolUseFailure", event.tool, event)
+    if goes_on and not succeeded and state.client.managed_hooks_hear_failures and not state.conversation.is_subagent:
+        state.add(*hooks.fire(state, "PostToolUse", event.tool, event, managed_only=True).items)
+    if succeeded and isinstance(event, Read) and (entry := state.fs.stat(event.path)):
+        injection.add(state, "read", entry.size)
+    if succeeded and tool.after:
+        tool.after(state, event)
+    return succeeded
 
 
 def loaders(state: State) -> tuple[Callable[[State, str], None], ...]:

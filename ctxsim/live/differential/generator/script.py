@@ -70,7 +70,14 @@ class _Script:
         known = (*builder.instructions, *builder.aliases)
         loaded = [path for path in known if path.endswith(".md") or paths.name(path) in imports]
         names = {*self.met, *loaded, *(fs.destination(path) for path in loaded if "/rules/" in path)}
-        return any(fs.destination(name) == fs.destination(other) for name in self.met for other in names - {name})
+        imported = [path for path in known if paths.name(path) in imports]
+        return any(
+            fs.destination(name) == fs.destination(other) for name in self.met for other in names - {name}
+        ) or any(
+            fs.destination(name) in imported
+            for name in loaded
+            if fs.destination(name) != name and "/rules/" not in name
+        )
 
     def turn(self, kind: str, *, in_subagent: bool) -> list[Entry]:
         """Return the entries of one event. The window may fill with it."""
@@ -132,6 +139,10 @@ class _Script:
         first_reads: dict[str, Entry] = {}
         # Where one reply reads two parts of a file, the part that Claude Code remembers varies.
         alike = [first_reads.setdefault(call["read"], call) if "read" in call else call for *_, call in calls]
+        # Whether a command's file counts as viewed varies, if another command moves the shell at the same time.
+        moves = [call for call in alike if call.get("bash", "").startswith("cd ")]
+        if moves and sum("bash" in call for call in alike) > 1:
+            alike = [call for call in alike if "bash" not in call or call is moves[0]]
         return [*pause, {"parallel": alike}]
 
     def _path(self) -> str:
