@@ -18,24 +18,32 @@ class Paragraph(NamedTuple):
 
 def split(text: str) -> Iterator[Paragraph]:
     """Yield the paragraphs. Headings, dividers and lone imports are skipped, since they change when text is moved."""
-    start, words, fence = 0, list[str](), ""
+    start, lines, fence = 0, list[str](), ""
     for row, line in enumerate(map(str.strip, text.split("\n"))):
         if fence:
-            closes = line.startswith(fence) and not line.strip(fence[0])
-            words += line.split()
-            if closes:
-                yield Paragraph(start, " ".join(words))
-                words, fence = [], ""
-            continue
-        item = _ITEM.match(line)
-        body = line[item.end() :] if item else line
-        opening, is_structure = _FENCE.match(body), _STRUCTURE.fullmatch(line)
-        if words and (item or opening or is_structure):
-            yield Paragraph(start, " ".join(words))
-            words = []
-        if not is_structure:
-            start = start if words else row
-            words += body.split()
-            fence = opening[0] if opening else ""
-    if words:
-        yield Paragraph(start, " ".join(words))
+            lines.append(line)
+            if line.startswith(fence) and not line.strip(fence[0]):
+                yield _paragraph(start, lines)
+                lines, fence = [], ""
+        elif line[:1].isalpha():  # plain prose, as most lines are
+            start = start if lines else row
+            lines.append(line)
+        else:
+            item = _ITEM.match(line)
+            body = line[item.end() :] if item else line
+            opening, is_structure = _FENCE.match(body), not line or _STRUCTURE.fullmatch(line)
+            if lines and (item or opening or is_structure):
+                yield _paragraph(start, lines)
+                lines = []
+            if body and not is_structure:
+                start = start if lines else row
+                lines.append(body)
+                fence = opening[0] if opening else ""
+    if lines:
+        yield _paragraph(start, lines)
+
+
+def _paragraph(row: int, lines: list[str]) -> Paragraph:
+    text = " ".join(lines).strip()
+    has_only_single_spaces = text.isprintable() and "  " not in text
+    return Paragraph(row, text if has_only_single_spaces else " ".join(text.split()))

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from argparse import Namespace
 
 _OUTPUT_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF, errno.EIO)
+_LIST_ALL_FILES = (["check"], ["map"], ["trim"])
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -62,6 +63,15 @@ def _run(words: list[str]) -> int:
         from ctxsim.cli.commands.statusline import print_line
 
         return print_line(words, lambda: _parse(words))
+    if words[:1] in _LIST_ALL_FILES and not any(word.startswith("-C") for word in words):
+        from ctxsim.api.head_start import listing_files_here
+
+        with listing_files_here():
+            return _run_command(words)
+    return _run_command(words)
+
+
+def _run_command(words: list[str]) -> int:
     from ctxsim.api.values import CtxsimError
     from ctxsim.cli import output
 

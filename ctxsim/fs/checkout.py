@@ -1,9 +1,10 @@
 """What git itself says of a working tree: which files it ignores, and which it does not."""
 
 import os
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import IO, TYPE_CHECKING
 
@@ -16,9 +17,23 @@ from ctxsim.git import command as git
 if TYPE_CHECKING:
     from ctxsim.git.history import History
 
-_SEARCHES = (("--deleted",), ("--others", "--exclude-standard"), ("--cached", "--stage", "-t"))
-_PLAIN_FILE = "H 100"
-"""How a row of the index starts for a regular file that is checked out and has no conflict."""
+_SEARCH = ("ls-files", "-z", "-t", "--stage", "--cached", "--deleted", "--others", "--exclude-standard")
+"""One process does it all, so that Python keeps a core."""
+_UNTRACKED, _DELETED = "? ", "R "
+_PLAIN_FILE = "\0H 100[^\t]*\t"
+"""What comes before the name of a regular file that is checked out and has no conflict."""
+_ahead: dict[str, git.RunningCommand] = {}
+
+
+@contextmanager
+def searching_ahead(root: str) -> Iterator[None]:
+    """Start the search of a repository's files before it has a `Checkout`. The first one to need it takes it."""
+    with suppress(git.GitError):  # That checkout will try again, and deal with it.
+        _ahead[root] = git.RunningCommand(root, *_SEARCH)
+    try:
+        yield
+    finally:
+        _ahead.pop(root, None)
 
 
 class Checkout:
@@ -32,7 +47,7 @@ class Checkout:
         self._ignored: dict[str, bool] = {}
         self._listed: list[str] = []
         """What `files` has returned. None of them is ignored, and none of their folders."""
-        self._searches: list[git.RunningCommand] | None = None
+        self._search: git.RunningCommand | None = None
         self._is_usable = True
         self.index = GitIndex()
         """It is known once `files` has been called."""
@@ -57,10 +72,10 @@ class Checkout:
         return None
 
     def start_listing(self) -> None:
-        """Let git begin the searches of the whole tree that `files` needs."""
-        if self._is_usable and self._searches is None:
+        """Let git begin the search of the whole tree that `files` needs."""
+        if self._is_usable and self._search is None:
             with self._unless_unusable():
-                self._searches = self._start_searches()
+                self._search = self._start_search()
 
     @cached_property
     def history(self) -> "History":
@@ -68,23 +83,29 @@ class Checkout:
 
         return History(self._root)
 
-    def _start_searches(self) -> list[git.RunningCommand]:
-        return [git.RunningCommand(self._root, "ls-files", "-z", *options) for options in _SEARCHES]
+    def _start_search(self) -> git.RunningCommand:
+        return _ahead.pop(self._root, None) or git.RunningCommand(self._root, *_SEARCH)
 
     def _list_files(self) -> list[str]:
-        (deleted, untracked, index), self._searches = self._searches or self._start_searches(), None
-        prefix, rows = paths.child(self._root, ""), index.fields()
-        name_start = rows[0].index("\t") + 1 if rows else 0  # What comes before a name has a fixed width.
-        tracked = [prefix + row[name_start:] for row in rows if row.startswith(_PLAIN_FILE)]
-        odd_rows = [row for row in rows if not row.startswith(_PLAIN_FILE)] if len(tracked) < len(rows) else []
-        odd = [(prefix + row[name_start:], row.split(maxsplit=3)) for row in odd_rows]
+        search, self._search = self._search or self._start_search(), None
+        prefix, printed = paths.child(self._root, ""), os.fsdecode(b"\0" + search.output(self._obstacle))
+        # Nearly all rows become paths in one pass. They sort before the others, which start with their tag.
+        rows = sorted(re.sub(_PLAIN_FILE, "\0" + prefix.replace("\\", "\\\\"), printed).split("\0")[1:-1])
+        first_odd = bisect_left(rows, _UNTRACKED)
+        tracked, untracked, gone, odd = rows[:first_odd], list[str](), set[str](), list[tuple[str, list[str]]]()
+        for row in rows[first_odd:]:
+            about, _, name = row.partition("\t")
+            if row.startswith(_UNTRACKED):
+                untracked.append(prefix + row.removeprefix(_UNTRACKED))
+            elif row.startswith(_DELETED):
+                gone.add(prefix + name)
+            else:
+                odd.append((prefix + name, about.split()))
         # A file with a conflict has several rows.
         tracked += {path for path, (tag, mode, *_) in odd if tag != "S" and mode != SUBMODULE_MODE}
-        if gone := {prefix + name for name in deleted.fields()}:
-            tracked = [path for path in tracked if path not in gone]
-        others = [prefix + name for name in untracked.fields(self._obstacle) if not name.endswith("/")]
+        others = [path for path in untracked if not path.endswith("/")]
         self.index = self._index(dict(odd), others)
-        return tracked + others
+        return ([path for path in tracked if path not in gone] if gone else tracked) + others
 
     def _index(self, rows: dict[str, list[str]], untracked: list[str]) -> GitIndex:
         """`rows` has the tag, the mode and the object of each path that is not a plain file in the checkout."""
@@ -115,7 +136,7 @@ class Checkout:
                 raise
 
     def _obstacle(self) -> str | None:
-        """Return why git hangs: it waits on a FIFO, or backtracks on wildcards. This runs on another thread."""
+        """Return why git hangs: it waits on a FIFO, or backtracks on wildcards. It may run on another thread."""
         disk = self._fresh_disk()
         parents = {paths.parent(f"/{name}") for name in self._tracked}
         for folder in sorted({"", *(step for parent in parents for step in paths.lineage(parent))}):

@@ -30,7 +30,9 @@ class Confined(FileSystem):
     def entry(self, path: str) -> Entry | None:
         if path not in self._entries:
             entry = self._base.entry(path) if paths.is_within(path, self._root) else None
-            self._entries[path] = entry._replace(time=0) if entry and self._is_shared(path) else None
+            if entry and entry.time:
+                entry = entry._replace(time=0)
+            self._entries[path] = entry if entry and self._is_shared(path) else None
         return self._entries[path]
 
     def data(self, path: str) -> bytes | None:

@@ -41,7 +41,7 @@ class Disk(FileSystem):
     def data(self, path: str) -> bytes | None:
         if path not in self._data:
             try:
-                with open(native.outer(path), "rb") as file:
+                with open(native.outer(path), "rb", buffering=0) as file:
                     self._data[path] = file.read()
             except OSError:
                 self._data[path] = None

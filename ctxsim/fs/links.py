@@ -123,27 +123,26 @@ class LinkedTree(ABC):
         self._missing = set()
 
     def _follow(self, path: str) -> str | None:
-        folder = self._real.get(paths.parent(path))
-        reached, pending = (folder, [paths.name(path)]) if folder else (paths.ROOT, path.split("/")[::-1])
-        links = 0
+        known, pending = path, []
+        while known not in self._real:
+            above, _, name = known.rpartition("/")
+            known = above or paths.ROOT
+            pending.append(name)
+        reached, links = self._real[known], 0
+        here = self.entry(reached)
         while pending:
             part = pending.pop()
-            here = self.entry(reached)
             if here is None or here.kind != "folder":
                 return None
-            if part in ("", ".", ".."):
-                reached = paths.join(reached, part)
-                continue
-            entry = self.entry(paths.child(reached, part))
-            if entry is None:
-                return None
-            if entry.kind != "link":
-                reached = paths.child(reached, part)
+            inside = paths.join(reached, part) if part in ("", ".", "..") else paths.child(reached, part)
+            entry = self.entry(inside)
+            if entry is None or entry.kind != "link":
+                reached, here = inside, entry
                 continue
             links += 1
             if links > MAX_LINKS:
                 return None
             pending += entry.target.split("/")[::-1]
             if paths.is_absolute(entry.target):
-                reached = paths.ROOT
-        return reached
+                reached, here = paths.ROOT, FOLDER
+        return reached if here else None

@@ -49,15 +49,23 @@ class RunningCommand:
     def __init__(self, root: str, *arguments: str) -> None:
         self._process = _start(root, arguments, subprocess.DEVNULL, subprocess.PIPE)
         self._failure = f"git {arguments[0]} failed in {root}"
-        self._stop = weakref.finalize(self, _stop, self._process)
+        # git would stand still at a full pipe, so a thread takes its output as it comes.
+        self._printed: list[bytes] = []
+        self._reader = threading.Thread(target=_collect, args=(self._process, self._printed), daemon=True)
+        self._reader.start()
+        self._stop = weakref.finalize(self, self._process.kill)
 
     def output(self, stuck: Diagnosis | None = None) -> bytes:
         """Wait for the process, and return what it printed. Call this once."""
         try:
-            with _Watchdog(self._process).waiting(stuck):
-                output, problem = self._process.communicate()
+            self._reader.join(PATIENCE)
+            while self._reader.is_alive():
+                if stuck and (obstacle := stuck()):
+                    raise CtxsimError(obstacle)
+                self._reader.join(PATIENCE / 5)
         finally:
             self._stop()
+        output, problem = self._printed
         if self._process.returncode:
             cause = problem.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ").rstrip(".")
             raise GitError(f"{self._failure}: {cause or 'it gave no reason'}.")
@@ -66,6 +74,10 @@ class RunningCommand:
     def fields(self, stuck: Diagnosis | None = None) -> list[str]:
         """Like `output`, for a command that was given `-z`."""
         return os.fsdecode(self.output(stuck)).split("\0")[:-1]
+
+
+def _collect(process: "subprocess.Popen[bytes]", printed: list[bytes]) -> None:
+    printed += process.communicate()
 
 
 class Batch:

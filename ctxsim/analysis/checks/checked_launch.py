@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from ctxsim import paths
 from ctxsim.analysis.checks.file_index import FileIndex, as_looked_for, has_instruction_name
 from ctxsim.analysis.checks.policy import Policy
-from ctxsim.analysis.map.survey import Progress, Survey, survey, survey_each
+from ctxsim.analysis.map.survey import Progress, Survey, survey, survey_probes
 from ctxsim.analysis.names import PathNames
 from ctxsim.engine.config.launch import Launch
 from ctxsim.engine.config.setup import Setup
 from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.decisions import Decision, Place, Reason
-from ctxsim.engine.events import Read
 from ctxsim.engine.instructions import memory, sources
 from ctxsim.engine.instructions.places import INSTRUCTION_NAMES, owner
 from ctxsim.engine.instructions.sources import InstructionFile
@@ -100,12 +99,18 @@ class CheckedLaunch:
 
     @cached_property
     def conversation(self) -> Conversation:
+        if self.only is None:
+            _ = self.index.files  # Once they are listed, git need not be asked whether it ignores each.
+        return Conversation.start(self.launch, self.fs)
+
+    def with_probe_files(self) -> Conversation:
+        """Return the start among files in which the reads of `sample` can be played."""
         return Conversation.start(self.launch, self.fs.overlaid(dict.fromkeys(self._probes, b"")))
 
     @cached_property
     def sample(self) -> Survey:
         """One read in each folder that has instruction files, which is enough for the engine to find them all."""
-        return survey_each(self.conversation, self.progress, self._probes)
+        return survey_probes(self.conversation, self.progress, self._probes)
 
     @cached_property
     def whole(self) -> Survey:
@@ -195,6 +200,8 @@ class CheckedLaunch:
         """Return the instructions of the start and, for a lazy file, of one read that loads it."""
         if file.at_start:
             return self.start
+        from ctxsim.engine.events import Read
+
         rule = self.instructions.get(file.imported_by[0].path, file) if file.imported_by else file
         matches = self.index.selected(rule.patterns, rule.folder) if rule.patterns else iter(())
         read = next(matches, paths.child(rule.folder, _PROBE))
@@ -238,7 +245,7 @@ class CheckedLaunch:
 
     @cached_property
     def _probes(self) -> list[str]:
-        """An empty file for each folder to read in, since a folder may hold nothing but its instructions."""
+        """A made-up file for each folder to read in, since a folder may hold nothing but its instructions."""
         cwd = self.real(self.launch.folder)
         folders = {cwd, *map(owner, self._leads())}
         usable = (folder for folder in folders if paths.is_within(folder, cwd) and self.fs.real(folder) == folder)

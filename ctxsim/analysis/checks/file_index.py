@@ -20,6 +20,7 @@ _MANIFESTS = tuple(
     for name in """package.json deno.json pyproject.toml setup.py Cargo.toml go.mod pom.xml build.gradle
     build.gradle.kts Gemfile composer.json mix.exs pubspec.yaml Package.swift""".split()  # noqa: SIM905
 )
+_END = min(map(len, _MANIFESTS))
 _SAMPLES = {"fixtures", "__fixtures__", "testdata", "node_modules", "template", "templates", "vendor"}
 _NOT_PACKAGES = {*_SAMPLES, "test", "tests"}
 
@@ -66,7 +67,9 @@ class FileIndex:
     @cached_property
     def with_manifest(self) -> list[str]:
         """The folders that look like a package that someone works in."""
-        folders = dict.fromkeys(paths.parent(path) for path in self.files if path.endswith(_MANIFESTS))
+        ends = {name[-_END:] for name in _MANIFESTS}  # far quicker to rule a path out by
+        likely = [path for path in self.files if path[-_END:] in ends]
+        folders = dict.fromkeys(paths.parent(path) for path in likely if path.endswith(_MANIFESTS))
         return [path for path in folders if _NOT_PACKAGES.isdisjoint(paths.relative(path, self._root).split("/"))]
 
     @cached_property

@@ -34,7 +34,8 @@ def with_fixes(checked: CheckedLaunch, chosen: Sequence[Mistake], everything: It
     fixable = [mistake for mistake in chosen if mistake.attempts and _may_write(checked, mistake.path)]
     working = list(_working(checked, fixable, _faults(everything)))
     tried = [mistake._replace(fix=attempt) for mistake, attempt, _ in working]
-    before = Original(checked.conversation, checked.conversation.state.fs, checked.sample)
+    start = checked.with_probe_files()
+    before = Original(start, start.state.fs, checked.sample)
     before.other_tools = checked.other_tools
     harm, tops = _risks(before, tried), cache(partial(_files_by_top, checked))
     results = {}

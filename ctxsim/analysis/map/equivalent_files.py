@@ -138,7 +138,8 @@ class FileSorter:
         above = next((base for base in self._launch_lineage if paths.is_within(folder, base)), None)
         key = (nested, agents, watched, is_working, above)
         if key not in self._regions:
-            self._regions[key] = Region(folder, lazy.route(self._world, nested) if is_working else [], watched)
+            stops = lazy.route(self._world, nested, is_trial=True) if is_working else []
+            self._regions[key] = Region(folder, stops, watched)
             # A failed read still loads CLAUDE.md files and rules. It loads no AGENTS.md, and it runs other hooks.
             if self._has_result_hooks or any(paths.is_within(paths.parent(step), setup.cwd) for step in agents):
                 self._sized.add(self._regions[key])

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, groupby
 from operator import attrgetter, itemgetter, methodcaller
+from typing import TYPE_CHECKING
 
 from ctxsim import paths
-from ctxsim.analysis.map.equivalent_files import FileKind, FileSorter
 from ctxsim.analysis.map.trial_reads import ReadResult, TrialReads
 from ctxsim.engine.conversation.conversation import Conversation
 from ctxsim.engine.decisions import Decision, Reason
@@ -19,6 +19,9 @@ from ctxsim.engine.items import Item, Scope
 from ctxsim.engine.skills import skill_triggers
 from ctxsim.engine.state.state import State
 from ctxsim.text.patterns.pattern import Pattern
+
+if TYPE_CHECKING:
+    from ctxsim.analysis.map.equivalent_files import FileKind
 
 Progress = Callable[[int, int], None]
 """Is called with the number of steps that are done, and the total."""
@@ -151,17 +154,19 @@ def survey(conversation: Conversation, progress: Progress | None = None, files: 
     return builder.result(files)
 
 
-def survey_each(conversation: Conversation, progress: Progress | None, files: Sequence[str]) -> Survey:
-    """Do as `survey` does, for files that are known to differ. Sorting them into kinds would only cost time."""
+def survey_probes(conversation: Conversation, progress: Progress | None, files: Sequence[str]) -> Survey:
+    """Find what a read of each of these made-up files would trigger. The groups have no `extras`."""
     builder = _SurveyBuilder(conversation.state)
     for done, path in enumerate(files, 1):
-        builder.read(FileKind(None, path), [path])
+        builder.probe(path)
         if progress:
             progress(done, len(files))
     return builder.result(files)
 
 
-def _by_kind(state: State, files: Sequence[str], report: Progress) -> dict[FileKind, list[str]]:
+def _by_kind(state: State, files: Sequence[str], report: Progress) -> "dict[FileKind, list[str]]":
+    from ctxsim.analysis.map.equivalent_files import FileKind, FileSorter
+
     sorter, kinds = FileSorter(state), defaultdict[FileKind, list[str]](list)
     done = next_report = 0
     for folder, run in groupby(map(methodcaller("rpartition", "/"), files), key=itemgetter(0)):
@@ -187,9 +192,12 @@ class _SurveyBuilder:
         self._skill_reach: dict[str, list[str]] = {skill.path: [] for skill in skill_triggers.waiting(state)}
         self._entries: dict[str, Item | None] = {}
 
-    def read(self, kind: FileKind, files: list[str]) -> None:
+    def read(self, kind: "FileKind", files: list[str]) -> None:
         for result, members in self._reads.read(kind, files):
             self._add(result, members)
+
+    def probe(self, path: str) -> None:
+        self._add(self._reads.probe(path), [path])
 
     def result(self, files: Sequence[str]) -> Survey:
         groups = _ranked(Group(read.items, tuple(sorted(members))) for read, members in self._groups.values())
@@ -235,7 +243,7 @@ class _SurveyBuilder:
         setup, world, bases = self._state.setup, self._state.world, dict[Visit, str]()
         if not setup.lazy_files_off:
             for folder in (setup.cwd, *sorted(filter(setup.is_working, self._reads.folders))):
-                for visit, base, _ in lazy.route(world, lazy.occupied_folders(world, folder)):
+                for visit, base, _ in lazy.route(world, lazy.occupied_folders(world, folder), is_trial=True):
                     if base and visit.found:
                         bases.setdefault(visit, base)
         return ((file, base) for visit, base in bases.items() for file, _ in visit.conditional)

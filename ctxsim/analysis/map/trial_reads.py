@@ -5,17 +5,19 @@ rules match. Such a kind is not played at all if the engine has already loaded e
 """
 
 from collections.abc import Hashable, Iterator, Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ctxsim import paths
-from ctxsim.analysis.map.equivalent_files import FileKind
-from ctxsim.engine.conversation import dispatch
 from ctxsim.engine.decisions import Decision, Reason
-from ctxsim.engine.events import Change, Read
 from ctxsim.engine.instructions.loader import Found
+from ctxsim.engine.instructions.on_read import loaders
 from ctxsim.engine.items import Item
+from ctxsim.engine.skills import skill_triggers
 from ctxsim.engine.state.state import State
 from ctxsim.errors import NotFetched
+
+if TYPE_CHECKING:
+    from ctxsim.analysis.map.equivalent_files import FileKind
 
 _SAMPLE = 8
 """A played file's text is counted, so the smallest of this many is chosen."""
@@ -57,7 +59,7 @@ class TrialReads:
         self._plain_reads: dict[Hashable, ReadResult] = {}
         """By region and access: a read that loaded all that it was offered, and nothing else."""
 
-    def read(self, kind: FileKind, files: list[str]) -> Iterator[tuple[ReadResult, list[str]]]:
+    def read(self, kind: "FileKind", files: list[str]) -> Iterator[tuple[ReadResult, list[str]]]:
         """Yield each result that the files of one kind have, with those files.
 
         An instruction file does not load for a read of itself, so it cannot stand for others, nor they for it.
@@ -80,7 +82,17 @@ class TrialReads:
             for path in sorted(result.considered.intersection(remaining)):
                 yield self._play(path), [path]
 
-    def _combined(self, kind: FileKind, offered: list[Found]) -> ReadResult | None:
+    def probe(self, path: str) -> ReadResult:
+        """Return what a permitted read of `path` would trigger. No file need be there, and no hook is asked."""
+        state = self._start.next()
+        if state.has_tool("Read") and state.allow_unless(state.world.denials.of_path(path, "Read")):
+            state.event.touched.append(path)
+            for load in loaders(state):
+                load(state, path)
+            skill_triggers.trigger(state, path)
+        return self._result(state, path)
+
+    def _combined(self, kind: "FileKind", offered: list[Found]) -> ReadResult | None:
         """Put a result together from earlier reads, or return None if only the engine can tell.
 
         A file that loads for one read loads for any other, unless it is a copy of another file of the same read.
@@ -92,7 +104,7 @@ class TrialReads:
         considered = plain.considered.union([file.path for file in offered])
         return ReadResult(items, considered, plain.triggered_skills, True, plain.extras)
 
-    def _learn(self, kind: FileKind, offered: list[Found], path: str, result: ReadResult) -> None:
+    def _learn(self, kind: "FileKind", offered: list[Found], path: str, result: ReadResult) -> None:
         is_plain = result.reached_file and [item.path for item in result.items] == [file.path for file in offered]
         # A read of a file with the same name can make Claude Code load a second copy (link-folder-second-name).
         if is_plain and kind.region and all(paths.name(file.path) != paths.name(path) for file in offered):
@@ -104,18 +116,24 @@ class TrialReads:
         entry = self._start.fs.lstat(path)
         return entry.size if entry else 0
 
-    def _before_read(self, path: str) -> State:
-        """What a read loads does not depend on the file's text, so any will do for one that a partial clone lacks."""
-        if self._size(path) == 0:
-            try:
+    def _is_fetched(self, path: str) -> bool:
+        try:
+            if self._size(path) == 0:
                 self._start.fs.read(path)
-            except NotFetched:
-                return dispatch.advance(self._start, Change(path, "text"))
-        return self._start
+        except NotFetched:
+            return False
+        return True
 
     def _play(self, path: str) -> ReadResult:
-        state, considered = dispatch.advance(self._before_read(path), Read(path)), set()
-        decisions = state.event.decisions
+        from ctxsim.engine.conversation import dispatch  # `check` gets by without events, which are slow to import
+        from ctxsim.engine.events import Change, Read
+
+        # What a read loads does not depend on the file's text, so any will do for one that a partial clone lacks.
+        before = self._start if self._is_fetched(path) else dispatch.advance(self._start, Change(path, "text"))
+        return self._result(dispatch.advance(before, Read(path)), path)
+
+    def _result(self, state: State, path: str) -> ReadResult:
+        decisions, considered = state.event.decisions, set()
         for decision in decisions:
             reason, is_of_read_file = decision.reason, decision.path == path
             if (is_of_read_file and reason in _ABOUT_THE_READ) or reason in _NOT_OF_INSTRUCTIONS:

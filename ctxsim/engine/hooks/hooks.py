@@ -36,19 +36,23 @@ class Fired(NamedTuple):
     approves: bool = False
 
 
+_NONE_FIRED = Fired()
+
+
 def add(state: State, event: str, subject: str | None = None, call: ToolCall | None = None) -> None:
-    state.add(*fire(state, event, subject, call).items)
+    if items := fire(state, event, subject, call).items:
+        state.add(*items)
 
 
 def fire(
     state: State, event: str, subject: str | None = None, call: ToolCall | None = None, *, managed_only: bool = False
 ) -> Fired:
     """Compute the hooks of `event` whose matcher takes `subject`. The caller puts their text in its place."""
-    if state.event.observed.hook_texts is not None:
-        return Fired()
+    if state.event.observed.hook_texts is not None or not (due := _due(state, event, subject, call)):
+        return _NONE_FIRED
     items: list[Item] = []
     refuser, approves = None, False
-    for hook, answer in _answered(state, event, _due(state, event, subject, call)):
+    for hook, answer in _answered(state, event, due):
         if managed_only and (hook.scope != "managed" or hook.root):  # plugin-of-policy-keeps-hooks
             continue
         if event == "Stop" and (answer is None or (answer.context, answer.objection) == ("", "")):

@@ -123,25 +123,26 @@ def nested_folders(setup: Setup, folder: str) -> tuple[str, ...]:
 @cached_per_world
 def occupied_folders(world: World, folder: str) -> tuple[str, ...]:
     """`nested_folders`, without those whose slots are surely empty."""
-    return tuple(nested for nested in nested_folders(world.setup, folder) if _is_occupied(world, nested))
+    return tuple(nested for nested in nested_folders(world.setup, folder) if _slot_names_in(world, nested))
 
 
 @cached_per_world
-def _is_occupied(world: World, folder: str) -> bool:
+def _slot_names_in(world: World, folder: str) -> list[str]:
     real = world.fs.real(folder)
-    return real is not None and any(world.fs.entry(paths.child(real, name)) for name in SLOT_NAMES)
+    return [name for name in SLOT_NAMES if real and world.fs.entry(paths.child(real, name))]
 
 
 @cached_per_world
-def route(world: World, folders: tuple[str, ...]) -> list[Stop]:
-    """Where Claude Code looks, in order, for a trigger that has these nested folders."""
+def route(world: World, folders: tuple[str, ...], *, is_trial: bool) -> list[Stop]:
+    """Where Claude Code looks, in order, for a trigger with these nested folders. A trial skips their empty slots."""
     first, seen = _user_and_managed_stops(world)
     stops, seen = list(first), dict(seen)
     for nested in folders:
         main, dot, rules, local = places.folder_slots(nested)
-        for slot in (main, dot, local, rules):
-            visit = _visit(world, slot, places.closed(world.setup, slot), seen)
-            stops.append(Stop(visit, nested if slot.is_rules else None, takes_plain=True))
+        for slot, name in ((main, "CLAUDE.md"), (dot, ".claude"), (local, "CLAUDE.local.md"), (rules, ".claude")):
+            if not is_trial or name in _slot_names_in(world, nested):
+                visit = _visit(world, slot, places.closed(world.setup, slot), seen)
+                stops.append(Stop(visit, nested if slot.is_rules else None, takes_plain=True))
     for base, slot, closed in _ancestors_rules(world):
         stops.append(Stop(_visit(world, slot, closed, seen), base, takes_plain=False))
     return stops
@@ -168,7 +169,7 @@ def _visit(world: World, slot: Slot, closed: Decision | None, seen: dict[str, st
 def _candidates(state: State, given: str, real: str) -> Iterator[Candidate]:
     folder = paths.parent(real)
     folders = occupied_folders(state.world, folder) if state.is_trial else nested_folders(state.setup, folder)
-    for stop in route(state.world, folders):
+    for stop in route(state.world, folders, is_trial=state.is_trial):
         visit, base = stop.visit, stop.base
         state.decide(*visit.decisions)
         if not visit.found:

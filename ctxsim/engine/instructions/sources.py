@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from ctxsim.caches import text_cache
 from ctxsim.engine.decisions import Reason
 from ctxsim.engine.tables.clients import Client
 from ctxsim.engine.world import World, cached_per_world
@@ -25,7 +26,12 @@ class InstructionFile:
     def conditions(self) -> PatternSet | None:
         """Its `paths`, which count only where it is reached as a rule or through one."""
         with naming(self.path):
-            return conditions(frontmatter.parse(self.raw, self.client.yaml), self.client.patterns)
+            return _conditions(self.raw, self.client)
+
+
+@text_cache(4096)
+def _conditions(raw: str, client: Client) -> PatternSet | None:
+    return conditions(frontmatter.parse(raw, client.yaml), client.patterns)
 
 
 @cached_per_world

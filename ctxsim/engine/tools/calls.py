@@ -7,7 +7,8 @@ from ctxsim.engine.decisions import failure
 from ctxsim.engine.details import Cause
 from ctxsim.engine.events import Edit, Read, ToolCall, Write
 from ctxsim.engine.hooks import hooks, injection
-from ctxsim.engine.instructions import agents_md, copies, lazy
+from ctxsim.engine.instructions import copies
+from ctxsim.engine.instructions.on_read import loaders
 from ctxsim.engine.state.state import State
 
 Stage = Callable[[State, Any], bool]
@@ -53,12 +54,6 @@ def _run_among_hooks(state: State, event: ToolCall, tool: Tool) -> bool:
     if succeeded and tool.after:
         tool.after(state, event)
     return succeeded
-
-
-def loaders(state: State) -> tuple[Callable[[State, str], None], ...]:
-    """What loads instruction files for a read, in the order in which the model gets them."""
-    in_order = (lazy.trigger, agents_md.on_read)
-    return in_order[::-1] if state.model.row.gets_agents_md_first else in_order
 
 
 def load_postponed(state: State) -> int:

@@ -5,9 +5,10 @@ from ctxsim.engine.decisions import Decision, Reason, failure
 from ctxsim.engine.details import Because, Cause
 from ctxsim.engine.events import Read
 from ctxsim.engine.instructions import lazy
+from ctxsim.engine.instructions.on_read import loaders
 from ctxsim.engine.state.seen_files import WHOLE_FILE, Portion, SeenAs
 from ctxsim.engine.state.state import State
-from ctxsim.engine.tools.calls import Tool, loaders
+from ctxsim.engine.tools.calls import Tool
 from ctxsim.text.javascript import length
 
 MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf")

@@ -10,6 +10,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
+from ctxsim.caches import text_cache
 from ctxsim.text.javascript import WHITE_SPACE
 from ctxsim.text.patterns.folding import NEVER, fold
 from ctxsim.text.patterns.segments import Segment
@@ -29,7 +30,7 @@ class Matcher:
     """An ordered list of patterns. A pattern is not taken apart until a path starts as it does."""
 
     def __init__(self, patterns: Sequence[str]) -> None:
-        self._globs = [ParsedPattern(pattern) for pattern in patterns]
+        self._globs = list(map(parse_pattern, patterns))
         self._prefixes = tuple({glob.prefix for glob in self._globs if not glob.negated})
 
     def deciding(self, path: str) -> int | None:
@@ -87,7 +88,7 @@ class ParsedPattern:
             texts[1] = "*"  # pattern-regex-leaks
         if texts[-1] == _ANY_FOLDERS and not (self.folders_only and len(texts) > 1):
             texts.append("*")
-        return [None if text == _ANY_FOLDERS else Segment(text or NEVER) for text in texts]
+        return [None if text == _ANY_FOLDERS else _segment(text or NEVER) for text in texts]
 
     def depths(self, names: Sequence[str]) -> Sequence[int]:
         """Each N for which the pattern matches exactly the first N names."""
@@ -101,6 +102,16 @@ class ParsedPattern:
                 if not reached:
                     break
         return [depth for depth in reached if 0 < depth < count] if self.folders_only else reached
+
+
+@text_cache(4096)
+def parse_pattern(pattern: str) -> ParsedPattern:
+    return ParsedPattern(pattern)
+
+
+@text_cache(4096)
+def _segment(text: str) -> Segment:
+    return Segment(text)
 
 
 def _without_trailing_space(pattern: str) -> str:

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ctxsim.text.patterns.folding import fold
-from ctxsim.text.patterns.matching import ParsedPattern, is_below_base
+from ctxsim.text.patterns.matching import is_below_base, parse_pattern
 from ctxsim.text.patterns.pattern_set import PatternSet
 from ctxsim.text.patterns.segments import Segment
 
@@ -24,7 +24,7 @@ class PatternIndex:
         root, last_segments = _TrieNode(), []
         for owner, pattern_set in enumerate(sets):
             for order, pattern in enumerate(pattern_set.patterns):
-                glob, node = ParsedPattern(pattern.text), root
+                glob, node = parse_pattern(pattern.text), root
                 for segment in glob.segments:
                     node = node.child(segment)
                 node.ends.append(_PatternEnd(order, owner, glob.negated, glob.folders_only))
