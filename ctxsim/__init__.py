@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from ctxsim.api.verifying import Verification
     from ctxsim.api.workload import Footprint, Footprints, Workload
     from ctxsim.engine.budget import Budget
-    from ctxsim.engine.config.assumptions import Injector
+    from ctxsim.engine.config.injectors import Injector
     from ctxsim.engine.context import Step
     from ctxsim.engine.decisions import Decision, Reason
     from ctxsim.engine.events import (
@@ -154,7 +154,7 @@ _MODULES = {
     "Workload": "api.workload",
     "Cost": "analysis.prices",
     "Budget": "engine.budget",
-    "Injector": "engine.config.assumptions",
+    "Injector": "engine.config.injectors",
     "Step": "engine.context",
     "Decision": "engine.decisions",
     "Reason": "engine.decisions",

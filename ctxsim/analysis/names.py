@@ -9,7 +9,7 @@ from ctxsim.engine.decisions import Place
 from ctxsim.paths import native
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class PathNames:
     """Shortens a path: from the launch folder if it is in the repository, else from `~`."""
 

@@ -63,10 +63,11 @@ def _run(words: list[str]) -> int:
         from ctxsim.cli.commands.statusline import print_line
 
         return print_line(words, lambda: _parse(words))
-    if words[:1] in _LIST_ALL_FILES and not any(word.startswith("-C") for word in words):
-        from ctxsim.api.head_start import listing_files_here
+    lists_files = words[:1] in _LIST_ALL_FILES
+    if (lists_files or "--project-only" in words) and not any(word.startswith("-C") for word in words):
+        from ctxsim.api.launch.head_start import git_at_work
 
-        with listing_files_here():
+        with git_at_work(lists_files=lists_files):
             return _run_command(words)
     return _run_command(words)
 

@@ -1,11 +1,11 @@
 """What git itself says of a working tree: which files it ignores, and which it does not."""
 
 import os
-import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property, partial
+from itertools import accumulate, takewhile
 from typing import IO, TYPE_CHECKING
 
 from ctxsim import paths
@@ -18,22 +18,11 @@ if TYPE_CHECKING:
     from ctxsim.git.history import History
 
 _SEARCH = ("ls-files", "-z", "-t", "--stage", "--cached", "--deleted", "--others", "--exclude-standard")
-"""One process does it all, so that Python keeps a core."""
+"""One process does it all, so that Python keeps a core. The untracked files come first."""
+_PIPE_BYTES, _MOST_AT_ONCE = 4096, 100
 _UNTRACKED, _DELETED = "? ", "R "
-_PLAIN_FILE = "\0H 100[^\t]*\t"
-"""What comes before the name of a regular file that is checked out and has no conflict."""
-_ahead: dict[str, git.RunningCommand] = {}
-
-
-@contextmanager
-def searching_ahead(root: str) -> Iterator[None]:
-    """Start the search of a repository's files before it has a `Checkout`. The first one to need it takes it."""
-    with suppress(git.GitError):  # That checkout will try again, and deal with it.
-        _ahead[root] = git.RunningCommand(root, *_SEARCH)
-    try:
-        yield
-    finally:
-        _ahead.pop(root, None)
+_PLAIN_FILE = "H 100"
+"""How a row of the index starts for a regular file that is checked out and has no conflict."""
 
 
 class Checkout:
@@ -55,13 +44,31 @@ class Checkout:
     def ignores(self, path: str) -> bool | None:
         if _has_file_at(self._listed, path):
             return False
-        if path not in self._ignored and self._is_usable:
-            relative = paths.relative(path, self._root)
-            request = os.fsencode(f"./{relative}\0")  # the dot keeps a leading colon from being magic
-            with self._unless_unusable():
-                is_matched = self._patterns.ask(request, _read_match, self._obstacle)
-                self._ignored[path] = is_matched and not _has_file_at(self._tracked, relative)
+        self.ask_about([path])
         return self._ignored.get(path)
+
+    def ask_about(self, wanted: Sequence[str]) -> None:
+        """Find out which of these paths git ignores, with few round trips."""
+        new = [path for path in wanted if path not in self._ignored and not _has_file_at(self._listed, path)]
+        while new and self._is_usable:
+            # A request that fits into the pipe is written whole, even while git waits for its replies to be read.
+            sizes = accumulate(len(os.fsencode(path)) + 3 for path in new[:_MOST_AT_ONCE])
+            count = max(1, bisect_left(list(sizes), _PIPE_BYTES))
+            with self._unless_unusable():
+                self._ask(new[:count])
+            del new[:count]
+
+    def _ask(self, asked: list[str]) -> None:
+        names = [paths.relative(path, self._root) for path in asked]
+        request = os.fsencode("".join(f"./{name}\0" for name in names))  # the dot keeps a colon from being magic
+        matches = self._patterns.ask(request, partial(_read_matches, len(names)), self._obstacle)
+        for path, name, is_matched in zip(asked, names, matches, strict=True):
+            self._ignored[path] = is_matched and not _has_file_at(self._tracked, name)
+
+    def start_matching(self) -> None:
+        """Let git begin the process that `ignores` needs."""
+        with self._unless_unusable():
+            _ = self._patterns
 
     def files(self) -> list[str] | None:
         """Return the tracked and untracked files, sorted. Submodules and other inner repositories are left out."""
@@ -84,28 +91,24 @@ class Checkout:
         return History(self._root)
 
     def _start_search(self) -> git.RunningCommand:
-        return _ahead.pop(self._root, None) or git.RunningCommand(self._root, *_SEARCH)
+        return git.RunningCommand(self._root, *_SEARCH)
 
     def _list_files(self) -> list[str]:
         search, self._search = self._search or self._start_search(), None
-        prefix, printed = paths.child(self._root, ""), os.fsdecode(b"\0" + search.output(self._obstacle))
-        # Nearly all rows become paths in one pass. They sort before the others, which start with their tag.
-        rows = sorted(re.sub(_PLAIN_FILE, "\0" + prefix.replace("\\", "\\\\"), printed).split("\0")[1:-1])
-        first_odd = bisect_left(rows, _UNTRACKED)
-        tracked, untracked, gone, odd = rows[:first_odd], list[str](), set[str](), list[tuple[str, list[str]]]()
-        for row in rows[first_odd:]:
-            about, _, name = row.partition("\t")
-            if row.startswith(_UNTRACKED):
-                untracked.append(prefix + row.removeprefix(_UNTRACKED))
-            elif row.startswith(_DELETED):
-                gone.add(prefix + name)
-            else:
-                odd.append((prefix + name, about.split()))
+        prefix, found = paths.child(self._root, ""), search.fields(self._obstacle)
+        untracked = list(takewhile(lambda row: row.startswith(_UNTRACKED), found))
+        rows = found[len(untracked) :]
+        name_start = rows[0].index("\t") + 1 if rows else 0  # What comes before a name has a fixed width.
+        tracked = [prefix + row[name_start:] for row in rows if row[:5] == _PLAIN_FILE]
+        odd_rows = [row for row in rows if row[:5] != _PLAIN_FILE] if len(tracked) < len(rows) else []
+        odd = [(prefix + row[name_start:], row.split(maxsplit=3)) for row in odd_rows if not row.startswith(_DELETED)]
         # A file with a conflict has several rows.
         tracked += {path for path, (tag, mode, *_) in odd if tag != "S" and mode != SUBMODULE_MODE}
-        others = [path for path in untracked if not path.endswith("/")]
+        if gone := {prefix + row[name_start:] for row in odd_rows if row.startswith(_DELETED)}:
+            tracked = [path for path in tracked if path not in gone]
+        others = [prefix + row.removeprefix(_UNTRACKED) for row in untracked if not row.endswith("/")]
         self.index = self._index(dict(odd), others)
-        return ([path for path in tracked if path not in gone] if gone else tracked) + others
+        return tracked + others
 
     def _index(self, rows: dict[str, list[str]], untracked: list[str]) -> GitIndex:
         """`rows` has the tag, the mode and the object of each path that is not a plain file in the checkout."""
@@ -171,12 +174,11 @@ def _has_file_at(files: list[str], path: str) -> bool:
     return below < len(files) and files[below].startswith(f"{path}/")
 
 
-def _read_match(replies: IO[bytes]) -> bool | None:
-    """Return whether a pattern ignores the path. A reply has four fields: source, line, pattern and path."""
+def _read_matches(count: int, replies: IO[bytes]) -> list[bool] | None:
+    """Return whether a pattern ignores each path. A reply has four fields: source, line, pattern and path."""
     reply = b""
-    while reply.count(b"\0") < 4:
+    while reply.count(b"\0") < 4 * count:
         if not (more := os.read(replies.fileno(), 1 << 16)):
             return None
         reply += more
-    pattern = reply.split(b"\0")[2]
-    return bool(pattern) and not pattern.startswith(b"!")
+    return [bool(pattern) and not pattern.startswith(b"!") for pattern in reply.split(b"\0")[2::4]]

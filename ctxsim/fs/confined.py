@@ -41,7 +41,9 @@ class Confined(FileSystem):
     def children(self, path: str) -> Sequence[str]:
         if not paths.is_within(path, self._root):
             return [paths.name(below) for below in paths.lineage(self._root) if paths.parent(below) == path]
-        return [name for name in self._base.children(path) if self._is_shared(paths.child(path, name))]
+        names = self._base.children(path)
+        self._base.prepare_ignores([paths.child(path, name) for name in names if name != ".git"], self._root)
+        return [name for name in names if self._is_shared(paths.child(path, name))]
 
     def kinds(self, folder: str) -> Mapping[str, EntryKind]:
         if not paths.is_within(folder, self._root):

@@ -2,7 +2,8 @@
 
 import os
 import stat
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from ctxsim import paths
@@ -16,6 +17,19 @@ if TYPE_CHECKING:
 
 _MOUNT_POINT = 0xA0000003
 """`stat.IO_REPARSE_TAG_MOUNT_POINT`, which exists only on Windows."""
+_prepared: "dict[str, Checkout]" = {}
+
+
+@contextmanager
+def prepared_checkout(root: str) -> Iterator["Checkout"]:
+    """Make a repository's checkout before there is a `Disk`. The first disk to need it takes it."""
+    from ctxsim.fs.checkout import Checkout
+
+    _prepared[root] = Checkout(root, Disk)
+    try:
+        yield _prepared[root]
+    finally:
+        _prepared.pop(root, None)
 
 
 class Disk(FileSystem):
@@ -73,6 +87,10 @@ class Disk(FileSystem):
         answer = checkout.ignores(path) if checkout else None
         return super().ignores(path, root) if answer is None else answer
 
+    def prepare_ignores(self, wanted: Sequence[str], root: str) -> None:
+        if checkout := self._checkout(root):
+            checkout.ask_about(wanted)
+
     def files(self, root: str) -> Sequence[str]:
         if root not in self._files:
             checkout = self._checkout(root)
@@ -100,7 +118,7 @@ class Disk(FileSystem):
             if self.entry(paths.child(root, ".git")):
                 from ctxsim.fs.checkout import Checkout
 
-                self._checkouts[root] = Checkout(root, Disk)
+                self._checkouts[root] = _prepared.pop(root, None) or Checkout(root, Disk)
         return self._checkouts[root]
 
 

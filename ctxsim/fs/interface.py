@@ -79,6 +79,9 @@ class FileSystem(LinkedTree):
         """Return whether git ignores `path` in the repository or plain folder `root`. No folder may be a link."""
         return self._ignore_files.setdefault(root, IgnoreFiles(self, root)).ignores(path)
 
+    def prepare_ignores(self, wanted: Sequence[str], root: str) -> None:
+        """Say that `ignores` will be called for these paths. On a disk, git is then asked about all at once."""
+
     def files(self, root: str) -> Sequence[str]:
         """Return every file and link below `root` that git does not ignore, sorted. Only this walks the tree."""
         return sorted(IgnoreFiles(self, root).files())

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ctxsim.analysis.names import PathNames
 from ctxsim.engine.config.setup import Setup
 from ctxsim.engine.event_base import Event
-from ctxsim.engine.hooks.hooks import OBJECTION
+from ctxsim.engine.hooks.fired import OBJECTION
 from ctxsim.engine.items import Item
 from ctxsim.report.wording import clipped
 

@@ -4,8 +4,8 @@ WHITE_SPACE = (
     "\t\n\v\f\r \xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
     "\u2028\u2029\u202f\u205f\u3000\ufeff"
 )
-SPACE = f"[{WHITE_SPACE}]"
-"""Stands for `\\s` in a regular expression."""
+SPACE = r"(?:[^\S\x1c-\x1f\x85]|\ufeff)"
+"""One of them, in a regular expression. A class that lists them all is slow to compile."""
 
 
 def trim(text: str) -> str:

@@ -20,7 +20,7 @@ FEW_TEXTS, LONGEST_OF_FEW = 256, 40_000
 _Count = Callable[[str], int]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Counter:
     """One way to count the tokens of a text."""
 

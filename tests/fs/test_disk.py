@@ -1,10 +1,12 @@
 """What the file systems say about a real repository, and how often they ask git."""
 
 import os
+from pathlib import Path
 
 import pytest
 
 from ctxsim import Project
+from ctxsim.api.launch.head_start import git_at_work
 from ctxsim.fs.confined import Confined
 from ctxsim.fs.disk import Disk
 from ctxsim.fs.interface import FileSystem, Link
@@ -42,10 +44,38 @@ def test_a_listing_that_is_started_early_is_used(root, git_commands):
     fs = Confined(Disk(), root)
     fs.start_listing(root)
     fs.start_listing(root)
-    assert len(git_commands) == 3
+    assert git_commands == ["ls-files"]
     files = fs.files(root)
-    assert len(git_commands) == 3
+    assert git_commands == ["ls-files"]
     assert files == Disk().files(root)
+
+
+def test_the_first_disk_takes_over_the_head_start_of_git(root, git_commands, monkeypatch):
+    monkeypatch.chdir(f"{root}/src")
+    with git_at_work(lists_files=True):
+        assert git_commands == ["ls-files"]
+        assert f"{root}/src/new.py" in Disk().files(root)
+        assert git_commands == ["ls-files"]
+        os.remove("new.py")
+        assert f"{root}/src/new.py" not in Disk().files(root)
+
+
+def test_a_head_start_that_nobody_used_is_not_kept(root, git_commands, monkeypatch):
+    monkeypatch.chdir(root)
+    with git_at_work(lists_files=True):
+        pass
+    Disk().files(root)
+    assert git_commands == ["ls-files", "ls-files"]
+
+
+def test_a_large_folder_is_asked_about_in_a_few_round_trips(root, monkeypatch):
+    kept = [f"{number:03}{'é' * 40}.md" for number in range(200)]
+    lay_out(Path(root), {f"many/{name}{ending}": "" for name in kept for ending in ("", ".log")})
+    requests, ask = [], command.Batch.ask
+    monkeypatch.setattr(command.Batch, "ask", lambda batch, *given: requests.append(given[0]) or ask(batch, *given))
+    assert Confined(Disk(), root).names(f"{root}/many") == kept
+    assert len(requests) < 20
+    assert max(map(len, requests)) <= 4096
 
 
 def test_a_sparse_checkout_leaves_its_absent_files_out(root):

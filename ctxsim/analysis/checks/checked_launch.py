@@ -36,7 +36,7 @@ class SizedFile(NamedTuple):
     """What it would load with. None if it cannot be loaded, or `--project-only` hides it."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class CheckedFile:
     """An instruction file that loads, or that waits for a trigger."""
 
@@ -68,7 +68,7 @@ class CheckedFile:
         return not (named or self.imported_by or self.scope == "auto_memory")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class CheckedLaunch:
     """The files and the launch that are checked. Each answer is computed when a check first asks for it."""
 

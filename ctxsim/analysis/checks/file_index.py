@@ -57,7 +57,9 @@ class FileIndex:
     def related(self) -> list[str]:
         """The few files whose path has `claude` or `agents.md` in it, in any letter case."""
         cut = len(self._root)
-        lowered = zip(self.files, [path[cut:].lower() for path in self.files], strict=True)
+        is_neutral = "claude" not in self._root.lower() and "agents.md" not in self._root.lower()
+        tails = self.files if is_neutral else [path[cut:] for path in self.files]
+        lowered = zip(self.files, map(str.lower, tails), strict=True)
         return [path for path, lower in lowered if "claude" in lower or "agents.md" in lower]
 
     @cached_property

@@ -13,7 +13,7 @@ from ctxsim.analysis.why.causes import IgnoredHookText, PastHookCap, PrintedByHo
 from ctxsim.analysis.why.evidence import Evidence, is_loaded_text
 from ctxsim.analysis.why.facts import FileFacts, PhraseHit
 from ctxsim.engine.decisions import Category, Decision, Reason
-from ctxsim.engine.hooks import hook_output, hooks
+from ctxsim.engine.hooks import hook_output, hooks, running
 from ctxsim.engine.instructions import memory
 from ctxsim.engine.items import LISTING_KINDS, Item
 from ctxsim.errors import CtxsimError
@@ -69,7 +69,7 @@ def _printed(evidence: Evidence, wanted: re.Pattern[str]) -> Iterator[PhraseHit]
 def _ignored(evidence: Evidence, wanted: re.Pattern[str]) -> Iterator[PhraseHit]:
     state = evidence.conversation.state
     for hook in hooks.active(state):
-        run = hooks.predict_run(state, hook) if hook.event in hook_output.TAKE_CONTEXT else None
+        run = running.predict_run(state, hook) if hook.event in hook_output.TAKE_CONTEXT else None
         if run and (because := hook_output.wrong_shape(hook.event, run, state.client)):
             file = FileFacts(hook.place.path, Reason.HOOK_SILENT, IgnoredHookText(hook.event, because), (hook.place,))
             yield from (PhraseHit(text, file, None) for text in _matching(run.output.split("\n"), wanted).values())
@@ -79,7 +79,7 @@ def _past_the_cap(evidence: Evidence, item: Item, wanted: re.Pattern[str]) -> It
     state = evidence.conversation.state
     for hook in hooks.active(state):
         is_its_hook = (hook.command, hook.event, hook.place.path) == (item.name, item.reason, item.path)
-        answer = hooks.predict_answer(state, hook) if is_its_hook else None
+        answer = running.predict_answer(state, hook) if is_its_hook else None
         if answer and answer.context:
             cause = PastHookCap(hook.event, length(answer.context), hook_output.CAP, item.lines)
             file = FileFacts(hook.place.path, Reason.OVER_CAP, cause, (hook.place,))

@@ -72,9 +72,11 @@ def run_check(
     """Check a project. With `with_fixes`, also compute what applying every fix would do. Nothing is written."""
     inputs, today = project._inputs, today or date.today()
     inputs.start_listing()
-    from ctxsim.api import checking, findings
+    from ctxsim.api import checking
 
     if with_fixes:
+        from ctxsim.api import findings
+
         fixes = findings.fixes(inputs, since, today=today, progress=progress)
         return CheckRun(project, since, fixes.left, fixes)
     return CheckRun(project, since, checking.check(inputs, since=since, today=today, progress=progress), None)

@@ -5,13 +5,13 @@ Its keyword in Python, its flag and help on the command line, and its key in ctx
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Annotated, Any, NamedTuple, TypedDict, cast, get_args
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypedDict, cast, get_args
 
 from ctxsim import paths, tokens
 from ctxsim.api.launch import config_values as values
 from ctxsim.api.version import CLIENT_VERSIONS
 from ctxsim.engine.config import arguments
-from ctxsim.engine.config.assumptions import PRESETS, Assumptions, Injector, injectors
+from ctxsim.engine.config.assumptions import Assumptions
 from ctxsim.engine.config.launch import Launch
 from ctxsim.engine.config.model import checked
 from ctxsim.engine.tables import clients, platforms
@@ -20,6 +20,9 @@ from ctxsim.engine.tables.models import MODELS
 from ctxsim.engine.tables.platforms import Platform
 from ctxsim.errors import CtxsimError, suggestion
 from ctxsim.paths import native
+
+if TYPE_CHECKING:
+    from ctxsim.engine.config.injectors import Injector
 
 StrPath = str | os.PathLike[str]
 
@@ -167,12 +170,11 @@ class Options(TypedDict, total=False):
         ),
     ]
     inject: Annotated[
-        Sequence[str | Injector],
+        Sequence["str | Injector"],
         Option(
             "a memory system: a preset, or notes such as prompt:3x200",
             "PRESET",
             repeats=True,
-            suggestions=tuple(PRESETS),
         ),
     ]
 
@@ -234,14 +236,26 @@ def folder_on(host: Platform, path: StrPath) -> str:
     return paths.join(paths.ROOT, native.inner(path)) if is_in_memory else native.absolute(path)
 
 
+def preset_names() -> list[str]:
+    from ctxsim.engine.config.injectors import PRESETS
+
+    return list(PRESETS)
+
+
+def _injectors(options: Options) -> Iterator["Injector"]:
+    for model in options.get("inject", ()):
+        from ctxsim.engine.config.injectors import injectors  # few runs have one
+
+        yield from injectors(model)
+
+
 def _assumptions(options: Options) -> Assumptions:
     """An option that has the name of a field of `Assumptions` reaches the engine as it is."""
     given: dict[str, Any] = {name: value for name, value in options.items() if name in Assumptions._fields}
     copied: dict[str, Any] = {
         name: dict(value) if isinstance(value, Mapping) else value for name, value in given.items()
     }
-    models = tuple(injector for model in options.get("inject", ()) for injector in injectors(model))
-    assumed = Assumptions(injectors=models)._replace(**copied)
+    assumed = Assumptions(injectors=tuple(_injectors(options)))._replace(**copied)
     if assumed.window is not None and assumed.window < 1:
         raise CtxsimError(f"The window must be at least 1 token, not {assumed.window}.")
     if min([assumed.summary_tokens or 0, *assumed.mcp_tokens.values()]) < 0:

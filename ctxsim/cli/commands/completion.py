@@ -11,12 +11,12 @@ import shlex
 from collections.abc import Iterator, Mapping
 
 from ctxsim.api.event_types import events
-from ctxsim.api.launch.options import FLAGS, OPTIONS
+from ctxsim.api.launch.options import FLAGS, OPTIONS, preset_names
 from ctxsim.cli.parsing import COMMANDS, parser_of
 
 _TAKE_EVENTS = ("run", "why", "verify")
 _EVENTS = [f"{name}:" if declared.placeholder else name for name, declared in events.WORDS.items()]
-_VALUES = {flag: OPTIONS[name].suggestions for name, flag in FLAGS.items()}
+_VALUES = {flag: OPTIONS[name].suggestions for name, flag in FLAGS.items()} | {FLAGS["inject"]: preset_names()}
 
 # bash splits a word at a colon, so the path of `read:PATH` falls to its own completion of files.
 _BASH = """_ctxsim() {{

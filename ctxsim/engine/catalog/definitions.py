@@ -17,7 +17,7 @@ from ctxsim.text.javascript import trim
 from ctxsim.text.yaml import frontmatter
 from ctxsim.text.yaml.frontmatter import Frontmatter
 
-_LISTED_NAME = re.compile(r"[^\s,(]+(?:\([^)]*\))?")
+_LISTED_NAME = r"[^\s,(]+(?:\([^)]*\))?"
 
 
 @dataclass(eq=False, repr=False)
@@ -47,7 +47,7 @@ class Definition:
         """A list of names, or one string of them."""
         value = self.values.get(key)
         strings = (one for one in (value if isinstance(value, list) else [value]) if isinstance(one, str))
-        return [name for string in strings for name in _LISTED_NAME.findall(string)]
+        return [name for string in strings for name in re.findall(_LISTED_NAME, string)]
 
 
 class Root(NamedTuple):

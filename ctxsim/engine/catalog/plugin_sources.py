@@ -9,6 +9,7 @@ from ctxsim.engine.catalog import policy
 from ctxsim.engine.catalog.definitions import malformed
 from ctxsim.engine.config import json_files
 from ctxsim.engine.config.json_files import Json, dig
+from ctxsim.engine.config.settings import Layer, Settings, Source, read_layer
 from ctxsim.engine.config.setup import Setup
 from ctxsim.engine.decisions import Decision, Place, Reason, Switch
 from ctxsim.engine.world import World
@@ -17,6 +18,7 @@ from ctxsim.fs.interface import FileSystem
 MANIFEST = ".claude-plugin/plugin.json"
 _SKILLS_FOLDER = "@skills-dir"
 _PARTS = (".claude-plugin", "agents", "commands", "hooks", "output-styles", "skills")
+_ADDED_SETTINGS: Mapping[Source, str] = {"project": "settings.json", "local": "settings.local.json"}
 _LEFT_BY_MACOS = ("__MACOSX", ".DS_Store")
 
 
@@ -89,7 +91,7 @@ def _given(world: World, decisions: list[Decision]) -> Iterator[PluginSource]:
 
 
 def _enabled(world: World, decisions: list[Decision]) -> Iterator[PluginSource]:
-    settings = world.setup.settings
+    settings = Settings((*_layers_of_added_folders(world), *world.setup.settings.layers))
     for key in {key: None for setting in settings.each("enabledPlugins") for key in setting.value}:
         setting = settings.highest("enabledPlugins", key)
         if setting is None or key.endswith(_SKILLS_FOLDER):
@@ -102,6 +104,17 @@ def _enabled(world: World, decisions: list[Decision]) -> Iterator[PluginSource]:
             decisions.append(off.skips(key))
         else:
             decisions.append(Decision(key, Reason.NOT_INSTALLED, None, (setting.place,)))
+
+
+def _layers_of_added_folders(world: World) -> Iterator[Layer]:
+    """Their settings can turn a plugin on, unless any other settings say otherwise (plugin-enabled-by-added-folder)."""
+    for folder in world.setup.added_folders:
+        for source, name in _ADDED_SETTINGS.items():
+            path = paths.join(folder, ".claude", name)
+            is_off = world.client.added_settings_follow_sources and world.setup.scope_off(source)
+            text = None if is_off else world.fs.text(path)
+            if text and (layer := read_layer(world.client, source, path, text, [])):
+                yield layer
 
 
 def _installed(world: World, key: str) -> PluginSource | None:

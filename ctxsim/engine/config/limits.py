@@ -12,7 +12,7 @@ _LEAST_WINDOW = 100_000
 _MOST_REPLY, _MARGIN = 20_000, 13_000
 """What is kept free below the compaction window: room for a reply, and a margin."""
 _MANUAL_MARGIN = 3_000
-_SIZE = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,9})?)([km]?)")
+_SIZE = r"([0-9]{1,9}(?:\.[0-9]{1,9})?)([km]?)"
 _LEADING_NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _UNITS = {"k": 1_000, "m": 1_000_000}
 _LISTING_FRACTION = 0.01
@@ -77,7 +77,8 @@ def _chosen_window(setup: Configured) -> int | None:
 
 def _variable_window(setup: Configured) -> int | None:
     word = trim(setup.variable("CLAUDE_CODE_AUTO_COMPACT_WINDOW")).lower()
-    if setup.launch.client.window_variable_takes_units and (written := _SIZE.fullmatch(word)) and written[2]:
+    written = re.fullmatch(_SIZE, word) if word and setup.launch.client.window_variable_takes_units else None
+    if written and written[2]:
         return round(float(written[1]) * _UNITS[written[2]])
     return whole_number(word)
 
@@ -86,7 +87,7 @@ def _flag_window(text: str) -> int | None:
     word = trim(text).lower()
     if word == "auto":
         return None
-    if written := _SIZE.fullmatch(word):
+    if written := re.fullmatch(_SIZE, word):
         number = float(written[1])
         tokens = round(number * _UNITS.get(written[2], 1_000 if number <= 1_000 else 1))
         if _is_allowed(tokens):
@@ -124,7 +125,8 @@ def _threshold(setup: Configured, model: ChosenModel, window: int) -> int:
 
 def _percent(setup: Configured) -> float | None:
     """A valid one also lifts the early window (compaction-percent-of-whole-window, compaction-percent-too-high)."""
-    written = re.match(_LEADING_NUMBER, trim(setup.variable("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE")))
+    word = trim(setup.variable("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE"))
+    written = re.match(_LEADING_NUMBER, word) if word else None
     return float(written[0]) if written and 0 < float(written[0]) <= 100 else None
 
 

@@ -127,7 +127,8 @@ def usual_default(setup: Configured) -> str:
 
 def whole_number(text: str) -> int | None:
     """Return the number above 0 that a variable starts with. `150,000` and `1.5e5` are numbers too."""
-    word = trim(text)
+    if not (word := trim(text)):
+        return None
     if re.fullmatch(r"[0-9]{1,3}(,[0-9]{3}){1,4}|[0-9]{1,9}(\.[0-9]{1,9})?[eE][0-9]", word):
         return int(float(word.replace(",", ""))) or None
     digits = re.match(r"\+?([0-9]{1,15})", word)

@@ -17,8 +17,8 @@ from ctxsim.paths.syntax import PathSyntax
 from ctxsim.text.patterns.pattern import Pattern
 from ctxsim.text.patterns.pattern_set import PatternSet
 
-_RULE = re.compile(r"([^\s,()]+)(?:\((.*)\))?", re.DOTALL)
-_LISTED_RULE = re.compile(r"[^\s,()]+(?:\([^)]*\))?")
+_RULE = r"(?s)([^\s,()]+)(?:\((.*)\))?"
+_LISTED_RULE = r"[^\s,()]+(?:\([^)]*\))?"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -93,7 +93,7 @@ def wildcard_matches(pattern: str, text: str) -> bool:
 
 
 def rule(text: str, setup: Setup, root: str, chain: tuple[Place, ...] = ()) -> Rule | None:
-    found = _RULE.fullmatch(text)
+    found = re.fullmatch(_RULE, text)
     if not found:
         return None
     argument = None if found[2] in (None, "", "*") else found[2]
@@ -179,7 +179,7 @@ class Denials:
 def _listed_tools(setup: Setup) -> frozenset[str] | None:
     """Return the names after `--tools`, or None for all tools."""
     arguments = setup.launch.arguments
-    names = frozenset(name for listed in arguments.all("--tools") for name in _LISTED_RULE.findall(listed))
+    names = frozenset(name for listed in arguments.all("--tools") for name in re.findall(_LISTED_RULE, listed))
     return names if arguments.has("--tools") and "default" not in names else None
 
 
@@ -192,4 +192,4 @@ def _deny_rules(setup: Setup) -> Iterator[Rule | None]:
         root = setup.config_dir if setting.layer.source == "user" else setup.cwd
         yield rule(setting.value, setup, root, (setting.place,))
     for listed in setup.launch.arguments.all("--disallowedTools"):
-        yield from (rule(text, setup, setup.cwd) for text in _LISTED_RULE.findall(listed))
+        yield from (rule(text, setup, setup.cwd) for text in re.findall(_LISTED_RULE, listed))

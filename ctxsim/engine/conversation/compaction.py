@@ -72,6 +72,8 @@ def _summarise(state: State, restart: Restart, kept: Sequence[Item]) -> None:
     triggered = {id(copy.item) for copy in state.conversation.copies.values()}
     if state.setup.bare and not state.client.bare_restores_files:  # compact-in-bare-mode
         ranked = []
+    if state.client.checks_writes_across_compaction:
+        state.conversation.seen_earlier = {**state.conversation.seen_earlier, **state.seen_files}
     begin_again(state, restart, kept)
     state.conversation.turn = state.conversation.turn._replace(attached=())
     state.add(_summary(state), *kept)

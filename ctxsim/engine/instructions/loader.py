@@ -175,6 +175,8 @@ def _listing(world: World, folder: str, scope: Scope, approved: bool) -> list[st
             yield (scope != "managed" and world.excludes.drop(path)) or real
 
     real = fs.real(folder)
-    if real and world.client.checks_linked_dot_claude and leaves(paths.parent(folder), real):
+    owner = paths.parent(paths.parent(folder))
+    is_nested = owner != world.setup.cwd and paths.is_within(owner, world.setup.cwd)  # link-nested-dot-claude
+    if real and world.client.checks_linked_dot_claude and not is_nested and leaves(paths.parent(folder), real):
         return [Decision(folder, Reason.LINK_LEAVES_FOLDER, OtherFile(real))]
     return list(visit(folder))

@@ -157,6 +157,8 @@ class ConversationState(_Part):
     seen_files: Ledger[FileRecord]
     calls: Ledger[FileRecord]
     """All that a resume can rebuild of `seen_files`: reads, writes, edits and named files."""
+    seen_earlier: Mapping[str, FileRecord] = MappingProxyType({})
+    """What compactions have taken out of `seen_files`, in versions that still check a write against it."""
     ever_named: frozenset[str] = frozenset()
     """The files that a compaction has only named. After each later one they count as unread again."""
     reread: tuple[str, ...] = ()

@@ -42,10 +42,11 @@ CONVERSATION_RESETS: Mapping[str, Restart] = {
     "reported_usage": COMPACTION | CLEAR,
     "seen_files": COMPACTION | CLEAR | RESUME,  # A resume fills it again from `calls`.
     "calls": COMPACTION | CLEAR,
+    "seen_earlier": CLEAR | RESUME,
     "ever_named": CLEAR | RESUME,  # A resume fills it again from `calls`.
     "reread": CLEAR | RESUME,  # So does each event.
+    "failed_reads": COMPACTION | CLEAR | RESUME,  # So does each reply.
     "calls_of_reply": COMPACTION | CLEAR | RESUME,  # So does each reply.
-    "failed_reads": COMPACTION | CLEAR | RESUME,  # The same.
     "copies": COMPACTION | CLEAR,
     "unrecognised": COMPACTION | CLEAR,
     "agents_md_seen": COMPACTION | CLEAR | RESUME,  # A subagent keeps it.

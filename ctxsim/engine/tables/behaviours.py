@@ -57,6 +57,8 @@ class Client(NamedTuple):
     bare_loads_with_added_folder: bool = True
     resolves_added_folders: bool = False
     """A relative `--add-dir` is made absolute, and `~` is expanded."""
+    added_settings_follow_sources: bool = False
+    """`--setting-sources` also leaves out the `enabledPlugins` of an added folder."""
     skips_home_when_config_moved: bool = False
     checks_linked_dot_claude: bool = False
     """A `.claude` that is a link out of the launch folder loses its rules."""
@@ -120,6 +122,8 @@ class Client(NamedTuple):
     """A compaction that closely follows another in one turn keeps it, as the first does (auto-refills)."""
     compaction_attaches: bool = True
     """Chosen files come back raw. Otherwise only lazy files come back, as instructions."""
+    checks_writes_across_compaction: bool = False
+    """A write is refused if the file has changed since the model saw it, even before a compaction."""
     bare_restores_files: bool = True
     """A compaction brings files back under `--bare` too."""
     compaction_size_limit: int = 5_000

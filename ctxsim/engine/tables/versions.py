@@ -217,6 +217,8 @@ VERSIONS = {
             "workflow_skill_head": 23,
             "workflow_skill_description": 230,
             "prefixes_added_skills": True,
+            "added_settings_follow_sources": True,
+            "checks_writes_across_compaction": True,
             "resume_knows_triggered_skills": True,
             "shows_change_of_forgotten_text": False,
             "bundled_descriptions": (1436, 690, 228, 1060, 176, 163, 336, 1172, 230, 361, 255),

@@ -6,7 +6,7 @@ from ctxsim.engine.details import Cause
 from ctxsim.engine.events import Edit, Write
 from ctxsim.engine.hooks import hooks
 from ctxsim.engine.instructions import lazy, memory
-from ctxsim.engine.state.seen_files import WHOLE_FILE, Portion, SeenAs
+from ctxsim.engine.state.seen_files import WHOLE_FILE, FileRecord, Portion, SeenAs
 from ctxsim.engine.state.state import State
 from ctxsim.engine.tools import changes, memory_reminder, sensitive
 from ctxsim.engine.tools.calls import Tool
@@ -157,7 +157,8 @@ def _write_problem(state: State, path: str) -> Cause | None:
         return Cause.NOT_READ
     if record and record.partial:
         return Cause.NOT_READ_AS_ON_DISK
-    return Cause.CHANGED_SINCE_READ if _is_stale(state, path) else None
+    last_seen = record or state.conversation.seen_earlier.get(path)  # write-after-compact-and-change
+    return Cause.CHANGED_SINCE_READ if _has_changed(state, path, last_seen) else None
 
 
 def _edit_problem(state: State, event: Edit, text: str | None) -> Cause | None:
@@ -204,8 +205,12 @@ def _is_unread_outside(state: State, path: str) -> bool:
 
 
 def _is_stale(state: State, path: str) -> bool:
+    return _has_changed(state, path, state.seen_files.get(path))
+
+
+def _has_changed(state: State, path: str, record: FileRecord | None) -> bool:
     """Where Claude Code holds only some lines, a newer time is enough (write-after-partial-sight)."""
-    record, entry = state.seen_files.get(path), state.fs.stat(path)
+    entry = state.fs.stat(path)
     if record is None or entry is None or entry.time <= record.time:
         return False
     holds_part = record.lines is not None or record.how is SeenAs.EXCERPTED

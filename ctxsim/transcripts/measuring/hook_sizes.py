@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from ctxsim.engine.catalog.hook_files import Hook
 from ctxsim.engine.config import measured
-from ctxsim.engine.hooks import hook_matching, hooks
+from ctxsim.engine.hooks import hook_matching, hooks, running
 from ctxsim.engine.state.state import State
 from ctxsim.transcripts.measuring.readings import Basis, Reading
 from ctxsim.transcripts.measuring.scan import LogScan, Moment
@@ -16,7 +16,7 @@ _AT_EVERY_START = (Moment("SessionStart", "startup"), Moment("UserPromptSubmit")
 
 def readings(scan: LogScan, state: State, logged_until: int) -> Iterator[Reading]:
     """Measure the hooks whose output is neither computed nor given. `logged_until` is a file time."""
-    answers = {hook: hooks.predict_answer(state, hook) for hook in hooks.active(state) if hook.event != "Stop"}
+    answers = {hook: running.predict_answer(state, hook) for hook in hooks.active(state) if hook.event != "Stop"}
     known = {hook: answer.context for hook, answer in answers.items() if answer and answer.context is not None}
     for moment in dict.fromkeys((*_AT_EVERY_START, *+scan.moments)):
         due = [hook for hook in answers if hook.event == moment.event and _matches(state, hook, moment)]

@@ -12,7 +12,7 @@ from ctxsim.analysis.checks.mistake import Mistake
 from ctxsim.engine.catalog.hook_files import Hook
 from ctxsim.engine.decisions import Reason, limit_in
 from ctxsim.engine.details import Because, Cause
-from ctxsim.engine.hooks import hook_output, hooks
+from ctxsim.engine.hooks import hook_output, hooks, running
 from ctxsim.engine.shell import syntax, words
 from ctxsim.engine.shell.process import Shell, Unknown
 from ctxsim.engine.shell.running import MAX_COMMAND_LENGTH
@@ -71,7 +71,7 @@ def _over_cap(checked: CheckedLaunch, wanted: list[Hook]) -> Iterator[Mistake]:
 
 
 def _ignored_output(checked: CheckedLaunch, hook: Hook) -> Mistake | None:
-    run = hooks.predict_run(checked.conversation.state, hook) if hook.event in hook_output.TAKE_CONTEXT else None
+    run = running.predict_run(checked.conversation.state, hook) if hook.event in hook_output.TAKE_CONTEXT else None
     because = run and hook_output.wrong_shape(hook.event, run, checked.client)
     if not (run and because):
         return None
@@ -112,7 +112,7 @@ def _scripts(checked: CheckedLaunch, hook: Hook) -> Iterator[str]:
     """Yield the files that the command runs, as far as they are certain."""
     if len(hook.command) > MAX_COMMAND_LENGTH or "\0" in hook.command:
         return
-    variables, text = hooks.variables_of(checked.setup, hook), hook.command
+    variables, text = running.variables_of(checked.setup, hook), hook.command
     shell = Shell(checked.fs, checked.setup.cwd, checked.launch.syntax, variables)
     for name, value in variables.items():  # With `args`, Claude Code fills these in itself.
         text = text.replace(f"${{{name}}}", value) if f"'${{{name}}}" in text else text
