@@ -64,8 +64,7 @@ def memory_index(state: State, agent: Agent) -> Iterator[Item]:
         if scope != agent.memory or not (path := memory_path(state, agent)):
             continue
         # Memory in the repository is there for every clone.
-        shared = setup if scope == "user" else replace(setup, launch=replace(setup.launch, project_only=False))
-        if off := memory.switched_off(shared):
+        if off := memory.switched_off(setup) if scope == "user" else setup.memory_off:
             state.decide(off.skips(path))
         elif not (text := trim(world.fs.text(path) or "")):
             state.decide(Decision(path, Reason.EMPTY if world.fs.is_file(path) else Reason.MISSING))

@@ -63,9 +63,12 @@ def discover(
     world: World, plugins: Iterable[Plugin], decisions: list[Decision]
 ) -> tuple[tuple[Agent, ...], tuple[Agent, ...]]:
     """The winner for each name (agent-name-clash), and all agents as they are found."""
-    folders: dict[str, list[list[Agent]]] = {"managed": [], "user": [], "project": [], "added": []}
-    for root in definitions.roots(world, "agents", decisions):
-        folders["added" if root.added else root.scope].append(list(_in_folder(world, root, decisions)))
+    folders: dict[str, list[list[Agent]]] = {"managed": [], "user": [], "added": [], "project": []}
+    roots = list(definitions.roots(world, "agents", decisions))
+    usual = {root.folder for root in roots if not root.added}
+    for root in roots:
+        if not (root.added and root.folder in usual):
+            folders["added" if root.added else root.scope].append(list(_in_folder(world, root, decisions)))
     # Within one folder the later file wins, and so does the later added folder (agent-clash-of-added-folders).
     ranked = (folders["managed"], folders["user"], [*folders["project"], *reversed(folders["added"])])
     managed, user, project = ([agent for one in some for agent in reversed(one)] for some in ranked)
@@ -161,16 +164,17 @@ def _agent(
     memory = definition.text("memory") if definition.text("memory") in ("user", "project", "local") else None
     listed = definition.names("tools")
     tools = TOOLS if "tools" not in definition.values or "*" in listed else _tools(listed)
+    for_memory = _MEMORY_TOOLS if memory and not world.setup.memory_off else frozenset()  # agent-memory-off-no-tools
     return Agent(
         name,
-        (tools | (_MEMORY_TOOLS if memory else frozenset())) - _tools(definition.names("disallowedTools")),
+        (tools | for_memory) - _tools(definition.names("disallowedTools")),
         definition=definition,
         description=trim(definition.text("description").replace("\\n", "\n")),
         scope=scope,
         plugin=plugin,
         memory=memory,
         hooks=hook_files.in_frontmatter(world.setup, definition, scope, None, decisions) if may_hook else (),
-        lacks_tools=not (tools or memory or _OTHER_TOOLS.intersection(listed)),
+        lacks_tools=not (tools or for_memory or _OTHER_TOOLS.intersection(listed)),
     )
 
 

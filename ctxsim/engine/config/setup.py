@@ -158,6 +158,19 @@ class Setup:
         return self.switch("CLAUDE_CODE_DISABLE_CLAUDE_MDS") or self.late_safe_mode
 
     @cached_property
+    def memory_off(self) -> Switch | None:
+        """What turns off auto memory, and that of agents with it."""
+        variable = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
+        if off := self.late_safe_mode or self.switch(variable):
+            return off
+        if trim(self.variable(variable)).lower() in OFF:
+            return None
+        enabled = self.settings.highest("autoMemoryEnabled")
+        if enabled and enabled.value is False:
+            return self.bare or Switch("autoMemoryEnabled", (enabled.place,))
+        return self.bare
+
+    @cached_property
     def lazy_files_off(self) -> Switch | None:
         """Safe mode that only a project's `env` turns on does not stop them (safe-mode-from-project-is-partial)."""
         return self.switch("CLAUDE_CODE_DISABLE_CLAUDE_MDS") or self.safe_mode or self.attachments_off

@@ -36,7 +36,8 @@ def play(before: State, event: Event, observed: Observed = UNOBSERVED) -> tuple[
     if state.event.has_emptied or not _is_full_at_prompt(state, new, before, event) or _is_refused(state):
         return _with_reply(state, event), (state.step(event),)
     # The compaction comes between the prompt and its request, so its step comes first (auto-between-turns).
-    compacted = _compacted(state, new)
+    # The startup files that a resume has appended are in their own place again (auto-at-resume-with-changed-file).
+    compacted = _compacted(state, [item for item in new if item.kind != "instructions" or item.lazy])
     compaction = compacted.step(AutoCompact(), automatic=True)
     first = replace(compaction, context=without(compaction.context, new))
     return _with_reply(compacted, event), (first, replace(state.step(event), context=compaction.context))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ctxsim import paths
-from ctxsim.engine.config.setup import OFF, Setup
+from ctxsim.engine.config.setup import Setup
 from ctxsim.engine.decisions import Decision, Place, Reason, Switch
 from ctxsim.engine.details import Because, Cause, OtherFile
 from ctxsim.engine.instructions import sources
@@ -12,10 +12,8 @@ from ctxsim.engine.instructions.loader import Loader
 from ctxsim.engine.items import Item
 from ctxsim.engine.state.state import State
 from ctxsim.text.cutoff import Loss, cut, loss
-from ctxsim.text.javascript import trim
 
 NAME_LIMIT = 200
-_DISABLE = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
 
 
 def folder(setup: Setup) -> str:
@@ -60,12 +58,7 @@ def project_name(root: str) -> str:
 
 
 def switched_off(setup: Setup) -> Switch | None:
-    if off := setup.scope_off("auto_memory") or setup.late_safe_mode or setup.switch(_DISABLE):
-        return off
-    if trim(setup.variable(_DISABLE)).lower() in OFF:
-        return None
-    enabled = setup.settings.highest("autoMemoryEnabled")
-    return setup.bare or (Switch("autoMemoryEnabled", (enabled.place,)) if enabled and enabled.value is False else None)
+    return setup.scope_off("auto_memory") or setup.memory_off
 
 
 def write_missing_index(state: State) -> None:

@@ -80,11 +80,13 @@ VERSIONS = {
         Figures(1944, 2018, 17811, 21833, 2919, 5362),
         {
             "reads_agents_md": True,
+            "shows_change_of_forgotten_text": False,
             "skips_text_in_context": True,
             "managed_hooks_hear_failures": True,
             "managed_hooks_go_first": ("PreToolUse",),
         },
     ),
+    "2.1.283": Release(Figures(1943, 2017, 17811, 21833, 2919, 5362), {"edit_keeps_partial_sight": True}),
     "2.1.284": Release(
         Figures(1947, 2021, 17816, 21838, 2919, 5362),
         {
@@ -140,15 +142,18 @@ VERSIONS = {
         {
             "relists_skills_after_compaction": True,
             "relists_changed_skills": True,
+            "resume_knows_triggered_skills": True,
             "overhead_parts": LATEST_PARTS,  # from here on, the figures are nearer to those of 2.1.358
         },
     ),
+    "2.1.309": Release(Figures(1938, 2012, 11749, 13146, 3334, 5770), {"prefixes_added_skills": True}),
     "2.1.314": Release(Figures(1968, 2042, 11831, 13312, 3403, 5968), {"pre_compact_cap": 10000}),
     "2.1.317": Release(
         Figures(1962, 2036, 11831, 13312, 3403, 5968),
         {
             "rereads_unchanged_files": True,
             "repeats_mentioned_range": True,
+            "added_settings_follow_sources": True,
         },
     ),
     "2.1.326": Release(Figures(1972, 2046, 11906, 13387, 3433, 6066), {"safe_mode_runs_managed_plugins_hooks": True}),
@@ -183,11 +188,15 @@ VERSIONS = {
         {
             "refused_link_marks_target": False,
             "compaction_attaches": False,
+            "checks_writes_across_compaction": True,
             "compaction_size_limit": 20000,
             "wrapping.file_after_compaction": 58,
         },
     ),
-    "2.1.347": Release(Figures(2304, 2378, 12386, 13537, 3477, 6085), {"skips_home_when_config_moved": True}),
+    "2.1.347": Release(
+        Figures(2304, 2378, 12386, 13537, 3477, 6085),
+        {"skips_home_when_config_moved": True, "memory_needs_read_before_write": True},
+    ),
     "2.1.353": Release(
         Figures(2303, 2377, 12394, 13545, 3553, 6316),
         {
@@ -201,8 +210,6 @@ VERSIONS = {
         Figures(2304, 2378, 12386, 13537, 3554, 6316),
         {
             "hides_changed_secrets": True,
-            "edit_keeps_partial_sight": True,
-            "memory_needs_read_before_write": True,
             "models": LATEST_LINEUP,
             "language_in_history": True,
             "denied_read_tool_hides_files": True,
@@ -216,11 +223,6 @@ VERSIONS = {
             "least_bundled_descriptions": (255,),
             "workflow_skill_head": 23,
             "workflow_skill_description": 230,
-            "prefixes_added_skills": True,
-            "added_settings_follow_sources": True,
-            "checks_writes_across_compaction": True,
-            "resume_knows_triggered_skills": True,
-            "shows_change_of_forgotten_text": False,
             "bundled_descriptions": (1436, 690, 228, 1060, 176, 163, 336, 1172, 230, 361, 255),
             "blocks_despite_wrong_event": True,
             "project_can_enable_skill_commands": False,
