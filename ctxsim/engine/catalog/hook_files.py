@@ -33,6 +33,12 @@ class Hook(NamedTuple):
     """The folder of its plugin or skill."""
     status_message: str = ""
     """A transcript has this in place of the command."""
+    is_in_frontmatter: bool = False
+
+    @property
+    def is_managed(self) -> bool:
+        """Not even those of a managed skill or agent count as managed (managed-definitions-hooks-only)."""
+        return self.scope == "managed" and not self.is_in_frontmatter
 
 
 def discover(world: World, plugins: Iterable[Plugin], decisions: list[Decision]) -> tuple[Hook, ...]:
@@ -65,9 +71,8 @@ def in_frontmatter(
         decisions.append(malformed(f"{definition.path}#hooks", faults[0].problem, definition.place("hooks")))
         if not setup.client.spares_sound_hooks:
             return ()
-    hooks = _hooks(table, definition.path, "", scope, root)
-    # Not even those of a managed skill or agent count as managed (managed-definitions-hooks-only).
-    return _allowed(setup, hooks if of_plugin else _unlocked(setup, hooks, decisions), decisions, may_be_managed=False)
+    hooks = (hook._replace(is_in_frontmatter=True) for hook in _hooks(table, definition.path, "", scope, root))
+    return _allowed(setup, hooks if of_plugin else _unlocked(setup, hooks, decisions), decisions)
 
 
 def _hooks(
@@ -109,15 +114,12 @@ def _unlocked(setup: Setup, hooks: Iterable[Hook], decisions: list[Decision]) ->
             yield hook
 
 
-def _allowed(
-    setup: Setup, hooks: Iterable[Hook], decisions: list[Decision], *, may_be_managed: bool = True
-) -> tuple[Hook, ...]:
+def _allowed(setup: Setup, hooks: Iterable[Hook], decisions: list[Decision]) -> tuple[Hook, ...]:
     every, unmanaged = _switches(setup)
     allowed = []
     for hook in hooks:
-        is_managed = may_be_managed and hook.scope == "managed"
-        is_spared = is_managed and hook.event in _OF_COMPACTION and setup.client.bare_runs_managed_compaction_hooks
-        if off := (None if is_spared else setup.bare) or every or (None if is_managed else unmanaged):
+        is_spared = hook.is_managed and hook.event in _OF_COMPACTION and setup.client.bare_runs_managed_compaction_hooks
+        if off := (None if is_spared else setup.bare) or every or (None if hook.is_managed else unmanaged):
             decisions.append(off.skips(f"{hook.place.path}#{hook.event}"))
         else:
             allowed.append(hook)

@@ -60,6 +60,7 @@ def start(launch: Launch, fs: FileSystem, observed: Observed) -> State:
 
 
 def clear(state: State, event: Event) -> None:
+    state.process.still_typable = state.process.triggered_skills or state.process.still_typable
     begin_again(state, Restart.CLEAR)
     state.conversation.system = _announced(state, state.conversation.system)
     _find_catalog(state)

@@ -34,13 +34,17 @@ def start(parent: State, event: Subagent, observed: Observed, logged_model: Chos
     conversation.is_subagent, conversation.startup = True, parent.conversation.startup
     model = logged_model or agent_models.of_subagent(parent, agent)
     limits = window_limits(parent.setup, model)
-    conversation.persona = Persona(agent, has_own_prompt=isinstance(event, Teammate), model=model, limits=limits)
+    is_teammate, above = isinstance(event, Teammate), parent.conversation.persona
+    of_main = above.agent.hooks if above.agent and not parent.conversation.is_subagent else above.inherited_hooks
+    conversation.persona = Persona(
+        agent, has_own_prompt=is_teammate, model=model, limits=limits, inherited_hooks=() if is_teammate else of_main
+    )
     inner = State(parent.world, parent.clock, parent.process.copy(), conversation, EventState(observed))
     if model.tokenizer != parent.model.tokenizer:
         _change_tokenizer(inner, model.tokenizer)
     for remark in model_notes.notes(parent.setup, model) if model != parent.model else ():
         inner.note(remark)
-    (_start_teammate if isinstance(event, Teammate) else _start_subagent)(inner, agent)
+    (_start_teammate if is_teammate else _start_subagent)(inner, agent)
     if errors := [item for item in conversation.log if item.reason == skills.REFUSED_COMMAND]:
         # A preloaded skill's command may not run (skill-command-needs-bash).
         parent.decide(failure(errors[0].path or "", Cause.SKILL_COMMAND_FAILS, errors[0].text or ""))

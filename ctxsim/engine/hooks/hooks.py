@@ -60,7 +60,7 @@ def active(state: State) -> tuple[Hook, ...]:
     # A subagent's own hooks count only once it has started (skill-bundled-off-by-variable).
     of_agent = (hook for hook in declared if hook.event != "SubagentStart")
     of_skills = () if conversation.is_subagent else process.skill_hooks
-    return (*process.catalog.hooks, *of_agent, *of_skills)
+    return (*process.catalog.hooks, *conversation.persona.inherited_hooks, *of_agent, *of_skills)
 
 
 def _due(state: State, event: str, subject: str | None, call: ToolCall | None) -> list[Hook]:

@@ -30,7 +30,7 @@ def run_all(state: State, event: str, subject: str | None, due: list[Hook], *, m
     items: list[Item] = []
     refuser, approves = None, False
     for hook, answer in _answered(state, event, due):
-        if managed_only and (hook.scope != "managed" or hook.root):  # plugin-of-policy-keeps-hooks
+        if managed_only and (not hook.is_managed or hook.root):  # plugin-of-policy-keeps-hooks
             continue
         if event == "Stop" and (answer is None or (answer.context, answer.objection) == ("", "")):
             continue  # Most are for the user alone, so one of unknown output is taken to add nothing.
@@ -64,11 +64,11 @@ def _answered(state: State, event: str, due: list[Hook]) -> list[tuple[Hook, Hoo
     answers = [(hook, run and hook_output.interpret(event, run, state.client)) for hook, run in runs]
     if event not in state.client.managed_hooks_go_first:
         return answers
-    managed = [(hook, answer) for hook, answer in answers if hook.scope == "managed"]
+    managed = [(hook, answer) for hook, answer in answers if hook.is_managed]
     refusals = [(hook, answer) for hook, answer in managed if answer and answer.verdict == "deny"]
     if refusals:  # managed-hook-refusal-stands-alone
         return [(hook, answer._replace(context="")) for hook, answer in refusals]
-    return managed if any(hook.scope == "managed" and run and run.status == 2 for hook, run in runs) else answers
+    return managed if any(hook.is_managed and run and run.status == 2 for hook, run in runs) else answers
 
 
 def predict_answer(state: State, hook: Hook) -> HookAnswer | None:

@@ -30,7 +30,11 @@ def at_start(
     if mode == "managed-only":
         state.decide(*(switch.skips(file.path) for file in found if file.scope != "managed"))
         found = [file for file in found if file.scope == "managed"]
-    obstacle = _obstacle(state, walked)
+    # An added folder in a worktree counts as a part of the main checkout (agents-blocked-by-added-folder-in-worktree).
+    near = [
+        file for file in found if "/.claude/worktrees/" in file.path and _order_folder(file.path) in setup.ancestors
+    ]
+    obstacle = _obstacle(state, [*walked, *near])
     slots = [slot for folder in setup.ancestors for slot in _candidates(folder)]
     if obstacle:
         _skip_all(state, slots, obstacle)
@@ -60,7 +64,7 @@ def on_read(state: State, path: str) -> None:
         return
     # The file itself is never added now, and later only if no more than a range was given (agents-nested-mentioned).
     entry = state.seen_files.get(path)
-    is_whole = not (entry and entry.lines)
+    is_whole = not (entry and entry.lines) and path not in state.event.read_by_range
     if paths.name(path) == "AGENTS.md" and is_whole:
         conversation.record_agents_md(path)
     loader = _loader(state, state.event.decisions)

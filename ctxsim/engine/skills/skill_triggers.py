@@ -21,6 +21,11 @@ def available(state: State) -> list[SkillFile]:
     ]
 
 
+def invocable(state: State, *, typed: bool) -> list[SkillFile]:
+    """The user can still type what was triggered before a /clear (skill-typed-after-clear)."""
+    return [*available(state), *(state.process.still_typable if typed else ())]
+
+
 def waiting(state: State) -> list[SkillFile]:
     return [
         skill

@@ -52,7 +52,7 @@ def invoke_typed(state: State, prompt: str, name: str, arguments: str) -> bool:
         state.add_text("prompt", None, prompt, "prompt")
         _invoke(state, skill, arguments, typed=True)
         state.add(*fired.items)
-    return any(name in (skill.name, *skill.aliases) for skill in skill_triggers.available(state))
+    return any(name in (skill.name, *skill.aliases) for skill in skill_triggers.invocable(state, typed=True))
 
 
 def preload(state: State, name: str, plugin: str | None) -> None:
@@ -68,7 +68,7 @@ def preload(state: State, name: str, plugin: str | None) -> None:
 
 def find(state: State, name: str, *, typed: bool) -> SkillFile | None:
     """The skill that `name` invokes. If there is none, the reason is recorded."""
-    name, available = trim(name).removeprefix("/"), skill_triggers.available(state)
+    name, available = trim(name).removeprefix("/"), skill_triggers.invocable(state, typed=typed)
     named = [skill for skill in available if skill.name == name]
     named = named or [skill for skill in available if name in skill.aliases]  # skill-barred-hides-alias
     # The model gets the runner-up where the winner is barred; the user does not (skill-name-clash).

@@ -68,6 +68,8 @@ class Persona(NamedTuple):
     """A subagent's. The main conversation has that of the set-up."""
     limits: WindowLimits | None = None
     language: Item | None = None
+    inherited_hooks: tuple[Hook, ...] = ()
+    """A subagent has those of the main conversation's agent too (agent-main-hooks-reach-subagents)."""
     keeps_coding: bool = True
     """Whether the output style leaves Claude Code's advice on coding in the system prompt."""
 
@@ -102,6 +104,8 @@ class ProcessState(_Part):
     shell_folder: str | None = None
     """Where a `cd` has left the shell. None is the launch folder."""
     triggered_skills: tuple[SkillFile, ...] = ()
+    still_typable: tuple[SkillFile, ...] = ()
+    """The triggered skills that /clear has taken from the model. The user has them until the next trigger."""
     searched_skill_folders: frozenset[str] = frozenset()
     skill_hooks: tuple[Hook, ...] = ()
     """Those that invoked skills have declared."""
@@ -120,7 +124,9 @@ class ProcessState(_Part):
 
     def record_triggers(self, skills: Iterable[SkillFile], searched: Iterable[str]) -> None:
         """`skills` are all that are triggered now, and `searched` the nested skills folders that were new."""
-        self.triggered_skills = tuple(skills)
+        before, self.triggered_skills = self.triggered_skills, tuple(skills)
+        if self.triggered_skills != before:
+            self.still_typable = ()
         self.searched_skill_folders = self.searched_skill_folders.union(searched)
 
     def count_use(self, skill: str) -> None:
@@ -236,6 +242,8 @@ class EventState:
         self.observed = observed
         self.touched: list[str] = []
         """The files that may trigger a skill."""
+        self.read_by_range: list[str] = []
+        """The files of reads with an offset or a limit, even if all lines come (agents-nested-read-by-range)."""
         self.decisions: list[Decision] = []
         self.notes: list[str] = []
         self.subagent: tuple[Step, ...] | None = None

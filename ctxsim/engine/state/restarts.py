@@ -22,6 +22,7 @@ PROCESS_RESETS: Mapping[str, Restart] = {
     "catalog": CLEAR | RESUME,
     "shell_folder": CLEAR | RESUME,
     "triggered_skills": CLEAR | RESUME,
+    "still_typable": RESUME,
     "searched_skill_folders": CLEAR | RESUME,
     "skill_hooks": CLEAR | RESUME,
     "agents_are_unranked": RESUME,

@@ -110,6 +110,8 @@ class Client(NamedTuple):
     """An edit of a file that the model has not seen gives back its first lines and those around the edit."""
     denies_link_write: bool = False
     """A write or edit of a link is denied like one without permission, so no failure hook runs. Else it fails."""
+    asks_before_link_leaves: bool = False
+    """A write through a linked folder that leaves the working folders needs the user's approval."""
     refuses_folder_write: bool = False
     """A write to a folder is refused before any hook hears of it, and does not just fail."""
 

@@ -75,7 +75,9 @@ VERSIONS = {
     ),
     "2.1.274": Release(Figures(2957, 3031, 18268, 22351, 2876, 5362), {"unknown_command_is_prompt": True}),
     "2.1.277": Release(Figures(2957, 3031, 17750, 21833, 2876, 5362), {"worktree_borrows_skills": True}),
-    "2.1.280": Release(Figures(1942, 2016, 17811, 21833, 2919, 5362), {"denies_link_write": True}),
+    "2.1.280": Release(
+        Figures(1942, 2016, 17811, 21833, 2919, 5362), {"denies_link_write": True, "asks_before_link_leaves": True}
+    ),
     "2.1.281": Release(
         Figures(1944, 2018, 17811, 21833, 2919, 5362),
         {

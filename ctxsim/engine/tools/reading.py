@@ -23,6 +23,8 @@ def _accepts(state: State, event: Read) -> bool:
 def _read(state: State, event: Read) -> bool:
     path = event.path
     state.event.touched.append(path)
+    if event.offset is not None or event.limit is not None:
+        state.event.read_by_range.append(path)
     succeeded = _read_file(state, event)
     for load in loaders(state) if succeeded else (lazy.trigger,):
         load(state, path)

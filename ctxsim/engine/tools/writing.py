@@ -69,7 +69,7 @@ def _edit(state: State, event: Edit) -> bool:
         state.decide(_miscounted(path, 0))
         return False
     record = state.seen_files.get(path)
-    if event.old == "" and state.fs.stat(path) and _is_unread_outside(state, path) and not _reaches_outside(state):
+    if event.old == "" and state.fs.stat(path) and _must_read_before_filling(state, path):
         state.decide(failure(path, Cause.NOT_READ))  # edit-of-empty-file-outside
         return False
     is_blind = (record.is_blind or _is_stale(state, path)) if record else portion is Portion.NONE
@@ -197,6 +197,12 @@ def _fails_late(state: State, path: str) -> bool:
     return is_partial or _is_unread_outside(state, path)
 
 
+def _must_read_before_filling(state: State, path: str) -> bool:
+    if _must_read_first(state) and path not in state.seen_files:  # edit-of-empty-file-unread
+        return True
+    return _is_unread_outside(state, path) and not _reaches_outside(state)
+
+
 def _is_unread_outside(state: State, path: str) -> bool:
     """An edit that a client lets through unread does not count as a read (write-after-partial-sight)."""
     record = state.seen_files.get(path)
@@ -249,7 +255,10 @@ def _needs_approval(state: State, path: str) -> bool:
     bypassed = launch.arguments.has("--dangerously-skip-permissions")
     if launch.mode == "terminal" or bypassed or launch.arguments.last("--permission-mode") == "bypassPermissions":
         return False
-    return not _is_memory(state, path) and any(map(sensitive.is_guarded, (path, state.fs.destination(path))))
+    real, setup = state.fs.destination(path), state.setup
+    leads_out = setup.is_working(path) and not setup.is_working(real)  # write-through-link-that-leaves
+    is_guarded = any(map(sensitive.is_guarded, (path, real))) or (leads_out and state.client.asks_before_link_leaves)
+    return is_guarded and not _is_memory(state, path)
 
 
 def _add_call(state: State, event: Write | Edit, text: str | None) -> None:
