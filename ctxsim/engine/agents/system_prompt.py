@@ -39,7 +39,8 @@ def main_persona(state: State) -> Persona:
     styles = [style] if style and not is_message else []
     language = _language(state)
     languages = [language] if language and not (base or state.client.language_in_history) else []
-    system = (*state.process.catalog.servers, *base, *languages, *styles, *from_flag(state, "--append-system-prompt"))
+    servers = state.process.catalog.servers if agent is None or "mcp" in agent.tools else ()  # agent-main-without-mcp
+    system = (*servers, *base, *languages, *styles, *from_flag(state, "--append-system-prompt"))
     return Persona(agent, not base, system, style, language=language, keeps_coding=_keeps_coding(state, style))
 
 

@@ -75,10 +75,14 @@ def main_model(setup: Configured) -> ChosenModel:
     if asked := next(filter(None, given), None):
         return named(setup, asked)
     usual, earlier = named(setup, setup.settings.value("model") or "default"), setup.earlier_model
-    is_pinned = any(setup.variable(f"ANTHROPIC_DEFAULT_{part}MODEL") for part in ("", "OPUS_", "SONNET_", "HAIKU_"))
-    if earlier and earlier != usual.name and not (is_pinned or provider(setup)):
+    if earlier and earlier != usual.name and not (_has_pinned_model(setup) or provider(setup)):
         return with_id(setup, earlier)  # (resume-keeps-model)
     return usual
+
+
+def _has_pinned_model(setup: Configured) -> bool:
+    """A resume then does not restore the earlier model (resume-with-pinned-model)."""
+    return any(setup.variable(f"ANTHROPIC_DEFAULT_{part}MODEL") for part in ("", "OPUS_", "SONNET_", "HAIKU_"))
 
 
 def named(setup: Configured, asked: str) -> ChosenModel:
@@ -169,7 +173,7 @@ def _default(setup: Configured) -> str:
     chosen = trim(setup.variable("ANTHROPIC_DEFAULT_MODEL"))
     if chosen and chosen.lower() not in _NEVER_DEFAULT:
         return chosen
-    is_restored = setup.earlier_model and not setup.variable("ANTHROPIC_DEFAULT_OPUS_MODEL")
+    is_restored = setup.earlier_model and not _has_pinned_model(setup)
     drops_suffix = is_restored and setup.launch.client.resume_drops_default_suffix
     return usual_default(setup).removesuffix(LARGE_SUFFIX if drops_suffix else "")
 

@@ -42,9 +42,11 @@ def compact(state: State, event: Compact) -> None:
         compact_automatically(state, state.last_exchange)
     elif not state.setup.can_compact and state.event.observed == UNOBSERVED:  # compact-turned-off
         state.note("DISABLE_COMPACT turns /compact off.")
+    elif hooks.refuses_compaction(state, "manual"):  # even one that is too early (hook-blocks-early-compact)
+        return
     elif _is_too_early(state):
         state.note(f"In {state.client.version}, /compact does nothing straight after a start or a /clear.")
-    elif not hooks.refuses_compaction(state, "manual"):
+    else:
         _summarise(state, Restart.COMPACT, ())
         if state.conversation.exchanges > 1:  # second-name-after-compact
             state.conversation.lose_second_names(item.path for item in state.startup_files if item.path)
@@ -76,6 +78,7 @@ def _summarise(state: State, restart: Restart, kept: Sequence[Item]) -> None:
         state.conversation.seen_earlier = {**state.conversation.seen_earlier, **state.seen_files}
     begin_again(state, restart, kept)
     state.conversation.turn = state.conversation.turn._replace(attached=())
+    state.conversation.kept = tuple(kept)
     state.add(_summary(state), *kept)
     for path in state.conversation.ever_named:  # compact-keeps-named-file-unread
         state.seen_files[path] = _UNREAD

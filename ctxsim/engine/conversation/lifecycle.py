@@ -94,13 +94,16 @@ def resume(state: State, event: Event) -> None:
     conversation.invoked_skills = conversation.restored_skills
     if client.resume_keeps_system_prompt:
         known = {item.name for item in conversation.system if item.kind == "mcp_server"}  # mcp-allowed
-        added = (server for server in state.process.catalog.servers if server.name not in known)
+        added = (item for item in conversation.persona.system if item.kind == "mcp_server" and item.name not in known)
         conversation.system = (*_announced(state, added), *conversation.system)
     else:
         conversation.system = conversation.persona.system
     history = list(conversation.log)
     if not client.resume_keeps_pre_tool_context:
-        conversation.log = Log(latest=tuple(item for item in history if item.reason != "PreToolUse"))
+        kept = set(map(id, conversation.kept))  # auto-keeps-pre-tool-context-for-resume
+        conversation.log = Log(
+            latest=tuple(item for item in history if item.reason != "PreToolUse" or id(item) in kept)
+        )
     listed = {item.name for item in history if item.kind == "skill_listing"}
     if not client.resume_knows_triggered_skills:  # skill-triggered-again-after-resume
         listed &= {skill.name for skill in skill_triggers.available(state)}

@@ -155,6 +155,8 @@ class ConversationState(_Part):
     """The history."""
     log_at_reply: Log[Item] = log
     """The history as it was when the model last began to reply. An automatic compaction keeps what follows."""
+    kept: tuple[Item, ...] = ()
+    """What the latest automatic compaction has kept."""
     side_items: Log[Item] = log
     """What came with the results of parallel calls, other than the one that ended last in each reply."""
     turn: Turn = Turn()

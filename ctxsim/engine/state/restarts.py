@@ -38,6 +38,7 @@ CONVERSATION_RESETS: Mapping[str, Restart] = {
     "front": COMPACTION | CLEAR,  # The same.
     "log": COMPACTION | CLEAR,  # An automatic compaction puts the last exchange back.
     "log_at_reply": COMPACTION | CLEAR,
+    "kept": COMPACTION | CLEAR,
     "side_items": COMPACTION | CLEAR | RESUME,
     "turn": CLEAR | RESUME,  # So does each prompt.
     "reported_usage": COMPACTION | CLEAR,
