@@ -71,7 +71,7 @@ def save_events(project: Project, events: Iterable[Event], path: StrPath) -> str
         raise CtxsimError("Only a timeline of the files on disk can be saved, since pytest plays it on those.")
     target = native.absolute(path)
     file = scenarios.output_file(native.outer(target))
-    settings = {key: value for key in ("client", "model", "platform", "mode", "args") if (value := given.get(key))}
+    settings = {key: given.get(key) for key in ("client", "model", "platform", "mode", "args") if given.get(key)}
     document = settings | {"events": list(map(entry_of, events))}
     saved = scenario_file(document, project, target, has_unsaved_edits=bool(tree.edits))
     file.write(saved.text)

@@ -78,7 +78,8 @@ def init(project: Project, *, progress: "Progress | None" = None) -> TeamSetup:
     scenarios = _scenario_files(shared) or ([scenario] if fs.lstat(scenario) else [])
     if not scenarios:
         files[scenario] = texts.SCENARIO_HEADER + _first_scenario(shared, costs.groups, scenario)
-    flags = [word for name in _SHARED if (value := inputs.options.get(name)) for word in (f"--{name}", str(value))]
+    given = {name: inputs.options.get(name) for name in _SHARED}
+    flags = [word for name, value in given.items() if value for word in (f"--{name}", str(value))]
     source = _source()
     return TeamSetup(
         {native.outer(path): text for path, text in files.items()},
@@ -176,9 +177,8 @@ def _first_scenario(project: Project, groups: "Iterable[Group]", target: str) ->
         if len(reads) < _READS and not loaded.issuperset(group.loads) and (path := next(readable, None)):
             loaded.update(group.loads)
             reads.append(path)
-    settings = {
-        key: value for key in ("client", "model", "platform", "mode", "args") if (value := inputs.options.get(key))
-    }
+    given = {key: inputs.options.get(key) for key in ("client", "model", "platform", "mode", "args")}
+    settings = {key: value for key, value in given.items() if value}
     document = settings | {"events": [{"read": path} for path in reads]}
     return scenario_file(document, project, target, has_unsaved_edits=False).text
 

@@ -30,7 +30,8 @@ def binary(version: str, *, for_windows: bool = False) -> Path:
 
 
 def remove(version: str) -> None:
-    folders = [folder for for_windows in (False, True) if (folder := _folder(version, for_windows)).is_dir()]
+    possible = (_folder(version, for_windows) for for_windows in (False, True))
+    folders = [folder for folder in possible if folder.is_dir()]
     if not folders:
         raise CtxsimError(f"There is no build of {version} in {cache()}.")
     for folder in folders:

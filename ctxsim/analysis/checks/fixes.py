@@ -131,7 +131,8 @@ def _passing(checked: CheckedLaunch, trials: list[_Trial], before: _Faults) -> l
 def _risks(before: Original, fixes: list[Mistake]) -> dict[int, tuple[Risk, ...]]:
     """Return the risks of each fix, by its id. Those without any are also safe together."""
     of_file = cache(partial(_risks_of_file, before))
-    found = {id(each): own for each in fixes if each.fix and (own := of_file(each.path, each.fix.rename))}
+    of_each = {id(each): of_file(each.path, each.fix.rename) for each in fixes if each.fix}
+    found = {key: own for key, own in of_each.items() if own}
     pending, safe = [[each for each in fixes if id(each) not in found]], list[list[Mistake]]()
     for _ in range(_MOST_SEARCHES):
         if not (pending := list(filter(None, pending))):

@@ -48,7 +48,8 @@ class OtherTools:
     @cached_property
     def _links(self) -> dict[str, str]:
         """Their links, by the real file or folder that each leads to."""
-        return {real: path for path in reversed(self._theirs) if (real := self._fs.real(path)) and real != path}
+        followed = ((self._fs.real(path), path) for path in reversed(self._theirs))
+        return {real: path for real, path in followed if real and real != path}
 
     @cached_property
     def _theirs(self) -> list[str]:

@@ -57,9 +57,8 @@ def of_files(before: Original, rewrites: Sequence[Rewrite]) -> Iterator[Risk]:
         if before.is_private(source) != before.is_private(target):
             yield Risk("becomes tracked" if before.is_private(source) else "becomes ignored", source, target)
     if leaving := {each.path for each in rewrites if each.leaves}:
-        yield from (
-            Risk("broken link", real, link) for link in before.links if (real := before.fs.real(link)) in leaving
-        )
+        followed = ((before.fs.real(link), link) for link in before.links)
+        yield from (Risk("broken link", real, link) for real, link in followed if real in leaving)
 
 
 def _journeys(rewrites: Sequence[Rewrite]) -> Iterator[tuple[str, str]]:

@@ -23,8 +23,8 @@ def described(passage: Passage, source: str, after: Reachable, holders: Mapping[
     if not passage.is_entry:
         return None
     cells = passage.text.split("|") if passage.text.startswith("|") else [passage.text]
-    names = [found[1].rstrip(":.") for cell in cells if (found := _SUBJECT.match(cell))]
-    names += (found[1] for cell in cells if (found := _LINK.match(cell)))
+    names = [found[1].rstrip(":.") for found in map(_SUBJECT.match, cells) if found]
+    names += (found[1] for found in map(_LINK.match, cells) if found)
     for name in names:
         for holder in filter(None, map(holders.get, _files(name, source, after))):
             own = stems(key_of(passage.text)) - stems(key_of(f"{name} {holder.path}"))

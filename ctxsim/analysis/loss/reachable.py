@@ -65,7 +65,8 @@ class Reachable:
     def named(self, wanted: Iterable[str]) -> Iterator[HeldText]:
         """Yield those of `wanted` that a pointer leads to. Unlike `holders`, they may be of any kind, and anywhere."""
         fs = self.world.fs
-        left = {real: path for path in wanted if (real := fs.real(path))}
+        followed = ((fs.real(path), path) for path in wanted)
+        left = {real: path for real, path in followed if real}
         endings = {paths.name(path) for pair in left.items() for path in pair}
         pending = list(self.holders.values()) if left else []
         for holder in pending:

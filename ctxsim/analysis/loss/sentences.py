@@ -43,7 +43,8 @@ def passages(text: str) -> tuple[Passage, ...]:
             continue
         pieces = _code_lines(lines, row, whole) if _FENCE.match(whole) else [whole]
         split = (part for piece in pieces for part in _BREAK.split(piece) if not _ONLY_IMPORTS.fullmatch(part))
-        if sentences := tuple(Sentence(part, key) for part in split if (key := key_of(part))):
+        keyed = ((part, key_of(part)) for part in split)
+        if sentences := tuple(Sentence(part, key) for part, key in keyed if key):
             found.append(Passage(row, whole, sentences, bool(_ROW.match(lines[row].lstrip()))))
     return tuple(found)
 

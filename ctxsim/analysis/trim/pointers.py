@@ -103,7 +103,7 @@ def _plan(start: Start, file: CheckedFile, namings: Sequence[FileNaming], unload
     place = unloaded.path if unloaded else file.path
     is_found = place == file.path and any(naming.leads_there for naming in namings)
     changing = [naming for naming in namings if naming.site or not is_found]
-    splices = [splice for naming in changing if (splice := mentions.as_pointer(start, naming, place))]
+    splices = list(filter(None, (mentions.as_pointer(start, naming, place) for naming in changing)))
     plan = unloaded.plan(file.path, start.before.root) if unloaded else Plan(leaving=frozenset([file.path]))
     return plan._replace(splices=tuple(splices)) if len(splices) == len(changing) else None
 

@@ -71,7 +71,7 @@ def imported(start: Start) -> Iterator[Idea]:
         ):
             continue
         sites = [naming for naming in by_target().get(rule.path, ()) if naming.site]
-        splices = [splice for naming in sites if (splice := mentions.as_pointer(start, naming, rule.path))]
+        splices = list(filter(None, (mentions.as_pointer(start, naming, rule.path) for naming in sites)))
         if sites and len(splices) == len(sites):
             evidence = ImportedPathRule(rule, tuple(dict.fromkeys(each.written for each in scope.patterns)), reach)
             plan, first = Plan(tuple(splices), leaving=frozenset([rule.path])), sites[0]

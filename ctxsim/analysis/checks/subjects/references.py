@@ -115,7 +115,8 @@ def _names(line: str, is_prose: bool) -> Iterator[tuple[ReferenceKind, tuple[int
 
 
 def _dead_paths(checked: CheckedLaunch, references: list[_Reference]) -> Iterator[Mistake]:
-    missing = {reference: meanings for reference in references if (meanings := _missing(checked, reference))}
+    tried = {reference: _missing(checked, reference) for reference in references}
+    missing = {reference: meanings for reference, meanings in tried.items() if meanings}
     departures = gone.paths_gone(checked, {path for meanings in missing.values() for path in meanings})
     for reference, meanings in missing.items():
         path = next((path for path in meanings if path in departures), None)
