@@ -29,6 +29,14 @@ class WindowLimits(NamedTuple):
     """In characters."""
     stops_at: int | None = None
     """Where Claude Code's own settings turn compaction off, the total from which it sends no more requests."""
+    waits_up_to: int | None = None
+    """Where the threshold is the early one, the threshold of the whole window."""
+
+    def threshold_after(self, least_usage: int | None) -> int | None:
+        """An early compaction waits until the smallest request has doubled (early-compaction-waits-for-growth)."""
+        if self.compacts_at and self.waits_up_to and least_usage:
+            return max(self.compacts_at, min(2 * least_usage, self.waits_up_to))
+        return self.compacts_at
 
     @property
     def compaction_point(self) -> int | None:
@@ -48,7 +56,12 @@ def window_limits(setup: Configured, model: ChosenModel) -> WindowLimits:
         reserve = _MOST_REPLY + _MARGIN if window >= _LEAST_WINDOW else 0
         return WindowLimits(window, window - reserve, False, budget)
     chosen = _chosen_window(setup) or _default_window(setup, model)
-    return WindowLimits(window, _threshold(setup, model, min(chosen, window)) if chosen else None, not chosen, budget)
+    compacts_at = _threshold(setup, model, min(chosen, window)) if chosen else None
+    is_early = (
+        chosen is not None and chosen == setup.launch.client.models.early_compaction and not _chosen_window(setup)
+    )
+    waits_up_to = _threshold(setup, model, window) if is_early else None
+    return WindowLimits(window, compacts_at, not chosen, budget, waits_up_to=waits_up_to)
 
 
 def _compacts_by_itself(setup: Configured) -> bool:

@@ -55,7 +55,7 @@ def start(launch: Launch, fs: FileSystem, observed: Observed) -> State:
     additions.at_prompt(state)
     additions.before_request(state)
     hooks.add(state, "Stop")
-    conversation.log_at_reply = conversation.log
+    conversation.log_at_reply, conversation.least_usage = conversation.log, state.total
     return state
 
 

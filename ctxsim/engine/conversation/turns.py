@@ -52,6 +52,7 @@ def _play_call(before: State, event: ToolCall, observed: Observed) -> tuple[Stat
         steps.append(before.step(AutoCompact(), automatic=True))
     state = dispatch.advance(before, event, observed, turn_has_begun=bool(steps))
     state.conversation.reported_usage = None
+    _record_usage(state, event.usage, before)
     has_history = not is_subagent or before.conversation.exchanges > 0  # auto-refills
     compacts = has_history and _is_full(state, state.last_exchange, event.usage) and not _is_refused(state)
     turn = state.conversation.turn
@@ -66,6 +67,8 @@ def _play_call(before: State, event: ToolCall, observed: Observed) -> tuple[Stat
         keeps = not refills or state.client.refill_keeps_last_exchange
         state = _compacted(state, state.last_exchange if keeps else None, refills, keeps_calls=keeps)
         steps.append(state.step(AutoCompact(), automatic=True))
+    if not is_subagent:  # the turn ends with a plain reply
+        _record_usage(state, None, state)
     return state, tuple(steps)
 
 
@@ -73,7 +76,14 @@ def _with_reply(state: State, event: Event) -> State:
     """The model answers a prompt with plain text, so nothing of the exchange is kept by a later compaction."""
     state.conversation.reported_usage = getattr(event, "usage", None)
     state.conversation.begin_reply()
+    _record_usage(state, state.conversation.reported_usage, state)
     return state
+
+
+def _record_usage(state: State, usage: int | None, asked: State) -> None:
+    """`asked` is the state at the request."""
+    size, least = asked.total if usage is None else usage, state.conversation.least_usage
+    state.conversation.least_usage = size if least is None else min(size, least)
 
 
 def _added_since(state: State, before: State) -> list[Item]:
@@ -95,7 +105,7 @@ def _is_full(state: State, new: list[Item], usage: int | None) -> bool:
     limits = state.limits
     if usage is None and limits.compacts_on_refusal:
         return state.total > limits.window
-    return _reaches(limits.compacts_at, state, new, usage)
+    return _reaches(limits.threshold_after(state.conversation.least_usage), state, new, usage)
 
 
 def _reaches(limit: int | None, state: State, new: list[Item], usage: int | None) -> bool:

@@ -78,6 +78,8 @@ def is_possible(view: FileView, shell: Shell) -> bool:
     entry = shell.fs.stat(view.path)
     if entry is None or entry.kind != "file" or entry.size > MAX_VIEWED_BYTES:
         return False
+    if view.program == "tail" and entry.size == 0:  # tail-of-empty-file
+        return False
     return view.first_line == 1 or view.first_line <= (shell.fs.read(view.path) or b"").count(b"\n") + 1
 
 
@@ -106,7 +108,7 @@ def is_printed(view: FileView, shell: Shell, output: str | None) -> bool:
     if shown := trim(own.decode(errors="replace")):
         return output is None or shown in output
     text = shell.fs.text(view.path) or ""
-    return not trim(text) and bool(text or view.program != "tail")
+    return not trim(text)
 
 
 def _commands(chain: Chain) -> Iterator[Command]:

@@ -162,6 +162,8 @@ class ConversationState(_Part):
     turn: Turn = Turn()
     reported_usage: int | None = None
     """The input size that the API reported with the last reply, if an event gave one."""
+    least_usage: int | None = None
+    """The input size of the smallest request since the start, a compaction or /clear."""
     seen_files: Ledger[FileRecord]
     calls: Ledger[FileRecord]
     """All that a resume can rebuild of `seen_files`: reads, writes, edits and named files."""

@@ -42,6 +42,7 @@ CONVERSATION_RESETS: Mapping[str, Restart] = {
     "side_items": COMPACTION | CLEAR | RESUME,
     "turn": CLEAR | RESUME,  # So does each prompt.
     "reported_usage": COMPACTION | CLEAR,
+    "least_usage": COMPACTION | CLEAR,
     "seen_files": COMPACTION | CLEAR | RESUME,  # A resume fills it again from `calls`.
     "calls": COMPACTION | CLEAR,
     "seen_earlier": CLEAR | RESUME,

@@ -108,6 +108,7 @@ class Client(NamedTuple):
     """The model cannot write over a topic file of auto memory that it has not read."""
     blind_edit_shows_lines: bool = False
     """An edit of a file that the model has not seen gives back its first lines and those around the edit."""
+    write_keeps_byte_order_mark: bool = False
     denies_link_write: bool = False
     """A write or edit of a link is denied like one without permission, so no failure hook runs. Else it fails."""
     asks_before_link_leaves: bool = False

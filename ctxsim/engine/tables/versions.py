@@ -133,6 +133,7 @@ VERSIONS = {
             "memory_folder_ignores_sources": False,
         },
     ),
+    "2.1.299": Release(Figures(1939, 2013, 18272, 22229, 3189, 5772), {"write_keeps_byte_order_mark": True}),
     "2.1.300": Release(Figures(1939, 2013, 18272, 22251, 3189, 5772), {"folds_listed_space": True}),
     "2.1.301": Release(
         Figures(1938, 2012, 18272, 22251, 3189, 5772),

@@ -86,6 +86,8 @@ def _attach_text(state: State, path: str, lines: slice | None) -> None:
     text = "\n".join(rows[lines or slice(None)])
     if reading.rough_tokens(path, text) > state.setup.read_tokens:
         state.decide(failure(path, Cause.TOO_LONG_TO_ATTACH, state.setup.read_tokens))
+        if lines is None:  # it counts as seen in part all the same (mention-too-long-counts-as-seen)
+            state.remember(path, SeenAs.READ, partial=True)
         return
     state.add_text("attachment", path, text, "mention")
     copies.record_use(state, path)

@@ -1,5 +1,7 @@
 """The model's writes and edits, which change the simulated disk only."""
 
+from codecs import BOM_UTF8
+
 from ctxsim import paths
 from ctxsim.engine.decisions import Decision, failure, no_trigger
 from ctxsim.engine.details import Cause
@@ -52,7 +54,10 @@ def _write(state: State, event: Write) -> bool:
     if state.fs.is_folder(path):
         state.decide(failure(path, Cause.NOT_A_FILE))
         return False
-    _save(state, path, state.fs.read(path) or b"" if event.text is None else event.text.encode(errors="replace"))
+    old = state.fs.read(path) or b""
+    new = old if event.text is None else event.text.encode(errors="replace")
+    keeps_mark = state.client.write_keeps_byte_order_mark and old.startswith(BOM_UTF8)  # write-keeps-byte-order-mark
+    _save(state, path, BOM_UTF8 + new.removeprefix(BOM_UTF8) if keeps_mark else new)
     state.remember(path, SeenAs.WRITTEN)
     state.record_call(path, has_text=True)
     _trigger(state, path)
