@@ -17,6 +17,20 @@ _LIST_ALL_FILES = (["check"], ["map"], ["trim"])
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    statuses: list[int] = []
+    if argv is None and os.path.basename(sys.argv[0]) == "ctxsim":  # This process is the command, and nothing else.
+        atexit.register(_end_at_once, statuses)
+    statuses.append(_with_streams(argv))
+    return statuses[0]
+
+
+def _end_at_once(statuses: list[int]) -> None:
+    """Spare Python the work of freeing every object. Threads have ended, and later exit handlers have run."""
+    if statuses:  # Standard output is flushed, and standard error has no buffer past a line.
+        os._exit(statuses[0])
+
+
+def _with_streams(argv: Sequence[str] | None) -> int:
     gc.set_threshold(100_000)  # Nearly all that a command makes lives to its end, so frequent collections find nothing.
     atexit.register(gc.freeze)  # Nor need Python search it all again on its way out.
     for stream in (sys.stdout, sys.stderr):

@@ -6,6 +6,7 @@ WHITE_SPACE = (
 )
 SPACE = r"(?:[^\S\x1c-\x1f\x85]|\ufeff)"
 """One of them, in a regular expression. A class that lists them all is slow to compile."""
+NOT_SPACE = r"(?:[^\s\ufeff]|[\x1c-\x1f\x85])"
 
 
 def trim(text: str) -> str:

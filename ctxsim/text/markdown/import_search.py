@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from ctxsim.text.javascript import WHITE_SPACE, trim
+from ctxsim.text.javascript import NOT_SPACE, trim
 from ctxsim.text.markdown import comments, limits
 from ctxsim.text.markdown.block_rules import Block
 from ctxsim.text.markdown.imports import Import, Origin, Refusal, may_hold_token
 from ctxsim.text.markdown.outline import Outline
 from ctxsim.text.markdown.source import RawText
 
-_TOKEN = re.compile(rf"@(?<![^{WHITE_SPACE}]@)((?:[^{WHITE_SPACE}\\]|\\ )++)")
+_TOKEN = re.compile(rf"@(?<!{NOT_SPACE}@)((?:(?!\\){NOT_SPACE}|\\ )++)")
 _PATH_START = re.compile(r"~/|[/A-Za-z0-9._-]")
 _SENTENCE_MARKS = ".,;:!?"
 _OPENER_OF = {")": "(", "]": "[", "}": "{"}

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from ctxsim.text.javascript import WHITE_SPACE
+from ctxsim.text.javascript import NOT_SPACE
 from ctxsim.text.markdown.block_rules import Block, BlockReader, ParsedBlocks
 from ctxsim.text.markdown.imports import TextRun, may_hold_token
 from ctxsim.text.markdown.limits import WorkLimit
 
 # Inline text of which one reading is certain: whole tokens between spaces, code spans, and links without an `@`.
-_TOKEN = rf"(?<![^{WHITE_SPACE}])@(?:[^{WHITE_SPACE}\\`<\[*_]|(?<=[a-z0-9A-Z])_(?=[a-z0-9A-Z]))*+(?![^{WHITE_SPACE}])"
+_TOKEN = rf"(?<!{NOT_SPACE})@(?:(?![\\`<\[*_]){NOT_SPACE}|(?<=[a-z0-9A-Z])_(?=[a-z0-9A-Z]))*+(?!{NOT_SPACE})"
 _WITHIN_WORD = r"(?<=[0-9A-Za-z(/\"'])@"
 _CODE = "`[^`]++`(?!`)"
 _BRACKETS = r"\[(?:[^\[\]`<\\@]|`[^\[\]`<\\]++`(?!`))*+\](?:\([!#-'*-;=?A-Z_a-~]*+\)|(?![(\[]))"
