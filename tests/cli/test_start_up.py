@@ -48,3 +48,15 @@ def test_git_starts_to_list_the_files_before_the_engine_is_imported(tmp_path, wo
     imported = modules(AT_THE_LISTING, words, tmp_path)
     assert "ctxsim.api.project" in imported
     assert not {"ctxsim.engine.state.state", "ctxsim.analysis.map.survey"} & imported
+
+
+@pytest.mark.parametrize(("words", "status"), [("show", 0), ("why", 2)])
+def test_the_command_ends_with_its_status_and_all_its_output(tmp_path, words, status):
+    script = "import sys; from ctxsim.cli.main import main; sys.argv[0] = sys.argv.pop(1); sys.exit(main())"
+    folder = commit(tmp_path, FILES)
+    as_command, as_script = (
+        subprocess.run([sys.executable, "-c", script, name, words, "--project-only"], cwd=folder, capture_output=True)
+        for name in ("ctxsim", "script.py")
+    )
+    assert as_command.returncode == as_script.returncode == status
+    assert as_command.stdout + as_command.stderr == as_script.stdout + as_script.stderr != b""
