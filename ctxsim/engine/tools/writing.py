@@ -18,16 +18,11 @@ _SHOWN_LINES, _SHOWN_UNITS = 3, 200
 
 def _accepts_write(state: State, event: Write) -> bool:
     _add_call(state, event, event.text)
-    path = event.path
-    if (
-        state.fs.is_folder(path)
-        and not state.client.refuses_folder_write
-        and write_rules.write_problem(state, path) is None
-    ):
-        return state.allow_unless(
-            write_rules.denial(state, path)
-        )  # it fails later, and hooks run for that (write-to-folder)
-    return _is_allowed(state, path, write_rules.write_problem(state, path))
+    path, problem = event.path, write_rules.write_problem(state, event.path)
+    if state.fs.is_folder(path) and not state.client.refuses_folder_write and problem is None:
+        # It fails later, and hooks run for that (write-to-folder).
+        return state.allow_unless(write_rules.denial(state, path))
+    return _is_allowed(state, path, problem)
 
 
 def _accepts_edit(state: State, event: Edit) -> bool:
