@@ -10,7 +10,7 @@ from ctxsim.analysis.expectations import current
 from ctxsim.analysis.why.evidence import Evidence
 from ctxsim.api import scenarios
 from ctxsim.api.expecting import ISOLATED
-from ctxsim.api.launch.options import StrPath
+from ctxsim.api.launch.options import IN_SCENARIOS, StrPath
 from ctxsim.api.project import MEMORY_PROJECT, Project
 from ctxsim.engine.events import Event, Subagent
 from ctxsim.errors import CtxsimError
@@ -71,7 +71,7 @@ def save_events(project: Project, events: Iterable[Event], path: StrPath) -> str
         raise CtxsimError("Only a timeline of the files on disk can be saved, since pytest plays it on those.")
     target = native.absolute(path)
     file = scenarios.output_file(native.outer(target))
-    settings = {key: given.get(key) for key in ("client", "model", "platform", "mode", "args") if given.get(key)}
+    settings = {key: given.get(key) for key in IN_SCENARIOS if given.get(key)}
     document = settings | {"events": list(map(entry_of, events))}
     saved = scenario_file(document, project, target, has_unsaved_edits=bool(tree.edits))
     file.write(saved.text)

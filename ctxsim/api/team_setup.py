@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ctxsim import paths
 from ctxsim.api.launch import config
-from ctxsim.api.launch.options import Options, StrPath
+from ctxsim.api.launch.options import IN_SCENARIOS, Options, StrPath
 from ctxsim.api.project import Project
 from ctxsim.errors import CtxsimError
 from ctxsim.fs.disk import Disk
@@ -177,7 +177,7 @@ def _first_scenario(project: Project, groups: "Iterable[Group]", target: str) ->
         if len(reads) < _READS and not loaded.issuperset(group.loads) and (path := next(readable, None)):
             loaded.update(group.loads)
             reads.append(path)
-    given = {key: inputs.options.get(key) for key in ("client", "model", "platform", "mode", "args")}
+    given = {key: inputs.options.get(key) for key in IN_SCENARIOS}
     settings = {key: value for key, value in given.items() if value}
     document = settings | {"events": [{"read": path} for path in reads]}
     return scenario_file(document, project, target, has_unsaved_edits=False).text

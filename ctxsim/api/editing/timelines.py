@@ -12,7 +12,7 @@ from ctxsim.api import scenarios
 from ctxsim.api.editing.edited_project import EditedProject
 from ctxsim.api.editing.viewpoint import Viewpoint
 from ctxsim.api.expecting import ISOLATED
-from ctxsim.api.launch.options import Options
+from ctxsim.api.launch.options import IN_SCENARIOS, Options
 from ctxsim.api.project import Project
 from ctxsim.api.session import Session
 from ctxsim.engine.events import Subagent, ToolCall
@@ -25,9 +25,6 @@ from ctxsim.report.timeline import StepReport
 from ctxsim.scenarios import raw_entries
 from ctxsim.scenarios.event_entries import events_of
 from ctxsim.scenarios.scenario import Scenario
-
-_IN_SCENARIOS = ("client", "model", "platform", "mode", "args")
-"""The options that a scenario can hold."""
 
 
 class PlayedStep(NamedTuple):
@@ -131,7 +128,7 @@ class EditableTimeline:
     def document(self, project: EditedProject) -> dict[str, Any]:
         """Return it in the form of a scenario file. The options fill in what an opened scenario leaves out."""
         options: Mapping[str, Any] = project.options
-        picked = {key: options[key] for key in _IN_SCENARIOS if options.get(key)} | {"cwd": project.launch_folder}
+        picked = {key: options[key] for key in IN_SCENARIOS if options.get(key)} | {"cwd": project.launch_folder}
         entries = raw_entries.with_paths(self._entries(), lambda path: project.engine_path(native.inner(path)))
         return {"schema": scenarios.SCHEMA_VERSION, **picked, **self.settings, "events": entries}
 
@@ -142,7 +139,7 @@ class EditableTimeline:
         """Return the project with the user's own files and options."""
         if not self.settings:
             return project.current
-        others = {key: value for key, value in project.options.items() if key not in _IN_SCENARIOS}
+        others = {key: value for key, value in project.options.items() if key not in IN_SCENARIOS}
         return self._launched(project, cast(Options, others))
 
     def _launched(self, project: EditedProject, given: Options) -> Project:

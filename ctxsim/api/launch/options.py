@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from ctxsim.engine.config.injectors import Injector
 
 StrPath = str | os.PathLike[str]
+IN_SCENARIOS = ("client", "model", "platform", "mode", "args")
+"""The options that a saved scenario keeps."""
 
 
 class Option(NamedTuple):
