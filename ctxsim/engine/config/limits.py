@@ -55,11 +55,10 @@ def window_limits(setup: Configured, model: ChosenModel) -> WindowLimits:
     if assumed.window:
         reserve = _MOST_REPLY + _MARGIN if window >= _LEAST_WINDOW else 0
         return WindowLimits(window, window - reserve, False, budget)
-    chosen = _chosen_window(setup) or _default_window(setup, model)
+    asked = _chosen_window(setup)
+    chosen = asked or _default_window(setup, model)
     compacts_at = _threshold(setup, model, min(chosen, window)) if chosen else None
-    is_early = (
-        chosen is not None and chosen == setup.launch.client.models.early_compaction and not _chosen_window(setup)
-    )
+    is_early = not asked and chosen is not None and chosen == setup.launch.client.models.early_compaction
     waits_up_to = _threshold(setup, model, window) if is_early else None
     return WindowLimits(window, compacts_at, not chosen, budget, waits_up_to=waits_up_to)
 

@@ -38,10 +38,11 @@ def edit_problem(state: State, event: Edit, text: str | None) -> Cause | None:
     record = state.seen_files.get(event.path)
     if _must_read_first(state) and (not record or record.partial):
         return Cause.NOT_READ
-    unread = not record or (record.partial and record.how is not SeenAs.NAMED) or is_stale(state, event.path)
+    stale = is_stale(state, event.path)
+    unread = not record or (record.partial and record.how is not SeenAs.NAMED) or stale
     if unread and not _reaches_outside(state) and not _is_in_reach(state, event.path):
         return Cause.NOT_READ
-    has_changed = is_stale(state, event.path) and state.seen_files[event.path].how is not SeenAs.NAMED
+    has_changed = stale and state.seen_files[event.path].how is not SeenAs.NAMED
     if has_changed and (not state.has_tool("Read") or (event.old is not None and text.count(event.old) != 1)):
         return Cause.CHANGED_SINCE_READ  # edit-stale-is-not-quoted
     return None
